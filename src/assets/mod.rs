@@ -1,0 +1,1 @@
+//! Scene files, glTF and pictures.

@@ -1,0 +1,204 @@
+//! What each kind of item must satisfy to join a scene, and which others it keeps alive.
+
+use super::{
+    Light, Look, Material, Mesh, Object, Scene, Shape, Texture, TextureId, TextureKind, Wall, Zone,
+    check,
+    error::{Result, SceneError},
+    limits,
+    space::check_affine,
+    table::{Handle, Table},
+};
+
+/// Anything that a [`Scene`] holds by [`Handle`]: [`Zone`], [`Object`], [`Light`], [`Mesh`],
+/// [`Material`], [`Texture`], [`Shape`] and [`Wall`].
+pub trait Item: Stored {}
+
+/// Unnameable outside the crate, which seals [`Item`].
+pub trait Stored: Sized {
+    #[doc(hidden)]
+    fn table(scene: &Scene) -> &Table<Self>;
+
+    #[doc(hidden)]
+    fn table_mut(scene: &mut Scene) -> &mut Table<Self>;
+
+    /// The item as it is to be stored, in place of `old` if there is one.
+    #[doc(hidden)]
+    fn admit(self, scene: &Scene, old: Option<Handle<Self>>) -> Result<Self>;
+
+    /// Settles references after the item in `slot` changed from `old`, or was added or removed.
+    #[doc(hidden)]
+    fn settle(_scene: &mut Scene, _slot: u32, _old: Option<&Self>) {}
+}
+
+macro_rules! stored_in {
+    ($table:ident) => {
+        fn table(scene: &Scene) -> &Table<Self> {
+            &scene.$table
+        }
+
+        fn table_mut(scene: &mut Scene) -> &mut Table<Self> {
+            &mut scene.$table
+        }
+    };
+}
+
+impl<T: Stored> Item for T {}
+
+impl Scene {
+    pub(super) fn check_flat(&self, field: &'static str, texture: TextureId) -> Result {
+        let kind = self.textures.get(texture)?.kind();
+        check::that(kind == TextureKind::Flat, field, kind, "a flat texture")
+    }
+
+    pub(super) fn check_look_texture(&self, look: &Look) -> Result<Option<TextureKind>> {
+        let Some(texture) = look.texture else {
+            let allowed = "false, since there is no texture";
+            return check::that(!look.texture_lighting, "texture_lighting", true, allowed)
+                .map(|()| None);
+        };
+        let kind = self.textures.get(texture)?.kind();
+        check::that(kind != TextureKind::Flat, "texture", kind, "a cube or a 3D texture")?;
+        Ok(Some(kind))
+    }
+}
+
+impl Stored for Zone {
+    stored_in!(zones);
+
+    fn admit(self, scene: &Scene, _: Option<Handle<Self>>) -> Result<Self> {
+        self.check()?;
+        scene.check_look_texture(&self.look)?;
+        Ok(self)
+    }
+
+    fn settle(scene: &mut Scene, slot: u32, old: Option<&Self>) {
+        let texture = |zone: Option<&Self>| zone?.look.texture;
+        scene.textures.rebind(texture(old), texture(scene.zones.at(slot)));
+    }
+}
+
+impl Stored for Object {
+    stored_in!(objects);
+
+    fn admit(self, scene: &Scene, _: Option<Handle<Self>>) -> Result<Self> {
+        check_affine(&self.transform)?;
+        self.bounds.map_or(Ok(()), |bounds| bounds.check())?;
+        scene.meshes.get(self.mesh)?;
+        scene.materials.get(self.material)?;
+        // A pin may outlive its zone.
+        self.zone.map_or(Ok(()), |zone| scene.zones.check_scene(zone))?;
+        Ok(self)
+    }
+
+    fn settle(scene: &mut Scene, slot: u32, old: Option<&Self>) {
+        let [old, new] = [old, scene.objects.at(slot)];
+        scene.materials.rebind(old.map(|old| old.material), new.map(|new| new.material));
+        let [old, new] = [old, new].map(|object| object.map(|object| object.mesh));
+        scene.meshes.rebind(old, new);
+        if old != new && !scene.poses.is_empty() {
+            scene.poses.remove(&slot);
+        }
+    }
+}
+
+impl Stored for Light {
+    stored_in!(lights);
+
+    fn admit(self, scene: &Scene, old: Option<Handle<Self>>) -> Result<Self> {
+        self.check()?;
+        if !self.is_directional() {
+            return Ok(self);
+        }
+        let others = || scene.directional.iter().filter(move |&&other| Some(other) != old);
+        let limit = limits::DIRECTIONAL_LIGHTS;
+        if others().count() >= limit {
+            return Err(SceneError::Limit { kind: "directional light", limit });
+        }
+        let limit = limits::SHADOWED_DIRECTIONAL_LIGHTS;
+        if self.shadows && others().filter(|&&other| scene.lights[other].shadows).count() >= limit {
+            return Err(SceneError::Limit { kind: "directional light with shadows", limit });
+        }
+        Ok(self)
+    }
+
+    fn settle(scene: &mut Scene, slot: u32, old: Option<&Self>) {
+        if old.is_some_and(Self::is_directional) {
+            scene.directional.retain(|light| light.slot != slot);
+        }
+        if let Some((light, _)) = scene.lights.entry(slot).filter(|(_, new)| new.is_directional()) {
+            let place = scene.directional.partition_point(|&other| other < light);
+            scene.directional.insert(place, light);
+        }
+    }
+}
+
+impl Stored for Mesh {
+    stored_in!(meshes);
+
+    fn admit(self, _: &Scene, _: Option<Handle<Self>>) -> Result<Self> {
+        self.admitted()
+    }
+
+    fn settle(scene: &mut Scene, slot: u32, old: Option<&Self>) {
+        let (Some(_), Some(mesh)) = (old, scene.meshes.at(slot)) else { return };
+        // A pose is kept if it still has a matrix for every joint.
+        scene.poses.retain(|&object, pose| {
+            if scene.objects.at(object).is_none_or(|object| object.mesh.slot != slot) {
+                return true;
+            }
+            pose.bounds = mesh.extent.posed(&pose.joints);
+            (1..=pose.joints.len()).contains(&mesh.extent.joints.len())
+        });
+    }
+}
+
+impl Stored for Material {
+    stored_in!(materials);
+
+    fn admit(self, scene: &Scene, _: Option<Handle<Self>>) -> Result<Self> {
+        self.check()?;
+        for (field, map) in self.maps() {
+            map.map_or(Ok(()), |map| scene.check_flat(field, map.texture))?;
+        }
+        Ok(self)
+    }
+
+    fn settle(scene: &mut Scene, slot: u32, old: Option<&Self>) {
+        let [old, new] = [old, scene.materials.at(slot)]
+            .map(|material| material.into_iter().flat_map(Self::textures));
+        scene.textures.rebind(old, new);
+    }
+}
+
+impl Stored for Texture {
+    stored_in!(textures);
+
+    fn admit(mut self, scene: &Scene, old: Option<Handle<Self>>) -> Result<Self> {
+        let Some(handle) = old else { return Ok(self) };
+        let old = &scene.textures[handle];
+        if self.kind() != old.kind() {
+            scene.textures.check_unused(handle)?;
+        }
+        if let Some(mask) = &scene.mask {
+            mask.check_formats(|used| if used == handle { &self } else { &scene.textures[used] })?;
+        }
+        self.supersede(old.revision);
+        Ok(self)
+    }
+}
+
+impl Stored for Shape {
+    stored_in!(shapes);
+
+    fn admit(self, _: &Scene, _: Option<Handle<Self>>) -> Result<Self> {
+        self.check().map(|()| self)
+    }
+}
+
+impl Stored for Wall {
+    stored_in!(walls);
+
+    fn admit(self, _: &Scene, _: Option<Handle<Self>>) -> Result<Self> {
+        self.check().map(|()| self)
+    }
+}

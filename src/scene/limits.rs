@@ -1,0 +1,40 @@
+//! The most that a scene may hold. An edit past a limit is refused.
+
+/// Objects in a scene.
+pub const OBJECTS: usize = 2_000_000;
+/// Zones in a scene, besides the default zone.
+pub const ZONES: usize = 65_535;
+/// Lights of all kinds.
+pub const LIGHTS: usize = 65_536;
+/// Directional lights.
+pub const DIRECTIONAL_LIGHTS: usize = 64;
+/// Directional lights with `shadows`.
+pub const SHADOWED_DIRECTIONAL_LIGHTS: usize = 4;
+/// The largest [`Settings::local_shadow_maps`](crate::Settings::local_shadow_maps).
+pub const LOCAL_SHADOW_MAPS: usize = 96;
+/// Meshes in a scene.
+pub const MESHES: usize = 1_000_000;
+/// Vertices in one mesh; it may have three times as many indices.
+pub const MESH_VERTICES: usize = 1 << 25;
+/// Joints that one mesh may refer to.
+pub const JOINTS: usize = 4096;
+/// Materials in a scene.
+pub const MATERIALS: usize = 1_000_000;
+/// Textures in a scene.
+pub const TEXTURES: usize = 65_536;
+/// Texels along a side of a flat or cube texture.
+pub const TEXTURE_SIDE: u32 = 16_384;
+/// Texels along a side of a 3D texture.
+pub const VOLUME_SIDE: u32 = 512;
+/// Texels along a side of a painted mask or a baked ground.
+pub const CANVAS_SIDE: u32 = 8192;
+/// Bytes in one texture.
+pub const TEXTURE_BYTES: usize = 1 << 30;
+/// Painted shapes, and separately walls.
+pub const SHAPES: usize = 262_144;
+/// Corners of one painted polygon.
+pub const POLYGON_POINTS: usize = 4096;
+/// Metres from the origin along any axis, and the largest length or scale.
+pub const DISTANCE: f32 = 1e8;
+/// The largest colour component, intensity, density or other factor.
+pub const FACTOR: f32 = 1e9;

@@ -1,0 +1,364 @@
+//! The world as plain data: checked on the way in, and journalled so that readers pay only for
+//! what changed.
+
+#![forbid(unsafe_code)]
+
+mod camera;
+pub(crate) mod changes;
+pub(crate) mod check;
+mod distance;
+mod error;
+mod ground;
+mod item;
+mod light;
+pub mod limits;
+mod mask;
+mod material;
+mod mesh;
+mod object;
+mod primitives;
+pub(crate) mod setters;
+mod settings;
+mod shape;
+mod space;
+mod table;
+mod texel;
+mod texture;
+mod zone;
+
+use std::{
+    collections::HashMap,
+    sync::atomic::{AtomicU32, Ordering},
+};
+
+use glam::{Affine3A, IVec2, Vec2};
+
+pub use self::{
+    camera::{Camera, Projection},
+    error::SceneError,
+    ground::{Billow, Ground, GroundFog, HeightMap, Relief},
+    item::Item,
+    light::{Light, LightKind},
+    mask::{
+        Band, Boundary, Canvas, DarkFog, Explored, FillLight, LightMask, LocalLights, MaskSource,
+        Rim,
+    },
+    material::{AlphaMode, Material, Sampler, TextureMap, Wrap},
+    mesh::{Influence, Mesh},
+    object::{Object, Zoning},
+    settings::{Fallback, FogDistance, Quality, Settings, Tonemap},
+    shape::{Outline, Shape, Wall},
+    space::{Aabb, Transform},
+    table::Handle,
+    texel::{Rect, TexelFormat},
+    texture::{Filter, Texture, TextureKind},
+    zone::{DefaultZone, Fog, Haze, HeightFog, Look, Zone},
+};
+use self::{changes::ChangeLog, error::Result, object::Pose, table::Table};
+pub(crate) use self::{material::MAP_COUNT, table::SceneId};
+
+/// A [`Zone`] in a scene.
+pub type ZoneId = Handle<Zone>;
+/// An [`Object`] in a scene.
+pub type ObjectId = Handle<Object>;
+/// A [`Light`] in a scene.
+pub type LightId = Handle<Light>;
+/// A [`Mesh`] in a scene.
+pub type MeshId = Handle<Mesh>;
+/// A [`Material`] in a scene.
+pub type MaterialId = Handle<Material>;
+/// A [`Texture`] in a scene.
+pub type TextureId = Handle<Texture>;
+/// A [`Shape`] in a scene.
+pub type ShapeId = Handle<Shape>;
+/// A [`Wall`] in a scene.
+pub type WallId = Handle<Wall>;
+
+/// Everything that is drawn. It knows nothing of Vulkan, and any number of renderers can read it.
+///
+/// Anything may be added, changed or removed between any two frames. Every edit is checked, and a
+/// refused one changes nothing.
+///
+/// ```
+/// use zonelight::{Look, Material, Mesh, Object, Scene, Transform, Zone};
+///
+/// let mut scene = Scene::new();
+/// let cellar = Zone::new(Transform::at([0.0, -2.0, 0.0]), [8.0, 4.0, 8.0]);
+/// let cellar = scene.add(cellar.with_look(Look::new([0.3, 0.2, 0.1])))?;
+///
+/// let (cube, wood) = (scene.add(Mesh::cube())?, scene.add(Material::new([0.5, 0.3, 0.1]))?);
+/// let barrel = scene.add(Object::new(cube, wood, Transform::default()))?;
+///
+/// scene.set_transform(barrel, Transform::at([1.0, -3.5, 0.0]))?;
+/// scene.edit(cellar, |zone| zone.look.fog.end = 20.0)?;
+/// scene.remove(barrel)?;
+/// assert!(scene.get(barrel).is_err());
+/// # Ok::<(), zonelight::SceneError>(())
+/// ```
+#[derive(Debug)]
+pub struct Scene {
+    pub(crate) id: SceneId,
+    pub(crate) zones: Table<Zone>,
+    pub(crate) objects: Table<Object>,
+    pub(crate) lights: Table<Light>,
+    pub(crate) meshes: Table<Mesh>,
+    pub(crate) materials: Table<Material>,
+    pub(crate) textures: Table<Texture>,
+    pub(crate) shapes: Table<Shape>,
+    pub(crate) walls: Table<Wall>,
+    /// Objects whose transform alone changed: the commonest edit has the cheapest upload.
+    pub(crate) moves: ChangeLog,
+    /// By object slot.
+    pub(crate) poses: HashMap<u32, Pose>,
+    /// In the order added.
+    pub(crate) directional: Vec<LightId>,
+    default_zone: DefaultZone,
+    mask: Option<LightMask>,
+    ground: Ground,
+    settings: Settings,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Scene {
+    /// An empty, black world.
+    pub fn new() -> Self {
+        static SCENES: AtomicU32 = AtomicU32::new(0);
+        let id = SceneId::MIN.saturating_add(SCENES.fetch_add(1, Ordering::Relaxed));
+        Self {
+            id,
+            zones: Table::new("zone", limits::ZONES, id),
+            objects: Table::new("object", limits::OBJECTS, id),
+            lights: Table::new("light", limits::LIGHTS, id),
+            meshes: Table::new("mesh", limits::MESHES, id),
+            materials: Table::new("material", limits::MATERIALS, id),
+            textures: Table::new("texture", limits::TEXTURES, id),
+            shapes: Table::new("shape", limits::SHAPES, id),
+            walls: Table::new("wall", limits::SHAPES, id),
+            moves: ChangeLog::default(),
+            poses: HashMap::new(),
+            directional: Vec::new(),
+            default_zone: DefaultZone::default(),
+            mask: None,
+            ground: Ground::default(),
+            settings: Settings::default(),
+        }
+    }
+
+    /// Adds a zone, object, light, mesh, material, texture, shape or wall.
+    pub fn add<T: Item>(&mut self, item: T) -> Result<Handle<T>> {
+        let item = item.admit(self, None)?;
+        let handle = T::table_mut(self).insert(item)?;
+        T::settle(self, handle.slot, None);
+        Ok(handle)
+    }
+
+    /// The item that `handle` names.
+    pub fn get<T: Item>(&self, handle: Handle<T>) -> Result<&T> {
+        T::table(self).get(handle)
+    }
+
+    /// Every item of one kind.
+    pub fn iter<'a, T: Item + 'a>(&'a self) -> impl Iterator<Item = (Handle<T>, &'a T)> {
+        T::table(self).iter()
+    }
+
+    /// How many items of one kind there are.
+    pub fn count<T: Item>(&self) -> usize {
+        T::table(self).len()
+    }
+
+    /// Puts `item` in another's place, keeping its handle and its users. Returns the old one.
+    pub fn replace<T: Item>(&mut self, handle: Handle<T>, item: T) -> Result<T> {
+        self.get(handle)?;
+        let item = item.admit(self, Some(handle))?;
+        let old = std::mem::replace(T::table_mut(self).get_mut(handle)?, item);
+        T::settle(self, handle.slot, Some(&old));
+        Ok(old)
+    }
+
+    /// [Replaces](Self::replace) an item with a changed copy.
+    pub fn edit<T: Item + Clone>(
+        &mut self,
+        handle: Handle<T>,
+        edit: impl FnOnce(&mut T),
+    ) -> Result {
+        let mut item = self.get(handle)?.clone();
+        edit(&mut item);
+        self.replace(handle, item).map(drop)
+    }
+
+    /// Removes an item and returns it. A mesh, material or texture must have no users left.
+    pub fn remove<T: Item>(&mut self, handle: Handle<T>) -> Result<T> {
+        let old = T::table_mut(self).remove(handle)?;
+        T::settle(self, handle.slot, Some(&old));
+        Ok(old)
+    }
+
+    /// Moves an object, at less cost than [`edit`](Self::edit).
+    #[inline]
+    pub fn set_transform(&mut self, object: ObjectId, transform: impl Into<Affine3A>) -> Result {
+        let transform = transform.into();
+        space::check_affine(&transform)?;
+        let old = &mut self.objects.get_unjournalled(object)?.transform;
+        let mirrored = |transform: &Affine3A| transform.matrix3.determinant() < 0.0;
+        let flips = mirrored(old) != mirrored(&transform);
+        *old = transform;
+        // Mirroring reverses the winding, which moves the object to another batch.
+        let journal = if flips { &mut self.objects.changes } else { &mut self.moves };
+        journal.mark(object.slot);
+        Ok(())
+    }
+
+    /// Poses an object whose mesh is skinned. Each matrix takes the mesh at rest to where that
+    /// joint puts it, in the object's own space. The object's bounds follow the pose.
+    pub fn set_pose(&mut self, object: ObjectId, joints: &[Affine3A]) -> Result {
+        let extent = &self.meshes[self.objects.get(object)?.mesh].extent;
+        let needed = extent.joints.len();
+        check::that(needed > 0, "mesh", format_args!("rigid"), "skinned, to be posed")?;
+        let allowed = format_args!("at least {needed}, the joints that the mesh refers to");
+        check::that(joints.len() >= needed, "joints.len()", joints.len(), allowed)?;
+        let joints = &joints[..needed];
+        if let Some(joint) = joints.iter().find(|joint| !space::is_bounded(joint)) {
+            let allowed = format_args!("finite, and within {}", limits::DISTANCE);
+            return Err(check::invalid("joints", joint.to_cols_array(), allowed));
+        }
+        let pose = self.poses.entry(object.slot).or_default();
+        joints.clone_into(&mut pose.joints);
+        pose.bounds = extent.posed(joints);
+        self.objects.changes.mark(object.slot);
+        Ok(())
+    }
+
+    /// The box, in an object's own space, by which it is culled and zoned.
+    pub fn bounds(&self, object: ObjectId) -> Result<Aabb> {
+        Ok(self.bounds_of(object.slot, self.objects.get(object)?))
+    }
+
+    pub(crate) fn bounds_of(&self, slot: u32, object: &Object) -> Aabb {
+        let extent = &self.meshes[object.mesh].extent;
+        let pose = if extent.joints.is_empty() { None } else { self.poses.get(&slot) };
+        let own = pose.map_or(extent.rest, |pose| pose.bounds);
+        object.bounds.map_or(own, |wider| wider.union(own))
+    }
+
+    /// Overwrites a rectangle of a flat texture, with texels in its format. For a mask, a sun map,
+    /// a height map or an explored map, only that rectangle is uploaded.
+    pub fn write_texture<T: bytemuck::NoUninit>(
+        &mut self,
+        texture: TextureId,
+        rect: Rect,
+        texels: &[T],
+    ) -> Result {
+        let bytes = bytemuck::cast_slice(texels);
+        self.textures.get(texture)?.check_write(rect, bytes)?;
+        self.textures.get_mut(texture)?.write(rect, bytes);
+        Ok(())
+    }
+
+    /// What holds outside every zone.
+    pub fn default_zone(&self) -> &DefaultZone {
+        &self.default_zone
+    }
+
+    /// Sets what holds outside every zone.
+    pub fn set_default_zone(&mut self, zone: DefaultZone) -> Result {
+        zone.look.check()?;
+        let kind = self.check_look_texture(&zone.look)?;
+        let allowed = "a cube, since the default zone has no box for a 3D texture to span";
+        check::that(kind != Some(TextureKind::Volume), "texture", TextureKind::Volume, allowed)?;
+        check::that(!zone.sky || kind.is_some(), "sky", true, "false, since there is no texture")?;
+        self.textures.rebind(self.default_zone.look.texture, zone.look.texture);
+        self.default_zone = zone;
+        Ok(())
+    }
+
+    /// The light mask, if there is one.
+    pub fn mask(&self) -> Option<&LightMask> {
+        self.mask.as_ref()
+    }
+
+    /// Sets the light mask, or with `None` lights everything.
+    pub fn set_mask(&mut self, mask: impl Into<Option<LightMask>>) -> Result {
+        let mask = mask.into();
+        if let Some(mask) = &mask {
+            mask.check()?;
+            let explored = mask.explored.map(|explored| explored.texture);
+            let textures = [
+                ("texture", mask.texture()),
+                ("sun_map", mask.sun_map),
+                ("explored.texture", explored),
+            ];
+            for (field, texture) in textures {
+                texture.map_or(Ok(()), |texture| self.check_flat(field, texture))?;
+            }
+            mask.check_formats(|texture| &self.textures[texture])?;
+        }
+        let [old, new] = [self.mask, mask].map(|mask| mask.into_iter().flat_map(|m| m.textures()));
+        self.textures.rebind(old, new);
+        self.mask = mask;
+        Ok(())
+    }
+
+    /// [Sets](Self::set_mask) a changed copy of the light mask, which must exist.
+    pub fn edit_mask(&mut self, edit: impl FnOnce(&mut LightMask)) -> Result {
+        let mut mask = self.existing_mask()?;
+        edit(&mut mask);
+        self.set_mask(mask)
+    }
+
+    /// Moves a texture mask's `center` as near to `toward` as whole texels allow, and shifts its
+    /// texels the other way, so that every edge stays still in the world. Returns the texels moved
+    /// along x and z: that many columns and rows have entered, and repeat the old edge until they
+    /// are written. The sun map moves with the mask, unshifted.
+    ///
+    /// A painted mask needs none of this: set its `center`.
+    pub fn scroll_mask(&mut self, toward: impl Into<Vec2>) -> Result<IVec2> {
+        let (mask, toward) = (self.existing_mask()?, toward.into());
+        check::coordinate("center", toward)?;
+        let MaskSource::Texture(texture) = mask.source else {
+            return Err(check::invalid("source", mask.source, "a texture, to be scrolled"));
+        };
+        let texel = mask.size / self.textures[texture].size().truncate().as_vec2();
+        let moved = ((toward - mask.center) / texel).round();
+        if moved != Vec2::ZERO {
+            self.set_mask(mask.with_center(mask.center + moved * texel))?;
+            self.textures.get_mut(texture)?.scroll(moved.as_ivec2());
+        }
+        Ok(moved.as_ivec2())
+    }
+
+    fn existing_mask(&self) -> Result<LightMask> {
+        self.mask.ok_or_else(|| check::invalid("mask", format_args!("missing"), "set first"))
+    }
+
+    /// What ground fog lies on.
+    pub fn ground(&self) -> &Ground {
+        &self.ground
+    }
+
+    /// Sets what ground fog lies on.
+    pub fn set_ground(&mut self, ground: Ground) -> Result {
+        ground.check()?;
+        ground.texture().map_or(Ok(()), |texture| self.check_flat("texture", texture))?;
+        self.textures.rebind(self.ground.texture(), ground.texture());
+        self.ground = ground;
+        Ok(())
+    }
+
+    /// The choices that hold for the whole picture.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Sets the choices that hold for the whole picture.
+    pub fn set_settings(&mut self, settings: Settings) -> Result {
+        settings.check()?;
+        self.settings = settings;
+        Ok(())
+    }
+}

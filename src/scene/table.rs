@@ -1,0 +1,212 @@
+//! Items in stable slots, reached through handles that know when they are stale or foreign.
+
+use std::{cmp::Ordering, fmt, hash, marker::PhantomData, num::NonZeroU32};
+
+use super::{
+    changes::ChangeLog,
+    error::{Result, SceneError},
+};
+
+/// Tells one scene's handles from another's.
+pub type SceneId = NonZeroU32;
+
+/// Names an item of one [`Scene`](crate::Scene). It stays safe to use after the item is removed:
+/// calls then fail with [`SceneError::Stale`].
+pub struct Handle<T> {
+    pub(crate) slot: u32,
+    scene: SceneId,
+    /// Counts additions to the table, so it is both a generation and an order.
+    pub(crate) serial: u64,
+    kind: PhantomData<fn() -> T>,
+}
+
+impl<T> Handle<T> {
+    /// A small number that is unique among the scene's present items of this kind, and is reused
+    /// after a removal. An object's is its index in the shaders; a zone's is one less than its.
+    pub fn index(self) -> u32 {
+        self.slot
+    }
+
+    fn key(self) -> (SceneId, u64) {
+        (self.scene, self.serial)
+    }
+}
+
+impl<T> Clone for Handle<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Handle<T> {}
+
+impl<T> PartialEq for Handle<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl<T> Eq for Handle<T> {}
+
+impl<T> PartialOrd for Handle<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// Handles of one scene sort in the order in which their items were added.
+impl<T> Ord for Handle<T> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.key().cmp(&other.key())
+    }
+}
+
+impl<T> hash::Hash for Handle<T> {
+    fn hash<H: hash::Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
+}
+
+impl<T> fmt::Debug for Handle<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{}v{}", self.slot, self.serial)
+    }
+}
+
+// The serial lies first, beside the start of the item, so that moving an object touches one
+// cache line.
+#[derive(Debug)]
+#[repr(C)]
+struct Slot<T> {
+    serial: u64,
+    /// References from other items, which keep this one from being removed.
+    users: u32,
+    item: Option<T>,
+}
+
+#[derive(Debug)]
+pub struct Table<T> {
+    kind: &'static str,
+    limit: usize,
+    scene: SceneId,
+    slots: Vec<Slot<T>>,
+    free: Vec<u32>,
+    added: u64,
+    pub changes: ChangeLog,
+}
+
+impl<T> Table<T> {
+    pub fn new(kind: &'static str, limit: usize, scene: SceneId) -> Self {
+        let (slots, free) = Default::default();
+        Self { kind, limit, scene, slots, free, added: 0, changes: ChangeLog::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    /// One more than the highest slot ever used.
+    pub fn span(&self) -> u32 {
+        self.slots.len() as u32
+    }
+
+    pub fn insert(&mut self, item: T) -> Result<Handle<T>> {
+        if self.len() >= self.limit {
+            return Err(SceneError::Limit { kind: self.kind, limit: self.limit });
+        }
+        self.added += 1;
+        let filled = Slot { serial: self.added, users: 0, item: Some(item) };
+        let slot = self.free.pop().unwrap_or(self.span());
+        match self.slots.get_mut(slot as usize) {
+            Some(vacant) => *vacant = filled,
+            None => self.slots.push(filled),
+        }
+        self.changes.mark(slot);
+        Ok(self.handle(slot))
+    }
+
+    pub fn remove(&mut self, handle: Handle<T>) -> Result<T> {
+        self.check_unused(handle)?;
+        let item = self.slots[handle.slot as usize].item.take();
+        self.free.push(handle.slot);
+        self.changes.mark(handle.slot);
+        item.ok_or(SceneError::Stale { kind: self.kind })
+    }
+
+    pub fn check_unused(&self, handle: Handle<T>) -> Result {
+        self.get(handle)?;
+        match self.slots[handle.slot as usize].users {
+            0 => Ok(()),
+            users => Err(SceneError::InUse { kind: self.kind, users }),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, handle: Handle<T>) -> Result<&T> {
+        self.check_scene(handle)?;
+        let slot = &self.slots[handle.slot as usize];
+        let item = slot.item.as_ref().filter(|_| slot.serial == handle.serial);
+        item.ok_or(SceneError::Stale { kind: self.kind })
+    }
+
+    /// The item, journalled as changed.
+    pub fn get_mut(&mut self, handle: Handle<T>) -> Result<&mut T> {
+        self.get(handle)?;
+        self.changes.mark(handle.slot);
+        self.get_unjournalled(handle)
+    }
+
+    /// The item, for a change that the caller records in a journal of its own.
+    #[inline]
+    pub fn get_unjournalled(&mut self, handle: Handle<T>) -> Result<&mut T> {
+        self.check_scene(handle)?;
+        let slot = &mut self.slots[handle.slot as usize];
+        let item = slot.item.as_mut().filter(|_| slot.serial == handle.serial);
+        item.ok_or(SceneError::Stale { kind: self.kind })
+    }
+
+    #[inline]
+    pub fn check_scene(&self, handle: Handle<T>) -> Result {
+        if handle.scene != self.scene {
+            return Err(SceneError::Foreign { kind: self.kind });
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn at(&self, slot: u32) -> Option<&T> {
+        self.slots.get(slot as usize)?.item.as_ref()
+    }
+
+    pub fn entry(&self, slot: u32) -> Option<(Handle<T>, &T)> {
+        self.at(slot).map(|item| (self.handle(slot), item))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Handle<T>, &T)> {
+        (0..self.span()).filter_map(|slot| self.entry(slot))
+    }
+
+    /// Moves references from `old` to `new`. All the handles must have been checked.
+    pub fn rebind(
+        &mut self,
+        old: impl IntoIterator<Item = Handle<T>>,
+        new: impl IntoIterator<Item = Handle<T>>,
+    ) {
+        new.into_iter().for_each(|handle| self.slots[handle.slot as usize].users += 1);
+        old.into_iter().for_each(|handle| self.slots[handle.slot as usize].users -= 1);
+    }
+
+    fn handle(&self, slot: u32) -> Handle<T> {
+        let serial = self.slots[slot as usize].serial;
+        Handle { slot, scene: self.scene, serial, kind: PhantomData }
+    }
+}
+
+/// For handles that the scene keeps alive, such as an object's mesh.
+impl<T> std::ops::Index<Handle<T>> for Table<T> {
+    type Output = T;
+
+    fn index(&self, handle: Handle<T>) -> &T {
+        self.at(handle.slot).expect("an item in use cannot be removed")
+    }
+}

@@ -1,0 +1,252 @@
+//! Flat, cube and 3D pictures, kept on the CPU for queries and for any renderer to upload.
+
+use std::{collections::VecDeque, fmt, sync::Arc};
+
+use glam::{UVec2, UVec3, Vec4};
+
+use super::{Rect, TexelFormat, check, error::Result, limits};
+
+/// How texels are blended.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Filter {
+    /// Smoothly.
+    #[default]
+    Linear,
+    /// Not at all.
+    Nearest,
+}
+
+/// The shape of a [`Texture`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TextureKind {
+    /// Rows from the top.
+    Flat,
+    /// Six square faces in Vulkan's order and orientation: +x, -x, +y, -y, +z, -z.
+    Cube,
+    /// Slices along z.
+    Volume,
+}
+
+/// Texels, with x running fastest.
+///
+/// Colour space follows use. Integer texels read as a colour are sRGB, unless the texture is
+/// [`linear`](Self::with_linear); read as data, such as a mask or a normal, they never are.
+/// Float texels are always linear. As a colour, a texture with only red is grey.
+#[derive(Clone)]
+pub struct Texture {
+    pub(crate) name: Option<Arc<str>>,
+    pub(crate) linear: bool,
+    kind: TextureKind,
+    size: UVec3,
+    format: TexelFormat,
+    bytes: Vec<u8>,
+    /// Counts writes. `written` holds the rectangles of the last few.
+    pub(crate) revision: u64,
+    written: VecDeque<Rect>,
+}
+
+/// A reader that falls further behind than this many writes takes the whole texture.
+const REMEMBERED_WRITES: usize = 1024;
+
+impl Texture {
+    /// A flat texture. `texels` is any plain data of the right length, such as `&[u8]`,
+    /// `&[u16]`, `&[f32]` or `&[[f32; 4]]`.
+    pub fn flat<T: bytemuck::NoUninit>(
+        size: impl Into<UVec2>,
+        format: TexelFormat,
+        texels: &[T],
+    ) -> Result<Self> {
+        Self::new(TextureKind::Flat, size.into().extend(1), format, bytemuck::cast_slice(texels))
+    }
+
+    /// A cube texture whose faces are `side` texels square.
+    pub fn cube<T: bytemuck::NoUninit>(
+        side: u32,
+        format: TexelFormat,
+        texels: &[T],
+    ) -> Result<Self> {
+        let size = UVec3::new(side, side, 6);
+        Self::new(TextureKind::Cube, size, format, bytemuck::cast_slice(texels))
+    }
+
+    /// A 3D texture.
+    pub fn volume<T: bytemuck::NoUninit>(
+        size: impl Into<UVec3>,
+        format: TexelFormat,
+        texels: &[T],
+    ) -> Result<Self> {
+        Self::new(TextureKind::Volume, size.into(), format, bytemuck::cast_slice(texels))
+    }
+
+    /// A flat texture of zeros.
+    pub fn blank(size: impl Into<UVec2>, format: TexelFormat) -> Result<Self> {
+        let size = size.into();
+        let length = Self::checked_length(TextureKind::Flat, size.extend(1), format)?;
+        Self::flat(size, format, &vec![0u8; length])
+    }
+
+    fn new(kind: TextureKind, size: UVec3, format: TexelFormat, bytes: &[u8]) -> Result<Self> {
+        format.check_texels(bytes, Self::checked_length(kind, size, format)?)?;
+        let (bytes, written) = (bytes.to_vec(), VecDeque::new());
+        Ok(Self { name: None, linear: false, kind, size, format, bytes, revision: 0, written })
+    }
+
+    /// The bytes that such a texture takes, if it is within the limits.
+    pub(crate) fn checked_length(
+        kind: TextureKind,
+        size: UVec3,
+        format: TexelFormat,
+    ) -> Result<usize> {
+        let (side, shown) = match kind {
+            TextureKind::Volume => (limits::VOLUME_SIDE, 3),
+            _ => (limits::TEXTURE_SIDE, 2),
+        };
+        let holds = size.min_element() > 0 && size.max_element() <= side;
+        let shown = &size.to_array()[..shown];
+        check::that(holds, "texture.size", shown, format_args!("from 1 to {side} texels a side"))?;
+        let length = size.as_u64vec3().element_product() * format.bytes() as u64;
+        let allowed = format_args!("at most {} MiB of texels", limits::TEXTURE_BYTES >> 20);
+        check::that(length <= limits::TEXTURE_BYTES as u64, "texture.size", shown, allowed)?;
+        Ok(length as usize)
+    }
+
+    /// Names it in errors and in captures.
+    #[must_use]
+    pub fn with_name(mut self, name: impl Into<Arc<str>>) -> Self {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// Says that its integer texels are linear even where they are read as a colour.
+    #[must_use]
+    pub fn with_linear(mut self, linear: bool) -> Self {
+        self.linear = linear;
+        self
+    }
+
+    /// Its shape.
+    pub fn kind(&self) -> TextureKind {
+        self.kind
+    }
+
+    /// Width, height, and the number of slices or faces.
+    pub fn size(&self) -> UVec3 {
+        self.size
+    }
+
+    /// How each texel is stored.
+    pub fn format(&self) -> TexelFormat {
+        self.format
+    }
+
+    /// All the texels, as they are stored.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// One texel as it is written, with integers scaled to 0 to 1. The edge holds past the edge.
+    pub fn texel(&self, place: impl Into<UVec3>) -> Vec4 {
+        self.format.decode(&self.bytes[self.offset(place.into().min(self.size - 1))..])
+    }
+
+    /// One texel as linear light.
+    pub(crate) fn color(&self, place: UVec3) -> Vec4 {
+        let texel = self.texel(place);
+        if !self.is_srgb_color() {
+            return texel;
+        }
+        let linear =
+            |c: f32| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) };
+        texel.truncate().map(linear).extend(texel.w)
+    }
+
+    pub(crate) fn is_srgb_color(&self) -> bool {
+        self.format.is_integer() && !self.linear
+    }
+
+    pub(crate) fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or("texture")
+    }
+
+    pub(crate) fn whole(&self) -> Rect {
+        Rect::sized(self.size.truncate())
+    }
+
+    /// The bytes of each row of `rect` in the first slice.
+    pub(crate) fn rows(&self, rect: Rect) -> impl Iterator<Item = &[u8]> {
+        let length = rect.size.x as usize * self.format.bytes();
+        (rect.origin.y..rect.end().y)
+            .map(move |y| &self.bytes[self.offset(UVec3::new(rect.origin.x, y, 0))..][..length])
+    }
+
+    /// Rectangles that cover whatever was written after `revision`.
+    pub(crate) fn written_since(
+        &self,
+        revision: Option<u64>,
+    ) -> impl Iterator<Item = Rect> + Clone {
+        let writes = revision.map(|revision| (self.revision - revision) as usize);
+        let first =
+            writes.and_then(|writes| self.written.len().checked_sub(writes)).filter(|&first| {
+                self.written.range(first..).map(Rect::area).sum::<usize>() < self.whole().area()
+            });
+        let recent = self.written.range(first.unwrap_or(self.written.len())..).copied();
+        recent.chain(first.is_none().then(|| self.whole()))
+    }
+
+    pub(crate) fn check_write(&self, rect: Rect, bytes: &[u8]) -> Result {
+        check::that(self.kind == TextureKind::Flat, "texture", self.kind, "Flat, to be written")?;
+        let inside = rect.size.min_element() > 0 && rect.end().cmple(self.size.truncate()).all();
+        let allowed = format_args!("within the texture's {} texels", self.size.truncate());
+        check::that(inside, "rect", rect, allowed)?;
+        self.format.check_texels(bytes, rect.area() * self.format.bytes())
+    }
+
+    pub(crate) fn write(&mut self, rect: Rect, bytes: &[u8]) {
+        let length = rect.size.x as usize * self.format.bytes();
+        for (y, row) in (rect.origin.y..).zip(bytes.chunks_exact(length)) {
+            let start = self.offset(UVec3::new(rect.origin.x, y, 0));
+            self.bytes[start..start + length].copy_from_slice(row);
+        }
+        self.written.reserve(REMEMBERED_WRITES - self.written.len());
+        if self.written.len() == REMEMBERED_WRITES {
+            self.written.pop_front();
+        }
+        self.written.push_back(rect);
+        self.revision += 1;
+    }
+
+    /// Makes every reader of an older `revision` take the whole texture.
+    pub(crate) fn supersede(&mut self, revision: u64) {
+        self.revision = revision + 1;
+        self.written.clear();
+    }
+
+    /// Moves the picture so that the texel at `by` comes to the origin. What enters is the edge.
+    pub(crate) fn scroll(&mut self, by: glam::IVec2) {
+        let (texel, size) = (self.format.bytes(), self.size.truncate().as_ivec2());
+        // Each texel is read before it is overwritten if the walk follows the shift.
+        let walk = |step: i32, length: i32, by: i32| if by < 0 { length - 1 - step } else { step };
+        for y in (0..size.y).map(|step| walk(step, size.y, by.y)) {
+            for x in (0..size.x).map(|step| walk(step, size.x, by.x)) {
+                let to = glam::IVec2::new(x, y);
+                let from = to.saturating_add(by).clamp(glam::IVec2::ZERO, size - 1);
+                let [from, to] = [from, to].map(|place| self.offset(place.as_uvec2().extend(0)));
+                self.bytes.copy_within(from..from + texel, to);
+            }
+        }
+        self.supersede(self.revision);
+    }
+
+    fn offset(&self, place: UVec3) -> usize {
+        let [x, y, z] = place.to_array().map(|c| c as usize);
+        ((z * self.size.y as usize + y) * self.size.x as usize + x) * self.format.bytes()
+    }
+}
+
+impl fmt::Debug for Texture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?} {:?} {} {:?}", self.label(), self.kind, self.size, self.format)
+    }
+}
