@@ -2,9 +2,11 @@
 
 #[cfg(feature = "assets")]
 pub mod assets;
+mod rules;
 mod scene;
 
 pub use ash;
 pub use glam;
 
+pub use rules::*;
 pub use scene::*;

@@ -1,0 +1,36 @@
+//! The lighting model as pure functions, and the structures that make them quick.
+//!
+//! Gameplay asks these directly. The shaders repeat them, and tests hold the two together.
+
+#![forbid(unsafe_code)]
+
+mod explore;
+pub(crate) mod lens;
+mod look;
+pub(crate) mod mask;
+mod outline;
+pub(crate) mod painting;
+pub(crate) mod planar;
+mod queries;
+pub(crate) mod shadow;
+mod sight;
+pub(crate) mod tiles;
+mod walls;
+mod watch;
+pub(crate) mod zone_box;
+pub(crate) mod zone_index;
+pub(crate) mod zone_map;
+
+pub use self::{
+    queries::{Queries, Query},
+    watch::{Crossing, Watched, ZoneEvent, ZoneWatcher},
+};
+
+/// GLSL's, but a step where the edges meet.
+pub(crate) fn smoothstep(from: f32, to: f32, x: f32) -> f32 {
+    if to <= from {
+        return if x < from { 0.0 } else { 1.0 };
+    }
+    let t = ((x - from) / (to - from)).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}

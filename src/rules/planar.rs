@@ -1,0 +1,95 @@
+//! Pictures laid over the world from above.
+
+use glam::{DVec2, FloatExt, UVec2, Vec2};
+
+use crate::scene::{Filter, Rect};
+
+/// A rectangle of the world's x and z.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Area {
+    pub min: Vec2,
+    pub max: Vec2,
+}
+
+impl Area {
+    pub const EVERYWHERE: Self = Self { min: Vec2::MIN, max: Vec2::MAX };
+
+    pub fn around(points: impl IntoIterator<Item = Vec2>) -> Self {
+        let nothing = Self { min: Vec2::MAX, max: Vec2::MIN };
+        points.into_iter().fold(nothing, |area, point| area.union(Self { min: point, max: point }))
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn grown(self, metres: f32) -> Self {
+        Self { min: self.min - metres, max: self.max + metres }
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+}
+
+/// Where a picture's texels lie. In `f64`, so that a far-off one is as exact as a near one.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Planar {
+    /// The -x, -z corner.
+    pub corner: DVec2,
+    /// Metres along a texel.
+    pub texel: DVec2,
+    pub resolution: UVec2,
+    pub filter: Filter,
+}
+
+impl Planar {
+    pub fn new(center: DVec2, size: Vec2, resolution: UVec2, filter: Filter) -> Self {
+        let size = size.as_dvec2();
+        Self {
+            corner: center - size / 2.0,
+            texel: size / resolution.as_dvec2(),
+            resolution,
+            filter,
+        }
+    }
+
+    /// In texels, with the first texel's centre at zero.
+    pub fn place(&self, point: Vec2) -> DVec2 {
+        (point.as_dvec2() - self.corner) / self.texel - 0.5
+    }
+
+    pub fn center_of(&self, texel: UVec2) -> DVec2 {
+        self.corner + (texel.as_dvec2() + 0.5) * self.texel
+    }
+
+    /// The texels whose centres lie in `area`.
+    pub fn texels_in(&self, area: Area) -> Option<Rect> {
+        let first = self.place(area.min).ceil().max(DVec2::ZERO);
+        let end = (self.place(area.max).floor() + 1.0).min(self.resolution.as_dvec2());
+        first.cmplt(end).all().then(|| Rect::new(first.as_uvec2(), (end - first).as_uvec2()))
+    }
+
+    /// Everywhere that `rect` has a say, which for an edge texel has no end.
+    pub fn area_of(&self, rect: Rect) -> Area {
+        let min = (self.center_of(rect.origin) - self.texel).as_vec2();
+        let max = self.center_of(rect.end()).as_vec2();
+        Area {
+            min: Vec2::select(rect.origin.cmpeq(UVec2::ZERO), Vec2::MIN, min),
+            max: Vec2::select(rect.end().cmpge(self.resolution), Vec2::MAX, max),
+        }
+    }
+
+    /// Filters the values of `texel`, holding the edge past the edge.
+    pub fn sample(&self, point: Vec2, texel: impl Fn(UVec2) -> f32) -> f32 {
+        let last = self.resolution - 1;
+        let place = self.place(point).max(DVec2::ZERO).min(last.as_dvec2());
+        if self.filter == Filter::Nearest {
+            return texel((place + 0.5).as_uvec2());
+        }
+        let (first, fraction) = (place.as_uvec2(), place.fract().as_vec2());
+        let at = |x, y| texel((first + UVec2::new(x, y)).min(last));
+        let row = |y| at(0, y).lerp(at(1, y), fraction.x);
+        row(0).lerp(row(1), fraction.y)
+    }
+}
