@@ -1,12 +1,46 @@
 //! A Vulkan deferred renderer that gives each region of a world its own light and air.
+//!
+//! A [`Scene`] holds [`Zone`]s, which are boxes with their own ambient light, fog, haze, masks and
+//! texture, and a [`LightMask`], which is laid over the world from above to make night with lantern
+//! pools, or fog of war. [`Queries`] answers gameplay's questions about both on the CPU.
+//!
+//! There are three ways to draw it:
+//!
+//! | | you bring | it does |
+//! |---|---|---|
+//! | [`standalone`] | a scene | everything, to a window or a picture |
+//! | [`Renderer`] | a device, a command buffer and an image | the whole frame |
+//! | [`Atmosphere`] | those, and your own G-buffer | zones, the mask and the air |
+//!
+//! The world is right-handed with +y up, in metres. Colours are linear RGB.
 
 #[cfg(feature = "assets")]
 pub mod assets;
+mod atmosphere;
+mod error;
+mod gpu;
+mod host;
+mod layout;
+mod mirror;
+mod passes;
+mod renderer;
 mod rules;
 mod scene;
+pub mod standalone;
 
 pub use ash;
 pub use glam;
 
-pub use rules::*;
-pub use scene::*;
+pub use self::{
+    atmosphere::{Atmosphere, AtmosphereFrame, AtmosphereView, Channel, GBuffer, NormalEncoding, NormalSpace, Stats},
+    error::RenderError,
+    gpu::{Allocator, DefaultAllocator, Memory, MemoryLocation, MemoryRequest, MemoryUse, PassTime},
+    host::{Frame, HostBounds, HostDevice, HostImage, ImageState, Requirements, ResolveStage},
+    layout::{Bounds, Classification, DebugView},
+    renderer::{HostDraws, Renderer, Stage, StageKind, View},
+    rules::*,
+    scene::*,
+};
+
+/// The `constant_id` of the shaders' `ZL_FEATURES`, a 32-bit specialization constant.
+pub const FEATURES_CONSTANT_ID: u32 = 2000;

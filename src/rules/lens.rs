@@ -25,6 +25,7 @@ impl Gradient {
 pub struct Lens {
     pub eye: Vec3,
     pub forward: Vec3,
+    pub rotation: Quat,
     pub origins: Gradient,
     pub directions: Gradient,
     /// From an offset from the eye, along the world's axes.
@@ -63,6 +64,7 @@ impl Lens {
         Self {
             eye: camera.position,
             forward: camera.forward(),
+            rotation,
             origins: gradient(-m.w_axis.xy(), 0.0, m.w_axis.w),
             directions: gradient(m.z_axis.xy(), -1.0, -m.z_axis.w),
             clip_from_offset: projection * Mat4::from_quat(Quat::conjugate(rotation)),
@@ -76,6 +78,11 @@ impl Lens {
             mirrored: unproject.determinant() > 0.0,
             orthographic,
         }
+    }
+
+    /// What the depth buffer holds where nothing was drawn.
+    pub fn cleared_depth(&self) -> f32 {
+        if self.reversed { 0.0 } else { 1.0 }
     }
 
     pub fn corners(&self, depth: f32) -> [Vec3; 4] {

@@ -45,8 +45,6 @@ pub fn cascade_ends(lens: &Lens, distance: f32) -> [f32; CASCADES] {
 pub struct Cascade {
     /// From an offset from the eye. Depth is 1 nearest the sun.
     pub clip_from_offset: Mat4,
-    /// Metres along a texel.
-    pub texel: f32,
 }
 
 /// Fits a sphere round each slice of the view, so that turning does not resize it, and moves it in
@@ -76,7 +74,7 @@ pub fn cascades(
             * Mat4::from_scale(Vec3::new(1.0, 1.0, 0.5) / half)
             * Mat4::from_translation(-snapped.as_vec3())
             * Mat4::from_mat3(axes);
-        Cascade { clip_from_offset, texel }
+        Cascade { clip_from_offset }
     })
 }
 

@@ -1,0 +1,72 @@
+// The part of the view behind a rectangle of pixels, and what reaches into it.
+#include <zonelight/detail/ray.glsl>
+#include <zonelight/zone.glsl>
+
+#include "objects.glsl"
+
+// Tiles along a side of a group.
+const uint GROUP_TILES = 8u;
+
+struct Cone {
+    mat4 planes;  // four sides, facing in
+    vec2 depths;  // the nearest and farthest that count
+    vec3 center;  // of a box round it, along the world's axes
+    vec3 half_size;
+};
+
+Cone cone_of(vec2 first, vec2 end, vec2 depths) {
+    mat4 rows = transpose(zl_view.clip_from_offset);
+    vec4 ndc = vec4(first, end) / zl_view.size.xyxy * 2.0 - 1.0;
+    mat4 planes = mat4(rows[0] - ndc.x * rows[3], rows[1] - ndc.y * rows[3], ndc.z * rows[3] - rows[0], ndc.w * rows[3] - rows[1]);
+    for (int side = 0; side < 4; side++) planes[side] /= length(planes[side].xyz);
+
+    vec2 middle = 0.5 * (first + end), reach = 0.5 * (end - first);
+    vec3 low = vec3(1e30), high = vec3(-1e30);
+    for (int face = 0; face < 2; face++) {
+        vec3 across = zl_view.origin_dx + zl_view.direction_dx * depths[face];
+        vec3 down = zl_view.origin_dy + zl_view.direction_dy * depths[face];
+        vec3 center = zl_view.origin + zl_view.direction * depths[face] + across * middle.x + down * middle.y;
+        vec3 half_size = abs(across) * reach.x + abs(down) * reach.y;
+        low = min(low, center - half_size);
+        high = max(high, center + half_size);
+    }
+    return Cone(planes, depths, 0.5 * (low + high), 0.5 * (high - low));
+}
+
+bool light_reaches(Cone cone, uint index) {
+    ZlLight light = zl_lights[index];
+    vec3 center = light.position - zl_view.eye, to_box = cone.center - center;
+    float depth = dot(center, zl_view.forward);
+    vec3 gap = max(abs(to_box) - cone.half_size, 0.0);
+    bool reaches = (light.view_mask & zl_view.view_mask) != 0u && length(gap) <= light.range
+                && abs(depth - clamp(depth, cone.depths.x, cone.depths.y)) <= light.range
+                && all(greaterThanEqual(vec4(center, 1.0) * cone.planes, vec4(-light.range)));
+    if (!ZL_USES(SPOTS)) return reaches;
+
+    // Metres from the spot's cone to the middle of the box.
+    float along = dot(to_box, light.direction), aside = length(to_box - light.direction * along);
+    float outside = aside * light.cos_outer - along * sqrt(max(1.0 - light.cos_outer * light.cos_outer, 0.0));
+    return reaches && outside <= length(cone.half_size);
+}
+
+// Air counts all the way from the eye, not only at the surfaces' depth.
+bool air_reaches(Cone cone, uint index) {
+    ZlZone zone = zl_zones[zl_air_zones[index]];
+    mat3 axes = mat3(zone.axis_x, zone.axis_y, zone.axis_z);
+    vec3 center = (zone.origin - zl_view.eye) + axes * (0.5 * (zone.box_min + zone.box_max));
+    vec3 half_size = 0.5 * (zone.box_max - zone.box_min);
+    mat3 half_edges = mat3(axes[0] * half_size.x, axes[1] * half_size.y, axes[2] * half_size.z);
+
+    float depth = dot(center, zl_view.forward), reach = radius_along(half_edges, zl_view.forward);
+    bool reaches = depth + reach >= 0.0 && depth - reach <= cone.depths.y;
+    for (int side = 0; side < 4; side++) {
+        vec4 plane = cone.planes[side];
+        reaches = reaches && dot(plane, vec4(center, 1.0)) >= -radius_along(half_edges, plane.xyz);
+    }
+    return reaches;
+}
+
+// A group's bits: a word for every 32 lights, and then for every 32 air zones.
+uvec2 group_words() {
+    return (uvec2(zl_view.bins.light_count, zl_view.bins.air_count) + 31u) / 32u;
+}

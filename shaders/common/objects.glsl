@@ -1,0 +1,100 @@
+// The scene's objects and materials, as the GPU holds them.
+#ifndef OBJECTS_GLSL
+#define OBJECTS_GLSL
+
+// The rows of an affine matrix.
+struct Transform {
+    vec4 x;
+    vec4 y;
+    vec4 z;
+};
+
+// What classify needs.
+struct Object {
+    vec3 center; // of its bounds, in its own space
+    uint zoning;
+    vec3 half_size;
+    uint zone_mask;
+    uint light_mask;
+    uint shadow_mask;
+    uint pin; // a zone number, or 0
+    uint pin_serial;
+};
+
+const uint DRAWABLE_OPAQUE = 1u << 0;
+const uint DRAWABLE_BLENDED = 1u << 1;
+const uint DRAWABLE_CASTER = 1u << 2;
+const uint DRAWABLE_GROUND = 1u << 3;
+const uint DRAWABLE_HIDE_IN_DARK = 1u << 4;
+const uint DRAWABLE_POSED = 1u << 5;
+
+// What drawing needs.
+struct Drawable {
+    uint flags;
+    uint view_mask;
+    uint batch;
+    uint material;
+    uint first_joint;
+    int influence_offset; // from a vertex's index to its influence's
+    uvec2 padding;
+};
+
+const uint MATERIAL_UNLIT = 1u << 0;
+const uint MATERIAL_ADDITIVE = 1u << 1;
+const uint MATERIAL_NORMAL_MAP = 1u << 2;
+const uint MATERIAL_LIGHT_MAP = 1u << 3;
+
+struct MapPlacing {
+    vec4 matrix; // two columns
+    vec2 translation;
+    uint uv_set;
+    uint padding;
+};
+
+struct Material {
+    uvec4 texel; // its factors as a G-buffer texel, with no normal and no object
+    vec3 color;
+    float alpha;
+    vec3 emissive;
+    float alpha_cutoff;
+    vec3 specular_color;
+    float specular;
+    float roughness;
+    float metallic;
+    float translucency;
+    uint flags;
+    float normal_scale;
+    float occlusion_strength;
+    uvec2 padding;
+    MapPlacing maps[8];
+};
+
+// A box in the world, whose centre is anchor + offset.
+struct Solid {
+    vec3 anchor;
+    vec3 offset;
+    mat3 half_edges;
+};
+
+mat3 linear_part(Transform transform) {
+    return transpose(mat3(transform.x.xyz, transform.y.xyz, transform.z.xyz));
+}
+
+vec3 translation(Transform transform) {
+    return vec3(transform.x.w, transform.y.w, transform.z.w);
+}
+
+// Rounds as the CPU's queries do.
+Solid solid_of(Transform transform, Object object) {
+    mat3 axes = linear_part(transform);
+    precise vec3 offset = axes[0] * object.center.x + axes[1] * object.center.y + axes[2] * object.center.z;
+    vec3 half_size = object.half_size;
+    return Solid(translation(transform), offset, mat3(axes[0] * half_size.x, axes[1] * half_size.y, axes[2] * half_size.z));
+}
+
+// Half the length of a box's shadow on `axis`.
+float radius_along(mat3 half_edges, vec3 axis) {
+    return dot(abs(axis * half_edges), vec3(1.0));
+}
+
+#endif

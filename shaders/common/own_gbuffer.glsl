@@ -1,0 +1,23 @@
+// The resolve over the renderer's own G-buffer.
+#include "resolve_inputs.glsl"
+
+layout(set = 1, binding = 2) uniform usampler2D gbuffer;
+layout(set = 1, binding = 3) uniform usampler2D extras;
+
+float read_depth(ivec2 pixel) {
+    return texelFetch(depth_buffer, pixel, 0).r;
+}
+
+ZlSurface read_surface(ivec2 pixel, vec3 offset, ZlRay ray) {
+    uvec4 texel = texelFetch(gbuffer, pixel, 0);
+    ZlSurface surface = zl_unpack_gbuffer(texel, offset);
+    if (WANTS(resolve.finish, EXTRAS)) zl_unpack_extras(texel, texelFetch(extras, pixel, 0).xy, surface);
+    return surface;
+}
+
+bool read_lit(ivec2 pixel, out vec3 color) {
+    color = vec3(0.0);
+    return false;
+}
+
+#include "resolve.glsl"

@@ -1,0 +1,31 @@
+// What the resolve reads besides the G-buffer.
+#include <zonelight/detail/ray.glsl>
+#include <zonelight/gbuffer.glsl>
+
+#include "color.glsl"
+#include "counters.glsl"
+
+const uint OPTION_DEBUG_VIEW = 1u << 4;
+const uint OPTION_EXTRAS = 1u << 5;
+const uint OPTION_HOST_LIT = 1u << 6;
+
+const uint NORMAL_UNSIGNED = 1u << 0;
+const uint NORMAL_OCTAHEDRAL = 1u << 1;
+const uint NORMAL_MISSING = 1u << 2;
+
+// One of four components, or this for a channel that the host does not have.
+const uint NO_CHANNEL = 4u;
+
+layout(push_constant) uniform ResolveConstants {
+    Finish finish;
+    ivec2 source_origin; // of the view's rectangle in the G-buffer
+    uint debug_view;
+    uint normal_encoding;
+    uvec4 channels; // of roughness, metallic, specular and the object index
+    vec3 constants; // the first three, where they have no channel
+    float emissive_scale;
+    vec4 normal_rotation; // a quaternion, to the world's axes
+} resolve;
+
+layout(set = 1, binding = 0) buffer CountersBlock { Counters counters; };
+layout(set = 1, binding = 1) uniform sampler2D depth_buffer;

@@ -1,0 +1,13 @@
+// What a batch's mesh and material use. The maps come first, in the order of their bindings.
+#include "variant.glsl"
+
+const uint OPTION_COLOR_MAP = 1u << 0;
+const uint OPTION_EMISSIVE_MAP = 1u << 1;
+const uint OPTION_SPECULAR_COLOR_MAP = 1u << 2;
+const uint OPTION_LIGHT_MAP = 1u << 3;
+const uint OPTION_METALLIC_ROUGHNESS_MAP = 1u << 4;
+const uint OPTION_SPECULAR_MAP = 1u << 5;
+const uint OPTION_NORMAL_MAP = 1u << 6;
+const uint OPTION_OCCLUSION_MAP = 1u << 7;
+const uint OPTION_ALPHA_MASK = 1u << 8;
+const uint OPTION_SKIN = 1u << 9;

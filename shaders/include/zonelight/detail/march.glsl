@@ -1,0 +1,133 @@
+// Marches through ground fog, and any haze that lies with it.
+//
+// Steps follow the maps and not the quality or the pixel, so there is no noise to crawl, and a
+// player sees equally far on every setting.
+#ifndef ZL_MARCH_GLSL
+#define ZL_MARCH_GLSL
+
+#include <zonelight/detail/stride.glsl>
+#include <zonelight/haze.glsl>
+#include <zonelight/lookup.glsl>
+
+// A ray that has run out of steps spreads the rest evenly; they are a bound, seldom reached.
+const float ZL_MOST_STEPS = 512.0;
+// Less light than this counts as none.
+const float ZL_OPAQUE = 0.002;
+// How much lighter a billow's crest is than the fog's own colour, and how much darker a trough.
+const float ZL_BILLOW_SHADING = 0.45;
+
+// The ground fog is summed apart from the haze, as it has still to take distance fog.
+struct ZlMarch {
+    ZlAir air;
+    vec3 fog_color;   // premultiplied
+    vec3 fog_opacity;
+    vec2 moments;     // of the metres at which the ray met it, weighted by fog_opacity.g
+    float steps_left;
+};
+
+struct ZlFogSample {
+    float mask;
+    float explored;
+    vec2 edges;
+    vec3 color;
+};
+
+ZlFogSample zl_fog_sample(vec3 offset) {
+    ZlGroundFog fog = zl_view.ground_fog;
+    ZlPlanarSample mask = zl_planar_sample(zl_mask_map, zl_view.mask_map, offset.xz, ZL_USES(GLOW));
+    float billow = ZL_USES(BILLOW) && fog.billow_height > 0.0 ? zl_billow(fog, offset.xz) : 0.0;
+
+    ZlFogSample at;
+    at.mask = mask.value;
+    at.explored = ZL_USES(EXPLORED) ? zl_planar_value(zl_explored_map, zl_view.explored_map, offset.xz) : 0.0;
+    at.edges = zl_ground_fog_edges(fog, zl_height(offset), billow * fog.billow_height);
+    at.color = fog.color;
+    if (ZL_USES(GLOW)) at.color += mask.color * fog.glow * (1.0 - zl_smoothstep(0.0, fog.glow_reach, -mask.value));
+    at.color *= 1.0 + ZL_BILLOW_SHADING * billow;
+    return at;
+}
+
+// Where the mask's ramp from dark to lit starts, and its width.
+vec2 zl_mask_ramp() {
+    float width = max(zl_view.mask.blend_width, ZL_THINNEST_EDGE);
+    return (zl_view.mask.flags & ZL_MASK_BOUNDARY) != 0u ? vec2(-0.5 * width, width) : vec2(0.0, 1.0);
+}
+
+float zl_fog_stride(vec3 offset, vec3 direction, ZlFogSample at, float loss, bool hazy) {
+    ZlGroundFog fog = zl_view.ground_fog;
+    vec2 ramp = zl_mask_ramp();
+    ZlOutlook outlook = zl_outlook(zl_view.mask_map, offset, direction, ZL_USES(MASK_SURVEY));
+    ZlStride mask = zl_edge_stride(outlook, at.mask, ramp.x, ramp.y, loss);
+    ZlStride height = zl_height_stride(offset, direction, at.edges, loss, hazy || zl_ground_fog_edges_overlap(fog));
+    ZlStride stride = ZlStride(min(mask.sure, height.sure), max(mask.empty, height.empty));
+
+    if (ZL_USES(EXPLORED)) {
+        float width = zl_view.mask.explored_width;
+        ZlOutlook ahead = zl_outlook(zl_view.explored_map, offset, direction, true);
+        ZlStride explored = zl_edge_stride(ahead, at.explored, -0.5 * width, width, loss);
+        stride = ZlStride(min(stride.sure, explored.sure), max(stride.empty, explored.empty));
+    }
+    if (ZL_USES(GLOW) && fog.glow > 0.0) {
+        float unlit = max(-at.mask - fog.glow_reach, 0.0) / max(outlook.rate, 1e-20);
+        stride.sure = min(stride.sure, unlit + fog.glow_reach / max(4.0 * length(direction.xz), 1e-20));
+    }
+    return max(max(stride.sure, stride.empty), ZL_THINNEST_STEP / loss);
+}
+
+// The mean share of full density between two samples.
+float zl_fog_share(ZlFogSample from, ZlFogSample to) {
+    vec2 ramp = zl_mask_ramp();
+    // Without filtering, a step ends where its texel does.
+    vec2 mask = (vec2(from.mask, zl_view.mask_map.nearest != 0u ? from.mask : to.mask) - ramp.x) / ramp.y;
+    float share = 1.0 - zl_mean_ramp(mask.x, mask.y, (zl_view.mask.flags & ZL_MASK_BOUNDARY) != 0u);
+    if (ZL_USES(EXPLORED)) {
+        vec2 explored = vec2(from.explored, to.explored) / zl_view.mask.explored_width + 0.5;
+        share *= 1.0 - zl_mean_ramp(explored.x, explored.y, true);
+    }
+    return max(share, 0.0) * zl_ground_fog_profile(zl_view.ground_fog, from.edges, to.edges);
+}
+
+// The metres between which a ray is at heights that the ground fog can reach.
+vec2 zl_ground_fog_span(ZlRay ray) {
+    float rise = abs(ray.direction.y) < 1e-20 ? 1e-20 : ray.direction.y;
+    vec2 metres = (zl_view.ground_fog.bounds - ray.origin.y) / rise;
+    return vec2(min(metres.x, metres.y), max(metres.x, metres.y));
+}
+
+float zl_clearest(ZlAir air) {
+    return max(air.transmittance.r, max(air.transmittance.g, air.transmittance.b));
+}
+
+void zl_march(inout ZlMarch sum, ZlRay ray, float metres, float end, vec3 haze_color, vec3 haze_density) {
+    float full = zl_view.ground_fog.density;
+    bool hazy = ZL_USES(HAZE) && haze_density != vec3(0.0);
+    ZlFogSample from = zl_fog_sample(ray.origin + ray.direction * metres);
+    do {
+        float loss = max(full * zl_clearest(sum.air), 1e-20), left = end - metres;
+        float stride = zl_fog_stride(ray.origin + ray.direction * metres, ray.direction, from, loss, hazy);
+        bool last = stride >= left || sum.steps_left <= 1.0;
+        stride = last ? left : max(stride, left / (sum.steps_left * sum.steps_left));
+        ZlFogSample to = zl_fog_sample(ray.origin + ray.direction * (metres + stride));
+
+        float density = full * zl_fog_share(from, to);
+        vec3 both = density + haze_density;
+        vec3 through = ZL_USES(HAZE) ? exp(-both * stride) : vec3(exp(-density * stride));
+        vec3 taken = sum.air.transmittance * (1.0 - through), by_fog = taken;
+        if (ZL_USES(HAZE)) {
+            by_fog *= density / max(both, 1e-30);
+            sum.air.color += haze_color * (taken - by_fog);
+        }
+        // The mean of where in the step light is taken: the middle when thin, the front when thick.
+        float thickness = both.g * stride, met = (3.0 + thickness) / (6.0 + thickness * (3.0 + thickness));
+        float at = metres + met * stride;
+        sum.fog_color += by_fog * mix(from.color, to.color, met);
+        sum.fog_opacity += by_fog;
+        sum.moments += by_fog.g * vec2(at, at * at);
+        sum.air.transmittance *= through;
+        sum.steps_left -= 1.0;
+        metres = last ? end : metres + stride;
+        from = to;
+    } while (metres < end && zl_clearest(sum.air) > ZL_OPAQUE * sum.fog_opacity.g);
+}
+
+#endif

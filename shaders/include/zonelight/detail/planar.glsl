@@ -1,0 +1,60 @@
+// Reads pictures laid over the world from above.
+//
+// Filtering is done here, in floats: a sampler's 8-bit weights would put steps in a sharp line.
+#ifndef ZL_PLANAR_GLSL
+#define ZL_PLANAR_GLSL
+
+#include <zonelight/types.glsl>
+
+struct ZlPlanarSample {
+    float value;
+    vec2 slope; // per metre along x and z
+    vec3 color; // green, blue and alpha
+};
+
+vec2 zl_planar_place(ZlPlanar planar, vec2 offset) {
+    return planar.eye_place + offset * planar.texels_per_metre;
+}
+
+// The reds of the texel at `first` and the three after it, in reading order.
+vec4 zl_planar_reds(sampler2D image, ZlPlanar planar, vec2 first) {
+    vec4 reds = textureGather(image, (first + planar.shift + 1.0) / planar.extent).wzxy;
+    return mix(reds, vec4(planar.vacant_red), equal(reds, vec4(0.0)));
+}
+
+ZlPlanarSample zl_planar_sample(sampler2D image, ZlPlanar planar, vec2 offset, bool with_color) {
+    vec2 wanted = zl_planar_place(planar, offset);
+    vec2 place = clamp(planar.nearest != 0u ? floor(wanted + 0.5) : wanted, vec2(0.0), planar.last_place);
+    vec2 first = floor(place), t = place - first;
+
+    vec4 reds;
+    vec3 color = vec3(0.0);
+    if (with_color) {
+        ivec2 extent = ivec2(planar.extent);
+        ivec4 at = ivec2(first + planar.shift).xyxy + ivec4(0, 0, 1, 1);
+        at = mix(at, at - extent.xyxy, greaterThanEqual(at, extent.xyxy));
+        vec4 a = texelFetch(image, at.xy, 0), b = texelFetch(image, at.zy, 0);
+        vec4 c = texelFetch(image, at.xw, 0), d = texelFetch(image, at.zw, 0);
+        reds = vec4(a.r, b.r, c.r, d.r);
+        color = max(mix(mix(a.gba, b.gba, t.x), mix(c.gba, d.gba, t.x), t.y), 0.0);
+    } else {
+        reds = zl_planar_reds(image, planar, first);
+    }
+    vec2 rows = mix(reds.xz, reds.yw, t.x);
+    vec2 rise = vec2(mix(reds.y - reds.x, reds.w - reds.z, t.y), rows.y - rows.x);
+    // Where the edge holds, or the nearest texel does, nothing slopes.
+    rise = mix(vec2(0.0), rise, equal(place, wanted)) * vec2(lessThan(first, planar.last_place));
+    float value = planar.base + planar.scale * mix(rows.x, rows.y, t.y);
+    return ZlPlanarSample(value, rise * planar.texels_per_metre * planar.scale, color);
+}
+
+float zl_planar_value(sampler2D image, ZlPlanar planar, vec2 offset) {
+    return zl_planar_sample(image, planar, offset, false).value;
+}
+
+// Cells along x and z of a planar's survey.
+vec2 zl_planar_cells(ZlPlanar planar) {
+    return max(ceil(planar.last_place / planar.cell_texels), 1.0);
+}
+
+#endif

@@ -1,0 +1,152 @@
+// Shades a surface under its zones, the lights and the mask, up to and including distance fog.
+#ifndef ZL_SHADE_GLSL
+#define ZL_SHADE_GLSL
+
+#include <zonelight/detail/layers.glsl>
+#include <zonelight/detail/lights.glsl>
+
+// The most that a half float target is asked to hold.
+const float ZL_BRIGHTEST = 65000.0;
+
+// All that the zones and the mask bring to one surface.
+struct ZlSetting {
+    ZlPlace place;
+    vec3 ambient;
+    vec3 irradiance; // from cubes
+    vec3 reflection;
+    ZlFog fog;
+    ZlFog dark_fog;
+    ZlMaskSample mask;
+    float mask_strength;
+};
+
+// A surface's light, with the mask and without it.
+struct ZlLit {
+    vec3 masked;
+    vec3 unmasked;
+};
+
+bool zl_zone_is(ZlZone zone, uint flags) {
+    return (zone.flags & flags) == flags;
+}
+
+vec3 zl_ambient(uint number, ZlSurface surface) {
+    ZlZone zone = zl_zones[number];
+    vec3 ambient = zone.ambient;
+    if (ZL_USES(HEMISPHERE)) ambient = mix(zone.ambient_ground, ambient, 0.5 + 0.5 * surface.normal.y);
+    if (ZL_USES(GRADIENT) && zl_zone_is(zone, ZL_ZONE_GRADIENT)) {
+        float along = zl_zone_fraction(zone, zl_zone_local(zone, zl_view.eye, surface.offset)).z;
+        ambient = mix(zl_zones[zone.neighbours & 0xFFFFu].ambient, zl_zones[zone.neighbours >> 16].ambient, along);
+    }
+    if (ZL_USES(VOLUMES) && zl_zone_is(zone, ZL_ZONE_TEXTURE_LIGHTING)) {
+        ambient *= max(zl_zone_volume(number, surface.offset).rgb, 0.0);
+    }
+    return ambient;
+}
+
+// With parallax, the way from the box's middle to where the mirrored ray meets its walls.
+vec3 zl_reflection_direction(ZlZone zone, ZlSurface surface, ZlRay ray) {
+    vec3 mirrored = reflect(ray.direction, surface.normal);
+    if (!zl_zone_is(zone, ZL_ZONE_PARALLAX)) return mirrored;
+    vec3 from = clamp(zl_zone_local(zone, zl_view.eye, surface.offset), zone.box_min, zone.box_max);
+    vec3 along = zl_zone_turn(zone, mirrored);
+    vec3 wall = from + along * zl_zone_crossing(zone, from, along).y - 0.5 * (zone.box_min + zone.box_max);
+    return zl_unit(mat3(zone.axis_x, zone.axis_y, zone.axis_z) * wall, mirrored);
+}
+
+void zl_add_zone(inout ZlSetting sum, uint number, float weight, ZlSurface surface, ZlRay ray) {
+    ZlZone zone = zl_zones[number];
+    sum.ambient += weight * zl_ambient(number, surface);
+    if (ZL_USES(CUBES) && zl_zone_is(zone, ZL_ZONE_CUBE | ZL_ZONE_TEXTURE_LIGHTING)) {
+        vec3 direction = zl_reflection_direction(zone, surface, ray);
+        sum.irradiance += weight * zl_zone_irradiance(number, surface.normal);
+        sum.reflection += weight * zl_zone_cube(number, direction, surface.roughness).rgb;
+    }
+
+    float depth = zl_fog_depth(surface.offset), band = 1.0;
+    if (ZL_USES(HEIGHT_FOG) && zl_zone_is(zone, ZL_ZONE_HEIGHT_FOG)) {
+        float above = (zl_view.eye.y - zone.height_fog_level) + surface.offset.y;
+        band = zl_height_fog(depth, above, zone.height_fog_scale, zone.height_fog_ramp);
+    }
+    float seen = zl_distance_fog(depth, zone.fog_start, zone.fog_end, zl_view.far);
+    zl_add_fog(sum.fog, zone, zl_zone_fog_color(zone, ray.direction, seen), seen, band, weight);
+    if (ZL_USES(MASK)) {
+        seen = zl_dark_seen(zone, depth);
+        zl_add_fog(sum.dark_fog, zone, zl_dark_fog_color(zone, ray.direction, seen), seen, band, weight);
+    }
+}
+
+// The setting of no zone at all: just the mask.
+ZlSetting zl_bare_setting(ZlSurface surface, ZlRay ray) {
+    ZlPlace nowhere = ZlPlace(ZL_DEFAULT_ZONE, 0u, zl_one_layer(ZL_DEFAULT_ZONE));
+    ZlMaskSample mask = zl_mask_in_pixel(surface.offset, zl_pixel_span(ray, surface.offset, surface.normal));
+    return ZlSetting(nowhere, vec3(0.0), vec3(0.0), vec3(0.0), ZL_NO_LAYERS, ZL_NO_LAYERS, mask, float(ZL_USES(MASK)));
+}
+
+void zl_add_zones(inout ZlSetting setting, ZlSurface surface, ZlRay ray) {
+    setting.place = zl_place(surface.object, surface.offset, surface.normal);
+    ZlStack stack = zl_stack(setting.place.layers);
+    bool more;
+    do {
+        uint zone;
+        float weight;
+        more = zl_take_layer(stack, zone, weight);
+        zl_add_zone(setting, zone, weight, surface, ray);
+    } while (more);
+
+    if (ZL_USES(MASK) && ZL_USES(MASK_ZONES)) {
+        ZlZone zone = zl_zones[setting.place.zone];
+        setting.mask_strength = zone.mask_strength;
+        if (zl_zone_is(zone, ZL_ZONE_SHELTERED)) setting.mask.local = 1.0;
+    }
+}
+
+ZlSetting zl_setting(ZlSurface surface, ZlRay ray) {
+    ZlSetting setting = zl_bare_setting(surface, ray);
+    zl_add_zones(setting, surface, ray);
+    return setting;
+}
+
+vec3 zl_zone_light(ZlSurface surface, ZlBrdf brdf, ZlSetting setting) {
+    vec3 diffuse = surface.albedo * setting.ambient, specular = vec3(0.0);
+    if (ZL_USES(CUBES)) {
+        vec2 terms = zl_environment_terms(surface.roughness, brdf.n_dot_v);
+        diffuse += brdf.diffuse * setting.irradiance * max(1.0 - dot(brdf.coat, terms), 0.0);
+        specular = setting.reflection * min(brdf.f0 * terms.x + brdf.f90 * terms.y, 1.0);
+    }
+    // A light map has its occlusion baked in.
+    diffuse = surface.has_light_map ? surface.albedo * surface.light_map : diffuse * surface.occlusion;
+    return diffuse + specular * surface.occlusion;
+}
+
+ZlLit zl_lit(ZlSurface surface, ZlRay ray, ZlSetting setting) {
+    ZlBrdf brdf = zl_brdf(surface, -ray.direction);
+    vec3 sun = vec3(0.0), fill = zl_zone_light(surface, brdf, setting);
+    zl_add_suns(brdf, surface.offset, setting.place.light_mask, sun, fill);
+    vec3 local = zl_local_lights(brdf, surface.offset, setting.place.light_mask, ray);
+
+    ZlMaskSample mask = setting.mask;
+    vec3 masked = sun * mask.sun + fill * mask.fill + local * mask.local;
+    if (ZL_USES(MASK)) masked = zl_mask_finish(zl_view.mask, mask, surface.albedo, masked);
+    return ZlLit(masked + surface.emissive, sun + fill + local + surface.emissive);
+}
+
+// What distance and height fog leave of a surface's light.
+vec3 zl_through_fog(ZlLit lit, ZlSetting setting) {
+    vec3 unmasked = lit.unmasked * setting.fog.seen;
+    if (!ZL_USES(MASK)) return unmasked;
+    vec3 masked = lit.masked * mix(setting.dark_fog.seen, setting.fog.seen, setting.mask.shown);
+    return ZL_USES(MASK_ZONES) ? mix(unmasked, masked, setting.mask_strength) : masked;
+}
+
+// What they add.
+vec3 zl_fog_color(ZlSetting setting, ZlRay ray) {
+    ZlFog fog = setting.fog, dark = setting.dark_fog;
+    vec3 glow = zl_suns_glow(ray.direction), unmasked = fog.color + fog.scatter * glow;
+    if (!ZL_USES(MASK)) return unmasked;
+    float shown = setting.mask.shown;
+    vec3 masked = mix(dark.color, fog.color, shown) + mix(dark.scatter, fog.scatter, shown) * setting.mask.sun * glow;
+    return ZL_USES(MASK_ZONES) ? mix(unmasked, masked, setting.mask_strength) : masked;
+}
+
+#endif

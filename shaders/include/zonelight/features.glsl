@@ -1,0 +1,43 @@
+// What a scene uses. Code for anything else is compiled out.
+//
+// Left alone, every feature is on, which is always right. For speed, specialize the constant with
+// the features that the view reports.
+#ifndef ZL_FEATURES_GLSL
+#define ZL_FEATURES_GLSL
+
+layout(constant_id = 2000) const uint ZL_FEATURES = 0xFFFFFFFFu;
+
+#define ZL_USES(feature) ((ZL_FEATURES & (ZL_FEATURE_##feature)) != 0u)
+
+const uint ZL_FEATURE_PIXEL_ZONING = 1u << 0;
+const uint ZL_FEATURE_BLEND = 1u << 1;
+const uint ZL_FEATURE_EYE_ZONES = 1u << 2; // override, or the camera as fallback
+const uint ZL_FEATURE_GRADIENT = 1u << 3;
+const uint ZL_FEATURE_HEMISPHERE = 1u << 4;
+const uint ZL_FEATURE_HEIGHT_FOG = 1u << 5;
+const uint ZL_FEATURE_SUN_SCATTER = 1u << 6;
+const uint ZL_FEATURE_HAZE = 1u << 7;
+const uint ZL_FEATURE_AIR_ZONES = 1u << 8; // boxes of haze or shelter
+const uint ZL_FEATURE_VOLUMES = 1u << 9;
+const uint ZL_FEATURE_CUBES = 1u << 10;
+const uint ZL_FEATURE_SKY = 1u << 11;
+const uint ZL_FEATURE_SUN = 1u << 12;
+const uint ZL_FEATURE_MORE_SUNS = 1u << 13;
+const uint ZL_FEATURE_SUN_SHADOWS = 1u << 14;
+const uint ZL_FEATURE_LOCAL_LIGHTS = 1u << 15;
+const uint ZL_FEATURE_SPOTS = 1u << 16;
+const uint ZL_FEATURE_LOCAL_SHADOWS = 1u << 17;
+const uint ZL_FEATURE_LIGHT_MASKS = 1u << 18; // some mask has a bit cleared
+const uint ZL_FEATURE_MASK = 1u << 19;
+const uint ZL_FEATURE_MASK_ZONES = 1u << 20; // shelter, or mask_strength
+const uint ZL_FEATURE_FILL_LIGHT = 1u << 21;
+const uint ZL_FEATURE_SUN_MAP = 1u << 22;
+const uint ZL_FEATURE_EXPLORED = 1u << 23;
+const uint ZL_FEATURE_GROUND_MAP = 1u << 24;
+const uint ZL_FEATURE_GROUND_FOG = 1u << 25;
+const uint ZL_FEATURE_MASK_SURVEY = 1u << 26;
+const uint ZL_FEATURE_BILLOW = 1u << 27;
+const uint ZL_FEATURE_GLOW = 1u << 28;
+const uint ZL_FEATURE_GROUND_FOG_ZONES = 1u << 29; // the ground fog's own fog differs by zone
+
+#endif

@@ -1,0 +1,37 @@
+// Shades a surface in one call, with the functions that the resolve uses.
+#ifndef ZL_FORWARD_GLSL
+#define ZL_FORWARD_GLSL
+
+#include <zonelight/detail/air.glsl>
+#include <zonelight/detail/shade.glsl>
+
+// A surface under its zone, the lights and the mask, with no air and no exposure: what a host
+// writes for a resolve that adds only the air.
+vec3 zl_light(ZlSurface surface) {
+    ZlRay ray = zl_ray_to(surface.offset);
+    ZlSetting setting = zl_setting(surface, ray);
+    ZlLit lit = zl_lit(surface, ray, setting);
+    return mix(lit.unmasked, lit.masked, setting.mask_strength);
+}
+
+// What reaches the eye of a surface's own light (0), and of the air before it (1), exposed.
+mat2x3 zl_light_and_air(ZlSurface surface) {
+    ZlRay ray = zl_ray_to(surface.offset);
+    ZlSetting setting = zl_setting(surface, ray);
+    ZlAir air = zl_air(ray, zl_metres_to(ray, surface.offset)).air;
+    vec3 light = zl_through_fog(zl_lit(surface, ray, setting), setting) * air.transmittance;
+    return mat2x3(light, zl_fog_color(setting, ray) * air.transmittance + air.color) * zl_view.exposure;
+}
+
+// A blended surface, premultiplied: blend it with ONE, ONE_MINUS_SRC_ALPHA.
+vec4 zl_forward(ZlSurface surface, float alpha) {
+    mat2x3 seen = zl_light_and_air(surface);
+    return vec4(min(seen[0] + seen[1], ZL_BRIGHTEST), 1.0) * alpha;
+}
+
+// An additive surface, for the same blend state. The air dims it and gives it no colour.
+vec4 zl_forward_additive(ZlSurface surface, float alpha) {
+    return vec4(min(zl_light_and_air(surface)[0], ZL_BRIGHTEST) * alpha, 0.0);
+}
+
+#endif

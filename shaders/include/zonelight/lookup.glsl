@@ -1,0 +1,112 @@
+// One call each for a surface's zone, that zone's textures, and the mask.
+#ifndef ZL_LOOKUP_GLSL
+#define ZL_LOOKUP_GLSL
+
+#include <zonelight/bindings.glsl>
+#include <zonelight/detail/planar.glsl>
+#include <zonelight/detail/zone_index.glsl>
+#include <zonelight/light_mask.glsl>
+
+// Metres along its normal at which a surface is zoned by pixel.
+const float ZL_PIXEL_ZONING_STEP = 0.01;
+// The cubes' level for a roughness of 1.
+const float ZL_ROUGHEST_LEVEL = 3.0;
+
+// Where a surface lies among the zones.
+struct ZlPlace {
+    uint zone;       // the best that holds it
+    uint light_mask; // final
+    ZlLayers layers; // the zones that blend there
+};
+
+// From a world position. Far from the origin, subtract zl_view.eye before adding anything small.
+vec3 zl_offset(vec3 world) {
+    return world - zl_view.eye;
+}
+
+// The zone that stands in for `zone` where the camera's is the fallback.
+uint zl_or_fallback(uint zone) {
+    bool falls = ZL_USES(EYE_ZONES) && (zl_view.flags & ZL_VIEW_FALLBACK_CAMERA) != 0u;
+    return falls && zone == ZL_DEFAULT_ZONE ? zl_view.camera_zone : zone;
+}
+
+ZlPlace zl_place(uint object, vec3 offset, vec3 normal) {
+    bool known = object < zl_view.object_count;
+    ZlClassification found = zl_classifications[known ? object : 0u];
+    ZlPlace place = ZlPlace(found.zone, found.light_mask, zl_one_layer(found.zone));
+    if (ZL_USES(BLEND)) place.layers = zl_unpack_layers(found.layer_zones, found.layer_weights);
+
+    if (ZL_USES(PIXEL_ZONING) && (!known || found.zoning == ZL_ZONING_PIXEL)) {
+        vec3 before = offset + normal * ZL_PIXEL_ZONING_STEP;
+        place.zone = zl_find_zones(zl_view.eye, before, known ? found.own_zone_mask : ~0u, place.layers);
+    }
+    place.zone = zl_or_fallback(place.zone);
+    if (ZL_USES(PIXEL_ZONING) || ZL_USES(EYE_ZONES)) {
+        place.light_mask = (known ? found.own_light_mask : ~0u) & zl_zones[place.zone].light_mask;
+    }
+    return place;
+}
+
+// The number of the zone that a surface lies in, by its object's zoning.
+uint zl_zone_of(uint object, vec3 offset, vec3 normal) {
+    return zl_place(object, offset, normal).zone;
+}
+
+// A zone's cube along a world direction, blurred for `roughness`. Zero if it has none.
+vec4 zl_zone_cube(uint zone, vec3 direction, float roughness) {
+    if ((zl_zones[zone].flags & ZL_ZONE_CUBE) == 0u) return vec4(0.0);
+    // Finer levels take less of the range, as the eye is keenest on slight blur.
+    float level = sqrt(clamp(roughness, 0.0, 1.0)) * mix(0.35, 1.0, sqrt(clamp(roughness, 0.0, 1.0)));
+    return textureLod(zl_zone_cubes, vec4(direction, zl_zones[zone].cube_layer), level * ZL_ROUGHEST_LEVEL);
+}
+
+// What a white matte surface that faces `normal` reflects of a zone's cube. Zero if it has none.
+vec3 zl_zone_irradiance(uint zone, vec3 normal) {
+    if ((zl_zones[zone].flags & ZL_ZONE_CUBE) == 0u) return vec3(0.0);
+    return textureLod(zl_zone_cubes, vec4(normal, zl_zones[zone].cube_layer), ZL_ROUGHEST_LEVEL + 1.0).rgb;
+}
+
+// A zone's 3D texture, which spans its box, at a point. One if it has none.
+vec4 zl_zone_volume(uint number, vec3 offset) {
+    ZlZone zone = zl_zones[number];
+    if ((zone.flags & ZL_ZONE_VOLUME) == 0u) return vec4(1.0);
+    vec3 texel = zl_zone_fraction(zone, zl_zone_local(zone, zl_view.eye, offset)) * zone.volume_size;
+    texel = zone.volume_origin + clamp(texel, vec3(0.5), zone.volume_size - 0.5);
+    return textureLod(zl_zone_volumes, texel / vec3(textureSize(zl_zone_volumes, 0)), 0.0);
+}
+
+// Metres above the ground.
+float zl_height(vec3 offset) {
+    if (!ZL_USES(GROUND_MAP)) return offset.y - zl_view.ground_level;
+    return offset.y - zl_planar_value(zl_ground_map, zl_view.ground_map, offset.xz);
+}
+
+// The mask at a point. `pixel` holds the x and z that one pixel spans, across and down.
+ZlMaskSample zl_mask_in_pixel(vec3 offset, mat2 pixel) {
+    if (!ZL_USES(MASK)) return ZL_NO_MASK;
+    ZlMask mask = zl_view.mask;
+    ZlPlanarSample texel = zl_planar_sample(zl_mask_map, zl_view.mask_map, offset.xz, ZL_USES(FILL_LIGHT));
+
+    ZlMaskSample at;
+    at.distance = texel.value;
+    at.lit = zl_lit_share(mask, texel.value, length(texel.slope * pixel));
+    at.shown = at.lit;
+    if (ZL_USES(EXPLORED)) {
+        float explored = zl_planar_value(zl_explored_map, zl_view.explored_map, offset.xz);
+        explored = zl_smoothstep(-0.5 * mask.explored_width, mask.explored_width, explored);
+        at.shown = max(at.lit, explored * mask.explored_brightness);
+    }
+    at.sun = mix(mask.sun, mask.lit_sun, at.shown);
+    if (ZL_USES(SUN_MAP)) at.sun *= clamp(zl_planar_value(zl_sun_map, zl_view.sun_map, offset.xz), 0.0, 1.0);
+    at.fill = mix(mask.fill, 1.0, at.shown);
+    at.local = mix(zl_smoothstep(mask.local_height, mask.local_fade, zl_height(offset)), 1.0, at.lit);
+    at.fill_light = texel.color * mask.fill_light;
+    return at;
+}
+
+// The mask at a point, with its line as sharp as blend_width says.
+ZlMaskSample zl_mask(vec3 offset) {
+    return zl_mask_in_pixel(offset, mat2(0.0));
+}
+
+#endif

@@ -1,0 +1,152 @@
+#version 460
+// Finds each object's zone and final masks.
+
+#include <zonelight/types.glsl>
+
+#include "../common/counters.glsl"
+#include "../common/objects.glsl"
+#include "../common/thread.glsl"
+#include "../common/variant.glsl"
+
+// Which objects: those in `list`, or a range, of which a sweep takes only those near a change.
+const uint OPTION_LISTED = 1u << 0;
+const uint OPTION_SWEEP = 1u << 1;
+const uint OPTION_HOST_BOUNDS = 1u << 2;
+const uint OPTION_TOUCH = 1u << 3;
+
+layout(set = 0, binding = 0) readonly buffer ZlZones { ZlZone zl_zones[]; };
+layout(set = 0, binding = 1) readonly buffer ZlBuckets {
+    ZlIndexHeader zl_index;
+    ZlBucket zl_buckets[];
+};
+layout(set = 0, binding = 2) readonly buffer ZlEntries { uint zl_entries[]; };
+layout(set = 0, binding = 3) readonly buffer Transforms { Transform transforms[]; };
+layout(set = 0, binding = 4) readonly buffer Objects { Object objects[]; };
+layout(set = 0, binding = 5) readonly buffer HostBounds { ZlBounds host_bounds[]; };
+layout(set = 0, binding = 6) readonly buffer List { uint list[]; };
+layout(set = 0, binding = 7) writeonly buffer Classifications { ZlClassification classifications[]; };
+layout(set = 0, binding = 8) buffer CountersBlock { Counters counters; };
+
+layout(push_constant) uniform ClassifyConstants {
+    vec3 disturbed_min; // bounds of every zone that changed
+    uint first;
+    vec3 disturbed_max;
+    uint count;
+    uint options;
+    uint zone_count; // with the default zone
+} classify;
+
+#include <zonelight/detail/zone_index.glsl>
+
+#define WANTS(option) (WITH(option) && (classify.options & (OPTION_##option)) != 0u)
+
+// Past this many cells, looking at every zone once is quicker.
+const float MOST_CELLS = 512.0;
+
+bool separates(vec3 axis, vec3 to_min, vec3 to_max, mat3 half_edges) {
+    vec3 low = axis * to_min, high = axis * to_max;
+    float radius = radius_along(half_edges, axis);
+    return dot(min(low, high), vec3(1.0)) > radius || dot(max(low, high), vec3(1.0)) < -radius;
+}
+
+// Exact: two boxes are apart only along the cross product of some two of their six edges.
+bool touches(ZlZone zone, Solid solid) {
+    vec3 center = zl_zone_local(zone, solid.anchor, solid.offset);
+    vec3 to_min = zone.box_min - center, to_max = zone.box_max - center;
+    mat3 own = mat3(1.0), edges;
+    for (int i = 0; i < 3; i++) edges[i] = zl_zone_turn(zone, solid.half_edges[i]);
+
+    bool apart = false;
+#define APART_ALONG(axis) apart = apart || separates(axis, to_min, to_max, edges)
+#define APART_ACROSS(i, j) APART_ALONG(own[i]); APART_ALONG(cross(edges[i], edges[j])); \
+    APART_ALONG(cross(own[i], edges[0])); APART_ALONG(cross(own[i], edges[1])); APART_ALONG(cross(own[i], edges[2]))
+    APART_ACROSS(0, 1);
+    APART_ACROSS(1, 2);
+    APART_ACROSS(2, 0);
+    return !apart;
+}
+
+void try_touch(uint number, Solid solid, uint zone_mask, inout ZlHit best) {
+    ZlZone zone = zl_zones[number];
+    if ((zone.zone_mask & zone_mask) != 0u && zl_outranks(zone.rank, best.rank) && touches(zone, solid)) {
+        best = ZlHit(number, zone.rank, 1.0, true);
+    }
+}
+
+uint best_touched(Solid solid, vec3 low, vec3 high, uint zone_mask) {
+    float cells = 0.0;
+    for (uint levels = zl_index.levels; levels != 0u; levels &= levels - 1u) {
+        vec3 span = vec3(zl_cell(high, findLSB(levels))) - vec3(zl_cell(low, findLSB(levels))) + 1.0;
+        cells += span.x * span.y * span.z;
+    }
+    ZlHit best = ZL_NO_HIT;
+    if (cells > min(MOST_CELLS, float(classify.zone_count))) {
+        for (uint number = 1u; number < classify.zone_count; number++) try_touch(number, solid, zone_mask, best);
+        return best.zone;
+    }
+    for (uint levels = zl_index.levels; levels != 0u; levels &= levels - 1u) {
+        int level = findLSB(levels);
+        ivec3 first = zl_cell(low, level), span = zl_cell(high, level) - first + 1;
+        for (int cell = 0; cell < span.x * span.y * span.z; cell++) {
+            ivec3 within = ivec3(cell % span.x, cell / span.x % span.y, cell / (span.x * span.y));
+            ZlBucket bucket = zl_buckets[zl_bucket(level, first + within)];
+            for (uint entry = 0u; entry < bucket.count; entry++) try_touch(zl_entries[bucket.first + entry], solid, zone_mask, best);
+        }
+    }
+    return best.zone;
+}
+
+// A changed zone stamps every cell that it left or entered.
+bool is_stamped(vec3 world) {
+    bool stamped = false;
+    for (uint levels = zl_index.changed_levels; levels != 0u; levels &= levels - 1u) {
+        int level = findLSB(levels);
+        stamped = stamped || zl_buckets[zl_bucket(level, zl_cell(world, level))].epoch == zl_index.epoch;
+    }
+    return stamped;
+}
+
+void main() {
+    if (thread_index() >= classify.count) return;
+    uint index = WANTS(LISTED) ? list[thread_index()] : classify.first + thread_index();
+
+    Object object;
+    Solid solid;
+    if (WANTS(HOST_BOUNDS)) {
+        ZlBounds bounds = host_bounds[index];
+        object = Object(vec3(0.0), bounds.zoning, vec3(0.0), bounds.zone_mask, bounds.light_mask, bounds.shadow_mask, 0u, 0u);
+        solid = Solid(bounds.center, vec3(0.0), mat3(bounds.half_x, bounds.half_y, bounds.half_z));
+    } else {
+        object = objects[index];
+        solid = solid_of(transforms[index], object);
+    }
+    vec3 center = solid.anchor + solid.offset;
+    vec3 reach = abs(solid.half_edges[0]) + abs(solid.half_edges[1]) + abs(solid.half_edges[2]);
+    vec3 low = center - reach, high = center + reach;
+    bool by_touch = WITH(TOUCH) && object.zoning == ZL_ZONING_TOUCH;
+
+    if (WANTS(SWEEP)) {
+        bool near = all(lessThanEqual(low, classify.disturbed_max)) && all(greaterThanEqual(high, classify.disturbed_min));
+        if (object.pin == 0u && !(near && (by_touch || is_stamped(center)))) return;
+        atomicAdd(counters.swept, 1u);
+    }
+
+    // A removed or disabled zone has a serial of 0, which no pin has.
+    bool pinned = object.pin != 0u && zl_zones[object.pin].rank.z == object.pin_serial;
+    uint zone = object.pin;
+    if (!pinned && by_touch) zone = best_touched(solid, low, high, object.zone_mask);
+    ZlLayers layers = zl_one_layer(zone);
+    if (!pinned && !by_touch) zone = zl_find_zones(solid.anchor, solid.offset, object.zone_mask, layers);
+
+    classifications[index] = ZlClassification(
+        zone,
+        object.light_mask & zl_zones[zone].light_mask,
+        object.shadow_mask & zl_zones[zone].shadow_mask,
+        pinned ? ZL_ZONING_CENTER : object.zoning,
+        object.light_mask,
+        object.shadow_mask,
+        object.zone_mask,
+        0u,
+        layers.zones.xz | layers.zones.yw << 16,
+        uvec2(packUnorm2x16(layers.weights.xy), packUnorm2x16(layers.weights.zw)));
+}

@@ -1,0 +1,87 @@
+#version 460
+// Keeps the objects that one view sees, as instances of indirect draws.
+
+#include <zonelight/lookup.glsl>
+
+#include "../common/objects.glsl"
+#include "../common/thread.glsl"
+#include "../common/variant.glsl"
+
+// The objects come sorted in `list`, and each has a draw of its own.
+const uint OPTION_LISTED = 1u << 0;
+const uint OPTION_CASTERS = 1u << 1;
+const uint OPTION_HIDE_IN_DARK = 1u << 2;
+
+struct Batch {
+    uint draw;
+    uint first_instance;
+};
+
+struct Draw {
+    uint index_count;
+    uint instance_count;
+    uint first_index;
+    int vertex_offset;
+    uint first_instance;
+};
+
+struct Instance {
+    Transform transform;
+    uvec4 texel;
+};
+
+layout(set = 1, binding = 0) readonly buffer Transforms { Transform transforms[]; };
+layout(set = 1, binding = 1) readonly buffer Objects { Object objects[]; };
+layout(set = 1, binding = 2) readonly buffer Drawables { Drawable drawables[]; };
+layout(set = 1, binding = 3) readonly buffer Materials { Material materials[]; };
+layout(set = 1, binding = 4) readonly buffer Batches { Batch batches[]; };
+layout(set = 1, binding = 5) readonly buffer List { uint list[]; };
+layout(set = 1, binding = 6) buffer Draws { Draw draws[]; };
+layout(set = 1, binding = 7) writeonly buffer Instances { Instance instances[]; };
+
+layout(push_constant) uniform CullConstants {
+    vec4 planes[6]; // about the origin, facing in
+    vec3 origin;
+    uint count;
+    uint kind; // the drawable's flag that is wanted
+    uint view_mask;
+    uint light_mask;
+    uint options;
+} cull;
+
+#define WANTS(option) (WITH(option) && (cull.options & (OPTION_##option)) != 0u)
+
+uint shadow_mask(uint index) {
+    ZlClassification found = zl_classifications[index];
+    if (!ZL_USES(EYE_ZONES)) return found.shadow_mask;
+    return found.own_shadow_mask & zl_zones[zl_or_fallback(found.zone)].shadow_mask;
+}
+
+void main() {
+    uint place = thread_index();
+    if (place >= cull.count) return;
+    uint index = WANTS(LISTED) ? list[place] : place;
+    Drawable drawable = drawables[index];
+    if ((drawable.flags & cull.kind) == 0u || (drawable.view_mask & cull.view_mask) == 0u) return;
+
+    Transform transform = transforms[index];
+    Solid solid = solid_of(transform, objects[index]);
+    vec3 from_origin = solid.anchor - cull.origin;
+    float outside = 0.0;
+    for (int side = 0; side < 6; side++) {
+        vec4 plane = cull.planes[side];
+        outside = min(outside, dot(plane, vec4(from_origin + solid.offset, 1.0)) + radius_along(solid.half_edges, plane.xyz));
+    }
+    if (outside < 0.0) return;
+    if (WANTS(CASTERS) && (shadow_mask(index) & cull.light_mask) == 0u) return;
+    if (WANTS(HIDE_IN_DARK) && (drawable.flags & DRAWABLE_HIDE_IN_DARK) != 0u) {
+        if (zl_mask(zl_offset(solid.anchor) + solid.offset).lit < 0.5) return;
+    }
+
+    Batch batch = WANTS(LISTED) ? Batch(place, place) : batches[drawable.batch];
+    uint instance = batch.first_instance + atomicAdd(draws[batch.draw].instance_count, 1u);
+    instances[instance].transform.x = vec4(transform.x.xyz, from_origin.x);
+    instances[instance].transform.y = vec4(transform.y.xyz, from_origin.y);
+    instances[instance].transform.z = vec4(transform.z.xyz, from_origin.z);
+    instances[instance].texel = materials[drawable.material].texel | uvec4(0u, drawable.material, index, 0u);
+}

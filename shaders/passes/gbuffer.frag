@@ -1,0 +1,3 @@
+#version 460
+
+#include "../common/gbuffer_fragment.glsl"

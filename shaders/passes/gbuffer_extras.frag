@@ -1,0 +1,4 @@
+#version 460
+
+#define EXTRAS
+#include "../common/gbuffer_fragment.glsl"

@@ -1,0 +1,161 @@
+#version 460
+// Paints the changed tiles of a canvas: metres to the line in red, and fill light in the rest.
+
+#include <zonelight/detail/planar.glsl>
+#include <zonelight/light_mask.glsl>
+
+#include "../common/variant.glsl"
+
+// What the shapes need beyond circles.
+const uint OPTION_OUTLINES = 1u << 0;
+const uint OPTION_POLYGONS = 1u << 1;
+const uint OPTION_TEXTURE = 1u << 2;
+
+const uint SHAPE_CAPSULE = 0u;
+const uint SHAPE_BOX = 1u;
+const uint SHAPE_CONE = 2u;
+const uint SHAPE_POLYGON = 3u;
+
+// A tile is 16 texels square, and each thread paints four, so that it reads each shape once.
+layout(local_size_x = 8, local_size_y = 8) in;
+
+struct PaintShape {
+    vec2 position; // metres from the canvas's corner
+    float radius;
+    float smoothing;
+    vec3 color;
+    float falloff;
+    vec2 unturn;   // cosine and sine
+    vec2 extent;   // a capsule's end, half a box, or a cone's edge
+    uint kind;     // a circle is a capsule of no length
+    float sign;    // -1 subtracts
+    uint first_point;
+    uint corners;  // of its polygon in the low half, and of its sight, which follow, in the high
+};
+
+struct PaintTile {
+    uvec2 origin;
+    uint first;
+    uint count;
+};
+
+layout(set = 0, binding = 0) readonly buffer Tiles { PaintTile tiles[]; };
+layout(set = 0, binding = 1) readonly buffer Lists { uint lists[]; };
+layout(set = 0, binding = 2) readonly buffer Shapes { PaintShape shapes[]; };
+layout(set = 0, binding = 3) readonly buffer Points { vec2 points[]; };
+layout(set = 0, binding = 4) uniform sampler2D underlay;
+layout(set = 0, binding = 5, rgba16f) uniform writeonly image2D canvas;
+
+layout(push_constant) uniform PaintConstants {
+    ZlPlanar underlay; // about the canvas's corner
+    vec2 texel;        // metres
+    ivec2 shift;
+    float reach; // metres at which distances are held
+    float edge;  // metres outside a shape that its line still lights
+    float spill; // metres outside a shape by which its colour has faded
+    uint tile_count;
+    vec3 underlay_color; // zero for a texture with only red
+    uint padding;
+} paint;
+
+// Each function takes the x and z of four points.
+
+vec4 lengths(vec4 x, vec4 z) {
+    return sqrt(x * x + z * z);
+}
+
+vec4 squared_to_segment(vec4 x, vec4 z, vec2 end) {
+    vec4 along = clamp((x * end.x + z * end.y) * (1.0 / max(dot(end, end), 1e-20)), 0.0, 1.0);
+    x -= end.x * along;
+    z -= end.y * along;
+    return x * x + z * z;
+}
+
+// Inside is by the even-odd rule.
+vec4 polygon(vec4 x, vec4 z, uint first, uint count) {
+    vec4 nearest = vec4(1e30), inside = vec4(-1.0);
+    vec2 from = points[first + count - 1u];
+    uint corner = 0u;
+    do {
+        vec2 to = points[first + corner], edge = to - from;
+        nearest = min(nearest, squared_to_segment(x - from.x, z - from.y, edge));
+        bvec4 straddles = notEqual(greaterThan(vec4(from.y), z), greaterThan(vec4(to.y), z));
+        bvec4 left = equal(greaterThan(edge.x * (z - from.y), edge.y * (x - from.x)), bvec4(edge.y > 0.0));
+        inside = mix(inside, mix(inside, -inside, left), straddles);
+        from = to;
+    } while (++corner < count);
+    return inside * sqrt(nearest);
+}
+
+vec4 outline(PaintShape shape, vec4 x, vec4 z) {
+    if (shape.kind == SHAPE_BOX) {
+        x = abs(x) - shape.extent.x;
+        z = abs(z) - shape.extent.y;
+        return -lengths(max(x, 0.0), max(z, 0.0)) - min(max(x, z), 0.0);
+    }
+    if (shape.kind == SHAPE_CONE) {
+        // Folded about its axis, which then lies along +x.
+        vec4 along = -z, aside = abs(x);
+        vec4 to_edge = sqrt(squared_to_segment(along, aside, shape.extent * shape.radius));
+        bvec4 outside = greaterThan(shape.extent.x * aside, shape.extent.y * along);
+        return mix(min(shape.radius - lengths(x, z), to_edge), -to_edge, outside);
+    }
+    if (WITH(POLYGONS) && shape.kind == SHAPE_POLYGON) return polygon(x, z, shape.first_point, shape.corners & 0xFFFFu);
+    return shape.radius - sqrt(squared_to_segment(x, z, shape.extent));
+}
+
+// Positive inside.
+vec4 shape_distance(PaintShape shape, vec4 x, vec4 z) {
+    x -= shape.position.x;
+    z -= shape.position.y;
+    vec2 turn = shape.unturn;
+    vec4 own = WITH(OUTLINES) ? outline(shape, turn.x * x - turn.y * z, turn.y * x + turn.x * z) : shape.radius - lengths(x, z);
+    if (WITH(POLYGONS) && shape.corners > 0xFFFFu) {
+        own = min(own, polygon(x, z, shape.first_point + (shape.corners & 0xFFFFu), shape.corners >> 16));
+    }
+    return own;
+}
+
+void main() {
+    uint number = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+    if (number >= paint.tile_count) return;
+    PaintTile tile = tiles[number];
+    ivec2 first = ivec2(tile.origin + gl_LocalInvocationID.xy), size = imageSize(canvas);
+    ivec4 columns = first.x + ivec4(0, 8, 0, 8), rows = first.y + ivec4(0, 0, 8, 8);
+    vec4 x = (vec4(columns) + 0.5) * paint.texel.x, z = (vec4(rows) + 0.5) * paint.texel.y;
+
+    // A column for each channel, and a row for each of the four texels.
+    mat4 painted = mat4(vec4(-1e9), vec4(0.0), vec4(0.0), vec4(0.0));
+    if (WITH(TEXTURE) && paint.underlay.scale != 0.0) {
+        for (int texel = 0; texel < 4; texel++) {
+            ZlPlanarSample under = zl_planar_sample(underlay, paint.underlay, vec2(x[texel], z[texel]), true);
+            for (int channel = 0; channel < 4; channel++) painted[channel][texel] = vec4(under.value, under.color * paint.underlay_color)[channel];
+        }
+    }
+
+    uint place = 0u;
+    if (tile.count > 0u) do {
+        PaintShape shape = shapes[lists[tile.first + place]];
+        vec4 own = shape_distance(shape, x, z), before = shape.sign * painted[0];
+        vec4 overlap = max(shape.smoothing - abs(before - own), 0.0);
+        vec4 joined = max(before, own) + overlap * overlap * (1.0 / max(4.0 * shape.smoothing, 1e-20));
+        // Ignoring it exactly here makes the result independent of how shapes were binned.
+        painted[0] = mix(shape.sign * joined, painted[0], lessThan(own, vec4(-paint.reach - shape.smoothing)));
+
+        // A smooth join swells the line by up to a quarter of its width.
+        vec4 t = (own + 0.25 * shape.smoothing + paint.spill) * (1.0 / (paint.spill - paint.edge + shape.falloff));
+        t = clamp(t, 0.0, 1.0);
+        for (int channel = 0; channel < 3; channel++) {
+            painted[channel + 1] = max(painted[channel + 1], t * t * (3.0 - 2.0 * t) * shape.color[channel]);
+        }
+    } while (++place < tile.count);
+
+    painted[0] = clamp(painted[0], -paint.reach, paint.reach);
+    mat4 texels = transpose(painted);
+#define STORE(texel) { \
+        ivec2 at = ivec2(columns[texel], rows[texel]), shifted = at + paint.shift; \
+        shifted = mix(shifted, shifted - size, greaterThanEqual(shifted, size)); \
+        if (all(lessThan(at, size))) imageStore(canvas, shifted, clamp(texels[texel], -65000.0, 65000.0)); \
+    }
+    STORE(0) STORE(1) STORE(2) STORE(3)
+}

@@ -1,0 +1,3 @@
+#version 460
+
+#include "../common/plain_fragment.glsl"

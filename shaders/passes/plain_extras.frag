@@ -1,0 +1,4 @@
+#version 460
+
+#define EXTRAS
+#include "../common/plain_fragment.glsl"

@@ -1,0 +1,4 @@
+#version 460
+
+#include "../common/host_gbuffer.glsl"
+#include "../common/resolve_compute.glsl"

@@ -1,0 +1,19 @@
+#version 460
+// Any mesh, with every attribute and its skin.
+
+#include "../common/skin.glsl"
+
+layout(location = 7) in vec3 vertex_normal;
+layout(location = 8) in vec4 vertex_tangent;
+
+layout(location = 3) out vec3 offset;
+layout(location = 4) out vec3 normal;
+layout(location = 5) out vec4 tangent;
+
+void main() {
+    mat3 axes;
+    offset = place_vertex(axes);
+    normal = transform_normal(axes, vertex_normal);
+    tangent = vec4(axes * vertex_tangent.xyz, vertex_tangent.w * sign(determinant(axes)));
+    gl_Position = draw.clip_from_offset * vec4(offset, 1.0);
+}

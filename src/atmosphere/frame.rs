@@ -1,0 +1,95 @@
+//! One frame of the atmosphere, from its uploads to its finish.
+
+use std::time::Instant;
+
+use ash::vk;
+use glam::UVec2;
+
+use super::{Additions, Atmosphere, AtmosphereView, BySize, Phase, Stats, World};
+use crate::{
+    error::{RenderError, Result},
+    gpu::{Access, Image, Recorder},
+    host::{Borrowed, Frame},
+    scene::{Camera, MaskSource, Relief, Scene, check},
+};
+
+/// A frame being recorded. Record any number of [views](Self::view), then [finish](Self::finish).
+#[must_use = "a frame that is dropped unfinished counts as failed"]
+pub struct AtmosphereFrame<'a> {
+    pub(crate) recorder: &'a mut Recorder,
+    pub(crate) world: &'a mut World,
+    pub(crate) stats: &'a mut Stats,
+    pub(crate) scene: &'a Scene,
+    pub(super) resolved: &'a mut BySize<Option<Image>>,
+    pub(super) phase: &'a mut Phase,
+    pub(super) host_mask: Option<Borrowed>,
+    pub(super) resolves_in_compute: bool,
+    started: Instant,
+}
+
+impl<'a> AtmosphereFrame<'a> {
+    /// `assumed` are features to have, whatever the scene uses.
+    pub(crate) fn begin(atmosphere: &'a mut Atmosphere, frame: &Frame, scene: &'a Scene, assumed: u32) -> Result<Self> {
+        let started = Instant::now();
+        atmosphere.check_serials(frame)?;
+        let Atmosphere { world, recorder, stats, phase, resolved, .. } = atmosphere;
+        frame.bounds.as_ref().map_or(Ok(()), |bounds| bounds.check(&recorder.gpu))?;
+        let wants_mask = scene.mask().is_some_and(|mask| mask.source == MaskSource::Host);
+        let allowed = "given exactly when the scene's mask has the source Host";
+        check::that(frame.mask.is_some() == wants_mask, "frame.mask", frame.mask.map(|mask| mask.image), allowed)?;
+        let host_mask = frame.mask.map(|mask| Borrowed::new("frame.mask", mask)).transpose()?;
+
+        atmosphere.last_serial = Some(frame.serial);
+        let trusted = std::mem::replace(phase, Phase::Open) == Phase::Finished;
+        if !trusted {
+            *resolved = BySize::default();
+        }
+        world.take_if(|world| !trusted || world.scene != scene.id);
+        recorder.begin(frame.commands, frame.serial, frame.completed)?;
+        resolved.next_frame();
+        stats.begin();
+        let world = recorder.label(format_args!("zonelight scene"), |recorder| {
+            let world = match world {
+                Some(world) => {
+                    world.is_new = false;
+                    world
+                }
+                None => world.insert(recorder.label(format_args!("create"), |recorder| World::new(recorder, scene))?),
+            };
+            world.update(recorder, scene, frame.bounds.as_ref(), assumed, stats)?;
+            host_mask.iter().for_each(|mask| recorder.need_image(mask.image(), Access::SHADER_READ));
+            recorder.flush();
+            Ok::<_, RenderError>(world)
+        })?;
+        Ok(Self { recorder, world, stats, scene, resolved, phase, host_mask, resolves_in_compute: atmosphere.resolves_in_compute, started })
+    }
+
+    /// As [`Atmosphere::classifications`], and readable from here on in this frame.
+    pub fn classifications(&self) -> Option<vk::DescriptorBufferInfo> {
+        self.world.classifier.results()
+    }
+
+    /// Starts a view of `size` pixels, and bins its lights. Views share their bins, so the host
+    /// records all that uses one view's descriptor set before it starts the next.
+    pub fn view(&mut self, camera: &Camera, size: impl Into<UVec2>) -> std::result::Result<AtmosphereView<'_>, RenderError> {
+        if self.scene.mask().is_some() && matches!(self.scene.ground().relief, Relief::Baked(_)) {
+            let text = "a baked ground is drawn from the scene's meshes, so it needs a Renderer; give a height map";
+            return Err(RenderError::Unsupported(text.into()));
+        }
+        let mut view = AtmosphereView::open(self, camera, size.into(), Additions::default())?;
+        view.guarded(|view| view.labelled(format_args!("zonelight view"), |view| view.look_ahead(None, true)))?;
+        Ok(view)
+    }
+
+    /// Gives the host's mask back, and closes the frame.
+    pub fn finish(self) {
+        self.recorder.label(format_args!("zonelight finish"), |recorder| {
+            self.host_mask.into_iter().for_each(|mask| mask.give_back(recorder));
+            recorder.end(self.world.counters.items(0..World::COUNTERS));
+        });
+        self.stats.finish(self.recorder, self.started.elapsed());
+        if *self.phase == Phase::Open {
+            *self.phase = Phase::Finished;
+        }
+    }
+}

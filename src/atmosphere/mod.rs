@@ -1,0 +1,193 @@
+//! Zones, the mask and the resolve, over any G-buffer.
+
+mod by_size;
+mod classifier;
+mod frame;
+mod gbuffer;
+mod overhead;
+mod stats;
+mod view;
+mod world;
+
+use ash::vk;
+
+pub use self::{
+    frame::AtmosphereFrame,
+    gbuffer::{Channel, GBuffer, NormalEncoding, NormalSpace},
+    stats::Stats,
+    view::AtmosphereView,
+};
+pub(crate) use self::{by_size::BySize, overhead::BakedGround, view::Additions, world::World};
+use crate::{
+    error::{RenderError, Result},
+    gpu::{Formats, Image, Inputs, Recorder, SCATTER, Variant},
+    host::{Frame, HostDevice, ResolveStage},
+    layout::{features, output::Finish},
+    passes::{SharedInputs, bin, classify, paint, prefilter, resolve, survey, tonemap},
+    scene::{Scene, check},
+};
+
+/// Where the last frame got to.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Phase {
+    Finished,
+    Open,
+    /// The device will not see all that was recorded, so its copy of the scene is not trusted.
+    Broken,
+}
+
+/// Zones, the light mask and the air, for an engine that draws its own G-buffer.
+///
+/// It takes a scene's zones, lights, mask, ground and settings, and classifies its objects or the
+/// host's. It draws no meshes and no shadows. `docs/embedding.md` goes through a frame.
+///
+/// ```no_run
+/// # use zonelight::*;
+/// # unsafe fn draw(atmosphere: &mut Atmosphere, frame: &Frame, scene: &Scene, camera: &Camera,
+/// #     [depth, albedo, normals, target]: [HostImage; 4]) -> Result<(), RenderError> {
+/// // SAFETY: the frame's command buffer is recording, and the images are as described.
+/// unsafe {
+///     let mut frame = atmosphere.begin(frame, scene)?;
+///     let mut view = frame.view(camera, target.rect.size)?;
+///     // Draw the G-buffer here, with `view.descriptor_set()` if its shaders ask about zones.
+///     view.resolve(&GBuffer::unlit(depth, albedo, normals), &target)?;
+///     frame.finish();
+/// }
+/// # Ok(()) }
+/// ```
+pub struct Atmosphere {
+    pub(crate) world: Option<World>,
+    pub(crate) recorder: Recorder,
+    pub(crate) resolves_in_compute: bool,
+    set_layout: vk::DescriptorSetLayout,
+    /// Where a compute resolve over a host's G-buffer writes.
+    resolved: BySize<Option<Image>>,
+    stats: Stats,
+    phase: Phase,
+    last_serial: Option<u64>,
+}
+
+// SAFETY: the barriers that it gathers hold pointers only in `p_next`, which stay null.
+unsafe impl Send for Atmosphere {}
+
+impl Atmosphere {
+    /// Borrows a host's device.
+    ///
+    /// # Safety
+    ///
+    /// - The handles in `device` belong together, and have what it and the
+    ///   [`Requirements`](crate::Requirements) say is enabled.
+    /// - They outlive the result.
+    /// - When the result is dropped, every frame that it recorded has finished or been abandoned.
+    pub unsafe fn new(device: HostDevice) -> std::result::Result<Self, RenderError> {
+        let stage = device.resolve_stage;
+        // SAFETY: the same contract.
+        let mut recorder = Recorder::new(unsafe { device.open() }?)?;
+        Ok(Self {
+            world: None,
+            resolves_in_compute: match stage {
+                ResolveStage::Auto => recorder.gpu.kind == vk::PhysicalDeviceType::DISCRETE_GPU,
+                stage => stage == ResolveStage::Compute,
+            },
+            set_layout: recorder.catalog.set_layout(SharedInputs::LAYOUT)?,
+            recorder,
+            resolved: BySize::default(),
+            stats: Stats::default(),
+            phase: Phase::Finished,
+            last_serial: None,
+        })
+    }
+
+    /// The layout of the set that `zonelight/bindings.glsl` declares, for the host's pipelines.
+    /// It lives as long as this does.
+    pub fn descriptor_set_layout(&self) -> vk::DescriptorSetLayout {
+        self.set_layout
+    }
+
+    /// Builds the pipelines that `scene` needs for targets of `format`, and general ones that can
+    /// draw any scene. From then on no frame with such a target builds a pipeline: if the scene
+    /// comes to need more, the leanest that covers it stands in. Call it again to get exact ones.
+    pub fn prepare(&mut self, scene: &Scene, format: vk::Format) -> std::result::Result<(), RenderError> {
+        let features = features::of_whole_scene(scene) | features::feature::PIXEL_ZONING;
+        let finish = Finish::for_format(format)?.with_tonemap(scene.settings().tonemap);
+        self.prepare_shared(features)?;
+        let catalog = &mut self.recorder.catalog;
+        for lit in [0, resolve::option::HOST_LIT] {
+            match self.resolves_in_compute {
+                true => catalog.prepare(&resolve::HOST[1], Variant::new(features, lit), Formats::default())?,
+                false => catalog.prepare(&resolve::HOST[0], Variant::new(features, lit | finish.options), Formats::color(format))?,
+            }
+        }
+        catalog.prepare(&tonemap::PROGRAM, tonemap::variant(finish, false), Formats::color(format))
+    }
+
+    /// All that comes before the resolve.
+    pub(crate) fn prepare_shared(&mut self, features: u32) -> Result {
+        let catalog = &mut self.recorder.catalog;
+        catalog.warm = true;
+        let mut prepare = |program, variant| catalog.prepare(program, variant, Formats::default());
+        for program in [&SCATTER, &prefilter::PROGRAM, &survey::CELLS] {
+            prepare(program, Variant::GENERAL)?;
+        }
+        for program in [&survey::HORIZON, &bin::GROUPS, &bin::TILES, &paint::PROGRAM] {
+            prepare(program, Variant::new(features, 0))?;
+        }
+        [0, classify::option::LISTED, classify::option::SWEEP]
+            .into_iter()
+            .try_for_each(|options| prepare(&classify::PROGRAM, classify::variant(features, options)))
+    }
+
+    /// Starts a frame: uploads what changed in `scene`, paints the mask, and classifies.
+    ///
+    /// If this or any later call of the frame fails, or the frame is dropped unfinished, the
+    /// command buffer may be submitted or thrown away, but the host's images are in no known
+    /// state. The next frame then uploads the whole scene, as it does for a different scene.
+    ///
+    /// # Safety
+    ///
+    /// - `frame` is as its fields say, and stays so until [`finish`](AtmosphereFrame::finish).
+    /// - Frames are submitted once each, in order, to one queue; or else [`abandon`](Self::abandon)ed.
+    /// - The host's images and buffers outlive the frame on the device.
+    /// - The host binds its pipelines, sets and dynamic state again after every call here.
+    pub unsafe fn begin<'a>(&'a mut self, frame: &Frame, scene: &'a Scene) -> std::result::Result<AtmosphereFrame<'a>, RenderError> {
+        AtmosphereFrame::begin(self, frame, scene, features::feature::PIXEL_ZONING)
+    }
+
+    /// Says that the frame recorded last will never be submitted. The next one uploads the whole
+    /// scene again.
+    pub fn abandon(&mut self) {
+        self.recorder.abandon();
+        self.phase = Phase::Broken;
+    }
+
+    /// Reads the GPU's times and counts as soon as a frame has finished, rather than when the
+    /// next begins. It never waits.
+    ///
+    /// # Safety
+    ///
+    /// `completed` is true, as for a [`Frame`].
+    pub unsafe fn collect(&mut self, completed: u64) -> std::result::Result<(), RenderError> {
+        self.recorder.collect(Some(completed))?;
+        self.stats.read_device(&self.recorder);
+        Ok(())
+    }
+
+    /// Times, counts and memory.
+    pub fn stats(&self) -> &Stats {
+        &self.stats
+    }
+
+    /// Every object's [`Classification`](crate::Classification), by object index, as the last
+    /// frame left them. Shaders and transfers may read it until the next frame begins.
+    /// `None` if there are no objects.
+    pub fn classifications(&self) -> Option<vk::DescriptorBufferInfo> {
+        self.world.as_ref()?.classifier.results()
+    }
+
+    fn check_serials(&self, frame: &Frame) -> Result {
+        let allowed = format_args!("above the last frame's, {:?}", self.last_serial);
+        check::that(Some(frame.serial) > self.last_serial, "serial", frame.serial, allowed)?;
+        let allowed = format_args!("below the frame's own serial, {}", frame.serial);
+        Ok(check::that(frame.completed < Some(frame.serial), "completed", frame.completed, allowed)?)
+    }
+}

@@ -1,0 +1,79 @@
+//! Buffers, and borrowed ranges of them.
+
+use ash::vk;
+
+use super::{Context, Gpu, MemoryLocation, MemoryRequest, MemoryUse, Owned, Tracker};
+use crate::error::{Called, Result};
+
+pub struct Buffer {
+    raw: Owned<vk::Buffer>,
+    pub size: u64,
+    tracker: Tracker,
+}
+
+/// Part of a buffer. One without a tracker needs no barrier: the CPU or the host made it ready.
+#[derive(Debug, Clone, Copy)]
+pub struct BufferRef<'a> {
+    pub raw: vk::Buffer,
+    pub offset: u64,
+    pub size: u64,
+    pub tracker: Option<&'a Tracker>,
+}
+
+impl Buffer {
+    /// Memory on the device, which can also be copied to and from.
+    pub fn new(gpu: &Gpu, name: &str, size: u64, usage: vk::BufferUsageFlags, purpose: MemoryUse) -> Result<Self> {
+        if usage.contains(vk::BufferUsageFlags::STORAGE_BUFFER) {
+            Context::check_limit(name, size, gpu.limits.max_storage_buffer_range, "bytes")?;
+        }
+        Self::at(gpu, name, size, usage, (MemoryLocation::Device, purpose))
+    }
+
+    pub fn readback(gpu: &Gpu, name: &str, size: u64) -> Result<Self> {
+        Self::at(gpu, name, size, Default::default(), (MemoryLocation::Readback, MemoryUse::Transfer))
+    }
+
+    pub(super) fn at(
+        gpu: &Gpu,
+        name: &str,
+        size: u64,
+        usage: vk::BufferUsageFlags,
+        (location, purpose): (MemoryLocation, MemoryUse),
+    ) -> Result<Self> {
+        let usage = usage | vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::TRANSFER_DST;
+        let info = vk::BufferCreateInfo::default().size(size).usage(usage);
+        // SAFETY: the buffer is new, and the allocator vouches for the memory.
+        unsafe {
+            let mut raw = gpu.own(gpu.device.create_buffer(&info, None), "vkCreateBuffer", name)?;
+            let (buffer, mut requirements) = (*raw, gpu.device.get_buffer_memory_requirements(*raw));
+            // The CPU writes vectors of 16 bytes through the mapping.
+            requirements.alignment = requirements.alignment.max(16);
+            let memory = raw.allocate(&MemoryRequest { name, requirements, location, linear: true, purpose })?;
+            gpu.device.bind_buffer_memory(buffer, memory.block, memory.offset).called("vkBindBufferMemory", name)?;
+            Ok(Self { raw, size, tracker: Tracker::default() })
+        }
+    }
+
+    pub fn whole(&self) -> BufferRef<'_> {
+        BufferRef { raw: *self.raw, offset: 0, size: self.size, tracker: Some(&self.tracker) }
+    }
+
+    /// The bytes of an upload or readback buffer. Touch only those that the device is not using.
+    pub fn mapped(&mut self, offset: u64, size: u64) -> &mut [u8] {
+        let mapped = self.raw.memory().and_then(|memory| memory.mapped);
+        let start = mapped.expect("the allocator maps host-visible memory");
+        assert!(offset + size <= self.size);
+        // SAFETY: the range lies in the mapping, which lives as long as `self` and is its alone.
+        unsafe { std::slice::from_raw_parts_mut(start.as_ptr().add(offset as usize), size as usize) }
+    }
+}
+
+impl BufferRef<'_> {
+    pub fn part(self, offset: u64, size: u64) -> Self {
+        Self { offset: self.offset + offset, size, ..self }
+    }
+
+    pub fn info(&self) -> vk::DescriptorBufferInfo {
+        vk::DescriptorBufferInfo { buffer: self.raw, offset: self.offset, range: self.size }
+    }
+}

@@ -1,0 +1,40 @@
+//! Named, owning wrappers round Vulkan. Nothing here knows of zones.
+//!
+//! These functions are safe to call because the `unsafe` constructors and `record` functions that
+//! lead here take the host's word for the device and the command buffer.
+
+mod access;
+mod buffer;
+mod catalog;
+mod context;
+mod descriptor;
+mod draw;
+mod flight;
+mod image;
+mod memory;
+mod program;
+mod recorder;
+mod ring;
+pub(crate) mod shader;
+mod table;
+mod timer;
+mod transfer;
+
+pub(crate) use self::{
+    access::{Access, Tracker},
+    buffer::{Buffer, BufferRef},
+    context::{Context, ContextDesc, Gpu, Owned},
+    descriptor::{
+        Binding, Inputs, OwnedSet, Read, Sampled, SamplerDesc, SetLayout, Storage,
+        Uniform, Write, descriptor_set,
+    },
+    draw::{Attachments, Load},
+    image::{Image, ImageDesc, ImageRef, aspect_of},
+    program::{Blend, Formats, Program, Raster, Variant, VertexStream},
+    recorder::Recorder,
+    table::{Ranges, SCATTER, Table},
+};
+pub use self::{
+    memory::{Allocator, DefaultAllocator, Memory, MemoryLocation, MemoryRequest, MemoryUse},
+    timer::PassTime,
+};

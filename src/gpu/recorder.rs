@@ -1,0 +1,274 @@
+//! Records into a borrowed command buffer. A pass declares what it uses, and the barriers that
+//! follow from that are gathered and issued before its next command.
+
+use std::collections::VecDeque;
+
+use ash::vk;
+use bytemuck::Pod;
+
+use super::{
+    Access, Binding, BufferRef, Formats, Gpu, ImageRef, Inputs, OwnedSet, PassTime, Program, Variant,
+    catalog::{Catalog, PUSH_BYTES, STAGES},
+    flight::{COUNTERS, Flight},
+};
+use crate::error::Result;
+
+/// The most workgroups along one axis that Vulkan guarantees.
+const MOST_GROUPS: u32 = 65_535;
+/// Threads in a workgroup of `thread.glsl`.
+const GROUP_THREADS: u32 = 64;
+
+pub struct Recorder {
+    pub gpu: Gpu,
+    pub commands: vk::CommandBuffer,
+    pub catalog: Catalog,
+    /// Of the last frame known to have finished.
+    pub times: Vec<PassTime>,
+    pub counters: [u32; COUNTERS],
+    /// Of this frame.
+    pub draw_calls: u32,
+    /// Of the rendering that is open.
+    pub(super) formats: Formats,
+    flight: Flight,
+    /// Oldest first.
+    earlier: VecDeque<Flight>,
+    bound: (vk::PipelineBindPoint, vk::PipelineLayout),
+    memory_barrier: vk::MemoryBarrier2<'static>,
+    image_barriers: Vec<vk::ImageMemoryBarrier2<'static>>,
+}
+
+impl Recorder {
+    pub fn new(gpu: Gpu) -> Result<Self> {
+        Ok(Self {
+            commands: vk::CommandBuffer::null(),
+            catalog: Catalog::new(gpu.clone()),
+            times: Vec::new(),
+            counters: [0; COUNTERS],
+            draw_calls: 0,
+            formats: Formats::default(),
+            flight: Flight::new(&gpu)?,
+            earlier: VecDeque::new(),
+            bound: Default::default(),
+            memory_barrier: Default::default(),
+            image_barriers: Vec::new(),
+            gpu,
+        })
+    }
+
+    /// Starts a frame, taking back whatever finished frames held.
+    pub fn begin(&mut self, commands: vk::CommandBuffer, serial: u64, completed: Option<u64>) -> Result {
+        self.gpu.begin_frame(serial, completed);
+        self.collect(completed)?;
+        let is_free = |flight: &Flight| Some(flight.serial) <= completed;
+        if self.commands != vk::CommandBuffer::null() && !is_free(&self.flight) {
+            let next = self.earlier.pop_front_if(|flight| is_free(flight)).map_or_else(|| Flight::new(&self.gpu), Ok)?;
+            self.earlier.push_back(std::mem::replace(&mut self.flight, next));
+        }
+        (self.commands, self.flight.serial, self.draw_calls) = (commands, serial, 0);
+        self.memory_barrier = Default::default();
+        self.image_barriers.clear();
+        self.flight.uploads.reset();
+        self.flight.timers.reset(&self.gpu, commands);
+        self.flight.sets.reset(&self.gpu)
+    }
+
+    /// Reads the times and counters of the frames that have finished.
+    pub fn collect(&mut self, completed: Option<u64>) -> Result {
+        for flight in self.earlier.iter_mut().chain([&mut self.flight]) {
+            if Some(flight.serial) <= completed && std::mem::take(&mut flight.unread) {
+                flight.timers.read(&self.gpu, &mut self.times)?;
+                self.counters = bytemuck::pod_read_unaligned(flight.counters.mapped(0, flight.counters.size));
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends a frame, bringing `counters` back with it.
+    pub fn end(&mut self, counters: BufferRef<'_>) {
+        let raw = self.flight.counters.whole().raw;
+        self.copy_buffer(counters, BufferRef { raw, offset: 0, size: counters.size, tracker: None });
+        self.wait([Access::TRANSFER_WRITE, Access::HOST_READ]);
+        self.flush();
+        self.flight.unread = true;
+    }
+
+    /// The frame that was recorded last will never run.
+    pub fn abandon(&mut self) {
+        self.flight.unread = false;
+    }
+
+    pub fn uploaded_bytes(&self) -> u64 {
+        self.flight.uploads.total
+    }
+
+    /// Records under a label, with a timer and a CPU scope.
+    pub fn pass<T>(&mut self, name: &'static str, record: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        profiling::scope!("pass", name);
+        self.label(format_args!("{name}"), |this| {
+            let queries = this.flight.timers.reserve(&this.gpu, name);
+            queries.inspect(|&[start, _]| this.flight.timers.stamp(&this.gpu, this.commands, start));
+            let recorded = record(this);
+            queries.inspect(|&[_, end]| this.flight.timers.stamp(&this.gpu, this.commands, end));
+            recorded
+        })
+    }
+
+    pub fn label<T>(&mut self, name: std::fmt::Arguments<'_>, record: impl FnOnce(&mut Self) -> T) -> T {
+        self.begin_label(name);
+        let recorded = record(self);
+        self.end_label();
+        recorded
+    }
+
+    pub fn begin_label(&mut self, name: std::fmt::Arguments<'_>) {
+        let Some(debug) = &self.gpu.debug else { return };
+        let mut text = [0; 64];
+        // A longer name is cut short, and the last byte stays zero.
+        let _ = std::io::Write::write_fmt(&mut &mut text[..63], name);
+        let name = std::ffi::CStr::from_bytes_until_nul(&text).unwrap_or_default();
+        // SAFETY: the buffer is recording.
+        unsafe { debug.cmd_begin_debug_utils_label(self.commands, &vk::DebugUtilsLabelEXT::default().label_name(name)) };
+    }
+
+    pub fn end_label(&mut self) {
+        if let Some(debug) = &self.gpu.debug {
+            // SAFETY: the buffer is recording, inside a label of ours.
+            unsafe { debug.cmd_end_debug_utils_label(self.commands) };
+        }
+    }
+
+    /// Room in the upload ring for the caller to fill. Write it, but never read it.
+    pub fn stage<T: Pod>(&mut self, count: usize) -> Result<(BufferRef<'static>, &mut [T])> {
+        let (span, bytes) = self.flight.uploads.take(&self.gpu, (count * size_of::<T>()) as u64)?;
+        Ok((span, bytemuck::cast_slice_mut(bytes)))
+    }
+
+    pub fn upload<T: Pod>(&mut self, items: &[T]) -> Result<BufferRef<'static>> {
+        let (span, room) = self.stage(items.len())?;
+        room.copy_from_slice(items);
+        Ok(span)
+    }
+
+    pub fn upload_each<T: Pod>(&mut self, count: usize, items: impl IntoIterator<Item = T>) -> Result<BufferRef<'static>> {
+        let (span, room) = self.stage(count)?;
+        room.iter_mut().zip(items).for_each(|(place, item)| *place = item);
+        Ok(span)
+    }
+
+    pub fn need_buffer(&mut self, buffer: BufferRef<'_>, access: Access) {
+        let access = Access { layout: vk::ImageLayout::UNDEFINED, ..access };
+        if let Some(sides) = buffer.tracker.and_then(|tracker| tracker.advance(access)) {
+            self.wait(sides);
+        }
+    }
+
+    pub fn need_image(&mut self, image: ImageRef<'_>, access: Access) {
+        if let Some(sides) = image.tracker.advance(access) {
+            self.transition(image, sides);
+        }
+    }
+
+    /// Buffers share one barrier, since drivers treat them all alike.
+    fn wait(&mut self, [before, after]: [Access; 2]) {
+        if !before.stages.is_empty() {
+            self.memory_barrier.src_stage_mask |= before.stages;
+            self.memory_barrier.src_access_mask |= before.access;
+            self.memory_barrier.dst_stage_mask |= after.stages;
+            self.memory_barrier.dst_access_mask |= after.access;
+        }
+    }
+
+    pub fn transition(&mut self, image: ImageRef<'_>, [before, after]: [Access; 2]) {
+        // Barriers in one batch are not ordered among themselves.
+        if self.image_barriers.iter().any(|pending| pending.image == image.raw) {
+            self.flush();
+        }
+        self.image_barriers.push(
+            vk::ImageMemoryBarrier2::default()
+                .src_stage_mask(before.stages)
+                .src_access_mask(before.access)
+                .old_layout(before.layout)
+                .dst_stage_mask(after.stages)
+                .dst_access_mask(after.access)
+                .new_layout(after.layout)
+                .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+                .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+                .image(image.raw)
+                .subresource_range(image.range),
+        );
+    }
+
+    /// Issues the barriers gathered so far.
+    pub fn flush(&mut self) {
+        let memory = [std::mem::take(&mut self.memory_barrier)];
+        let memory = &memory[..usize::from(!memory[0].src_stage_mask.is_empty())];
+        if !memory.is_empty() || !self.image_barriers.is_empty() {
+            let info = vk::DependencyInfo::default().memory_barriers(memory).image_memory_barriers(&self.image_barriers);
+            // SAFETY: the buffer is recording. Uses are declared before a rendering opens, never in it.
+            unsafe { self.gpu.device.cmd_pipeline_barrier2(self.commands, &info) };
+            self.image_barriers.clear();
+        }
+    }
+
+    /// A set for this frame, with the uses of all its resources declared.
+    pub fn set(&mut self, inputs: &impl Inputs) -> Result<vk::DescriptorSet> {
+        self.need(inputs);
+        self.flight.sets.write(&self.gpu, &mut self.catalog, inputs)
+    }
+
+    /// A set to keep, of resources that will not be written again.
+    pub fn owned_set(&mut self, inputs: &impl Inputs) -> Result<OwnedSet> {
+        self.need(inputs);
+        OwnedSet::new(&self.gpu, &mut self.catalog, inputs)
+    }
+
+    fn need(&mut self, inputs: &impl Inputs) {
+        for binding in inputs.bindings() {
+            match binding {
+                Binding::Buffer(buffer, access) => self.need_buffer(buffer, access),
+                Binding::Image(image, access, _) => self.need_image(image, access),
+            }
+        }
+    }
+
+    /// Binds a variant of `program` that suits the open rendering, if there is one, and its sets.
+    pub fn bind(&mut self, program: &'static Program, variant: Variant, sets: &[vk::DescriptorSet]) -> Result {
+        let (pipeline, layout) = self.catalog.pipeline(program, variant, self.formats)?;
+        self.bound = (program.bind_point(), layout);
+        // SAFETY: the buffer is recording, and the pipeline was built for these formats.
+        unsafe { self.gpu.device.cmd_bind_pipeline(self.commands, self.bound.0, pipeline) };
+        if !sets.is_empty() {
+            self.bind_sets(0, sets);
+        }
+        Ok(())
+    }
+
+    pub fn bind_sets(&mut self, first: u32, sets: &[vk::DescriptorSet]) {
+        let (point, layout) = self.bound;
+        // SAFETY: each pass gives the sets that its program lists.
+        unsafe { self.gpu.device.cmd_bind_descriptor_sets(self.commands, point, layout, first, sets, &[]) };
+    }
+
+    pub fn push<T: Pod>(&mut self, constants: &T) {
+        const { assert!(size_of::<T>() <= PUSH_BYTES as usize) };
+        // SAFETY: every layout has this range.
+        unsafe { self.gpu.device.cmd_push_constants(self.commands, self.bound.1, STAGES, 0, bytemuck::bytes_of(constants)) };
+    }
+
+    pub fn dispatch(&mut self, [x, y, z]: [u32; 3]) {
+        self.flush();
+        // SAFETY: a compute program is bound with its sets.
+        unsafe { self.gpu.device.cmd_dispatch(self.commands, x, y, z) };
+    }
+
+    /// At least `groups` workgroups, in rows.
+    pub fn dispatch_groups(&mut self, groups: u32) {
+        let rows = groups.div_ceil(MOST_GROUPS).max(1);
+        self.dispatch([groups.div_ceil(rows), rows, 1]);
+    }
+
+    /// For a shader that includes `thread.glsl`.
+    pub fn dispatch_threads(&mut self, threads: u32) {
+        self.dispatch_groups(threads.div_ceil(GROUP_THREADS));
+    }
+}

@@ -1,0 +1,170 @@
+//! Arrays on the device that grow, and take changes at a cost that follows the changes.
+
+use std::{marker::PhantomData, ops::Range};
+
+use ash::vk::BufferUsageFlags as Usage;
+use bytemuck::Pod;
+use range_alloc::RangeAllocator;
+
+use super::{Buffer, BufferRef, Inputs, MemoryUse, Program, Read, Recorder, Variant, Write, descriptor_set, shader};
+use crate::error::Result;
+
+descriptor_set! {
+    struct ScatterInputs {
+        places: Read,
+        items: Read,
+        table: Write,
+    }
+}
+
+pub static SCATTER: Program = Program {
+    name: "scatter",
+    shaders: &[&shader::SCATTER_COMP],
+    sets: &[ScatterInputs::LAYOUT],
+    features: 0,
+    raster: None,
+};
+
+/// Items that were never written are zero.
+pub struct Table<T> {
+    name: &'static str,
+    usage: Usage,
+    purpose: MemoryUse,
+    buffer: Buffer,
+    /// Staged runs, each with its offset in bytes.
+    queued: Vec<(BufferRef<'static>, u64)>,
+    item: PhantomData<T>,
+}
+
+// SAFETY: the queued spans have no tracker, which is all that keeps a `BufferRef` on its thread.
+unsafe impl<T: Send> Send for Table<T> {}
+
+impl<T: Pod> Table<T> {
+    const ITEM: u64 = size_of::<T>() as u64;
+
+    /// A storage buffer of the scene's.
+    pub fn new(recorder: &mut Recorder, name: &'static str) -> Result<Self> {
+        Self::with_usage(recorder, name, Usage::STORAGE_BUFFER, MemoryUse::Scene)
+    }
+
+    pub fn with_usage(recorder: &mut Recorder, name: &'static str, usage: Usage, purpose: MemoryUse) -> Result<Self> {
+        let buffer = Buffer::new(&recorder.gpu, name, 16 * Self::ITEM, usage, purpose)?;
+        recorder.zero_buffer(buffer.whole());
+        Ok(Self { name, usage, purpose, buffer, queued: Vec::new(), item: PhantomData })
+    }
+
+    pub fn whole(&self) -> BufferRef<'_> {
+        self.buffer.whole()
+    }
+
+    pub fn items(&self, range: Range<u32>) -> BufferRef<'_> {
+        self.whole().part(u64::from(range.start) * Self::ITEM, range.len() as u64 * Self::ITEM)
+    }
+
+    /// Makes room for `length` items, keeping those that it holds.
+    pub fn reserve(&mut self, recorder: &mut Recorder, length: usize) -> Result {
+        if let Some(old) = self.enlarge(recorder, length)? {
+            recorder.zero_buffer(self.whole().part(old.size, self.buffer.size - old.size));
+            recorder.copy_buffer(old.whole(), self.whole());
+        }
+        Ok(())
+    }
+
+    /// Makes room for `length` items, for a caller that writes them before it reads them.
+    pub fn enlarge(&mut self, recorder: &Recorder, length: usize) -> Result<Option<Buffer>> {
+        let needed = length as u64 * Self::ITEM;
+        if needed <= self.buffer.size {
+            return Ok(None);
+        }
+        let limit = u64::from(recorder.gpu.limits.max_storage_buffer_range);
+        let size = ((self.buffer.size * 3 / 2).min(limit) / Self::ITEM * Self::ITEM).max(needed);
+        let new = Buffer::new(&recorder.gpu, self.name, size, self.usage, self.purpose)?;
+        Ok(Some(std::mem::replace(&mut self.buffer, new)))
+    }
+
+    /// Writes up to `most` items, each to a different place within what is reserved. Returns the
+    /// places that it wrote, as a list on the device, and how many they are.
+    pub fn scatter(
+        &self,
+        recorder: &mut Recorder,
+        most: usize,
+        items: impl Iterator<Item = (u32, T)>,
+    ) -> Result<Option<(BufferRef<'static>, u32)>> {
+        const ROW: usize = 16;
+        const { assert!(size_of::<T>().is_multiple_of(ROW)) };
+        if most == 0 {
+            return Ok(None);
+        }
+        // One span, so that both halves can be filled at once.
+        let split = (most * size_of::<u32>()).next_multiple_of(256);
+        let (span, bytes) = recorder.stage::<u8>(split + most * size_of::<T>())?;
+        let (places, rows) = bytes.split_at_mut(split);
+        let (places, rows): (&mut [u32], &mut [T]) = (bytemuck::cast_slice_mut(places), bytemuck::cast_slice_mut(rows));
+        let (mut count, length) = (0, self.buffer.size / Self::ITEM);
+        items.for_each(|(place, item)| {
+            assert!(u64::from(place) < length, "{} has no room for item {place}", self.name);
+            (places[count], rows[count]) = (place, item);
+            count += 1;
+        });
+        if count == 0 {
+            return Ok(None);
+        }
+
+        let (places, items) = (span.part(0, split as u64), span.part(split as u64, count as u64 * Self::ITEM));
+        let set = recorder.set(&ScatterInputs { places: Read(places), items: Read(items), table: Write(self.whole()) })?;
+        recorder.bind(&SCATTER, Variant::GENERAL, &[set])?;
+        recorder.push(&[count as u32, (size_of::<T>() / ROW) as u32]);
+        recorder.label(format_args!("{}", self.name), |recorder| recorder.dispatch_threads(count as u32));
+        Ok(Some((places, count as u32)))
+    }
+
+    /// Stages a run of items, to be written by [`Self::flush`].
+    pub fn queue(&mut self, recorder: &mut Recorder, range: Range<u32>, items: impl IntoIterator<Item = T>) -> Result {
+        if !range.is_empty() {
+            let span = recorder.upload_each(range.len(), items)?.part(0, range.len() as u64 * Self::ITEM);
+            self.queued.push((span, u64::from(range.start) * Self::ITEM));
+        }
+        Ok(())
+    }
+
+    pub fn flush(&mut self, recorder: &mut Recorder) -> Result {
+        let Some(end) = self.queued.iter().map(|(span, offset)| offset + span.size).max() else { return Ok(()) };
+        self.reserve(recorder, (end / Self::ITEM) as usize)?;
+        recorder.copy_buffers(self.queued.drain(..), self.buffer.whole());
+        Ok(())
+    }
+
+    /// Replaces the first `length` items.
+    pub fn write(&mut self, recorder: &mut Recorder, length: usize, items: impl IntoIterator<Item = T>) -> Result {
+        self.queue(recorder, 0..length as u32, items)?;
+        self.flush(recorder)
+    }
+}
+
+/// Hands out runs of a table, lowest and best-fitting first, so that freed ones are used again.
+pub struct Ranges(RangeAllocator<u32>);
+
+impl Default for Ranges {
+    fn default() -> Self {
+        // Vertex offsets are signed.
+        Self(RangeAllocator::new(0..i32::MAX as u32))
+    }
+}
+
+impl Ranges {
+    /// Frees `held`, and makes it a run of `length`.
+    pub fn resize(&mut self, held: &mut Range<u32>, length: usize) -> Result {
+        if held.len() == length {
+            return Ok(());
+        }
+        let old = std::mem::take(held);
+        if !old.is_empty() {
+            self.0.free_range(old);
+        }
+        if length > 0 {
+            let too_many = || crate::RenderError::Unsupported("the meshes have over 2^31 vertices or indices".into());
+            *held = self.0.allocate_range(length as u32).map_err(|_| too_many())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,117 @@
+//! Copies, fills and blits.
+
+use ash::vk;
+use glam::{UVec2, UVec3};
+
+use super::{Access, BufferRef, Image, ImageRef, Recorder};
+
+impl Recorder {
+    /// Copies all of `from` to the start of `to`.
+    pub fn copy_buffer(&mut self, from: BufferRef<'_>, to: BufferRef<'_>) {
+        self.copy_buffers([(from, 0)], to);
+    }
+
+    /// Copies each part to its offset in `to`, under one barrier. They must not overlap there.
+    pub fn copy_buffers<'a>(&mut self, parts: impl IntoIterator<Item = (BufferRef<'a>, u64)>, to: BufferRef<'_>) {
+        self.need_buffer(to, Access::TRANSFER_WRITE);
+        for (from, offset) in parts {
+            self.need_buffer(from, Access::TRANSFER_READ);
+            self.flush();
+            assert!(offset + from.size <= to.size);
+            let region = vk::BufferCopy { src_offset: from.offset, dst_offset: to.offset + offset, size: from.size };
+            // SAFETY: both ranges lie in their buffers.
+            unsafe { self.gpu.device.cmd_copy_buffer(self.commands, from.raw, to.raw, &[region]) };
+        }
+    }
+
+    pub fn zero_buffer(&mut self, buffer: BufferRef<'_>) {
+        self.need_buffer(buffer, Access::TRANSFER_WRITE);
+        self.flush();
+        // SAFETY: the range lies in the buffer, on whole words.
+        unsafe { self.gpu.device.cmd_fill_buffer(self.commands, buffer.raw, buffer.offset, buffer.size, 0) };
+    }
+
+    /// Fills a colour image with `value` in each channel, or a depth image with that depth.
+    pub fn clear_image(&mut self, image: &Image, value: f32) {
+        let ImageRef { raw, range, .. } = image.whole();
+        self.need_image(image.whole(), Access::TRANSFER_WRITE);
+        self.flush();
+        let (device, layout) = (&self.gpu.device, Access::TRANSFER_WRITE.layout);
+        // SAFETY: the image is in that layout, and the command suits its aspect.
+        unsafe {
+            if range.aspect_mask == vk::ImageAspectFlags::COLOR {
+                device.cmd_clear_color_image(self.commands, raw, layout, &vk::ClearColorValue { float32: [value; 4] }, &[range]);
+            } else {
+                let depth = vk::ClearDepthStencilValue { depth: value, stencil: 0 };
+                device.cmd_clear_depth_stencil_image(self.commands, raw, layout, &depth, &[range]);
+            }
+        }
+    }
+
+    /// Copies tightly packed texels into the first level. z counts slices or layers, as in its size.
+    pub fn copy_to_image(&mut self, texels: BufferRef<'_>, image: &Image, origin: UVec3, size: UVec3) {
+        self.need_image(image.whole(), Access::TRANSFER_WRITE);
+        self.flush();
+        let (region, layout) = (copy_region(texels, image, origin, size), Access::TRANSFER_WRITE.layout);
+        // SAFETY: the box lies in the image, and the caller staged its texels.
+        unsafe { self.gpu.device.cmd_copy_buffer_to_image(self.commands, texels.raw, image.whole().raw, layout, &[region]) };
+    }
+
+    pub fn copy_from_image(&mut self, image: &Image, texels: BufferRef<'_>) {
+        self.need_image(image.whole(), Access::TRANSFER_READ);
+        self.need_buffer(texels, Access::TRANSFER_WRITE);
+        self.flush();
+        let (region, layout) = (copy_region(texels, image, UVec3::ZERO, image.desc.size), Access::TRANSFER_READ.layout);
+        // SAFETY: the caller sized the buffer for the image.
+        unsafe { self.gpu.device.cmd_copy_image_to_buffer(self.commands, image.whole().raw, layout, texels.raw, &[region]) };
+    }
+
+    /// Stretches one image over another.
+    pub fn blit(&mut self, from: &Image, to: ImageRef<'_>, size: UVec2) {
+        self.need_image(from.whole(), Access::TRANSFER_READ);
+        self.need_image(to, Access::TRANSFER_WRITE);
+        self.blit_level((from.whole(), 0, from.size()), (to, 0, size));
+    }
+
+    /// Fills each level from the one before. The first must just have been copied to.
+    pub fn build_mipmaps(&mut self, image: &Image) {
+        let whole = image.whole();
+        let level = |level: u32| (whole, level, (image.size() >> level).max(UVec2::ONE));
+        for written in 0..image.desc.levels {
+            if written > 0 {
+                self.blit_level(level(written - 1), level(written));
+            }
+            let range = whole.range.base_mip_level(written).level_count(1);
+            self.transition(ImageRef { range, ..whole }, [Access::TRANSFER_WRITE, Access::TRANSFER_READ]);
+        }
+        // Level by level, the whole image has now made this change.
+        whole.tracker.advance(Access::TRANSFER_READ);
+    }
+
+    fn blit_level(&mut self, from: (ImageRef<'_>, u32, UVec2), to: (ImageRef<'_>, u32, UVec2)) {
+        self.flush();
+        let [(src_subresource, src_offsets), (dst_subresource, dst_offsets)] = [from, to].map(|(image, level, size)| {
+            let layers = vk::ImageSubresourceLayers::default().aspect_mask(image.range.aspect_mask);
+            let end = vk::Offset3D { x: size.x as i32, y: size.y as i32, z: 1 };
+            (layers.mip_level(level).layer_count(image.range.layer_count), [vk::Offset3D::default(), end])
+        });
+        let region = vk::ImageBlit { src_subresource, src_offsets, dst_subresource, dst_offsets };
+        let (read, written) = (Access::TRANSFER_READ.layout, Access::TRANSFER_WRITE.layout);
+        // SAFETY: both levels are in those layouts, and of formats that every device can blit.
+        unsafe { self.gpu.device.cmd_blit_image(self.commands, from.0.raw, read, to.0.raw, written, &[region], vk::Filter::LINEAR) };
+    }
+}
+
+fn copy_region(texels: BufferRef<'_>, image: &Image, origin: UVec3, size: UVec3) -> vk::BufferImageCopy {
+    assert!((origin + size).cmple(image.desc.size).all());
+    let [[slice, slices], [layer, layers]] = match image.desc.is_volume() {
+        true => [[origin.z, size.z], [0, 1]],
+        false => [[0, 1], [origin.z, size.z]],
+    };
+    let level = vk::ImageSubresourceLayers::default().aspect_mask(image.whole().range.aspect_mask);
+    vk::BufferImageCopy::default()
+        .buffer_offset(texels.offset)
+        .image_subresource(level.base_array_layer(layer).layer_count(layers))
+        .image_offset(vk::Offset3D { x: origin.x as i32, y: origin.y as i32, z: slice as i32 })
+        .image_extent(vk::Extent3D { width: size.x, height: size.y, depth: slices })
+}

@@ -1,0 +1,14 @@
+//! What an engine hands in: its device, its frames and its images.
+
+mod device;
+mod frame;
+mod image;
+mod requirements;
+
+pub(crate) use self::image::Borrowed;
+pub use self::{
+    device::{HostDevice, ResolveStage},
+    frame::{Frame, HostBounds},
+    image::{HostImage, ImageState},
+    requirements::Requirements,
+};

@@ -1,0 +1,93 @@
+//! What a device must have, published before the host makes one.
+
+use ash::vk;
+
+/// What zonelight needs of a device. No extension is needed.
+///
+/// ```
+/// use zonelight::{Requirements, ash::vk};
+///
+/// let mut features = vk::PhysicalDeviceFeatures::default();
+/// let mut features_1_3 = vk::PhysicalDeviceVulkan13Features::default();
+/// Requirements::enable(&mut features, &mut features_1_3);
+/// let info = vk::DeviceCreateInfo::default().enabled_features(&features).push_next(&mut features_1_3);
+/// # assert!(!info.p_next.is_null());
+/// ```
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Requirements;
+
+impl Requirements {
+    /// The least version, for the instance and the device.
+    pub const API_VERSION: u32 = vk::API_VERSION_1_3;
+
+    /// What the queue that runs its commands must be able to do.
+    pub const QUEUE_FLAGS: vk::QueueFlags =
+        vk::QueueFlags::from_raw(vk::QueueFlags::GRAPHICS.as_raw() | vk::QueueFlags::COMPUTE.as_raw());
+
+    /// Turns on the features that it needs, and leaves the host's own as they are.
+    pub fn enable(features: &mut vk::PhysicalDeviceFeatures, features_1_3: &mut vk::PhysicalDeviceVulkan13Features<'_>) {
+        for (_, feature) in needed(features, features_1_3) {
+            *feature = vk::TRUE;
+        }
+    }
+
+    /// What a device lacks, in words. Empty if it will do.
+    ///
+    /// # Safety
+    ///
+    /// `physical` must be from `instance`, which must have asked for [`Self::API_VERSION`].
+    pub unsafe fn missing(instance: &ash::Instance, physical: vk::PhysicalDevice) -> Vec<String> {
+        // SAFETY: the caller vouches for the handles.
+        let properties = unsafe { instance.get_physical_device_properties(physical) };
+        if properties.api_version < Self::API_VERSION {
+            let [major, minor] = [vk::api_version_major, vk::api_version_minor].map(|part| part(properties.api_version));
+            return vec![format!("Vulkan 1.3 (it has {major}.{minor})")];
+        }
+        let mut features_1_3 = vk::PhysicalDeviceVulkan13Features::default();
+        let mut chain = vk::PhysicalDeviceFeatures2::default().push_next(&mut features_1_3);
+        // SAFETY: as above, and the device knows these structures.
+        let families = unsafe {
+            instance.get_physical_device_features2(physical, &mut chain);
+            instance.get_physical_device_queue_family_properties(physical)
+        };
+        let mut features = chain.features;
+        let lacking = needed(&mut features, &mut features_1_3).into_iter().filter(|(_, has)| **has == vk::FALSE);
+        let mut missing: Vec<_> = lacking.map(|(name, _)| name.to_owned()).collect();
+
+        if !families.iter().any(|family| family.queue_flags.contains(Self::QUEUE_FLAGS)) {
+            missing.push("a queue for both graphics and compute".into());
+        }
+        // The limits in which it needs more than Vulkan guarantees.
+        let limits = properties.limits;
+        for (name, has, needs) in [
+            ("maxPerStageDescriptorStorageBuffers", limits.max_per_stage_descriptor_storage_buffers, 16),
+            ("maxPerStageDescriptorSamplers", limits.max_per_stage_descriptor_samplers, 17),
+            ("maxPerStageDescriptorSampledImages", limits.max_per_stage_descriptor_sampled_images, 17),
+        ] {
+            missing.extend((has < needs).then(|| format!("{name} of {needs} (it has {has})")));
+        }
+        // SAFETY: as above.
+        let depth = unsafe { instance.get_physical_device_format_properties(physical, vk::Format::D32_SFLOAT) };
+        if !depth.optimal_tiling_features.contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT) {
+            missing.push("D32_SFLOAT depth attachments".into());
+        }
+        missing
+    }
+}
+
+fn needed<'a>(
+    features: &'a mut vk::PhysicalDeviceFeatures,
+    features_1_3: &'a mut vk::PhysicalDeviceVulkan13Features<'_>,
+) -> [(&'static str, &'a mut vk::Bool32); 8] {
+    [
+        ("depthClamp", &mut features.depth_clamp),
+        ("drawIndirectFirstInstance", &mut features.draw_indirect_first_instance),
+        ("fragmentStoresAndAtomics", &mut features.fragment_stores_and_atomics),
+        ("fullDrawIndexUint32", &mut features.full_draw_index_uint32),
+        ("imageCubeArray", &mut features.image_cube_array),
+        ("multiDrawIndirect", &mut features.multi_draw_indirect),
+        ("dynamicRendering", &mut features_1_3.dynamic_rendering),
+        ("synchronization2", &mut features_1_3.synchronization2),
+    ]
+}

@@ -1,0 +1,108 @@
+//! Lights and their shadows.
+
+use bytemuck::Zeroable;
+use glam::{Mat4, Vec3, Vec4};
+
+use super::{ENDLESS, twins};
+use crate::{
+    rules::shadow::{CASCADES, Cascade},
+    scene::{Light, LightKind},
+};
+
+twins! {
+    pub struct GpuLight as "ZlLight" {
+        position: Vec3,
+        inverse_range_squared: f32,
+        radiance: Vec3,
+        light_mask: u32,
+        direction: Vec3,
+        cone_scale: f32,
+        cone_offset: f32,
+        cos_outer: f32,
+        range: f32,
+        view_mask: u32,
+        shadow_layer: u32,
+        shadow_faces: u32,
+        shadow_tangent: f32,
+        reserved: u32,
+    }
+
+    pub struct Sun as "ZlSun" {
+        to_sun: Vec3,
+        light_mask: u32,
+        radiance: Vec3,
+        fill: f32,
+        bounce: Vec3,
+        shadow: i32,
+    }
+
+    pub struct SunShadow as "ZlSunShadow" {
+        right: Vec4,
+        up: Vec4,
+        cascades: Mat4,
+    }
+}
+
+impl GpuLight {
+    /// A directional light leaves its slot empty: the view carries it.
+    pub fn of(light: &Light) -> Self {
+        let range = light.range.min(ENDLESS);
+        let point = Self {
+            position: light.position,
+            inverse_range_squared: range.powi(-2),
+            radiance: light.color * light.intensity,
+            light_mask: light.light_mask,
+            cone_offset: 1.0,
+            cos_outer: -1.0,
+            range,
+            view_mask: light.view_mask,
+            ..Self::zeroed()
+        };
+        match light.kind {
+            LightKind::Directional => Self::zeroed(),
+            LightKind::Point => point,
+            LightKind::Spot => {
+                let [cos_inner, cos_outer] = light.cone.map(f32::cos);
+                // As steep as an `f32` cosine can tell apart, for a cone with a hard edge.
+                let cone_scale = 1.0 / (cos_inner - cos_outer).max(1e-6);
+                let direction = light.direction.normalize();
+                Self { direction, cone_scale, cone_offset: -cos_outer * cone_scale, cos_outer, ..point }
+            }
+        }
+    }
+
+    /// With its maps, of `side` texels, from `layer` on.
+    pub fn shadowed(light: &Light, layer: u32, side: u32) -> Self {
+        let (shadow_faces, shadow_tangent) = (light.shadow_faces(), light.shadow_tangent(side));
+        Self { shadow_layer: layer, shadow_faces, shadow_tangent, ..Self::of(light) }
+    }
+}
+
+impl Sun {
+    pub fn of(light: &Light, shadow: Option<usize>) -> Self {
+        Self {
+            to_sun: -light.direction.normalize(),
+            light_mask: light.light_mask,
+            radiance: light.color * light.intensity,
+            fill: light.fill.into(),
+            bounce: light.bounce,
+            shadow: shadow.map_or(-1, |place| place as i32),
+        }
+    }
+
+    /// Adds nothing, where a shader has one sun compiled in and the view sees none.
+    pub fn none() -> Self {
+        Self { to_sun: Vec3::Y, shadow: -1, ..Self::zeroed() }
+    }
+}
+
+impl SunShadow {
+    /// The cascades share their axes, so each is only a shift and a scale.
+    pub fn of(cascades: &[Cascade; CASCADES]) -> Self {
+        let axis = |row| cascades[0].clip_from_offset.row(row).truncate().normalize().extend(0.0);
+        let [a, b, c, d] = cascades.map(|Cascade { clip_from_offset: matrix }| {
+            matrix.w_axis.with_w(matrix.row(0).truncate().length())
+        });
+        Self { right: axis(0), up: axis(1), cascades: Mat4::from_cols(a, b, c, d) }
+    }
+}

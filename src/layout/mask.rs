@@ -1,0 +1,172 @@
+//! The light mask, its ground fog, and the pictures that they read.
+
+use bytemuck::Zeroable;
+use glam::{DVec2, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
+
+use super::{ENDLESS, bit_if, bits, twins};
+use crate::{
+    rules::planar::Planar,
+    scene::{Boundary, Filter, GroundFog, LightMask, Scene},
+};
+
+/// Billows along a side of the square after which they repeat.
+const BILLOW_PERIOD: f64 = 32.0;
+/// The waves that bend the billows drift this much faster than the wind.
+const BILLOW_ROLL: f64 = 1.7;
+
+twins! {
+    pub struct GpuPlanar as "ZlPlanar" {
+        pub eye_place: Vec2,
+        pub texels_per_metre: Vec2,
+        pub last_place: Vec2,
+        pub shift: Vec2,
+        pub extent: Vec2,
+        pub base: f32,
+        pub scale: f32,
+        pub vacant_red: f32,
+        pub nearest: u32,
+        pub first_cell: u32,
+        pub cell_texels: f32,
+    }
+
+    pub struct GpuMask as "ZlMask" {
+        sun: f32,
+        lit_sun: f32,
+        fill: f32,
+        blend_width: f32,
+        band_color: Vec3,
+        band_width: f32,
+        rim_color: Vec3,
+        rim_width: f32,
+        fog_color: Vec3,
+        band_opacity: f32,
+        fog_start: f32,
+        fog_end: f32,
+        fill_light: f32,
+        flags: u32,
+        local_height: f32,
+        local_fade: f32,
+        explored_brightness: f32,
+        explored_width: f32,
+    }
+
+    pub struct GpuGroundFog as "ZlGroundFog" {
+        color: Vec3,
+        density: f32,
+        height: f32,
+        softness: f32,
+        depth: f32,
+        glow: f32,
+        billow_phase: Vec4,
+        billow_height: f32,
+        billow_size: f32,
+        glow_reach: f32,
+        reserved: f32,
+        bounds: Vec2,
+        padding: Vec2,
+    }
+}
+
+bits! {
+    pub mod flag as "ZL_MASK_" {
+        BOUNDARY = 0,
+        FOG_COLOR = 1,
+        FOG_START = 2,
+        FOG_END = 3,
+    }
+}
+
+impl GpuPlanar {
+    /// Gives red as it is written, for offsets from `eye`.
+    pub fn of(planar: &Planar, eye: DVec2) -> Self {
+        Self {
+            eye_place: ((eye - planar.corner) / planar.texel - 0.5).as_vec2(),
+            texels_per_metre: planar.texel.recip().as_vec2(),
+            last_place: (planar.resolution - 1).as_vec2(),
+            extent: planar.resolution.as_vec2(),
+            scale: 1.0,
+            nearest: (planar.filter == Filter::Nearest).into(),
+            ..Self::zeroed()
+        }
+    }
+
+    /// Gives `value` everywhere, from a placeholder of one texel.
+    pub fn constant(value: f32) -> Self {
+        // One cell of no slope, wherever the survey's first cell may point.
+        Self { extent: Vec2::ONE, base: value, cell_texels: 1.0, ..Self::zeroed() }
+    }
+
+    pub fn decoded(self, boundary: Option<Boundary>) -> Self {
+        boundary.map_or(self, |Boundary { level, scale, .. }| Self { base: -level * scale, scale, ..self })
+    }
+
+    /// Cells along x and z of its survey.
+    pub fn cells(&self) -> UVec2 {
+        (self.last_place / self.cell_texels).ceil().max(Vec2::ONE).as_uvec2()
+    }
+}
+
+impl GpuMask {
+    /// Dims nothing.
+    pub fn none() -> Self {
+        Self { sun: 1.0, lit_sun: 1.0, fill: 1.0, local_height: -ENDLESS, explored_width: 1.0, ..Self::zeroed() }
+    }
+
+    pub fn of(scene: &Scene, mask: &LightMask) -> Self {
+        let (boundary, fog) = (mask.shaded_boundary(), mask.fog.unwrap_or_default());
+        let mut packed = Self {
+            sun: mask.sun,
+            lit_sun: mask.lit_sun,
+            fill: mask.fill,
+            blend_width: boundary.map_or(0.0, |boundary| boundary.blend_width),
+            fog_color: fog.color.unwrap_or_default(),
+            fog_start: fog.start.unwrap_or(0.0),
+            fog_end: fog.end.unwrap_or(0.0).min(ENDLESS),
+            fill_light: mask.fill_light.map_or(0.0, |light| light.intensity),
+            flags: bit_if(boundary.is_some(), flag::BOUNDARY)
+                | bit_if(fog.color.is_some(), flag::FOG_COLOR)
+                | bit_if(fog.start.or(fog.end).is_some(), flag::FOG_START)
+                | bit_if(fog.end.is_some(), flag::FOG_END),
+            ..Self::none()
+        };
+        if let Some(band) = boundary.and_then(|boundary| boundary.band) {
+            (packed.band_color, packed.band_width, packed.band_opacity) = (band.color, band.width, band.opacity);
+        }
+        if let Some(rim) = boundary.and_then(|boundary| boundary.rim) {
+            (packed.rim_color, packed.rim_width) = (rim.color, rim.width);
+        }
+        if let Some(cut) = mask.local_lights {
+            (packed.local_height, packed.local_fade) = (cut.height, cut.fade);
+        }
+        if let Some(explored) = mask.explored {
+            packed.explored_brightness = explored.brightness;
+            packed.explored_width = explored.boundary(scene, mask).blend_width;
+        }
+        packed
+    }
+}
+
+impl GpuGroundFog {
+    /// `ground` is the least and greatest world y of the ground.
+    pub fn of(fog: &GroundFog, fill_light: f32, [lowest, highest]: [f32; 2], eye: Vec3, time: f64) -> Self {
+        let (billow, lift) = (fog.billow.unwrap_or_default(), fog.billow.map_or(0.0, |billow| billow.height));
+        let [carried, rolled] = [1.0, BILLOW_ROLL].map(|pace| {
+            let metres = eye.xz().as_dvec2() - billow.wind.as_dvec2() * time * pace;
+            (metres / (f64::from(billow.size) * BILLOW_PERIOD)).rem_euclid(DVec2::ONE).as_vec2()
+        });
+        Self {
+            color: fog.color,
+            density: fog.density,
+            height: fog.height,
+            softness: fog.softness,
+            depth: fog.depth,
+            glow: fog.glow * fill_light,
+            billow_phase: Vec4::from((carried, rolled)),
+            billow_height: lift,
+            billow_size: billow.size,
+            glow_reach: fog.glow_reach(),
+            bounds: Vec2::new((lowest - eye.y) - fog.depth - fog.softness, (highest - eye.y) + fog.height + lift),
+            ..Self::zeroed()
+        }
+    }
+}

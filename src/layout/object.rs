@@ -1,0 +1,147 @@
+//! Objects, as they are classified, culled and drawn.
+
+use glam::{Affine3A, Mat4, UVec2, UVec4, Vec3, Vec4};
+
+use super::{bits, twins, zone::short_serial};
+use crate::{
+    rules::zone_box::Solid,
+    scene::{Aabb, Object, Zoning, setters::setters},
+};
+
+twins! {
+    /// An object of the host's, for the classify pass: an oriented box in the world, and its masks.
+    /// The shaders know it as `ZlBounds`.
+    pub struct Bounds as "ZlBounds" {
+        center: Vec3,
+        zoning: u32,
+        half_x: Vec3,
+        /// It lies only in zones that share a bit of this.
+        pub zone_mask: u32,
+        half_y: Vec3,
+        /// ANDed with its zone's.
+        pub light_mask: u32,
+        half_z: Vec3,
+        /// ANDed with its zone's.
+        pub shadow_mask: u32,
+    }
+
+    /// What the classify pass found for one object. The shaders know it as `ZlClassification`.
+    pub struct Classification as "ZlClassification" {
+        /// One more than the zone's [`index`](crate::Handle::index), or 0 for the default zone.
+        /// [`Fallback::Camera`](crate::Fallback::Camera) is applied later, by each view.
+        pub zone: u32,
+        /// The object's and the zone's, ANDed.
+        pub light_mask: u32,
+        /// The object's and the zone's, ANDed.
+        pub shadow_mask: u32,
+        zoning: u32,
+        own_light_mask: u32,
+        own_shadow_mask: u32,
+        own_zone_mask: u32,
+        reserved: u32,
+        layer_zones: [u16; 4],
+        layer_weights: [u16; 4],
+    }
+
+    pub struct GpuTransform as "Transform" {
+        x: Vec4,
+        y: Vec4,
+        z: Vec4,
+    }
+
+    pub struct GpuObject as "Object" {
+        center: Vec3,
+        zoning: u32,
+        half_size: Vec3,
+        zone_mask: u32,
+        light_mask: u32,
+        shadow_mask: u32,
+        pin: u32,
+        pin_serial: u32,
+    }
+
+    pub struct Drawable as "Drawable" {
+        pub flags: u32,
+        pub view_mask: u32,
+        pub batch: u32,
+        pub material: u32,
+        pub first_joint: u32,
+        pub influence_offset: i32,
+        pub padding: UVec2,
+    }
+
+    pub struct GpuBatch as "Batch" {
+        pub draw: u32,
+        pub first_instance: u32,
+    }
+
+    pub struct Draw as "Draw" {
+        pub index_count: u32,
+        pub instance_count: u32,
+        pub first_index: u32,
+        pub vertex_offset: i32,
+        pub first_instance: u32,
+    }
+
+    pub struct Instance as "Instance" {
+        transform: GpuTransform,
+        texel: UVec4,
+    }
+}
+
+bits! {
+    pub mod drawable as "DRAWABLE_" {
+        OPAQUE = 0,
+        BLENDED = 1,
+        CASTER = 2,
+        GROUND = 3,
+        HIDE_IN_DARK = 4,
+        POSED = 5,
+    }
+}
+
+setters!(Bounds {
+    with_zone_mask => zone_mask: u32,
+    with_light_mask => light_mask: u32,
+    with_shadow_mask => shadow_mask: u32,
+});
+
+impl Bounds {
+    /// A box in some object's space, under that object's transform, with all mask bits set.
+    pub fn new(transform: impl Into<Affine3A>, bounds: Aabb, zoning: Zoning) -> Self {
+        let Solid { center, half_edges: [half_x, half_y, half_z] } = Solid::new(&transform.into(), bounds);
+        let [zone_mask, light_mask, shadow_mask] = [u32::MAX; 3];
+        Self { center: center.world(), zoning: zoning as u32, half_x, zone_mask, half_y, light_mask, half_z, shadow_mask }
+    }
+}
+
+impl Classification {
+    /// The zones that blend at the object, best first, each by its number and with its weight.
+    pub fn layers(&self) -> impl Iterator<Item = (u32, f32)> + use<> {
+        let layers = self.layer_zones.into_iter().zip(self.layer_weights).filter(|&(_, weight)| weight > 0);
+        layers.map(|(zone, weight)| (zone.into(), f32::from(weight) / 65535.0))
+    }
+}
+
+impl GpuTransform {
+    #[inline]
+    pub fn of(transform: &Affine3A) -> Self {
+        let Mat4 { x_axis: x, y_axis: y, z_axis: z, .. } = Mat4::from(*transform).transpose();
+        Self { x, y, z }
+    }
+}
+
+impl GpuObject {
+    pub fn of(object: &Object, bounds: Aabb) -> Self {
+        Self {
+            center: bounds.center(),
+            zoning: object.zoning as u32,
+            half_size: bounds.size() / 2.0,
+            zone_mask: object.zone_mask,
+            light_mask: object.light_mask,
+            shadow_mask: object.shadow_mask,
+            pin: object.zone.map_or(0, |zone| zone.slot + 1),
+            pin_serial: object.zone.map_or(0, |zone| short_serial(zone.serial)),
+        }
+    }
+}

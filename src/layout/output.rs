@@ -1,0 +1,80 @@
+//! How a picture is finished for its target.
+
+use glam::IVec2;
+
+use super::{bits, twins};
+use crate::scene::Tonemap;
+
+twins! {
+    #[derive(Default)]
+    pub struct Finish as "Finish" {
+        pub origin: IVec2,
+        pub options: u32,
+        pub step: f32,
+    }
+}
+
+bits! {
+    pub mod option as "OPTION_" {
+        NEUTRAL = 0,
+        AGX = 1,
+        ENCODE_UNORM = 2,
+        ENCODE_SRGB = 3,
+    }
+}
+
+/// What a view shows: the picture, or false colours that explain it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DebugView {
+    /// The picture.
+    #[default]
+    Final,
+    /// A colour for each zone, grey for the default, with every zone's box.
+    Zones,
+    /// How lit the mask shows each surface.
+    Mask,
+    /// The opacity of fog and haze.
+    Fog,
+    /// The opacity of ground fog.
+    GroundFog,
+    /// Surface colour, unlit.
+    Albedo,
+    /// World normals, from -1 to 1 as 0 to 1.
+    Normals,
+    /// View depth on a logarithmic scale, with near as white.
+    Depth,
+    /// How many point and spot lights reach each pixel: blue for one, to red for 32.
+    Lights,
+}
+
+impl DebugView {
+    /// Every view.
+    pub const ALL: &[Self] = &[
+        Self::Final,
+        Self::Zones,
+        Self::Mask,
+        Self::Fog,
+        Self::GroundFog,
+        Self::Albedo,
+        Self::Normals,
+        Self::Depth,
+        Self::Lights,
+    ];
+
+    /// As the command's `--view` spells it.
+    pub fn name(self) -> &'static str {
+        ["final", "zones", "mask", "fog", "ground-fog", "albedo", "normals", "depth", "lights"][self as usize]
+    }
+}
+
+impl Finish {
+    pub fn with_tonemap(self, tonemap: Tonemap) -> Self {
+        let curve = match tonemap {
+            Tonemap::None => 0,
+            Tonemap::Neutral => option::NEUTRAL,
+            Tonemap::Agx => option::AGX,
+        };
+        Self { options: self.options | curve, ..self }
+    }
+}

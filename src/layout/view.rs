@@ -1,0 +1,197 @@
+//! All that the shaders know of one view.
+
+use bytemuck::Zeroable;
+use glam::{Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
+
+use super::{
+    bit_if, bits,
+    light::{Sun, SunShadow},
+    mask::{GpuGroundFog, GpuMask, GpuPlanar},
+    twins,
+};
+use crate::{
+    rules::{
+        lens::{Gradient, Lens},
+        zone_box::Point,
+        zone_map::{DEFAULT_ZONE, Layers, ZoneMap},
+    },
+    scene::{Fallback, FogDistance, Light, Scene, limits},
+};
+
+/// Tiles along a side of a group.
+const GROUP_TILES: u32 = 8;
+/// Words that the tiles' lists may take, unless even the shortest lists need more.
+const BIN_WORDS: u32 = 8 << 20;
+
+twins! {
+    pub struct Bins as "ZlBins" {
+        pub tiles: UVec2,
+        tile_pixels: u32,
+        stride: u32,
+        light_count: u32,
+        light_capacity: u32,
+        air_count: u32,
+        air_capacity: u32,
+        shelter_count: u32,
+        tight_start: u32,
+        pub groups: UVec2,
+    }
+
+    pub struct GpuView as "ZlView" {
+        clip_from_offset: Mat4,
+        eye: Vec3,
+        near: f32,
+        forward: Vec3,
+        far: f32,
+        origin: Vec3,
+        exposure: f32,
+        origin_dx: Vec3,
+        cleared_depth: f32,
+        origin_dy: Vec3,
+        flags: u32,
+        direction: Vec3,
+        view_mask: u32,
+        direction_dx: Vec3,
+        pub camera_zone: u32,
+        direction_dy: Vec3,
+        pub object_count: u32,
+        depth_terms: Vec4,
+        eye_zones: UVec4,
+        eye_weights: Vec4,
+        override_weights: Vec4,
+        background: Vec3,
+        background_scatter: f32,
+        size: Vec2,
+        sky_weight: f32,
+        sun_count: u32,
+        pub cascade_ends: Vec4,
+        pub shadow_sides: Vec2,
+        pub ground_level: f32,
+        padding: f32,
+        pub bins: Bins,
+        pub mask: GpuMask,
+        pub ground_fog: GpuGroundFog,
+        pub mask_map: GpuPlanar,
+        pub sun_map: GpuPlanar,
+        pub ground_map: GpuPlanar,
+        pub explored_map: GpuPlanar,
+        pub sun_shadows: [SunShadow; limits::SHADOWED_DIRECTIONAL_LIGHTS],
+        suns: [Sun; limits::DIRECTIONAL_LIGHTS],
+    }
+}
+
+bits! {
+    pub mod flag as "ZL_VIEW_" {
+        RADIAL_FOG = 0,
+        FALLBACK_CAMERA = 1,
+    }
+}
+
+impl Bins {
+    pub fn new(size: UVec2, lights: u32, air_zones: u32, shelters: u32) -> Self {
+        let tiles_of = |pixels: u32| (size + (pixels - 1)) / pixels;
+        let mut tile_pixels = 16;
+        while tiles_of(tile_pixels).as_u64vec2().element_product() > 1 << 16 {
+            tile_pixels *= 2;
+        }
+        let tiles = tiles_of(tile_pixels);
+        let room = (BIN_WORDS / (2 * tiles.element_product())).clamp(64, 1024);
+        let air_capacity = air_zones.min(room / 4);
+        let light_capacity = lights.min(room - air_capacity);
+        let stride = 2 + light_capacity + air_capacity;
+        Self {
+            tiles,
+            tile_pixels,
+            stride,
+            light_count: lights,
+            light_capacity,
+            air_count: air_zones,
+            air_capacity,
+            shelter_count: shelters,
+            tight_start: stride * tiles.element_product(),
+            groups: (tiles + (GROUP_TILES - 1)) / GROUP_TILES,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.light_count + self.air_count == 0
+    }
+
+    pub fn tile_words(&self) -> usize {
+        2 * self.tight_start as usize
+    }
+
+    pub fn group_words(&self) -> u32 {
+        self.groups.element_product() * (self.light_count.div_ceil(32) + self.air_count.div_ceil(32))
+    }
+}
+
+impl GpuView {
+    /// With no mask, no bins and no shadows yet.
+    pub fn new(scene: &Scene, zones: &ZoneMap, lens: &Lens, size: UVec2, view_mask: u32) -> Self {
+        let by_pixel = |gradient: Gradient| {
+            let [across, down] = gradient.across;
+            [gradient.at(Vec2::NEG_ONE), across * 2.0 / size.x as f32, down * 2.0 / size.y as f32]
+        };
+        let ([origin, origin_dx, origin_dy], [direction, direction_dx, direction_dy]) =
+            (by_pixel(lens.origins), by_pixel(lens.directions));
+        let settings = scene.settings();
+        let mut view = Self {
+            clip_from_offset: lens.clip_from_offset,
+            eye: lens.eye,
+            near: lens.near,
+            forward: lens.forward,
+            far: lens.far,
+            origin,
+            origin_dx,
+            origin_dy,
+            direction,
+            direction_dx,
+            direction_dy,
+            exposure: settings.exposure,
+            cleared_depth: lens.cleared_depth(),
+            flags: bit_if(settings.fog_distance == FogDistance::Radial, flag::RADIAL_FOG)
+                | bit_if(settings.fallback == Fallback::Camera, flag::FALLBACK_CAMERA),
+            view_mask,
+            camera_zone: zones.best_at(lens.eye.into(), |_| true),
+            depth_terms: lens.depth_terms,
+            size: size.as_vec2(),
+            ..Self::zeroed()
+        };
+        view.set_zones(scene, zones.layers_at(lens.eye.into()), zones.layers_at(Point { anchor: lens.eye, offset: lens.forward * lens.far }));
+        view
+    }
+
+    /// The background stacks its zones as a surface does; see `zl_stack`.
+    fn set_zones(&mut self, scene: &Scene, eye: Layers, far: Layers) {
+        self.eye_zones = eye.zones.into();
+        self.eye_weights = eye.weights.into();
+        let overrides = eye.zones.map(|zone| scene.numbered_zone(zone).is_some_and(|zone| zone.r#override));
+        self.override_weights = self.eye_weights * Vec4::from(overrides.map(f32::from));
+
+        let falls = far.zones.map(|zone| zone == DEFAULT_ZONE && scene.settings().fallback == Fallback::Camera);
+        let kept = Vec4::from(far.weights) * (1.0 - self.override_weights.element_sum()).max(0.0);
+        let fallen = kept * Vec4::from(falls.map(f32::from));
+        let eye_weights = self.override_weights + self.eye_weights * fallen.element_sum();
+        let layers = far.zones.into_iter().zip((kept - fallen).to_array());
+        for (zone, weight) in layers.chain(eye.zones.into_iter().zip(eye_weights.to_array())) {
+            let fog = scene.numbered_look(zone).fog;
+            self.background_scatter += fog.sun_scatter * weight;
+            if zone == DEFAULT_ZONE && scene.default_zone().sky {
+                self.sky_weight += weight;
+            } else {
+                self.background += fog.color * weight;
+            }
+        }
+    }
+
+    /// Those with shadows take the cascades in the same order, if there are any.
+    pub fn set_suns<'a>(&mut self, suns: impl Iterator<Item = &'a Light>, with_shadows: bool) {
+        self.suns[0] = Sun::none();
+        let mut shadows = 0..;
+        for (place, light) in self.suns.iter_mut().zip(suns) {
+            *place = Sun::of(light, if light.shadows && with_shadows { shadows.next() } else { None });
+            self.sun_count += 1;
+        }
+    }
+}

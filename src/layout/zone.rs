@@ -1,0 +1,142 @@
+//! Zones and their index.
+
+use bytemuck::Zeroable;
+use glam::{UVec3, Vec3};
+
+use super::{ENDLESS, bit_if, bits, twins};
+use crate::{
+    rules::zone_map::ZoneMap,
+    scene::{DefaultZone, Look, Zone},
+};
+
+twins! {
+    pub struct GpuZone as "ZlZone" {
+        ambient: Vec3,
+        fog_start: f32,
+        fog_color: Vec3,
+        fog_end: f32,
+        rank: UVec3,
+        zone_mask: u32,
+        origin: Vec3,
+        flags: u32,
+        axis_x: Vec3,
+        blend: f32,
+        axis_y: Vec3,
+        light_mask: u32,
+        axis_z: Vec3,
+        shadow_mask: u32,
+        box_min: Vec3,
+        mask_strength: f32,
+        box_max: Vec3,
+        sun_scatter: f32,
+        ambient_ground: Vec3,
+        height_fog_level: f32,
+        haze_color: Vec3,
+        height_fog_scale: f32,
+        haze_density: Vec3,
+        height_fog_ramp: f32,
+        volume_origin: Vec3,
+        neighbours: u32,
+        volume_size: Vec3,
+        cube_layer: f32,
+    }
+
+    /// Lies in the place of a bucket, before them all.
+    pub struct IndexHeader as "ZlIndexHeader" {
+        pub levels: u32,
+        pub bucket_mask: u32,
+        pub changed_levels: u32,
+        pub epoch: u32,
+    }
+}
+
+bits! {
+    pub mod flag as "ZL_ZONE_" {
+        GRADIENT = 0,
+        HEIGHT_FOG = 1,
+        SHELTERED = 2,
+        CUBE = 3,
+        VOLUME = 4,
+        TEXTURE_LIGHTING = 5,
+        PARALLAX = 6,
+        SKY = 7,
+    }
+}
+
+/// Where a zone's texture lies on the device.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Placement {
+    Cube(u32),
+    Volume { origin: UVec3, size: UVec3 },
+}
+
+/// A zone's serial as the shaders hold it: never 0, which marks one that does not exist.
+pub fn short_serial(serial: u64) -> u32 {
+    (serial as u32).max(1)
+}
+
+impl GpuZone {
+    pub fn of_default(zone: &DefaultZone, texture: Option<Placement>) -> Self {
+        let packed = Self::of_look(&zone.look, texture);
+        Self { flags: packed.flags | bit_if(zone.sky, flag::SKY), rank: UVec3::MAX, ..packed }
+    }
+
+    pub fn of(zone: &Zone, number: u32, map: &ZoneMap, texture: Option<Placement>) -> Self {
+        let Some(placed) = map.get(number) else { return Self::zeroed() };
+        let (packed, shape, rank) = (Self::of_look(&zone.look, texture), placed.shape, placed.rank);
+        let [near, far] = map.neighbours(number);
+        let scale_y = zone.transform.scale.y.abs();
+        Self {
+            rank: UVec3::new(i32::MAX.abs_diff(rank.priority.0), rank.volume, short_serial(rank.serial)),
+            zone_mask: zone.zone_mask,
+            origin: shape.origin,
+            flags: packed.flags
+                | bit_if(zone.gradient, flag::GRADIENT)
+                | bit_if(zone.sheltered, flag::SHELTERED)
+                | bit_if(zone.parallax, flag::PARALLAX),
+            axis_x: shape.axes[0],
+            axis_y: shape.axes[1],
+            axis_z: shape.axes[2],
+            blend: zone.blend,
+            box_min: shape.min,
+            box_max: shape.max,
+            mask_strength: zone.mask_strength,
+            height_fog_level: shape.origin.y + shape.axes[1].y * scale_y * packed.height_fog_level,
+            height_fog_scale: packed.height_fog_scale / scale_y,
+            neighbours: near | far << 16,
+            ..packed
+        }
+    }
+
+    fn of_look(look: &Look, texture: Option<Placement>) -> Self {
+        let (band, haze) = (look.height_fog.unwrap_or_default(), look.haze.unwrap_or_default());
+        let packed = Self {
+            ambient: look.ambient,
+            ambient_ground: look.ambient_ground.unwrap_or(look.ambient),
+            fog_color: look.fog.color,
+            fog_start: look.fog.start,
+            fog_end: look.fog.end.min(ENDLESS),
+            sun_scatter: look.fog.sun_scatter,
+            flags: bit_if(look.height_fog.is_some(), flag::HEIGHT_FOG) | bit_if(look.texture_lighting, flag::TEXTURE_LIGHTING),
+            light_mask: look.light_mask,
+            shadow_mask: look.shadow_mask,
+            mask_strength: 1.0,
+            height_fog_level: band.level,
+            height_fog_scale: band.scale,
+            height_fog_ramp: band.ramp,
+            haze_color: haze.color,
+            haze_density: haze.density,
+            ..Self::zeroed()
+        };
+        match texture {
+            None => packed,
+            Some(Placement::Cube(layer)) => Self { flags: packed.flags | flag::CUBE, cube_layer: layer as f32, ..packed },
+            Some(Placement::Volume { origin, size }) => Self {
+                flags: packed.flags | flag::VOLUME,
+                volume_origin: origin.as_vec3(),
+                volume_size: size.as_vec3(),
+                ..packed
+            },
+        }
+    }
+}

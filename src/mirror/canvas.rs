@@ -1,0 +1,132 @@
+//! A painted mask's image, and the work that brings it up to date.
+//!
+//! The image wraps round, so that moving its centre paints only the strips that enter.
+
+use ash::vk;
+use bytemuck::Zeroable;
+use glam::{DVec2, IVec2, UVec2, Vec2, Vec3};
+
+use super::texels::HALF_FORMAT;
+use crate::{
+    error::{RenderError, Result},
+    gpu::{BufferRef, Image, ImageDesc, MemoryUse, Recorder},
+    layout::{
+        bit_if,
+        mask::GpuPlanar,
+        paint::{MOST_SIGHT_CORNERS, PaintConstants, PaintShape, PaintTile, option},
+    },
+    rules::{painting::Painting, planar::Planar, tiles::Tiles},
+    scene::{LightMask, Outline, Rect, Scene, ShapeId},
+};
+
+/// Staged for the paint pass.
+pub struct PaintJob {
+    pub tiles: BufferRef<'static>,
+    pub lists: BufferRef<'static>,
+    pub shapes: BufferRef<'static>,
+    pub points: BufferRef<'static>,
+    pub constants: PaintConstants,
+    pub options: u32,
+}
+
+#[derive(Default)]
+pub struct CanvasMirror {
+    pub image: Option<Image>,
+    /// Where the canvas's first texel lies in the image.
+    pub shift: UVec2,
+    /// Whether the last call to [`Self::stage`] found anything to paint.
+    pub changed: bool,
+    painting: Painting,
+    tiles: Tiles,
+    /// If any of this changes, everything is painted again.
+    basis: Option<PaintConstants>,
+    steps: Option<DVec2>,
+    corner: DVec2,
+    points: Vec<Vec2>,
+}
+
+impl CanvasMirror {
+    /// `underlay` is what changed in the texture that it is painted over.
+    pub fn stage(&mut self, recorder: &mut Recorder, scene: &Scene, mask: &LightMask, underlay: Option<Rect>) -> Result<Option<PaintJob>> {
+        let planar = mask.canvas_planar().expect("only a painted mask has a canvas");
+        let desc = ImageDesc::flat(planar.resolution, HALF_FORMAT, vk::ImageUsageFlags::STORAGE, MemoryUse::Mask);
+        let is_new = Image::ensure(&mut self.image, &recorder.gpu, "mask canvas", desc)?;
+        self.painting.sync(scene);
+
+        self.tiles.begin(planar.resolution);
+        let basis = self.basis(scene, mask, &planar);
+        let rebased = self.basis.replace(basis) != Some(basis);
+        if !self.follow(mask, &planar) || rebased || is_new {
+            self.tiles.mark(Rect::sized(planar.resolution));
+        }
+        if let Some((texture, rect)) = mask.texture().zip(underlay) {
+            let area = mask.planar(scene.textures[texture].size().truncate(), mask.filter).area_of(rect);
+            planar.texels_in(area).into_iter().for_each(|rect| self.tiles.mark(rect));
+        }
+        self.tiles.take_damage(&mut self.painting, &planar);
+        self.tiles.bin(&self.painting, &planar);
+
+        self.changed = !self.tiles.dirty.is_empty();
+        self.changed.then(|| self.upload(recorder, scene, basis)).transpose()
+    }
+
+    fn basis(&self, scene: &Scene, mask: &LightMask, planar: &Planar) -> PaintConstants {
+        let texel = planar.texel.max_element() as f32;
+        let edge = mask.shaded_boundary().map_or(0.0, |boundary| boundary.blend_width / 2.0) + texel;
+        let glow = mask.ground_fog.map_or(0.0, |fog| fog.glow_reach());
+        let mut basis = PaintConstants {
+            underlay: GpuPlanar::constant(0.0),
+            texel: planar.texel.as_vec2(),
+            reach: self.painting.reach,
+            edge,
+            spill: glow.max(edge + texel),
+            ..PaintConstants::zeroed()
+        };
+        if let Some(texture) = mask.texture().map(|texture| &scene.textures[texture]) {
+            let laid_out = mask.planar(texture.size().truncate(), mask.filter);
+            basis.underlay = GpuPlanar::of(&laid_out, planar.corner).decoded(mask.boundary);
+            basis.underlay_color = Vec3::splat(f32::from(texture.format().channels() == 4));
+        }
+        basis
+    }
+
+    /// Marks the strips that a move of the centre brings in. False if nothing can be kept.
+    fn follow(&mut self, mask: &LightMask, planar: &Planar) -> bool {
+        let (steps, resolution) = (mask.canvas_steps(), planar.resolution);
+        let (old_steps, old_corner) = (std::mem::replace(&mut self.steps, steps), std::mem::replace(&mut self.corner, planar.corner));
+        self.shift = steps.map_or(UVec2::ZERO, |steps| steps.rem_euclid(resolution.as_dvec2()).as_uvec2());
+        let Some((new, old)) = steps.zip(old_steps) else { return steps == old_steps && planar.corner == old_corner };
+
+        let moved: IVec2 = (new - old).clamp(-resolution.as_dvec2(), resolution.as_dvec2()).as_ivec2();
+        for axis in (0..2).filter(|&axis| moved[axis] != 0) {
+            let mut strip = Rect::sized(resolution);
+            strip.size[axis] = moved[axis].unsigned_abs();
+            strip.origin[axis] = if moved[axis] > 0 { resolution[axis] - strip.size[axis] } else { 0 };
+            self.tiles.mark(strip);
+        }
+        true
+    }
+
+    fn upload(&mut self, recorder: &mut Recorder, scene: &Scene, basis: PaintConstants) -> Result<PaintJob> {
+        let Self { tiles, painting, points, corner, .. } = self;
+        if tiles.used.iter().any(|&id| painting[id].sight.len() > MOST_SIGHT_CORNERS) {
+            let text = format!("a shape's line of sight has more than {MOST_SIGHT_CORNERS} corners");
+            return Err(RenderError::Unsupported(text));
+        }
+        points.clear();
+        let shapes = tiles.used.iter().map(|&id| PaintShape::of(&scene.shapes[id], &painting[id].sight, *corner, points));
+        let shapes = recorder.upload_each(tiles.used.len(), shapes)?;
+        let dirty = tiles.dirty.iter().map(|tile| PaintTile { origin: tile.origin, first: tile.first, count: tile.count });
+        let is_circle = |&id: &ShapeId| matches!(scene.shapes[id].outline, Outline::Circle { .. });
+        Ok(PaintJob {
+            tiles: recorder.upload_each(tiles.dirty.len(), dirty)?,
+            lists: recorder.upload(&tiles.shapes)?,
+            shapes,
+            points: recorder.upload(points)?,
+            constants: PaintConstants { shift: self.shift.as_ivec2(), tile_count: tiles.dirty.len() as u32, ..basis },
+            options: bit_if(!tiles.used.iter().all(is_circle), option::OUTLINES)
+                | bit_if(!points.is_empty(), option::POLYGONS)
+                | bit_if(basis.underlay.scale != 0.0, option::TEXTURE),
+        })
+    }
+}

@@ -1,0 +1,95 @@
+//! Objects' transforms, bounds and masks: what classify needs, and no more.
+
+use bytemuck::Zeroable;
+
+use crate::{
+    error::Result,
+    gpu::{BufferRef, Recorder, Table},
+    layout::{
+        features::{self, Tally},
+        object::{GpuObject, GpuTransform},
+    },
+    scene::{
+        MeshId, Scene,
+        changes::{ChangeLog, Cursor},
+    },
+};
+
+/// Object indices on the device, and how many.
+pub type List = (BufferRef<'static>, u32);
+
+pub struct Objects {
+    pub transforms: Table<GpuTransform>,
+    pub table: Table<GpuObject>,
+    pub features: Tally,
+    /// Objects that were added, edited or removed, or whose mesh was replaced. Moves are not here.
+    pub changes: ChangeLog,
+    /// Each object's mesh slot, packed tight so that a mesh's users are found quickly.
+    mesh_slots: Vec<u32>,
+    /// Each mesh, and whether the present sync found it replaced.
+    meshes: Vec<(Option<MeshId>, bool)>,
+    edit_cursor: Cursor,
+    move_cursor: Cursor,
+    mesh_cursor: Cursor,
+    own_cursor: Cursor,
+}
+
+impl Objects {
+    pub fn new(recorder: &mut Recorder) -> Result<Self> {
+        Ok(Self {
+            transforms: Table::new(recorder, "transforms")?,
+            table: Table::new(recorder, "objects")?,
+            features: Tally::default(),
+            changes: ChangeLog::default(),
+            mesh_slots: Vec::new(),
+            meshes: Vec::new(),
+            edit_cursor: Cursor::default(),
+            move_cursor: Cursor::default(),
+            mesh_cursor: Cursor::default(),
+            own_cursor: Cursor::default(),
+        })
+    }
+
+    /// Returns the objects that moved, and those that changed in other ways.
+    pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result<[Option<List>; 2]> {
+        self.note_changes(scene);
+        let span = scene.objects.span() as usize;
+        self.transforms.reserve(recorder, span)?;
+        self.table.reserve(recorder, span)?;
+        let transform = |slot| Some((slot, GpuTransform::of(&scene.objects.at(slot)?.transform)));
+
+        let most = scene.moves.most_since(self.move_cursor);
+        let moved = self.transforms.scatter(recorder, most, scene.moves.drain(&mut self.move_cursor).filter_map(transform))?;
+
+        let most = self.changes.most_since(self.own_cursor);
+        self.transforms.scatter(recorder, most, self.changes.since(self.own_cursor).filter_map(transform))?;
+        let rows = self.changes.drain(&mut self.own_cursor).map(|slot| {
+            let object = scene.objects.at(slot);
+            (slot, object.map_or(GpuObject::zeroed(), |object| GpuObject::of(object, scene.bounds_of(slot, object))))
+        });
+        Ok([moved, self.table.scatter(recorder, most, rows)?])
+    }
+
+    fn note_changes(&mut self, scene: &Scene) {
+        self.mesh_slots.resize(scene.objects.span() as usize, u32::MAX);
+        for slot in scene.objects.changes.drain(&mut self.edit_cursor) {
+            let object = scene.objects.at(slot);
+            self.mesh_slots[slot as usize] = object.map_or(u32::MAX, |object| object.mesh.slot);
+            self.features.set(slot, object.map_or(0, features::of_object));
+            self.changes.mark(slot);
+        }
+
+        self.meshes.resize(scene.meshes.span() as usize, (None, false));
+        let (changed, mut any_replaced) = (self.mesh_cursor, false);
+        for slot in scene.meshes.changes.drain(&mut self.mesh_cursor) {
+            let (mesh, (known, replaced)) = (scene.meshes.entry(slot).map(|(id, _)| id), &mut self.meshes[slot as usize]);
+            *replaced = std::mem::replace(known, mesh) == mesh;
+            any_replaced |= *replaced;
+        }
+        if any_replaced {
+            let is_replaced = |mesh: u32| self.meshes.get(mesh as usize).is_some_and(|&(_, replaced)| replaced);
+            (0..).zip(&self.mesh_slots).filter(|&(_, &mesh)| is_replaced(mesh)).for_each(|(slot, _)| self.changes.mark(slot));
+            scene.meshes.changes.since(changed).for_each(|slot| self.meshes[slot as usize].1 = false);
+        }
+    }
+}

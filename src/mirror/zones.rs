@@ -1,0 +1,152 @@
+//! Zones, their index, and the list of those that hold haze or shelter.
+
+use bytemuck::Zeroable;
+
+use super::zone_textures::ZoneTextures;
+use crate::{
+    error::Result,
+    gpu::{Recorder, Table},
+    layout::{
+        features::{self, Tally},
+        zone::{GpuZone, IndexHeader},
+    },
+    rules::{
+        zone_box::Rank,
+        zone_index::{Bucket, ROW},
+        zone_map::{DEFAULT_ZONE, ZoneMap},
+    },
+    scene::{DefaultZone, Scene, changes::Cursor},
+};
+
+/// A zone's part in the air list.
+#[derive(Clone, Copy, PartialEq)]
+struct Air {
+    sheltered: bool,
+    hazy: bool,
+    rank: Rank,
+}
+
+pub struct Zones {
+    pub map: ZoneMap,
+    pub table: Table<GpuZone>,
+    pub buckets: Table<Bucket>,
+    pub entries: Table<[u32; ROW]>,
+    pub air_zones: Table<u32>,
+    /// Of the air list, and of the sheltered zones that start it.
+    pub air_counts: [u32; 2],
+    pub textures: ZoneTextures,
+    pub features: Tally,
+    /// The last sync may have changed any object's zone or masks.
+    pub all_disturbed: bool,
+    default: Option<DefaultZone>,
+    airs: Vec<Option<Air>>,
+    sorted_airs: Vec<(bool, Rank, u32)>,
+    /// In the map's zones, twice over, and in the index's buckets and rows.
+    cursors: [Cursor; 4],
+}
+
+impl Zones {
+    pub fn new(recorder: &mut Recorder) -> Result<Self> {
+        Ok(Self {
+            map: ZoneMap::default(),
+            table: Table::new(recorder, "zones")?,
+            buckets: Table::new(recorder, "zone index buckets")?,
+            entries: Table::new(recorder, "zone index entries")?,
+            air_zones: Table::new(recorder, "air zones")?,
+            air_counts: [0; 2],
+            textures: ZoneTextures::default(),
+            features: Tally::default(),
+            all_disturbed: false,
+            default: None,
+            airs: Vec::new(),
+            sorted_airs: Vec::new(),
+            cursors: Default::default(),
+        })
+    }
+
+    pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
+        self.map.sync(scene);
+        let (new, old) = (*scene.default_zone(), self.default.replace(*scene.default_zone()));
+        let masks = |zone: DefaultZone| [zone.look.light_mask, zone.look.shadow_mask];
+        self.all_disturbed = self.map.rebuilt || old.map(masks) != Some(masks(new));
+        if old != Some(new) {
+            self.map.changes.mark(DEFAULT_ZONE);
+        }
+
+        let airs_changed = self.note_changes(scene);
+        if self.textures.sync(recorder, scene)? {
+            self.textures.textured_zones().for_each(|zone| self.map.changes.mark(zone));
+        }
+        if airs_changed {
+            self.upload_airs(recorder)?;
+        }
+        self.upload_zones(recorder, scene)?;
+        self.upload_index(recorder)
+    }
+
+    /// Says whether the air list is out of date.
+    fn note_changes(&mut self, scene: &Scene) -> bool {
+        self.airs.resize(scene.zones.span() as usize + 1, None);
+        let mut airs_changed = false;
+        for number in self.map.changes.drain(&mut self.cursors[0]) {
+            let zone = scene.numbered_zone(number).filter(|zone| zone.enabled);
+            let exists = zone.is_some() || number == DEFAULT_ZONE;
+            self.textures.assign(number, scene.numbered_look(number).texture.filter(|_| exists));
+            self.features.set(number, zone.map_or(0, |zone| features::of_zone(scene, zone)));
+
+            let air = zone.map(|zone| Air { sheltered: zone.sheltered, hazy: zone.look.haze.is_some(), rank: self.map[number].rank });
+            let air = air.filter(|air| air.sheltered || air.hazy);
+            airs_changed |= std::mem::replace(&mut self.airs[number as usize], air) != air;
+        }
+        airs_changed
+    }
+
+    fn upload_airs(&mut self, recorder: &mut Recorder) -> Result {
+        self.sorted_airs.clear();
+        for (number, air) in (0..).zip(&self.airs).filter_map(|(number, air)| Some((number, (*air)?))) {
+            self.sorted_airs.extend(air.sheltered.then_some((false, air.rank, number)));
+            self.sorted_airs.extend(air.hazy.then_some((true, air.rank, number)));
+        }
+        self.sorted_airs.sort_unstable();
+        let shelters = self.sorted_airs.partition_point(|&(hazy, ..)| !hazy);
+        self.air_counts = [self.sorted_airs.len() as u32, shelters as u32];
+        self.air_zones.write(recorder, self.sorted_airs.len(), self.sorted_airs.iter().map(|&(.., number)| number))
+    }
+
+    fn upload_zones(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
+        let (map, textures) = (&self.map, &self.textures);
+        let most = map.changes.most_since(self.cursors[1]);
+        let rows = map.changes.drain(&mut self.cursors[1]).map(|number| {
+            let row = match scene.numbered_zone(number) {
+                Some(zone) => GpuZone::of(zone, number, map, textures.placement(number)),
+                None if number == DEFAULT_ZONE => GpuZone::of_default(scene.default_zone(), textures.placement(number)),
+                None => GpuZone::zeroed(),
+            };
+            (number, row)
+        });
+        self.table.reserve(recorder, scene.zones.span() as usize + 1)?;
+        self.table.scatter(recorder, most, rows).map(drop)
+    }
+
+    fn upload_index(&mut self, recorder: &mut Recorder) -> Result {
+        let (index, [.., bucket_cursor, row_cursor]) = (&self.map.index, &mut self.cursors);
+        let changed = index.bucket_changes.most_since(*bucket_cursor);
+        if changed == 0 {
+            return Ok(());
+        }
+        let header = IndexHeader {
+            levels: index.levels(),
+            bucket_mask: index.buckets.len() as u32 - 1,
+            changed_levels: index.changed_levels,
+            epoch: index.epoch,
+        };
+        let buckets = index.bucket_changes.drain(bucket_cursor).map(|bucket| (bucket + 1, index.buckets[bucket as usize]));
+        self.buckets.reserve(recorder, index.buckets.len() + 1)?;
+        self.buckets.scatter(recorder, changed + 1, buckets.chain([(0, bytemuck::cast(header))]))?;
+
+        let (rows, most) = (index.entries.as_chunks().0, index.row_changes.most_since(*row_cursor));
+        let changed = index.row_changes.drain(row_cursor).filter_map(|row| Some((row, *rows.get(row as usize)?)));
+        self.entries.reserve(recorder, rows.len())?;
+        self.entries.scatter(recorder, most, changed).map(drop)
+    }
+}

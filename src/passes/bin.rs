@@ -1,0 +1,64 @@
+//! Lists the lights, and the zones of haze or shelter, that reach each tile of a view.
+
+use glam::{UVec2, Vec2};
+
+use super::{Shared, SharedInputs};
+use crate::{
+    error::Result,
+    gpu::{Access, BufferRef, Inputs, Program, Recorder, Write, descriptor_set, shader},
+    layout::{features::feature, twins, view::Bins},
+};
+
+descriptor_set! {
+    struct GroupInputs {
+        groups: Write,
+    }
+}
+
+descriptor_set! {
+    pub struct TileInputs {
+        groups: Read,
+        depth_buffer: Sampled,
+        tiles: Write,
+    }
+}
+
+twins! {
+    struct Constants as "BinConstants" {
+        depth_origin: Vec2,
+        tight: u32,
+    }
+}
+
+pub static GROUPS: Program = Program {
+    name: "bin groups",
+    shaders: &[&shader::BIN_GROUPS_COMP],
+    sets: &[SharedInputs::LAYOUT, GroupInputs::LAYOUT],
+    features: feature::SPOTS | feature::AIR_ZONES,
+    raster: None,
+};
+
+pub static TILES: Program = Program {
+    name: "bin tiles",
+    shaders: &[&shader::BIN_TILES_COMP],
+    sets: &[SharedInputs::LAYOUT, TileInputs::LAYOUT],
+    ..GROUPS
+};
+
+pub fn record_groups(recorder: &mut Recorder, shared: Shared, bins: &Bins, groups: BufferRef<'_>) -> Result {
+    let set = recorder.set(&GroupInputs { groups: Write(groups) })?;
+    recorder.bind(&GROUPS, shared.variant(0), &[shared.set, set])?;
+    recorder.dispatch_threads(bins.group_words());
+    Ok(())
+}
+
+/// With the view's origin in the depth buffer, it writes the tight lists, which the resolve reads.
+/// Without, it writes those that hold at any depth, which forward shading reads.
+pub fn record_tiles(recorder: &mut Recorder, shared: Shared, bins: &Bins, inputs: &TileInputs<'_>, depth_origin: Option<UVec2>) -> Result {
+    let set = recorder.set(inputs)?;
+    recorder.bind(&TILES, shared.variant(0), &[shared.set, set])?;
+    recorder.push(&Constants { depth_origin: depth_origin.unwrap_or_default().as_vec2(), tight: depth_origin.is_some().into() });
+    recorder.dispatch(bins.groups.extend(1).to_array());
+    recorder.need_buffer(inputs.tiles.0, Access::SHADER_READ);
+    Ok(())
+}

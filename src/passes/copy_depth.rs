@@ -1,0 +1,26 @@
+//! Hands a view's depth to a host's image. A draw, unlike a copy, suits any depth format.
+
+use crate::{
+    error::Result,
+    gpu::{Attachments, Image, ImageRef, Inputs, Load, Program, Raster, Recorder, Sampled, Variant, descriptor_set, shader},
+    scene::Rect,
+};
+
+descriptor_set! {
+    struct CopyDepthInputs {
+        depth_buffer: Sampled,
+    }
+}
+
+pub static PROGRAM: Program = Program {
+    name: "copy depth",
+    shaders: &[&shader::FULLSCREEN_VERT, &shader::COPY_DEPTH_FRAG],
+    sets: &[CopyDepthInputs::LAYOUT],
+    features: 0,
+    raster: Some(Raster::OPAQUE),
+};
+
+pub fn record(recorder: &mut Recorder, depth: &Image, target: ImageRef<'_>, rect: Rect) -> Result {
+    let set = recorder.set(&CopyDepthInputs { depth_buffer: Sampled::texels(depth.whole()) })?;
+    recorder.fullscreen(&Attachments::depth(target, Load::Discard, rect), (&PROGRAM, Variant::GENERAL), &[set], &rect.origin)
+}

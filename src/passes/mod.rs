@@ -1,0 +1,24 @@
+//! A file for each pass: its programs, the struct of what it reads and writes, and `record`.
+//! A pass keeps no state, and imports no other pass.
+
+#![forbid(unsafe_code)]
+
+pub(crate) mod antialias;
+pub(crate) mod bin;
+pub(crate) mod bloom;
+pub(crate) mod classify;
+pub(crate) mod copy_depth;
+pub(crate) mod cull;
+pub(crate) mod geometry;
+pub(crate) mod overlay;
+pub(crate) mod paint;
+pub(crate) mod prefilter;
+#[cfg(test)]
+mod reflection;
+pub(crate) mod resolve;
+mod shared;
+pub(crate) mod survey;
+pub(crate) mod tonemap;
+pub(crate) mod zone_boxes;
+
+pub(crate) use self::shared::{Output, Shared, SharedInputs};

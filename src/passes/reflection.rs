@@ -1,0 +1,1 @@
+//! Holds the Rust side of every shader interface to the SPIR-V.

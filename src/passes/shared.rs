@@ -1,0 +1,94 @@
+//! What many passes take: zonelight's public descriptor set, and somewhere to draw.
+
+use ash::vk::{self, Format as F};
+use glam::UVec2;
+
+use crate::{
+    error::{RenderError, Result},
+    gpu::{Attachments, Image, ImageRef, Load, Variant, descriptor_set},
+    layout::output::{Finish, option},
+    scene::{Rect, Tonemap},
+};
+
+descriptor_set! {
+    /// `bindings.glsl`. Hosts' shaders rely on this order, so bindings are only ever added.
+    pub struct SharedInputs {
+        view: Uniform,
+        zones: Read,
+        buckets: Read,
+        entries: Read,
+        classifications: Read,
+        zone_cubes: Sampled,
+        zone_volumes: Sampled,
+        sky: Sampled,
+        mask_map: Sampled,
+        sun_map: Sampled,
+        ground_map: Sampled,
+        explored_map: Sampled,
+        cells: Read,
+        lights: Read,
+        air_zones: Read,
+        tiles: Read,
+        sun_shadows: Sampled,
+        local_shadows: Sampled,
+    }
+}
+
+/// A view's set of [`SharedInputs`], and the features that its scene uses.
+#[derive(Debug, Clone, Copy)]
+pub struct Shared {
+    pub set: vk::DescriptorSet,
+    pub features: u32,
+}
+
+impl Shared {
+    pub fn variant(self, options: u32) -> Variant {
+        Variant::new(self.features, options)
+    }
+}
+
+/// Where a full-screen pass writes, and how it finishes its colours.
+#[derive(Debug, Clone, Copy)]
+pub struct Output<'a> {
+    pub image: ImageRef<'a>,
+    pub size: UVec2,
+    pub finish: Finish,
+}
+
+impl<'a> Output<'a> {
+    /// The whole of a float image of ours.
+    pub fn linear(image: &'a Image) -> Self {
+        Self { image: image.whole(), size: image.size(), finish: Finish::default() }
+    }
+
+    pub fn target(image: ImageRef<'a>, rect: Rect) -> Result<Self> {
+        let finish = Finish { origin: rect.origin.as_ivec2(), ..Finish::for_format(image.format)? };
+        Ok(Self { image, size: rect.size, finish })
+    }
+
+    pub fn with_tonemap(self, tonemap: Tonemap) -> Self {
+        Self { finish: self.finish.with_tonemap(tonemap), ..self }
+    }
+
+    pub fn attachments(&self) -> Attachments<'a> {
+        Attachments::color(self.image, Load::Discard, Rect::new(self.finish.origin.as_uvec2(), self.size))
+    }
+}
+
+impl Finish {
+    /// Float targets get linear light, and all others sRGB.
+    pub fn for_format(format: vk::Format) -> Result<Self> {
+        let (options, steps) = match format {
+            F::R8G8B8A8_SRGB | F::B8G8R8A8_SRGB | F::A8B8G8R8_SRGB_PACK32 => (option::ENCODE_SRGB, 255.0),
+            F::R8G8B8A8_UNORM | F::B8G8R8A8_UNORM | F::A8B8G8R8_UNORM_PACK32 => (option::ENCODE_UNORM, 255.0),
+            F::A2B10G10R10_UNORM_PACK32 | F::A2R10G10B10_UNORM_PACK32 => (option::ENCODE_UNORM, 1023.0),
+            F::R16G16B16A16_UNORM => (option::ENCODE_UNORM, 65535.0),
+            F::R16G16B16A16_SFLOAT | F::R32G32B32A32_SFLOAT | F::B10G11R11_UFLOAT_PACK32 => (0, f32::INFINITY),
+            _ => {
+                let text = format!("a target must be RGBA or BGRA, as sRGB, UNORM or float, and cannot be {format:?}");
+                return Err(RenderError::Unsupported(text));
+            }
+        };
+        Ok(Self { options, step: steps.recip(), ..Self::default() })
+    }
+}

@@ -1,0 +1,56 @@
+//! Follows where shadow casters are, to say which places a frame's changes disturb.
+
+use std::collections::BTreeSet;
+
+use glam::Vec3;
+
+use crate::{
+    atmosphere::World,
+    layout::{features::SHADOW_MASKS, object::drawable},
+    mirror::Content,
+    rules::zone_box::Solid,
+    scene::{Aabb, Scene, changes::Cursor},
+};
+
+#[derive(Default)]
+pub struct Casters {
+    /// By object slot, in the world.
+    bounds: Vec<Option<Aabb>>,
+    hidden_in_dark: BTreeSet<u32>,
+    had_shadow_masks: bool,
+    change_cursor: Cursor,
+    move_cursor: Cursor,
+}
+
+impl Casters {
+    /// Calls `disturb` with the bounds, before and after, of each caster that may have changed.
+    pub fn sync(&mut self, scene: &Scene, world: &World, content: &Content, mut disturb: impl FnMut(Aabb)) {
+        self.bounds.resize(scene.objects.span() as usize, None);
+        for slot in content.changes.drain(&mut self.change_cursor).chain(scene.moves.drain(&mut self.move_cursor)) {
+            let flags = content.flags_of(slot);
+            let caster = scene.objects.at(slot).filter(|_| flags & drawable::CASTER != 0);
+            let new = caster.map(|object| Solid::new(&object.transform, scene.bounds_of(slot, object)).world_bounds());
+            let old = std::mem::replace(&mut self.bounds[slot as usize], new);
+            [old, new].into_iter().flatten().for_each(&mut disturb);
+            match flags & drawable::HIDE_IN_DARK {
+                0 => self.hidden_in_dark.remove(&slot),
+                _ => self.hidden_in_dark.insert(slot),
+            };
+        }
+
+        if world.overhead.mask_changed(scene) {
+            self.hidden_in_dark.iter().filter_map(|&slot| self.bounds[slot as usize]).for_each(&mut disturb);
+        }
+        // A zone can change what casts only by its shadow mask.
+        let has_shadow_masks = world.features & SHADOW_MASKS != 0;
+        let everywhere = world.zones.all_disturbed.then_some(Aabb::new(Vec3::MIN, Vec3::MAX));
+        if (std::mem::replace(&mut self.had_shadow_masks, has_shadow_masks) || has_shadow_masks)
+            && let Some(zones) = everywhere.or(world.zones.map.disturbed)
+        {
+            let is_pinned = |slot| scene.objects.at(slot).is_some_and(|object| object.zone.is_some());
+            let casters = (0..).zip(&self.bounds).filter_map(|(slot, bounds)| Some((slot, (*bounds)?)));
+            let overlaps = |bounds: Aabb| bounds.min.cmple(zones.max).all() && zones.min.cmple(bounds.max).all();
+            casters.filter(|&(slot, bounds)| overlaps(bounds) || is_pinned(slot)).for_each(|(_, bounds)| disturb(bounds));
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Bakes the ground: the objects marked `ground`, drawn from above as depth.
+
+use std::collections::BTreeSet;
+
+use ash::vk;
+use glam::{Mat4, Vec2, Vec3Swizzles, Vec4};
+
+use super::{
+    StageKind,
+    drawer::{Drawer, Viewpoint},
+};
+use crate::{
+    atmosphere::BakedGround,
+    error::Result,
+    gpu::{Access, Gpu, Image, ImageDesc, MemoryUse, Recorder},
+    layout::object::drawable,
+    mirror::Content,
+    rules::{planar::Planar, zone_box::Solid},
+    scene::{Aabb, Filter, Relief, Scene, changes::Cursor},
+};
+
+/// Metres kept above and below the objects, so that none has the depth that means no object.
+const MARGIN: f32 = 0.05;
+
+#[derive(Default)]
+pub struct GroundBake {
+    image: Option<Image>,
+    /// Of all the objects, and the ground's own height.
+    bounds: Aabb,
+    level: f32,
+    stale: bool,
+    marked: BTreeSet<u32>,
+    change_cursor: Cursor,
+    move_cursor: Cursor,
+}
+
+impl GroundBake {
+    pub fn update(&mut self, gpu: &Gpu, scene: &Scene, content: &Content) -> Result {
+        let (Relief::Baked(resolution), Some(_)) = (scene.ground().relief, scene.mask()) else {
+            *self = Self::default();
+            return Ok(());
+        };
+        let mut changed = std::mem::replace(&mut self.level, scene.ground().height) != self.level;
+        for slot in content.changes.drain(&mut self.change_cursor) {
+            let is_ground = content.flags_of(slot) & drawable::GROUND != 0;
+            changed |= is_ground || self.marked.remove(&slot);
+            self.marked.extend(is_ground.then_some(slot));
+        }
+        changed |= scene.moves.drain(&mut self.move_cursor).any(|slot| content.flags_of(slot) & drawable::GROUND != 0);
+        if self.marked.is_empty() {
+            self.image = None;
+            return Ok(());
+        }
+
+        let desc = ImageDesc::flat(resolution, StageKind::LocalShadow.depth_format(), vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT, MemoryUse::Mask);
+        if Image::ensure(&mut self.image, gpu, "baked ground", desc)? || changed {
+            let objects = self.marked.iter().filter_map(|&slot| Some((slot, scene.objects.at(slot)?)));
+            let boxes = objects.map(|(slot, object)| Solid::new(&object.transform, scene.bounds_of(slot, object)).world_bounds());
+            self.bounds = boxes.fold(Aabb::EMPTY, Aabb::union);
+            self.bounds.min.y = self.bounds.min.y.min(self.level) - MARGIN;
+            self.bounds.max.y = self.bounds.max.y.max(self.level) + MARGIN;
+            self.stale = true;
+        }
+        Ok(())
+    }
+
+    fn span(&self) -> Vec2 {
+        self.bounds.size().xz().max(Vec2::splat(MARGIN))
+    }
+
+    pub fn baked(&self) -> Option<BakedGround<'_>> {
+        let image = self.image.as_ref()?;
+        let planar = Planar::new(self.bounds.center().xz().as_dvec2(), self.span(), image.size(), Filter::Linear);
+        Some(BakedGround { image, planar, heights: [self.bounds.min.y, self.bounds.max.y], changed: self.stale })
+    }
+
+    pub fn draw(&self, recorder: &mut Recorder, drawer: &mut Drawer<'_, '_>) -> Result {
+        let Some(image) = self.image.as_ref().filter(|_| self.stale) else { return Ok(()) };
+        let (across, up) = (2.0 / self.span(), self.bounds.size().y.max(MARGIN).recip());
+        // The picture's x and y are the world's x and z, and its depth is height.
+        let matrix = Mat4::from_cols(Vec4::X * across.x, Vec4::Z * up, Vec4::Y * across.y, Vec4::new(0.0, 0.0, 0.5, 1.0));
+        let from = Viewpoint::new(self.bounds.center(), matrix, u32::MAX);
+        recorder.pass("bake ground", |recorder| drawer.ground(recorder, &from, image))?;
+        recorder.need_image(image.whole(), Access::SHADER_READ);
+        Ok(())
+    }
+
+    /// A view has drawn and surveyed it.
+    pub fn settle(&mut self) {
+        self.stale = false;
+    }
+}

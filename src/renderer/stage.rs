@@ -1,0 +1,84 @@
+//! The points in a frame at which a host can record draws of its own.
+
+use ash::vk::{self, Format};
+use glam::{Mat4, UVec2, Vec3};
+
+use crate::{gpu::Formats, mirror::HALF_FORMAT, scene::LightId};
+
+/// What a [`Stage`] draws into.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum StageKind {
+    /// A sun's cascade. Enable depth clamp, so that casters nearer the sun are kept.
+    SunShadow,
+    /// A spot light's map, or one face of a point light's.
+    LocalShadow,
+    /// The G-buffer. Write both attachments with `zl_pack_gbuffer`.
+    GBuffer,
+    /// The lit picture, after the scene's blended objects. Write `zl_forward`, and no depth.
+    Blended,
+}
+
+impl StageKind {
+    /// The colour formats to build a pipeline with.
+    pub const fn color_formats(self) -> &'static [Format] {
+        match self {
+            Self::SunShadow | Self::LocalShadow => &[],
+            Self::GBuffer => &[Format::R32G32B32A32_UINT, Format::R32G32_UINT],
+            Self::Blended => &[HALF_FORMAT],
+        }
+    }
+
+    /// The depth format to build a pipeline with.
+    pub const fn depth_format(self) -> Format {
+        match self {
+            Self::SunShadow => Format::D16_UNORM,
+            _ => Format::D32_SFLOAT,
+        }
+    }
+
+    /// A G-buffer has its second attachment only with `extras`.
+    pub(super) fn formats(self, extras: bool) -> Formats {
+        let color = |place: usize| self.color_formats().get(place).copied().filter(|_| place == 0 || extras);
+        Formats { colors: [0, 1].map(|place| color(place).unwrap_or_default()), depth: self.depth_format() }
+    }
+}
+
+/// An open rendering, with its viewport and scissor set.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Stage {
+    /// What it draws into.
+    pub kind: StageKind,
+    /// The frame's.
+    pub commands: vk::CommandBuffer,
+    /// The view's set. In a shadow stage, its shadow maps must not be read.
+    pub descriptor_set: vk::DescriptorSet,
+    /// As [`AtmosphereView::features`](crate::AtmosphereView::features).
+    pub features: u32,
+    /// The point that offsets are taken from: the eye, or a local light.
+    pub origin: Vec3,
+    /// From a point's offset, along the world's axes, to clip space.
+    pub clip_from_offset: Mat4,
+    /// The test that passes nearer surfaces.
+    pub depth_compare: vk::CompareOp,
+    /// Pixels.
+    pub size: UVec2,
+    /// The light whose shadow is being drawn.
+    pub light: Option<LightId>,
+}
+
+/// A host's own geometry in a [`View`](crate::View).
+///
+/// To give it a zone, add an object that is not `visible` to the scene, keep it in step, and use
+/// its handle's index in the shader. Or pass `ZL_NO_OBJECT`, to be zoned by pixel.
+pub trait HostDraws {
+    /// Records draws, and only draws, after the scene's own.
+    fn record(&mut self, stage: &Stage);
+
+    /// Whether the host's casters near a local light have changed since its maps were drawn.
+    /// Say `false` to let them be kept.
+    fn casters_changed(&mut self, _light: LightId) -> bool {
+        true
+    }
+}

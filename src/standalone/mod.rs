@@ -1,0 +1,43 @@
+//! zonelight on a device of its own: pictures with no display, a window, and RenderDoc captures.
+//! Nothing else in the crate submits or waits.
+//!
+//! ```
+//! use zonelight::standalone::{Device, DeviceOptions, Offscreen, Shot};
+//! use zonelight::{Camera, Light, Material, Mesh, Object, Scene, Transform};
+//!
+//! let mut scene = Scene::new();
+//! let (ball, red) = (scene.add(Mesh::sphere())?, scene.add(Material::new([0.8, 0.1, 0.1]))?);
+//! scene.add(Object::new(ball, red, Transform::default()))?;
+//! scene.add(Light::directional([-1.0, -1.0, -1.0]).with_intensity(3.0))?;
+//!
+//! let device = Device::new(DeviceOptions::default().with_validation(true))?;
+//! let shot = Shot::new(Camera::looking_at([0.0, 0.0, 2.0], [0.0; 3]));
+//! let picture = Offscreen::new(&device)?.render(&scene, &shot, [64, 64])?;
+//! assert!(picture.texel([32, 32, 0]).x > 0.5);
+//! # Ok::<(), zonelight::RenderError>(())
+//! ```
+
+#[cfg(feature = "capture")]
+mod capture;
+mod device;
+mod instance;
+mod offscreen;
+mod overlay;
+mod queue;
+mod stagehand;
+#[cfg(feature = "window")]
+mod swapchain;
+#[cfg(feature = "window")]
+mod window;
+
+#[cfg(feature = "capture")]
+pub use self::capture::Capture;
+#[cfg(feature = "window")]
+pub use self::window::Window;
+pub use self::{
+    device::{Device, DeviceInfo, DeviceOptions},
+    offscreen::Offscreen,
+    overlay::Overlay,
+    stagehand::Shot,
+};
+pub use crate::passes::overlay::OverlayVertex;

@@ -1,0 +1,118 @@
+//! Draws pictures with no display, and reads them back.
+
+use ash::vk::{self, ImageUsageFlags as Usage};
+use glam::UVec2;
+
+use super::{Device, Shot, stagehand::Stagehand};
+use crate::{
+    atmosphere::Stats,
+    error::{RenderError, Result},
+    gpu::{Access, Buffer, BufferRef, Image, ImageDesc, MemoryUse},
+    host::Frame,
+    layout::Classification,
+    mirror::HALF_FORMAT,
+    scene::{Scene, TexelFormat, Texture, TextureKind, check},
+};
+
+/// A renderer whose every call waits for its frame.
+pub struct Offscreen {
+    target: Option<Image>,
+    float: bool,
+    hand: Stagehand,
+}
+
+impl Offscreen {
+    /// Its pictures are `Rgba8`, in sRGB.
+    pub fn new(device: &Device) -> std::result::Result<Self, RenderError> {
+        Ok(Self { target: None, float: false, hand: Stagehand::new(device, 1)? })
+    }
+
+    /// Makes its pictures `Rgba16Float`, in linear light.
+    #[must_use]
+    pub fn with_float(self, float: bool) -> Self {
+        Self { float, ..self }
+    }
+
+    /// As [`Renderer::prepare`](crate::Renderer::prepare).
+    pub fn prepare(&mut self, scene: &Scene) -> std::result::Result<(), RenderError> {
+        let (_, format) = self.formats();
+        self.hand.renderer.prepare(scene, format)
+    }
+
+    /// Draws a picture, and returns it.
+    pub fn render(&mut self, scene: &Scene, shot: &Shot<'_>, size: impl Into<UVec2>) -> std::result::Result<Texture, RenderError> {
+        let (size, (texels, _)) = (size.into(), self.formats());
+        self.fit(shot, size)?;
+        let mut readback = Buffer::readback(&self.hand.recorder.gpu, "picture readback", size.as_u64vec2().element_product() * texels.bytes() as u64)?;
+        self.frame(|hand, frame, target| {
+            let target = target.expect("it was just fitted");
+            hand.draw(frame, scene, shot, target.whole(), size)?;
+            hand.recorder.label(format_args!("readback"), |recorder| recorder.copy_from_image(target, readback.whole()));
+            hand.recorder.need_buffer(readback.whole(), Access::HOST_READ);
+            Ok(())
+        })?;
+        Ok(Texture::flat(size, texels, readback.mapped(0, readback.size))?)
+    }
+
+    /// Draws a picture and leaves it on the device, to be timed or captured.
+    pub fn draw(&mut self, scene: &Scene, shot: &Shot<'_>, size: impl Into<UVec2>) -> std::result::Result<(), RenderError> {
+        let size = size.into();
+        self.fit(shot, size)?;
+        self.frame(|hand, frame, target| hand.draw(frame, scene, shot, target.expect("it was just fitted").whole(), size))
+    }
+
+    /// Runs a frame with no view: it uploads and classifies what changed.
+    pub fn update(&mut self, scene: &Scene) -> std::result::Result<(), RenderError> {
+        // SAFETY: the queue began this frame, and submits it unless it is abandoned.
+        self.frame(|hand, frame, _| unsafe { hand.renderer.record(frame, scene, &mut []) })
+    }
+
+    /// Reads back what the classify pass had found by the last frame, by object index.
+    pub fn classifications(&mut self) -> std::result::Result<Vec<Classification>, RenderError> {
+        let Some(found) = self.hand.renderer.classifications() else { return Ok(Vec::new()) };
+        let mut readback = Buffer::readback(&self.hand.recorder.gpu, "classifications readback", found.range)?;
+        self.frame(|hand, _, _| {
+            hand.recorder.copy_buffer(BufferRef { raw: found.buffer, offset: found.offset, size: found.range, tracker: None }, readback.whole());
+            hand.recorder.need_buffer(readback.whole(), Access::HOST_READ);
+            Ok(())
+        })?;
+        Ok(bytemuck::pod_collect_to_vec(readback.mapped(0, found.range)))
+    }
+
+    /// Of the last frame, with the GPU's own figures for it.
+    pub fn stats(&self) -> &Stats {
+        self.hand.renderer.stats()
+    }
+
+    fn formats(&self) -> (TexelFormat, vk::Format) {
+        if self.float { (TexelFormat::Rgba16Float, HALF_FORMAT) } else { (TexelFormat::Rgba8, vk::Format::R8G8B8A8_UNORM) }
+    }
+
+    fn fit(&mut self, shot: &Shot<'_>, size: UVec2) -> Result {
+        let ((texels, format), most) = (self.formats(), crate::limits::TEXTURE_SIDE);
+        shot.check()?;
+        let holds = size.min_element() > 0 && size.max_element() <= most;
+        check::that(holds, "size", size.to_array(), format_args!("from 1 to {most} pixels a side"))?;
+        Texture::checked_length(TextureKind::Flat, size.extend(1), texels)?;
+        let usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        Image::ensure(&mut self.target, &self.hand.recorder.gpu, "picture", ImageDesc::flat(size, format, usage, MemoryUse::Targets)).map(drop)
+    }
+
+    fn frame(&mut self, record: impl FnOnce(&mut Stagehand, &Frame, Option<&Image>) -> Result) -> Result {
+        let Self { hand, target, .. } = self;
+        let frame = hand.begin()?;
+        let submitted = record(hand, &frame, target.as_ref()).and_then(|()| {
+            hand.recorder.flush();
+            hand.queue.submit(None)
+        });
+        if submitted.is_err() {
+            hand.abandon();
+            *target = None;
+        }
+        submitted?;
+        hand.queue.wait()?;
+        // SAFETY: it was just waited for.
+        unsafe { hand.renderer.collect(frame.serial) }?;
+        hand.device.check()
+    }
+}
