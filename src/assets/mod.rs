@@ -1,1 +1,21 @@
 //! Scene files, glTF and pictures.
+//!
+//! A file that cannot be used gives an [`AssetError`] that names it and the cause. No file makes
+//! a loader panic, block, or take more than the [`limits`] allow.
+
+#![forbid(unsafe_code)]
+
+mod document;
+mod error;
+mod importer;
+mod keys;
+pub mod limits;
+mod loader;
+mod picture;
+mod scene_file;
+
+pub use self::{
+    error::{AssetError, Cause},
+    picture::{check_picture_path, load_cube, load_cube_faces, load_texture, save_picture},
+    scene_file::SceneFile,
+};

@@ -1,0 +1,146 @@
+//! Brings the textures that one document names into a scene.
+
+use std::{
+    collections::HashMap,
+    fmt::Display,
+    path::{Path, PathBuf},
+};
+
+use super::{
+    document::{
+        Data, Table,
+        form::{COUNT, NUMBER, TEXT},
+    },
+    error::{Fault, Result},
+    loader::Loader,
+    picture::{self, Picture},
+};
+use crate::{Scene, TexelFormat, Texture, TextureId, TextureKind};
+
+/// What reading one scene file or glTF needs.
+pub struct Importer<'a> {
+    pub scene: &'a mut Scene,
+    pub loader: &'a mut Loader,
+    /// Every texture that the document has added to the scene.
+    pub textures: Vec<TextureId>,
+    file: &'a Path,
+    folder: &'a Path,
+    flat_textures: HashMap<PathBuf, TextureId>,
+    zone_textures: HashMap<Vec<PathBuf>, TextureId>,
+}
+
+impl<'a> Importer<'a> {
+    /// For `file`, whose paths start at `folder`.
+    pub fn new(
+        scene: &'a mut Scene,
+        loader: &'a mut Loader,
+        file: &'a Path,
+        folder: &'a Path,
+    ) -> Self {
+        let (textures, flat_textures, zone_textures) = Default::default();
+        Self { scene, loader, textures, file, folder, flat_textures, zone_textures }
+    }
+
+    pub fn resolve(&self, path: &str) -> PathBuf {
+        self.folder.join(path)
+    }
+
+    pub fn warn(&mut self, message: impl Display) {
+        self.loader.warn(self.file, message);
+    }
+
+    pub fn add_texture(&mut self, texture: Texture) -> Result<TextureId> {
+        let texture = self.scene.add(texture)?;
+        self.textures.push(texture);
+        Ok(texture)
+    }
+
+    /// The picture that `key` names, or holds in place.
+    pub fn picture(&mut self, table: &Table<'_>, key: &'static str) -> Result<Option<Picture>> {
+        match table.value(key).map(|value| &value.data) {
+            None => Ok(None),
+            Some(Data::Table(_)) => table.nested(key, read_in_place),
+            Some(Data::Text(path)) => {
+                let path = self.resolve(path);
+                picture::load(self.loader, &path).map(Some).map_err(|error| table.at(key, error))
+            }
+            Some(_) => Err(table.invalid(key, "a path, or a table of size and red or rgba")),
+        }
+    }
+
+    /// [`Self::picture`], added to the scene once for each file.
+    pub fn texture(&mut self, table: &Table<'_>, key: &'static str) -> Result<Option<TextureId>> {
+        let path = self.path(table, key);
+        if let Some(&texture) = path.as_ref().and_then(|path| self.flat_textures.get(path)) {
+            return Ok(Some(texture));
+        }
+        let Some(picture) = self.picture(table, key)? else { return Ok(None) };
+        let texture = self.add_texture(picture.texture)?;
+        self.flat_textures.extend(path.map(|path| (path, texture)));
+        Ok(Some(texture))
+    }
+
+    /// A zone's `texture`: a cube or 3D one, six faces, or a panorama.
+    pub fn zone_texture(&mut self, table: &Table<'_>) -> Result<Option<TextureId>> {
+        const KEY: &str = "texture";
+        let listed = matches!(table.value(KEY).map(|value| &value.data), Some(Data::List(_)));
+        let paths: Vec<_> = if listed {
+            let names = table.list(KEY, TEXT)?.filter(|names| names.len() == 6);
+            let names = names.ok_or_else(|| table.invalid(KEY, "six faces, in a list"))?;
+            names.iter().map(|name| self.resolve(name)).collect()
+        } else {
+            self.path(table, KEY).into_iter().collect()
+        };
+        if let Some(&texture) = self.zone_textures.get(&paths) {
+            return Ok(Some(texture));
+        }
+        let texture = if let Ok(faces) = <&[PathBuf; 6]>::try_from(&paths[..]) {
+            let faces = faces.each_ref().map(PathBuf::as_path);
+            picture::load_faces(self.loader, faces).map_err(|error| table.at(KEY, error))?
+        } else {
+            let Some(Picture { texture, .. }) = self.picture(table, KEY)? else { return Ok(None) };
+            match texture.kind() {
+                TextureKind::Flat => picture::cube_from_panorama(self.loader, &texture)
+                    .map_err(|fault| table.at(KEY, fault))?,
+                _ => texture,
+            }
+        };
+        let texture = self.add_texture(texture)?;
+        if !paths.is_empty() {
+            self.zone_textures.insert(paths, texture);
+        }
+        Ok(Some(texture))
+    }
+
+    /// The file that `key` names, if it names one.
+    fn path(&self, table: &Table<'_>, key: &'static str) -> Option<PathBuf> {
+        let Data::Text(name) = &table.value(key)?.data else { return None };
+        Some(self.resolve(name))
+    }
+}
+
+/// `{ size = [w, h], red = [...] }`, or `rgba`, or with a depth.
+fn read_in_place(table: &Table<'_>) -> Result<Picture> {
+    let size = table.list("size", COUNT)?.ok_or_else(|| table.missing("size"))?;
+    let (kind, size) = match size[..] {
+        [width, height] => (TextureKind::Flat, [width, height, 1].into()),
+        [width, height, depth] => (TextureKind::Volume, [width, height, depth].into()),
+        _ => return Err(table.invalid("size", "[width, height] or [width, height, depth]")),
+    };
+    let (key, format) = if table.has("rgba") {
+        table.forbid(&["red"], "rgba is given")?;
+        ("rgba", TexelFormat::Rgba32Float)
+    } else {
+        ("red", TexelFormat::R32Float)
+    };
+    let values = table.list(key, NUMBER)?.ok_or_else(|| table.missing(key))?;
+    let bytes = Texture::checked_length(kind, size, format)
+        .map_err(|error| Fault::from(error).with_key("size"))?;
+    let count = bytes / size_of::<f32>();
+    if values.len() != count {
+        return Err(table.invalid(key, format_args!("a list of {count}, for that size")));
+    }
+    let texture = picture::texture(kind, size, format, bytemuck::cast_slice(&values));
+    let texture = texture.map_err(|fault| fault.with_key(key))?.with_name(table.path());
+    Ok(Picture { texture, channels: format.channels() })
+}

@@ -1,0 +1,33 @@
+//! The keys of a light that `KHR_lights_punctual` has no place for.
+
+use crate::{
+    Light, LightKind,
+    assets::{
+        document::{
+            Table,
+            form::{BITS, BOOL, COLOR},
+        },
+        error::Result,
+        importer::Importer,
+    },
+};
+
+pub const KINDS: &[(&str, LightKind)] = &[
+    ("directional", LightKind::Directional),
+    ("point", LightKind::Point),
+    ("spot", LightKind::Spot),
+];
+
+/// Lays the table's keys over `light`.
+pub fn read(importer: &mut Importer<'_>, table: &Table<'_>, light: &mut Light) -> Result {
+    table.set("shadows", BOOL, &mut light.shadows)?;
+    table.set("fill", BOOL, &mut light.fill)?;
+    table.set("bounce", COLOR, &mut light.bounce)?;
+    table.set("light_mask", BITS, &mut light.light_mask)?;
+    table.set("view_mask", BITS, &mut light.view_mask)?;
+    if !light.is_directional() && (light.fill || light.bounce != glam::Vec3::ZERO) {
+        let path = table.path();
+        importer.warn(format_args!("{path}: only a directional light has `fill` and `bounce`"));
+    }
+    Ok(())
+}

@@ -1,0 +1,109 @@
+//! A zone's keys, other than those that place it.
+
+use std::{collections::HashMap, sync::Arc};
+
+use crate::{
+    Aabb, Fog, Haze, HeightFog, Look, Zone,
+    assets::{
+        document::{
+            Table, excerpt,
+            form::{BITS, BOOL, COLOR, INTEGER, NUMBER, PER_AXIS, TEXT, VEC3},
+            nearest,
+        },
+        error::Result,
+        importer::Importer,
+    },
+    scene::check,
+};
+
+/// Lays the table's keys over `zone`.
+pub fn read(importer: &mut Importer<'_>, table: &Table<'_>, zone: &mut Zone) -> Result {
+    read_bounds(table, &mut zone.bounds)?;
+    table.set("priority", INTEGER, &mut zone.priority)?;
+    table.set("enabled", BOOL, &mut zone.enabled)?;
+    table.set("override", BOOL, &mut zone.r#override)?;
+    table.set("gradient", BOOL, &mut zone.gradient)?;
+    table.set("sheltered", BOOL, &mut zone.sheltered)?;
+    table.set("mask_strength", NUMBER, &mut zone.mask_strength)?;
+    table.set("blend", NUMBER, &mut zone.blend)?;
+    table.set("zone_mask", BITS, &mut zone.zone_mask)?;
+    table.set("parallax", BOOL, &mut zone.parallax)?;
+    read_look(importer, table, &mut zone.look)
+}
+
+fn read_bounds(table: &Table<'_>, bounds: &mut Aabb) -> Result {
+    let corners = [table.has("min"), table.has("max")];
+    if corners.contains(&true) {
+        table.forbid(&["size"], "min and max give the box")?;
+        *bounds = Aabb::new(table.require("min", VEC3)?, table.require("max", VEC3)?);
+    } else if let Some(size) = table.get("size", VEC3)? {
+        check::length("size", size)?;
+        *bounds = Aabb::centered(size);
+    }
+    Ok(())
+}
+
+/// Lays the table's keys over `look`.
+pub fn read_look(importer: &mut Importer<'_>, table: &Table<'_>, look: &mut Look) -> Result {
+    table.set("ambient", COLOR, &mut look.ambient)?;
+    look.ambient_ground = table.get("ambient_ground", COLOR)?;
+    look.fog = table.nested("fog", read_fog)?.unwrap_or_default();
+    look.height_fog = table.nested("height_fog", read_height_fog)?;
+    look.haze = table.nested("haze", read_haze)?;
+    table.set("light_mask", BITS, &mut look.light_mask)?;
+    table.set("shadow_mask", BITS, &mut look.shadow_mask)?;
+    look.texture = importer.zone_texture(table)?;
+    table.set("texture_lighting", BOOL, &mut look.texture_lighting)
+}
+
+fn read_fog(table: &Table<'_>) -> Result<Fog> {
+    let mut fog = Fog::default();
+    table.set("color", COLOR, &mut fog.color)?;
+    table.set("start", NUMBER, &mut fog.start)?;
+    table.set("end", NUMBER, &mut fog.end)?;
+    table.set("sun_scatter", NUMBER, &mut fog.sun_scatter)?;
+    Ok(fog)
+}
+
+fn read_height_fog(table: &Table<'_>) -> Result<HeightFog> {
+    let mut band = HeightFog::default();
+    table.set("level", NUMBER, &mut band.level)?;
+    table.set("scale", NUMBER, &mut band.scale)?;
+    table.set("ramp", NUMBER, &mut band.ramp)?;
+    Ok(band)
+}
+
+fn read_haze(table: &Table<'_>) -> Result<Haze> {
+    let mut haze = Haze::default();
+    table.set("color", COLOR, &mut haze.color)?;
+    table.set("density", PER_AXIS, &mut haze.density)?;
+    Ok(haze)
+}
+
+/// Zones by name, for objects to be pinned to. A name that two zones share has `None`.
+pub struct ZoneNames<T>(HashMap<Arc<str>, Option<T>>);
+
+impl<T: Copy> ZoneNames<T> {
+    pub fn new<'a>(zones: impl IntoIterator<Item = (T, &'a Zone)>) -> Self {
+        let mut names = HashMap::new();
+        for (id, zone) in zones {
+            let Some(name) = zone.name.clone() else { continue };
+            names.entry(name).and_modify(|shared| *shared = None).or_insert(Some(id));
+        }
+        Self(names)
+    }
+
+    /// The zone that an object's `zone` key names.
+    pub fn pin(&self, table: &Table<'_>) -> Result<Option<T>> {
+        let Some(name) = table.get("zone", TEXT)? else { return Ok(None) };
+        let allowed = match self.0.get(&name) {
+            Some(&Some(zone)) => return Ok(Some(zone)),
+            Some(None) => "a name that only one zone has".into(),
+            None => match nearest(&name, self.0.keys().map(|name| &**name)) {
+                Some(name) => format!("a zone's name; the nearest is \"{}\"", excerpt(name)),
+                None => "a zone's name, and no zone has one".into(),
+            },
+        };
+        Err(table.invalid("zone", allowed))
+    }
+}

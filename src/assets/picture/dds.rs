@@ -1,0 +1,178 @@
+//! DirectDraw Surface, with or without the DX10 header.
+
+use ddsfile::{
+    Caps2, D3D10ResourceDimension, D3DFormat, Dds, DxgiFormat, FourCC, MiscFlag, PixelFormat,
+    PixelFormatFlags,
+};
+use glam::UVec3;
+
+use super::{
+    Picture,
+    blocks::Block,
+    encoding::{
+        Channel::{F16, F32, U8, U16},
+        Encoding::{self, Blocks, Plain},
+    },
+    reserve, texture,
+};
+use crate::{
+    TextureKind,
+    assets::{
+        error::{Fault, Result},
+        loader::Loader,
+    },
+};
+
+pub fn decode(loader: &mut Loader, bytes: &[u8]) -> Result<Picture> {
+    let dds = Dds::read(bytes).map_err(|error| {
+        Fault::malformed(format_args!("the DDS header is damaged or cut short: {error}"))
+    })?;
+    let (encoding, linear) = match &dds.header10 {
+        Some(header) => (dxgi_encoding(header.dxgi_format)?, !is_srgb(header.dxgi_format)),
+        // The older header has no word on colour space, so that follows use.
+        None => (legacy_encoding(&dds.header.spf)?, false),
+    };
+    let (kind, size) = shape(&dds)?;
+    reserve(loader, kind, size, encoding.format())?;
+
+    // Each face of a cube is followed by its own mipmaps.
+    let (faces, face) = if kind == TextureKind::Cube { (6, size.with_z(1)) } else { (1, size) };
+    let levels = dds.get_num_mipmap_levels().max(1);
+    if levels > face.max_element().ilog2() + 1 {
+        return Err(Fault::malformed(format_args!("{levels} mipmaps are too many for its size")));
+    }
+    let level_length = |level: u32| encoding.length((face >> level).max(UVec3::ONE));
+    let stride: usize = (0..levels).map(level_length).sum();
+    let (found, needed) = (dds.data.len(), faces * stride);
+    if found < needed {
+        return Err(Fault::malformed(format_args!(
+            "it is cut short: it has {found} bytes of texels, but its header needs {needed}"
+        )));
+    }
+    let chains = dds.data.chunks_exact(stride).take(faces);
+    let largest = chains.map(|chain| &chain[..level_length(0)]).collect::<Vec<_>>().concat();
+    let texture = texture(kind, size, encoding.format(), &encoding.decode(size, &largest))?;
+    Ok(Picture { texture: texture.with_linear(linear), channels: encoding.channels() })
+}
+
+fn shape(dds: &Dds) -> Result<(TextureKind, UVec3)> {
+    let (size, caps) = (UVec3::new(dds.header.width, dds.header.height, 1), dds.header.caps2);
+    let (cube, volume) = match &dds.header10 {
+        Some(header) if header.array_size > 1 => {
+            return Err(Fault::unsupported("an array of textures is not supported"));
+        }
+        Some(header) => (
+            header.misc_flag.contains(MiscFlag::TEXTURECUBE),
+            header.resource_dimension == D3D10ResourceDimension::Texture3D,
+        ),
+        None if caps.contains(Caps2::CUBEMAP) && !caps.contains(Caps2::CUBEMAP_ALLFACES) => {
+            return Err(Fault::unsupported("a cube with faces left out is not supported"));
+        }
+        None => {
+            (caps.contains(Caps2::CUBEMAP), caps.contains(Caps2::VOLUME) || dds.get_depth() > 1)
+        }
+    };
+    match (cube, volume) {
+        (false, false) => Ok((TextureKind::Flat, size)),
+        (false, true) => Ok((TextureKind::Volume, size.with_z(dds.get_depth()))),
+        (true, false) if size.x == size.y => Ok((TextureKind::Cube, size.with_z(6))),
+        (true, _) => Err(Fault::malformed("it is a cube, but its faces are not flat squares")),
+    }
+}
+
+fn is_srgb(format: DxgiFormat) -> bool {
+    use DxgiFormat as Dxgi;
+    matches!(
+        format,
+        Dxgi::R8G8B8A8_UNorm_sRGB
+            | Dxgi::B8G8R8A8_UNorm_sRGB
+            | Dxgi::B8G8R8X8_UNorm_sRGB
+            | Dxgi::BC1_UNorm_sRGB
+            | Dxgi::BC2_UNorm_sRGB
+            | Dxgi::BC3_UNorm_sRGB
+            | Dxgi::BC7_UNorm_sRGB
+    )
+}
+
+fn dxgi_encoding(format: DxgiFormat) -> Result<Encoding> {
+    use DxgiFormat as Dxgi;
+    Ok(match format {
+        Dxgi::R8_UNorm => Plain(U8, "r"),
+        Dxgi::R8G8_UNorm => Plain(U8, "rg"),
+        Dxgi::R8G8B8A8_UNorm | Dxgi::R8G8B8A8_UNorm_sRGB => Plain(U8, "rgba"),
+        Dxgi::B8G8R8A8_UNorm | Dxgi::B8G8R8A8_UNorm_sRGB => Plain(U8, "bgra"),
+        Dxgi::B8G8R8X8_UNorm | Dxgi::B8G8R8X8_UNorm_sRGB => Plain(U8, "bgrx"),
+        Dxgi::R16_UNorm => Plain(U16, "r"),
+        Dxgi::R16G16_UNorm => Plain(U16, "rg"),
+        Dxgi::R16G16B16A16_UNorm => Plain(U16, "rgba"),
+        Dxgi::R16_Float => Plain(F16, "r"),
+        Dxgi::R16G16_Float => Plain(F16, "rg"),
+        Dxgi::R16G16B16A16_Float => Plain(F16, "rgba"),
+        Dxgi::R32_Float => Plain(F32, "r"),
+        Dxgi::R32G32_Float => Plain(F32, "rg"),
+        Dxgi::R32G32B32_Float => Plain(F32, "rgb"),
+        Dxgi::R32G32B32A32_Float => Plain(F32, "rgba"),
+        Dxgi::R9G9B9E5_SharedExp => Encoding::Rgb9e5,
+        Dxgi::R11G11B10_Float => Encoding::Rg11b10,
+        Dxgi::BC1_UNorm | Dxgi::BC1_UNorm_sRGB => Blocks(Block::Bc1 { alpha: true }),
+        Dxgi::BC2_UNorm | Dxgi::BC2_UNorm_sRGB => Blocks(Block::Bc2),
+        Dxgi::BC3_UNorm | Dxgi::BC3_UNorm_sRGB => Blocks(Block::Bc3),
+        Dxgi::BC4_UNorm => Blocks(Block::Bc4 { signed: false }),
+        Dxgi::BC4_SNorm => Blocks(Block::Bc4 { signed: true }),
+        Dxgi::BC5_UNorm => Blocks(Block::Bc5 { signed: false }),
+        Dxgi::BC5_SNorm => Blocks(Block::Bc5 { signed: true }),
+        Dxgi::BC6H_UF16 => Blocks(Block::Bc6h { signed: false }),
+        Dxgi::BC6H_SF16 => Blocks(Block::Bc6h { signed: true }),
+        Dxgi::BC7_UNorm | Dxgi::BC7_UNorm_sRGB => Blocks(Block::Bc7),
+        other => return Err(Fault::unsupported(format_args!("{other:?} is not supported"))),
+    })
+}
+
+fn legacy_encoding(pixels: &PixelFormat) -> Result<Encoding> {
+    let grey = pixels.flags.contains(PixelFormatFlags::LUMINANCE);
+    let alpha = pixels.flags.contains(PixelFormatFlags::ALPHA_PIXELS);
+    let encoding = match (&pixels.fourcc, pixels.rgb_bit_count) {
+        (Some(FourCC(code)), _) => coded_encoding(*code),
+        (None, Some(8)) if grey && !alpha => Some(Plain(U8, "l")),
+        (None, Some(16)) if grey => Some(if alpha { Plain(U8, "la") } else { Plain(U16, "l") }),
+        (None, Some(24)) if pixels.r_bit_mask == Some(0xFF) => Some(Plain(U8, "rgb")),
+        (None, _) => match D3DFormat::try_from_pixel_format(pixels) {
+            Some(D3DFormat::R8G8B8) => Some(Plain(U8, "bgr")),
+            Some(D3DFormat::A8B8G8R8) => Some(Plain(U8, "rgba")),
+            Some(D3DFormat::X8B8G8R8) => Some(Plain(U8, "rgbx")),
+            Some(D3DFormat::A8R8G8B8) => Some(Plain(U8, "bgra")),
+            Some(D3DFormat::X8R8G8B8) => Some(Plain(U8, "bgrx")),
+            _ => None,
+        },
+    };
+    encoding.ok_or_else(|| {
+        let name = match (D3DFormat::try_from_pixel_format(pixels), &pixels.fourcc) {
+            (Some(format), _) => format!("{format:?}"),
+            (None, Some(FourCC(code))) => format!("`{}`", code.to_le_bytes().escape_ascii()),
+            (None, None) => format!("of {} bits", pixels.rgb_bit_count.unwrap_or_default()),
+        };
+        Fault::unsupported(format_args!("its pixel format {name} is not supported"))
+    })
+}
+
+fn coded_encoding(code: u32) -> Option<Encoding> {
+    Some(match code {
+        FourCC::DXT1 => Blocks(Block::Bc1 { alpha: true }),
+        FourCC::DXT3 => Blocks(Block::Bc2),
+        FourCC::DXT5 => Blocks(Block::Bc3),
+        FourCC::ATI1 | FourCC::BC4_UNORM => Blocks(Block::Bc4 { signed: false }),
+        FourCC::BC4_SNORM => Blocks(Block::Bc4 { signed: true }),
+        _ if matches!(&code.to_le_bytes(), b"ATI2" | b"BC5U") => {
+            Blocks(Block::Bc5 { signed: false })
+        }
+        FourCC::BC5_SNORM => Blocks(Block::Bc5 { signed: true }),
+        FourCC::A16B16G16R16 => Plain(U16, "rgba"),
+        FourCC::R16F => Plain(F16, "r"),
+        FourCC::G16R16F => Plain(F16, "rg"),
+        FourCC::A16B16G16R16F => Plain(F16, "rgba"),
+        FourCC::R32F => Plain(F32, "r"),
+        FourCC::G32R32F => Plain(F32, "rg"),
+        FourCC::A32B32G32R32F => Plain(F32, "rgba"),
+        _ => return None,
+    })
+}

@@ -1,0 +1,71 @@
+//! `[camera]`, and the camera of a file that has none.
+
+use glam::{UVec2, Vec3};
+
+use crate::{
+    Aabb, Camera, Object, Projection, Scene, Zone,
+    assets::{
+        document::{
+            Table,
+            form::{ANGLE, BITS, NUMBER, VEC3},
+        },
+        error::Result,
+    },
+    limits::DISTANCE,
+    scene::check,
+};
+
+pub fn read(table: &Table<'_>) -> Result<Camera> {
+    let (position, target) = (table.require("position", VEC3)?, table.require("target", VEC3)?);
+    let up = table.get("up", VEC3)?.unwrap_or(Vec3::Y);
+    check::coordinate("position", position)?;
+    check::coordinate("target", target)?;
+    check::direction("up", up)?;
+    if (target - position).try_normalize().is_none() {
+        return Err(table.invalid("target", "apart from position"));
+    }
+    let mut camera = Camera::looking_along(position, target - position, up);
+    if let Some(fov) = table.get("fov", ANGLE)? {
+        camera.projection = Projection::Perspective(fov);
+    }
+    if let Some(height) = table.get("ortho_height", NUMBER)? {
+        camera.projection = Projection::Orthographic(height);
+    }
+    table.set("near", NUMBER, &mut camera.near)?;
+    table.set("far", NUMBER, &mut camera.far)?;
+    table.set("view_mask", BITS, &mut camera.view_mask)?;
+    table.finish()?;
+    camera.check()?;
+    Ok(camera)
+}
+
+/// A camera in front, above and to the right, that sees all of every visible object.
+pub fn framing(scene: &Scene, size: UVec2) -> Camera {
+    const FOV_DEGREES: f32 = 45.0;
+    /// Metres; anything smaller is framed as if it were this large.
+    const LEAST_RADIUS: f32 = 1e-3;
+
+    let Some(bounds) = world_bounds(scene) else { return Camera::default() };
+    let (fov, aspect) = (FOV_DEGREES.to_radians(), size.x as f32 / size.y as f32);
+    let narrower_half_angle = ((fov / 2.0).tan() * aspect.min(1.0)).atan();
+    let radius = (bounds.size().length() / 2.0).clamp(LEAST_RADIUS, DISTANCE);
+    let distance = radius / narrower_half_angle.sin();
+    let back = Vec3::new(0.5, 0.5, 1.0).normalize();
+    let position = (bounds.center() + back * distance).map(|x| x.clamp(-DISTANCE, DISTANCE));
+
+    let camera = Camera::looking_along(position, -back, Vec3::Y);
+    camera
+        .with_projection(Projection::Perspective(fov))
+        .with_near(camera.near.min(radius / 10.0))
+        .with_far((2.0 * (distance + radius)).clamp(camera.far, DISTANCE))
+}
+
+/// The box around the visible objects, or with none, around the zones.
+fn world_bounds(scene: &Scene) -> Option<Aabb> {
+    let objects = scene.iter::<Object>().filter(|(_, object)| object.visible);
+    let objects =
+        objects.map(|(id, object)| scene.bounds_of(id.slot, object).transformed(&object.transform));
+    let zones = scene.iter::<Zone>();
+    let zones = zones.map(|(_, zone)| zone.bounds.transformed(&zone.transform.into()));
+    objects.reduce(Aabb::union).or_else(|| zones.reduce(Aabb::union))
+}

@@ -1,0 +1,157 @@
+//! `[mask]`.
+
+use glam::UVec2;
+
+use super::paint;
+use crate::{
+    Band, Billow, Boundary, Canvas, DarkFog, Explored, FillLight, Filter, GroundFog, LightMask,
+    LocalLights, MaskSource, Rim, TexelFormat, Texture, TextureKind,
+    assets::{
+        document::{
+            Table,
+            form::{BOOL, COLOR, EXTENT, NUMBER, VEC2},
+        },
+        error::Result,
+        importer::Importer,
+        picture::{Picture, places},
+    },
+    limits::CANVAS_SIDE,
+    scene::check,
+};
+
+const FILTERS: &[(&str, Filter)] = &[("linear", Filter::Linear), ("nearest", Filter::Nearest)];
+const CANVAS_RESOLUTION: UVec2 = UVec2::splat(512);
+const EXPLORED_RESOLUTION: UVec2 = UVec2::splat(256);
+
+pub fn read(importer: &mut Importer<'_>, table: &Table<'_>) -> Result {
+    let mut mask = LightMask::new(MaskSource::Host, table.require("size", VEC2)?);
+    table.set("center", VEC2, &mut mask.center)?;
+    mask.filter = table.choice("filter", FILTERS)?.unwrap_or_default();
+    table.set("sun", NUMBER, &mut mask.sun)?;
+    table.set("lit_sun", NUMBER, &mut mask.lit_sun)?;
+    table.set("fill", NUMBER, &mut mask.fill)?;
+    mask.sun_map = importer.texture(table, "sun_map")?;
+    mask.sun_map_filter = table.choice("sun_map_filter", FILTERS)?.unwrap_or_default();
+    mask.boundary = table.nested("boundary", read_boundary)?;
+    mask.fill_light = table.nested("fill_light", read_fill_light)?;
+    mask.fog = table.nested("fog", read_dark_fog)?;
+    mask.local_lights = table.nested("local_lights", read_local_lights)?;
+    mask.ground_fog = table.nested("ground_fog", read_ground_fog)?;
+    mask.explored = table.nested("explored", |table| read_explored(importer, table, &mask))?;
+    table.each("wall", |table| Ok(importer.scene.add(paint::read_wall(table)?)?))?;
+    read_source(importer, table, &mut mask)?;
+    Ok(importer.scene.set_mask(mask)?)
+}
+
+/// Gives the mask its texture, a canvas, or a canvas over its texture.
+fn read_source(importer: &mut Importer<'_>, table: &Table<'_>, mask: &mut LightMask) -> Result {
+    let shapes =
+        table.each("paint", |table| Ok(importer.scene.add(paint::read_shape(table)?)?))?;
+    let resolution = table.get("resolution", EXTENT)?;
+    let to_distance = table.get("to_distance", BOOL)?.unwrap_or(false);
+    let picture = importer.picture(table, "texture")?;
+    table.finish()?;
+
+    let painted = !shapes.is_empty() || resolution.is_some();
+    let Some(Picture { mut texture, channels }) = picture else {
+        if !painted || to_distance {
+            return Err(table.missing("texture"));
+        }
+        mask.source = Canvas::new(resolution.unwrap_or(CANVAS_RESOLUTION)).into();
+        return Ok(());
+    };
+    // An RGB picture is stored with an alpha of 1, which would be read as blue light.
+    if !painted && channels < 4 {
+        table.forbid(&["fill_light"], "the texture does not have four channels")?;
+    }
+    if to_distance {
+        let texels = texture.size().as_u64vec3().element_product();
+        importer.loader.spend(texels * TexelFormat::Rgba32Float.bytes() as u64)?;
+        texture = texture.to_distance(mask.size)?;
+        mask.boundary.get_or_insert_default();
+    }
+    let own_resolution =
+        texture.size().truncate().clamp(CANVAS_RESOLUTION, UVec2::splat(CANVAS_SIDE));
+    let texture = importer.add_texture(texture)?;
+    mask.source = match painted {
+        true => Canvas::new(resolution.unwrap_or(own_resolution)).with_texture(texture).into(),
+        false => texture.into(),
+    };
+    Ok(())
+}
+
+fn read_boundary(table: &Table<'_>) -> Result<Boundary> {
+    let mut boundary = Boundary::default();
+    table.set("level", NUMBER, &mut boundary.level)?;
+    table.set("scale", NUMBER, &mut boundary.scale)?;
+    table.set("blend_width", NUMBER, &mut boundary.blend_width)?;
+    boundary.band = table.nested("band", |table| {
+        let mut band = Band::new(table.require("width", NUMBER)?, table.require("color", COLOR)?);
+        table.set("opacity", NUMBER, &mut band.opacity)?;
+        Ok(band)
+    })?;
+    boundary.rim = table.nested("rim", |table| {
+        Ok(Rim::new(table.require("width", NUMBER)?, table.require("color", COLOR)?))
+    })?;
+    Ok(boundary)
+}
+
+fn read_fill_light(table: &Table<'_>) -> Result<FillLight> {
+    Ok(FillLight::new(table.get("intensity", NUMBER)?.unwrap_or(1.0)))
+}
+
+fn read_dark_fog(table: &Table<'_>) -> Result<DarkFog> {
+    Ok(DarkFog {
+        color: table.get("color", COLOR)?,
+        start: table.get("start", NUMBER)?,
+        end: table.get("end", NUMBER)?,
+    })
+}
+
+fn read_local_lights(table: &Table<'_>) -> Result<LocalLights> {
+    let mut cut = LocalLights::default();
+    table.set("height", NUMBER, &mut cut.height)?;
+    table.set("fade", NUMBER, &mut cut.fade)?;
+    Ok(cut)
+}
+
+fn read_ground_fog(table: &Table<'_>) -> Result<GroundFog> {
+    let mut fog = GroundFog::default();
+    table.set("color", COLOR, &mut fog.color)?;
+    table.set("density", NUMBER, &mut fog.density)?;
+    table.set("height", NUMBER, &mut fog.height)?;
+    table.set("softness", NUMBER, &mut fog.softness)?;
+    table.set("depth", NUMBER, &mut fog.depth)?;
+    table.set("glow", NUMBER, &mut fog.glow)?;
+    fog.billow = table.nested("billow", |table| {
+        let mut billow = Billow::default();
+        table.set("height", NUMBER, &mut billow.height)?;
+        table.set("size", NUMBER, &mut billow.size)?;
+        table.set("wind", VEC2, &mut billow.wind)?;
+        Ok(billow)
+    })?;
+    Ok(fog)
+}
+
+fn read_explored(
+    importer: &mut Importer<'_>,
+    table: &Table<'_>,
+    mask: &LightMask,
+) -> Result<Explored> {
+    let memory = if let Some(Picture { texture, .. }) = importer.picture(table, "texture")? {
+        table.forbid(&["resolution"], "the texture gives it")?;
+        check::that(texture.kind() == TextureKind::Flat, "texture", texture.kind(), "flat")?;
+        let red =
+            places(texture.size()).map(|place| (texture.texel(place).x * 255.0).round() as u8);
+        Texture::flat(texture.size().truncate(), TexelFormat::R8, &red.collect::<Vec<_>>())?
+    } else {
+        let resolution = table.get("resolution", EXTENT)?.unwrap_or(EXPLORED_RESOLUTION);
+        check::resolution(resolution)?;
+        Texture::blank(resolution, TexelFormat::R8)?
+    };
+    let size = table.get("size", VEC2)?.unwrap_or(mask.size);
+    let mut explored = Explored::new(importer.add_texture(memory.with_name("explored"))?, size);
+    explored.center = table.get("center", VEC2)?.unwrap_or(mask.center);
+    table.set("brightness", NUMBER, &mut explored.brightness)?;
+    Ok(explored)
+}

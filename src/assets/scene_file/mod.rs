@@ -1,0 +1,153 @@
+//! A whole scene from one file.
+
+mod camera;
+mod ground;
+mod light;
+mod mask;
+mod material;
+mod objects;
+mod paint;
+mod render;
+
+use std::path::{Path, PathBuf};
+
+use glam::{UVec2, Vec3};
+
+use self::render::Render;
+use super::{
+    document::{
+        Dialect, Table, decode_text,
+        form::{BOOL, COUNT, PER_AXIS, ROTATION, TEXT, VEC3},
+        parse_toml,
+    },
+    error::{AssetError, Fault, Result},
+    importer::Importer,
+    keys, limits,
+    loader::{Loader, check_length, extension},
+};
+use crate::{Camera, DefaultZone, ObjectId, Scene, Transform, Zone, ZoneId};
+
+/// The newest version of the format.
+const VERSION: u32 = 1;
+
+/// A scene with its camera, as a `.toml`, `.gltf` or `.glb` file describes it.
+///
+/// ```
+/// use zonelight::assets::SceneFile;
+///
+/// let file = SceneFile::parse("[[object]]\nmesh = 'cube'\ncolor = '#ffb060'", ".")?;
+/// let cube = file.scene.get(file.objects[0][0])?;
+/// assert_eq!(file.scene.get(cube.material)?.color.x, 1.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct SceneFile {
+    /// Everything that is drawn.
+    pub scene: Scene,
+    /// The file's camera, else the first glTF camera, else one that frames the scene.
+    pub camera: Camera,
+    /// The picture's size, in pixels.
+    pub size: UVec2,
+    /// Each `[[zone]]` in file order, and then the zones that glTF files hold.
+    pub zones: Vec<ZoneId>,
+    /// For each `[[object]]` in file order, the objects that it made. For a glTF file alone,
+    /// one entry for each node that has a mesh.
+    pub objects: Vec<Vec<ObjectId>>,
+    /// What was left out, each said once.
+    pub warnings: Vec<String>,
+    /// Every file that was read, to watch for changes.
+    pub files: Vec<PathBuf>,
+}
+
+impl SceneFile {
+    /// Loads a `.toml`, `.gltf` or `.glb` file, and the files that it names.
+    pub fn load(path: impl AsRef<Path>) -> std::result::Result<Self, AssetError> {
+        let (path, mut loader) = (path.as_ref(), Loader::default());
+        let file = match extension(path).as_str() {
+            "toml" => loader.load(path, limits::SCENE_FILE_BYTES, |loader, bytes| {
+                Self::read(loader, &decode_text(&bytes)?, path, path.parent().unwrap_or(path))
+            }),
+            _ => {
+                Err(Fault::unsupported("a scene must be a .toml, .gltf or .glb file").in_file(path))
+            }
+        }?;
+        Ok(file.with_accounts(loader))
+    }
+
+    /// Reads the text of a scene file whose paths start at `folder`. Messages call it `<scene>`.
+    pub fn parse(text: &str, folder: impl AsRef<Path>) -> std::result::Result<Self, AssetError> {
+        let (name, mut loader) = (Path::new("<scene>"), Loader::default());
+        let file = check_length("the text", text.len() as u64, limits::SCENE_FILE_BYTES)
+            .and_then(|()| Self::read(&mut loader, text, name, folder.as_ref()));
+        Ok(file.map_err(|fault| fault.in_file(name))?.with_accounts(loader))
+    }
+
+    fn with_accounts(self, loader: Loader) -> Self {
+        Self { warnings: loader.warnings, files: loader.files.into_iter().collect(), ..self }
+    }
+
+    fn read(loader: &mut Loader, text: &str, path: &Path, folder: &Path) -> Result<Self> {
+        let document = parse_toml(text)?;
+        Table::new(&document, String::new(), Dialect::SceneFile)?.read(|root| {
+            check_version(root)?;
+            let mut scene = Scene::new();
+            let importer = &mut Importer::new(&mut scene, loader, path, folder);
+            let render = root.nested("render", |table| render::read(importer.scene, table))?;
+            let Render { size, zoning } = render.unwrap_or_default();
+            let camera = root.nested("camera", camera::read)?;
+            root.nested("default_zone", |table| read_default_zone(importer, table))?;
+            root.each("zone", |table| read_zone(importer, table))?;
+            root.each("light", |table| light::read(importer, table))?;
+            root.nested("ground", |table| ground::read(importer, table))?;
+            root.nested("mask", |table| mask::read(importer, table))?;
+            let objects = objects::read(importer, &root.tables("object")?, zoning)?;
+            let camera = camera.unwrap_or_else(|| camera::framing(&scene, size));
+            Ok(Self::new(scene, camera, size, objects))
+        })
+    }
+
+    fn new(scene: Scene, camera: Camera, size: UVec2, objects: Vec<Vec<ObjectId>>) -> Self {
+        let zones = scene.iter().map(|(zone, _)| zone).collect();
+        Self { scene, camera, size, zones, objects, warnings: Vec::new(), files: Vec::new() }
+    }
+}
+
+fn check_version(root: &Table<'_>) -> Result {
+    match root.get("version", COUNT)?.unwrap_or(VERSION) {
+        0 => Err(root.invalid("version", VERSION)),
+        1..=VERSION => Ok(()),
+        newer => {
+            let message = format!(
+                "this file is of version {newer}, which needs a newer zonelight; \
+                 this one reads version {VERSION}"
+            );
+            Err(root.at("version", Fault::unsupported(message)))
+        }
+    }
+}
+
+fn read_transform(table: &Table<'_>) -> Result<Transform> {
+    let mut transform = Transform::default();
+    table.set("position", VEC3, &mut transform.position)?;
+    table.set("rotation", ROTATION, &mut transform.rotation)?;
+    table.set("scale", PER_AXIS, &mut transform.scale)?;
+    transform.check()?;
+    Ok(transform)
+}
+
+fn read_default_zone(importer: &mut Importer<'_>, table: &Table<'_>) -> Result {
+    let mut zone = DefaultZone::default();
+    keys::zone::read_look(importer, table, &mut zone.look)?;
+    table.set("sky", BOOL, &mut zone.sky)?;
+    table.finish()?;
+    Ok(importer.scene.set_default_zone(zone)?)
+}
+
+fn read_zone(importer: &mut Importer<'_>, table: &Table<'_>) -> Result<ZoneId> {
+    let mut zone = Zone::new(read_transform(table)?, Vec3::splat(20.0));
+    zone.name = table.get("name", TEXT)?;
+    keys::zone::read(importer, table, &mut zone)?;
+    table.finish()?;
+    Ok(importer.scene.add(zone)?)
+}

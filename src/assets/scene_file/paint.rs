@@ -1,0 +1,49 @@
+//! `[[mask.paint]]` and `[[mask.wall]]`.
+
+use crate::{
+    Outline, Shape, Wall,
+    assets::{
+        document::{
+            Table,
+            form::{ANGLE, BOOL, COLOR, NUMBER, VEC2},
+        },
+        error::Result,
+    },
+};
+
+type ReadOutline = fn(&Table<'_>) -> Result<Outline>;
+
+const OUTLINES: &[(&str, ReadOutline)] = &[
+    ("circle", |table| Ok(Outline::Circle { radius: table.require("radius", NUMBER)? })),
+    ("capsule", |table| {
+        let (to, radius) = (table.require("to", VEC2)?, table.require("radius", NUMBER)?);
+        Ok(Outline::Capsule { to, radius })
+    }),
+    ("box", |table| Ok(Outline::Box { size: table.require("size", VEC2)? })),
+    ("cone", |table| {
+        let radius = table.require("radius", NUMBER)?;
+        Ok(Outline::Cone { radius, half_angle: table.require("half_angle", ANGLE)? })
+    }),
+    ("polygon", |table| {
+        let points = table.list("points", VEC2)?.ok_or_else(|| table.missing("points"))?;
+        Ok(Outline::Polygon { points: points.into() })
+    }),
+];
+
+pub fn read_shape(table: &Table<'_>) -> Result<Shape> {
+    let read_outline =
+        table.choice("outline", OUTLINES)?.ok_or_else(|| table.missing("outline"))?;
+    let position = table.get("position", VEC2)?.unwrap_or_default();
+    let mut shape = Shape::new(position, read_outline(table)?);
+    table.set("rotation", ANGLE, &mut shape.rotation)?;
+    table.set("subtract", BOOL, &mut shape.subtract)?;
+    table.set("smooth", NUMBER, &mut shape.smooth)?;
+    table.set("color", COLOR, &mut shape.color)?;
+    table.set("falloff", NUMBER, &mut shape.falloff)?;
+    table.set("line_of_sight", BOOL, &mut shape.line_of_sight)?;
+    Ok(shape)
+}
+
+pub fn read_wall(table: &Table<'_>) -> Result<Wall> {
+    Ok(Wall::new(table.require("from", VEC2)?, table.require("to", VEC2)?))
+}

@@ -1,0 +1,1 @@
+//! The loaders, on files that the tests write.
