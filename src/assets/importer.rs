@@ -1,4 +1,4 @@
-//! Brings the textures that one document names into a scene.
+//! Brings what one document names into a scene, and remembers what it added.
 
 use std::{
     collections::HashMap,
@@ -13,19 +13,21 @@ use super::{
     },
     error::{Fault, Result},
     loader::Loader,
+    model::Resources,
     picture::{self, Picture},
 };
-use crate::{Scene, TexelFormat, Texture, TextureId, TextureKind};
+use crate::{
+    Material, MaterialId, Mesh, MeshId, Scene, TexelFormat, Texture, TextureId, TextureKind,
+};
 
 /// What reading one scene file or glTF needs.
 pub struct Importer<'a> {
     pub scene: &'a mut Scene,
     pub loader: &'a mut Loader,
-    /// Every texture that the document has added to the scene.
-    pub textures: Vec<TextureId>,
+    pub added: Resources,
     file: &'a Path,
     folder: &'a Path,
-    flat_textures: HashMap<PathBuf, TextureId>,
+    texture_files: HashMap<PathBuf, TextureId>,
     zone_textures: HashMap<Vec<PathBuf>, TextureId>,
 }
 
@@ -37,8 +39,8 @@ impl<'a> Importer<'a> {
         file: &'a Path,
         folder: &'a Path,
     ) -> Self {
-        let (textures, flat_textures, zone_textures) = Default::default();
-        Self { scene, loader, textures, file, folder, flat_textures, zone_textures }
+        let (added, texture_files, zone_textures) = Default::default();
+        Self { scene, loader, added, file, folder, texture_files, zone_textures }
     }
 
     pub fn resolve(&self, path: &str) -> PathBuf {
@@ -49,9 +51,26 @@ impl<'a> Importer<'a> {
         self.loader.warn(self.file, message);
     }
 
+    pub fn add_mesh(&mut self, mesh: Mesh) -> Result<MeshId> {
+        Ok(self.scene.add(mesh).inspect(|&mesh| self.added.meshes.push(mesh))?)
+    }
+
+    pub fn add_material(&mut self, material: Material) -> Result<MaterialId> {
+        Ok(self.scene.add(material).inspect(|&material| self.added.materials.push(material))?)
+    }
+
     pub fn add_texture(&mut self, texture: Texture) -> Result<TextureId> {
-        let texture = self.scene.add(texture)?;
-        self.textures.push(texture);
+        Ok(self.scene.add(texture).inspect(|&texture| self.added.textures.push(texture))?)
+    }
+
+    /// The texture in a file, which is loaded once however often it is named.
+    pub fn texture_file(&mut self, path: PathBuf) -> Result<TextureId> {
+        if let Some(&texture) = self.texture_files.get(&path) {
+            return Ok(texture);
+        }
+        let picture = picture::load(self.loader, &path)?;
+        let texture = self.add_texture(picture.texture)?;
+        self.texture_files.insert(path, texture);
         Ok(texture)
     }
 
@@ -68,16 +87,12 @@ impl<'a> Importer<'a> {
         }
     }
 
-    /// [`Self::picture`], added to the scene once for each file.
+    /// [`Self::picture`], added to the scene.
     pub fn texture(&mut self, table: &Table<'_>, key: &'static str) -> Result<Option<TextureId>> {
-        let path = self.path(table, key);
-        if let Some(&texture) = path.as_ref().and_then(|path| self.flat_textures.get(path)) {
-            return Ok(Some(texture));
+        if let Some(path) = self.path(table, key) {
+            return self.texture_file(path).map(Some).map_err(|fault| table.at(key, fault));
         }
-        let Some(picture) = self.picture(table, key)? else { return Ok(None) };
-        let texture = self.add_texture(picture.texture)?;
-        self.flat_textures.extend(path.map(|path| (path, texture)));
-        Ok(Some(texture))
+        self.picture(table, key)?.map(|picture| self.add_texture(picture.texture)).transpose()
     }
 
     /// A zone's `texture`: a cube or 3D one, six faces, or a panorama.
@@ -121,7 +136,7 @@ impl<'a> Importer<'a> {
 
 /// `{ size = [w, h], red = [...] }`, or `rgba`, or with a depth.
 fn read_in_place(table: &Table<'_>) -> Result<Picture> {
-    let size = table.list("size", COUNT)?.ok_or_else(|| table.missing("size"))?;
+    let size = table.require_list("size", COUNT)?;
     let (kind, size) = match size[..] {
         [width, height] => (TextureKind::Flat, [width, height, 1].into()),
         [width, height, depth] => (TextureKind::Volume, [width, height, depth].into()),
@@ -133,7 +148,7 @@ fn read_in_place(table: &Table<'_>) -> Result<Picture> {
     } else {
         ("red", TexelFormat::R32Float)
     };
-    let values = table.list(key, NUMBER)?.ok_or_else(|| table.missing(key))?;
+    let values = table.require_list(key, NUMBER)?;
     let bytes = Texture::checked_length(kind, size, format)
         .map_err(|error| Fault::from(error).with_key("size"))?;
     let count = bytes / size_of::<f32>();

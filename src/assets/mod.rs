@@ -7,15 +7,18 @@
 
 mod document;
 mod error;
+mod gltf;
 mod importer;
 mod keys;
 pub mod limits;
 mod loader;
+mod model;
 mod picture;
 mod scene_file;
 
 pub use self::{
     error::{AssetError, Cause},
+    model::{Clip, Instance, Model, Pose},
     picture::{check_picture_path, load_cube, load_cube_faces, load_texture, save_picture},
     scene_file::SceneFile,
 };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{EulerRot, Quat, UVec2, Vec2, Vec3};
+use glam::{EulerRot, Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
 
 use super::{Data, Dialect, Value};
 use crate::assets::picture::linear_from_srgb;
@@ -48,6 +48,11 @@ pub const BITS: Form<u32> = form("a whole number from 0 to 0xFFFFFFFF", |value, 
 pub const PAIR: Form<[f32; 2]> = form("a list of 2 numbers", |value, _| numbers(value));
 pub const VEC2: Form<Vec2> = form("a list of 2 numbers", |value, _| numbers(value).map(Vec2::from));
 pub const VEC3: Form<Vec3> = form("a list of 3 numbers", |value, _| numbers(value).map(Vec3::from));
+pub const VEC4: Form<Vec4> = form("a list of 4 numbers", |value, _| numbers(value).map(Vec4::from));
+
+/// Column by column.
+pub const MATRIX: Form<Mat4> =
+    form("a list of 16 numbers", |value, _| Some(Mat4::from_cols_array(&numbers(value)?)));
 
 /// Three numbers, or one for all three.
 pub const PER_AXIS: Form<Vec3> = form("a number, or a list of 3", |value, _| {

@@ -7,7 +7,7 @@ use crate::assets::error::{Cause, Fault, Result, join_keys};
 
 /// A table that remembers which keys it was asked for. Those are its known keys, so a key cannot
 /// be accepted and then go unread.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Table<'a> {
     value: &'a Value,
     /// From the document's root: `zone[2].fog`.
@@ -70,6 +70,10 @@ impl<'a> Table<'a> {
         items.iter().enumerate().map(read).collect::<Result<_>>().map(Some)
     }
 
+    pub fn require_list<T>(&self, key: &'static str, form: Form<T>) -> Result<Vec<T>> {
+        self.list(key, form)?.ok_or_else(|| self.missing(key))
+    }
+
     /// The meaning of a value that must be one of a few words or numbers.
     pub fn choice<T: Copy>(&self, key: &'static str, choices: &[(&str, T)]) -> Result<Option<T>> {
         let Some(value) = self.value(key) else { return Ok(None) };
@@ -82,6 +86,14 @@ impl<'a> Table<'a> {
             let names: Vec<_> = choices.iter().map(|(name, _)| format!("`{name}`")).collect();
             self.invalid(key, format_args!("one of {}", names.join(", ")))
         })
+    }
+
+    pub fn require_choice<T: Copy>(&self, key: &'static str, choices: &[(&str, T)]) -> Result<T> {
+        self.choice(key, choices)?.ok_or_else(|| self.missing(key))
+    }
+
+    pub fn require_table(&self, key: &'static str) -> Result<Self> {
+        self.table(key)?.ok_or_else(|| self.missing(key))
     }
 
     pub fn table(&self, key: &'static str) -> Result<Option<Self>> {

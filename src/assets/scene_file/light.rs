@@ -17,7 +17,7 @@ use crate::{
 
 pub fn read(importer: &mut Importer<'_>, table: &Table<'_>) -> Result<LightId> {
     let mut light = Light::point(Vec3::ZERO);
-    light.kind = table.choice("type", KINDS)?.ok_or_else(|| table.missing("type"))?;
+    light.kind = table.require_choice("type", KINDS)?;
     let vectors = [
         ("position", &mut light.position, LightKind::Directional),
         ("direction", &mut light.direction, LightKind::Point),

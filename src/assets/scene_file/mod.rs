@@ -3,6 +3,7 @@
 mod camera;
 mod ground;
 mod light;
+mod lone_gltf;
 mod mask;
 mod material;
 mod objects;
@@ -13,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{UVec2, Vec3};
 
-use self::render::Render;
+use self::{objects::Placed, render::Render};
 use super::{
     document::{
         Dialect, Table, decode_text,
@@ -68,6 +69,7 @@ impl SceneFile {
             "toml" => loader.load(path, limits::SCENE_FILE_BYTES, |loader, bytes| {
                 Self::read(loader, &decode_text(&bytes)?, path, path.parent().unwrap_or(path))
             }),
+            "gltf" | "glb" => lone_gltf::load(&mut loader, path),
             _ => {
                 Err(Fault::unsupported("a scene must be a .toml, .gltf or .glb file").in_file(path))
             }
@@ -101,8 +103,10 @@ impl SceneFile {
             root.each("light", |table| light::read(importer, table))?;
             root.nested("ground", |table| ground::read(importer, table))?;
             root.nested("mask", |table| mask::read(importer, table))?;
-            let objects = objects::read(importer, &root.tables("object")?, zoning)?;
-            let camera = camera.unwrap_or_else(|| camera::framing(&scene, size));
+            let tables = root.tables("object")?;
+            root.finish()?;
+            let Placed { objects, first_camera } = objects::read(importer, &tables, zoning)?;
+            let camera = camera.or(first_camera).unwrap_or_else(|| camera::framing(&scene, size));
             Ok(Self::new(scene, camera, size, objects))
         })
     }

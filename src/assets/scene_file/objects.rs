@@ -1,41 +1,157 @@
 //! `[[object]]`.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, path::Path, sync::Arc};
 
-use super::{material::Materials, read_transform};
+use super::{
+    material::{self, Materials},
+    read_transform,
+};
 use crate::{
-    Mesh, Object, ObjectId, Zoning,
+    Camera, Material, Mesh, MeshId, Object, ObjectId, Scene, SceneError, Zoning,
     assets::{
         document::{Table, form::TEXT},
-        error::Result,
+        error::{AssetError, Result},
+        gltf,
         importer::Importer,
         keys::{object::ObjectKeys, zone::ZoneNames},
+        loader::{Loader, extension},
+        model::{Blueprint, Instance},
     },
+    limits::OBJECTS,
 };
 
-const BUILT_IN: &[(&str, fn() -> Mesh)] =
-    &[("cube", Mesh::cube), ("plane", Mesh::plane), ("sphere", Mesh::sphere)];
+pub struct Placed {
+    /// For each table, the objects that it made.
+    pub objects: Vec<Vec<ObjectId>>,
+    /// Of the first glTF file that has one.
+    pub first_camera: Option<Camera>,
+}
 
-pub fn read(
+/// What a `mesh` key names.
+#[derive(Clone)]
+enum Source {
+    BuiltIn(MeshId),
+    Model(Arc<Blueprint>),
+}
+
+pub fn read(importer: &mut Importer<'_>, tables: &[Table<'_>], zoning: Zoning) -> Result<Placed> {
+    let sources = load_sources(importer, tables, zoning)?;
+    let mut placer =
+        Placer { importer, zoning, materials: Materials::default(), first_camera: None };
+    let objects = tables
+        .iter()
+        .zip(&sources)
+        .map(|(table, source)| table.read(|_| placer.place(table, source)));
+    let objects: Vec<_> = objects.collect::<Result<_>>()?;
+
+    // Last, so that an object can be pinned to a zone of a glTF file that comes after it.
+    let (scene, first_camera) = (&mut *placer.importer.scene, placer.first_camera);
+    let zones = ZoneNames::new(scene.iter());
+    for (table, objects) in tables.iter().zip(&objects) {
+        let Some(zone) = zones.pin(table)? else { continue };
+        objects.iter().try_for_each(|&id| scene.edit(id, |object| object.zone = Some(zone)))?;
+    }
+    Ok(Placed { objects, first_camera })
+}
+
+/// Loads each mesh and model once. Their copies are counted before any is made, since a few lines
+/// that each name a large model can ask for more than there is room for.
+fn load_sources(
     importer: &mut Importer<'_>,
     tables: &[Table<'_>],
     zoning: Zoning,
-) -> Result<Vec<Vec<ObjectId>>> {
-    let (mut meshes, mut materials) = (HashMap::new(), Materials::default());
-    let zones = ZoneNames::new(importer.scene.iter());
-    let mut place = |table: &Table<'_>| {
+) -> Result<Vec<Source>> {
+    let (mut loaded, mut objects) = (HashMap::new(), 0);
+    let mut load = |table: &Table<'_>| -> Result<Source> {
         let name = table.require("mesh", TEXT)?;
-        if !meshes.contains_key(&name) {
-            let build = table.choice("mesh", BUILT_IN)?.ok_or_else(|| table.missing("mesh"))?;
-            meshes.insert(name.clone(), importer.scene.add(build())?);
+        if !loaded.contains_key(&name) {
+            loaded.insert(name.clone(), load_source(importer, table, &name, zoning)?);
         }
-        let light_map = importer.texture(table, "light_map")?;
-        let material = materials.get(importer.scene, table, None, light_map)?;
-        let mut object = Object::new(meshes[&name], material, read_transform(table)?);
-        (object.name, object.zone) = (table.get("name", TEXT)?, zones.pin(table)?);
-        object.zoning = zoning;
-        ObjectKeys::read(table)?.apply(&mut object);
-        Ok(vec![importer.scene.add(object)?])
+        let source = loaded[&name].clone();
+        if let Source::Model(blueprint) = &source {
+            importer.loader.spend(blueprint.instance_bytes())?;
+            objects += blueprint.object_count();
+        }
+        match objects <= OBJECTS {
+            true => Ok(source),
+            false => Err(SceneError::Limit { kind: "object", limit: OBJECTS }.into()),
+        }
     };
-    tables.iter().map(|table| table.read(&mut place)).collect()
+    tables.iter().map(|table| load(table).map_err(|fault| table.at("mesh", fault))).collect()
+}
+
+fn load_source(
+    importer: &mut Importer<'_>,
+    table: &Table<'_>,
+    name: &str,
+    zoning: Zoning,
+) -> Result<Source> {
+    let path = importer.resolve(name);
+    let mesh = match (name, extension(&path).as_str()) {
+        ("cube", _) => Mesh::cube(),
+        ("plane", _) => Mesh::plane(),
+        ("sphere", _) => Mesh::sphere(),
+        (_, "gltf" | "glb") => {
+            return Ok(Source::Model(load_model(importer.scene, importer.loader, &path, zoning)?));
+        }
+        _ => {
+            return Err(table.invalid("mesh", "`cube`, `plane`, `sphere`, or a .gltf or .glb path"));
+        }
+    };
+    importer.add_mesh(mesh).map(Source::BuiltIn)
+}
+
+/// A glTF file that is to be shown at rest.
+pub fn load_model(
+    scene: &mut Scene,
+    loader: &mut Loader,
+    path: &Path,
+    zoning: Zoning,
+) -> std::result::Result<Arc<Blueprint>, AssetError> {
+    let (blueprint, _) = gltf::load(scene, loader, path, zoning)?;
+    if !blueprint.clips.is_empty() {
+        loader.warn(path, "animations are not played: the model is shown at rest");
+    }
+    Ok(Arc::new(blueprint))
+}
+
+struct Placer<'r, 'a> {
+    importer: &'r mut Importer<'a>,
+    zoning: Zoning,
+    materials: Materials,
+    first_camera: Option<Camera>,
+}
+
+impl Placer<'_, '_> {
+    fn place(&mut self, table: &Table<'_>, source: &Source) -> Result<Vec<ObjectId>> {
+        let (transform, keys) = (read_transform(table)?, ObjectKeys::read(table)?);
+        let (name, light_map) =
+            (table.get("name", TEXT)?, self.importer.texture(table, "light_map")?);
+        // Checked here for their own sake, since a model may have no material to lay them over.
+        table.get("zone", TEXT)?;
+        material::read(table, Material::default(), light_map)?.check()?;
+
+        let scene = &mut *self.importer.scene;
+        match source {
+            Source::BuiltIn(mesh) => {
+                let material = self.materials.get(scene, table, None, light_map)?;
+                let mut object = Object::new(*mesh, material, transform).with_zoning(self.zoning);
+                object.name = name;
+                keys.apply(&mut object);
+                Ok(vec![scene.add(object)?])
+            }
+            Source::Model(blueprint) => {
+                let instance =
+                    Instance::new(scene, blueprint, transform.into(), |scene, object| {
+                        object.material =
+                            self.materials.get(scene, table, Some(object.material), light_map)?;
+                        object.name = name.clone().or(object.name.take());
+                        keys.apply(object);
+                        Result::Ok(())
+                    })?;
+                self.first_camera = self.first_camera.or_else(|| instance.camera());
+                Ok(instance.objects().to_vec())
+            }
+        }
+    }
 }

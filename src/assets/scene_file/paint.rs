@@ -25,14 +25,13 @@ const OUTLINES: &[(&str, ReadOutline)] = &[
         Ok(Outline::Cone { radius, half_angle: table.require("half_angle", ANGLE)? })
     }),
     ("polygon", |table| {
-        let points = table.list("points", VEC2)?.ok_or_else(|| table.missing("points"))?;
+        let points = table.require_list("points", VEC2)?;
         Ok(Outline::Polygon { points: points.into() })
     }),
 ];
 
 pub fn read_shape(table: &Table<'_>) -> Result<Shape> {
-    let read_outline =
-        table.choice("outline", OUTLINES)?.ok_or_else(|| table.missing("outline"))?;
+    let read_outline = table.require_choice("outline", OUTLINES)?;
     let position = table.get("position", VEC2)?.unwrap_or_default();
     let mut shape = Shape::new(position, read_outline(table)?);
     table.set("rotation", ANGLE, &mut shape.rotation)?;

@@ -1,0 +1,137 @@
+//! Animations and skins.
+
+use glam::{Affine3A, Mat4, Vec4};
+
+use super::{
+    Gltf,
+    accessor::{Accessor, Shape},
+    index, indices, required_item,
+};
+use crate::assets::{
+    document::{Table, form::TEXT},
+    error::{Fault, Result},
+    importer::Importer,
+    model::{Clip, Hierarchy, Interpolation, Joint, Property, Track},
+};
+
+const INTERPOLATIONS: &[(&str, Interpolation)] = &[
+    ("STEP", Interpolation::Step),
+    ("LINEAR", Interpolation::Linear),
+    ("CUBICSPLINE", Interpolation::CubicSpline),
+];
+
+pub fn read_skin(gltf: &Gltf<'_>, table: &Table<'_>, nodes: usize) -> Result<Vec<Joint>> {
+    const KEY: &str = "inverseBindMatrices";
+    let joints = indices(table, "joints", nodes)?;
+    let matrices = Accessor::at(table, KEY, &gltf.accessors, &[Shape::Mat4])?;
+    if matrices.is_some_and(|matrices| matrices.count < joints.len()) {
+        return Err(table.invalid(KEY, format_args!("an accessor of {} matrices", joints.len())));
+    }
+    let joint = |(place, node)| {
+        let matrix =
+            matrices.map_or(Mat4::IDENTITY, |all| Mat4::from_cols_array(&all.floats(place)));
+        match matrix.is_finite() {
+            true => Ok(Joint { node, inverse_bind: Affine3A::from_mat4(matrix) }),
+            false => Err(table.invalid(KEY, "an accessor of finite matrices")),
+        }
+    };
+    joints.into_iter().enumerate().map(joint).collect()
+}
+
+pub fn read_clips<'a>(
+    importer: &mut Importer<'_>,
+    gltf: &'a Gltf<'a>,
+    hierarchy: &Hierarchy,
+) -> Result<Vec<Clip>> {
+    // Every key is counted before any is decoded, so that too many are refused at once.
+    let clips = gltf.root.each("animations", |table| {
+        Ok((table.get("name", TEXT)?, read_channels(importer, gltf, table, hierarchy)?))
+    })?;
+    let decode = |(name, channels): (_, Vec<Channel<'_>>)| {
+        Ok(Clip::new(name, channels.iter().map(Channel::decode).collect::<Result<_>>()?))
+    };
+    clips.into_iter().map(decode).collect()
+}
+
+fn read_channels<'a>(
+    importer: &mut Importer<'_>,
+    gltf: &'a Gltf<'a>,
+    animation: &Table<'a>,
+    hierarchy: &Hierarchy,
+) -> Result<Vec<Channel<'a>>> {
+    let (samplers, mut channels) = (animation.tables("samplers")?, Vec::new());
+    for table in animation.tables("channels")? {
+        let target = table.require_table("target")?;
+        let property = match &*target.require("path", TEXT)? {
+            "translation" => Some(Property::Translation),
+            "rotation" => Some(Property::Rotation),
+            "scale" => Some(Property::Scale),
+            _ => None,
+        };
+        let node = index(&target, "node", hierarchy.nodes.len())?;
+        let Some((node, property)) = node.zip(property) else {
+            importer.warn("animation of anything but translation, rotation and scale is left out");
+            continue;
+        };
+        if hierarchy.nodes[node].matrix.is_some() {
+            importer.warn("animation of nodes that have a matrix is left out");
+            continue;
+        }
+        let sampler = required_item(&table, "sampler", &samplers)?;
+        let channel = Channel::read(gltf, sampler.clone(), node, property)?;
+        importer.loader.spend(channel.output.count as u64 * size_of::<(f32, Vec4)>() as u64)?;
+        channels.push(channel);
+    }
+    Ok(channels)
+}
+
+/// A [`Track`] that is not yet decoded.
+struct Channel<'a> {
+    sampler: Table<'a>,
+    node: usize,
+    property: Property,
+    interpolation: Interpolation,
+    input: &'a Accessor<'a>,
+    output: &'a Accessor<'a>,
+}
+
+impl<'a> Channel<'a> {
+    fn read(
+        gltf: &'a Gltf<'a>,
+        sampler: Table<'a>,
+        node: usize,
+        property: Property,
+    ) -> Result<Self> {
+        let accessor = |key, shape| {
+            Accessor::at(&sampler, key, &gltf.accessors, &[shape])?
+                .ok_or_else(|| sampler.missing(key))
+        };
+        let interpolation = sampler.choice("interpolation", INTERPOLATIONS)?.unwrap_or_default();
+        let shape = if property == Property::Rotation { Shape::Vec4 } else { Shape::Vec3 };
+        let (input, output) = (accessor("input", Shape::Scalar)?, accessor("output", shape)?);
+        let (needed, found) =
+            (input.count as u64 * interpolation.values_per_key() as u64, output.count);
+        if found as u64 != needed {
+            let allowed = format_args!("an accessor of {needed} values, not of {found}");
+            return Err(sampler.invalid("output", allowed));
+        }
+        Ok(Self { sampler, node, property, interpolation, input, output })
+    }
+
+    fn decode(&self) -> Result<Track> {
+        let &Self { node, property, interpolation, input, output, .. } = self;
+        let times = (0..input.count).map(|key| input.floats::<1>(key)[0]);
+        if !times.clone().is_sorted_by(|a, b| a < b) || !times.clone().all(f32::is_finite) {
+            return Err(self
+                .sampler
+                .at("input", Fault::malformed("its times must be finite, and rise")));
+        }
+        let values = (0..output.count).map(|place| Vec4::from(output.floats(place))).collect();
+        let track = Track { node, property, interpolation, times: times.collect(), values };
+        if !track.is_sound() {
+            let message = "its values must be finite, and its rotations not zero";
+            return Err(self.sampler.at("output", Fault::malformed(message)));
+        }
+        Ok(track)
+    }
+}

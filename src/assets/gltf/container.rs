@@ -1,0 +1,123 @@
+//! Finds a glTF's JSON and bytes: in a GLB, in data URIs, or in other files.
+
+use std::{borrow::Cow, path::PathBuf};
+
+use data_url::DataUrl;
+use percent_encoding::percent_decode_str;
+
+use crate::assets::{
+    document::{
+        Table, Value, decode_text, excerpt,
+        form::{COUNT, TEXT},
+        parse_json,
+    },
+    error::{Fault, Result},
+    importer::Importer,
+    limits,
+    loader::check_length,
+};
+
+pub struct Container<'a> {
+    pub json: Value,
+    /// A GLB's own buffer.
+    binary: Option<&'a [u8]>,
+}
+
+impl<'a> Container<'a> {
+    pub fn open(bytes: &'a [u8]) -> Result<Self> {
+        let (json, binary) =
+            if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
+        check_length("the JSON", json.len() as u64, limits::GLTF_JSON_BYTES)?;
+        Ok(Self { json: parse_json(&decode_text(json)?)?, binary })
+    }
+
+    pub fn buffers(
+        &self,
+        importer: &mut Importer<'_>,
+        root: &Table<'_>,
+    ) -> Result<Vec<Cow<'a, [u8]>>> {
+        let mut binary = self.binary;
+        root.each("buffers", |buffer| {
+            let length = buffer.require("byteLength", COUNT)? as usize;
+            // Only the first buffer can be the GLB's own.
+            let (mut bytes, origin): (Cow<'a, [u8]>, _) =
+                match (binary.take(), uri(importer, buffer)?) {
+                    (Some(binary), None) => (binary.into(), "the GLB's buffer".into()),
+                    (None, None) => return Err(buffer.missing("uri")),
+                    (_, Some(Uri::Data(bytes))) => (bytes.into(), "its data URI".into()),
+                    (_, Some(Uri::File(path))) => {
+                        let bytes =
+                            importer.loader.load(&path, limits::FILE_BYTES, |_, bytes| Ok(bytes));
+                        (
+                            bytes.map_err(|error| buffer.at("uri", error))?.into(),
+                            path.display().to_string(),
+                        )
+                    }
+                };
+            match &mut bytes {
+                short if short.len() < length => {
+                    let found = short.len();
+                    let message =
+                        format_args!("{origin} is cut short: it has {found} of {length} bytes");
+                    return Err(Fault::malformed(message));
+                }
+                Cow::Borrowed(bytes) => *bytes = &bytes[..length],
+                Cow::Owned(bytes) => bytes.truncate(length),
+            }
+            Ok(bytes)
+        })
+    }
+}
+
+/// The JSON chunk, and the binary chunk if there is one.
+fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
+    const HEADER_BYTES: usize = 12;
+    let cut_short = |part| Fault::malformed(format_args!("the GLB is cut short, within {part}"));
+    let word = |bytes: &[u8], place: usize| {
+        bytes.as_chunks().0.get(place).map(|&word| u32::from_le_bytes(word) as usize)
+    };
+    let (version, length) =
+        word(bytes, 1).zip(word(bytes, 2)).ok_or_else(|| cut_short("its header"))?;
+    if version != 2 {
+        return Err(Fault::unsupported(format_args!("GLB version {version} is not supported")));
+    }
+    let mut rest = bytes.get(HEADER_BYTES..length).ok_or_else(|| {
+        let found = bytes.len();
+        Fault::malformed(format_args!("the GLB is cut short: it has {found} of {length} bytes"))
+    })?;
+    let mut chunk = |kind: &[u8; 4], name| {
+        if rest.get(4..8) != Some(kind) {
+            return Ok(None);
+        }
+        let split = word(rest, 0).and_then(|length| rest[8..].split_at_checked(length));
+        let (chunk, after) = split.ok_or_else(|| cut_short(name))?;
+        rest = after;
+        Ok::<_, Fault>(Some(chunk))
+    };
+    let json = chunk(b"JSON", "its JSON")?;
+    let json = json.ok_or_else(|| Fault::malformed("the GLB does not start with a JSON chunk"))?;
+    Ok((json, chunk(b"BIN\0", "its buffer")?))
+}
+
+pub enum Uri {
+    Data(Vec<u8>),
+    File(PathBuf),
+}
+
+/// What a buffer's or an image's `uri` holds or names.
+pub fn uri(importer: &Importer<'_>, table: &Table<'_>) -> Result<Option<Uri>> {
+    let Some(uri) = table.get("uri", TEXT)? else { return Ok(None) };
+    if let Ok(data) = DataUrl::process(&uri) {
+        let (bytes, _) = data.decode_to_vec().map_err(|error| {
+            table.at("uri", Fault::malformed(format_args!("the base64 is damaged: {error}")))
+        })?;
+        return Ok(Some(Uri::Data(bytes)));
+    }
+    if uri.contains("://") {
+        let message = format!("{} is not a path or a data URI", excerpt(&uri));
+        return Err(table.at("uri", Fault::unsupported(message)));
+    }
+    let path = percent_decode_str(&uri).decode_utf8();
+    let path = path.map_err(|_| table.invalid("uri", "percent-encoded UTF-8"))?;
+    Ok(Some(Uri::File(importer.resolve(&path))))
+}

@@ -1,0 +1,249 @@
+//! One placing of a model.
+
+use std::{collections::HashSet, sync::Arc};
+
+use glam::{Affine3A, Vec3};
+
+use super::{
+    Blueprint, Carried, Group, Pose, is_collapsed, resources::unless_gone, zone_transform,
+};
+use crate::{Aabb, Camera, LightId, Object, ObjectId, Scene, SceneError, ZoneId, scene::check};
+
+type Result<T = (), E = SceneError> = std::result::Result<T, E>;
+
+/// The objects, lights and zones of one placed [`Model`](super::Model).
+///
+/// They are ordinary items of the scene, which may be edited or removed by their handles; the
+/// instance only ever sets where they are. While a pose scales a node to nothing, its objects are
+/// hidden and its zone is disabled. Dropping an instance leaves it in the scene.
+#[derive(Debug)]
+pub struct Instance {
+    blueprint: Arc<Blueprint>,
+    transform: Affine3A,
+    /// From each node's space to the model's.
+    nodes: Arc<[Affine3A]>,
+    objects: Vec<ObjectId>,
+    lights: Vec<LightId>,
+    zones: Vec<ZoneId>,
+    /// What a collapsed node has switched off, and is to switch on again.
+    hidden: HashSet<ObjectId>,
+    disabled: HashSet<ZoneId>,
+}
+
+impl Instance {
+    /// Places a model, letting `adjust` change each object before it is added.
+    pub(in crate::assets) fn new<E: From<SceneError>>(
+        scene: &mut Scene,
+        blueprint: &Arc<Blueprint>,
+        transform: Affine3A,
+        adjust: impl FnMut(&mut Scene, &mut Object) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        check_transform(&transform)?;
+        let (objects, lights, zones, hidden, disabled) = Default::default();
+        let (nodes, blueprint) = (Arc::clone(&blueprint.rest), Arc::clone(blueprint));
+        let mut instance =
+            Self { blueprint, transform, nodes, objects, lights, zones, hidden, disabled };
+        let placed =
+            instance.add_items(scene, adjust).and_then(|()| Ok(instance.update(scene, true)?));
+        match placed {
+            Ok(()) => Ok(instance),
+            Err(error) => instance.remove(scene).map_err(E::from).and(Err(error)),
+        }
+    }
+
+    fn add_items<E: From<SceneError>>(
+        &mut self,
+        scene: &mut Scene,
+        mut adjust: impl FnMut(&mut Scene, &mut Object) -> Result<(), E>,
+    ) -> Result<(), E> {
+        for zone in &self.blueprint.zones {
+            self.zones.push(scene.add(zone.item.clone())?);
+        }
+        for light in &self.blueprint.lights {
+            self.lights.push(scene.add(light.item)?);
+        }
+        for Carried { item: group, .. } in &self.blueprint.groups {
+            let zone = group.pin.map(|zone| self.zones[zone]);
+            for object in &group.objects {
+                let mut object = Object { transform: Affine3A::IDENTITY, zone, ..object.clone() };
+                adjust(scene, &mut object)?;
+                self.objects.push(scene.add(object)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// One for each primitive, in the order of the file's nodes, and named after its node.
+    pub fn objects(&self) -> &[ObjectId] {
+        &self.objects
+    }
+
+    /// In the order of the file's nodes.
+    pub fn lights(&self) -> &[LightId] {
+        &self.lights
+    }
+
+    /// In the order of the file's nodes, and named after them.
+    pub fn zones(&self) -> &[ZoneId] {
+        &self.zones
+    }
+
+    /// From a [node](super::Model::node)'s space to the world, as it is now posed.
+    pub fn node_transform(&self, node: usize) -> Option<Affine3A> {
+        self.nodes.get(node).map(|node| self.transform * *node)
+    }
+
+    /// The file's first camera, where it now stands.
+    pub fn camera(&self) -> Option<Camera> {
+        let Carried { node, item: lens } = self.blueprint.camera.as_ref()?;
+        let world = self.node_transform(*node).filter(|world| !is_collapsed(world))?;
+        let [forward, up] = [Vec3::NEG_Z, Vec3::Y].map(|axis| world.transform_vector3(axis));
+        let Camera { position, rotation, .. } =
+            Camera::looking_along(world.translation.into(), forward, up);
+        Some(Camera { position, rotation, ..*lens })
+    }
+
+    /// Moves the whole instance. A zone cannot shear, so one that is turned within the model
+    /// follows an uneven scale only roughly. An error leaves the scene as it was.
+    pub fn set_transform(&mut self, scene: &mut Scene, transform: impl Into<Affine3A>) -> Result {
+        let transform = transform.into();
+        check_transform(&transform)?;
+        let old = std::mem::replace(&mut self.transform, transform);
+        self.update(scene, false).or_else(|error| {
+            self.transform = old;
+            self.update(scene, false).and(Err(error))
+        })
+    }
+
+    /// Moves each node, and sets the joint matrices of every skinned mesh.
+    /// An error leaves the scene as it was.
+    pub fn set_pose(&mut self, scene: &mut Scene, pose: &Pose) -> Result {
+        let (given, needed) = (pose.nodes.len(), self.nodes.len());
+        let allowed = format_args!("{needed}, as in this model's rest pose");
+        check::that(given == needed, "pose.nodes.len()", given, allowed)?;
+        let nodes = self.blueprint.hierarchy.resolve(|node| pose.nodes[node]);
+        let old = std::mem::replace(&mut self.nodes, nodes);
+        self.update(scene, true).or_else(|error| {
+            self.nodes = old;
+            self.update(scene, true).and(Err(error))
+        })
+    }
+
+    /// Removes its objects, lights and zones.
+    pub fn remove(self, scene: &mut Scene) -> Result {
+        self.objects.iter().try_for_each(|&object| unless_gone(scene.remove(object)))?;
+        self.lights.iter().try_for_each(|&light| unless_gone(scene.remove(light)))?;
+        self.zones.iter().try_for_each(|&zone| unless_gone(scene.remove(zone)))
+    }
+
+    /// The objects of each node that has a mesh.
+    pub(in crate::assets) fn groups(&self) -> impl Iterator<Item = &[ObjectId]> {
+        split(&self.blueprint, &self.objects).map(|(_, objects)| objects)
+    }
+
+    /// Puts every item where its node now is.
+    fn update(&mut self, scene: &mut Scene, repose: bool) -> Result {
+        let world = |node: usize| self.transform * self.nodes[node];
+        for (Carried { node, item: group }, objects) in split(&self.blueprint, &self.objects) {
+            // A skinned mesh is moved by its joints alone, whatever its own node does.
+            let base = if group.skin.is_some() { self.transform } else { world(*node) };
+            for (&object, own) in objects.iter().zip(&group.objects) {
+                unless_gone(move_object(scene, object, base * own.transform, &mut self.hidden))?;
+            }
+            if let Some(skin) = group.skin.filter(|_| repose) {
+                let joints = self.blueprint.skins[skin][..group.used_joints].iter();
+                let joints = joints.map(|joint| self.nodes[joint.node] * joint.inverse_bind);
+                pose_objects(scene, objects, &joints.collect::<Vec<_>>())?;
+            }
+        }
+        for (light, &id) in self.blueprint.lights.iter().zip(&self.lights) {
+            let world = world(light.node);
+            unless_gone(scene.edit(id, |light| {
+                light.position = world.translation.into();
+                light.direction =
+                    world.transform_vector3(Vec3::NEG_Z).normalize_or(light.direction);
+            }))?;
+        }
+        for (zone, &id) in self.blueprint.zones.iter().zip(&self.zones) {
+            unless_gone(move_zone(scene, id, &world(zone.node), &mut self.disabled))?;
+        }
+        Ok(())
+    }
+}
+
+fn check_transform(transform: &Affine3A) -> Result {
+    let holds = transform.is_finite() && !is_collapsed(transform);
+    check::that(holds, "transform", transform.to_cols_array(), "finite, with no scale of zero")
+}
+
+/// Each group with its share of an instance's objects.
+fn split<'a>(
+    blueprint: &'a Blueprint,
+    mut objects: &'a [ObjectId],
+) -> impl Iterator<Item = (&'a Carried<Group>, &'a [ObjectId])> {
+    let groups = blueprint.groups.iter();
+    groups.map_while(move |group| Some((group, objects.split_off(..group.item.objects.len())?)))
+}
+
+fn move_object(
+    scene: &mut Scene,
+    object: ObjectId,
+    world: Affine3A,
+    hidden: &mut HashSet<ObjectId>,
+) -> Result {
+    if is_collapsed(&world) {
+        if scene.get(object)?.visible {
+            scene.edit(object, |object| object.visible = false)?;
+            hidden.insert(object);
+        }
+        return Ok(());
+    }
+    scene.set_transform(object, world)?;
+    if !hidden.is_empty() && hidden.remove(&object) {
+        scene.edit(object, |object| object.visible = true)?;
+    }
+    Ok(())
+}
+
+fn move_zone(
+    scene: &mut Scene,
+    id: ZoneId,
+    world: &Affine3A,
+    disabled: &mut HashSet<ZoneId>,
+) -> Result {
+    let old = scene.get(id)?;
+    let (transform, enabled) = match zone_transform(world) {
+        Some(transform) => (transform, old.enabled || disabled.contains(&id)),
+        None => (old.transform, false),
+    };
+    let was_enabled = old.enabled;
+    // A zone that stays put is left alone, since a changed one has its objects zoned again.
+    if (transform, enabled) != (old.transform, was_enabled) {
+        scene.edit(id, |zone| (zone.transform, zone.enabled) = (transform, enabled))?;
+    }
+    match (was_enabled, enabled) {
+        (true, false) => disabled.insert(id),
+        (false, true) => disabled.remove(&id),
+        _ => false,
+    };
+    Ok(())
+}
+
+/// Poses the primitives of one node, and keeps their bounds shared.
+fn pose_objects(scene: &mut Scene, objects: &[ObjectId], joints: &[Affine3A]) -> Result {
+    let mut shared = Aabb::EMPTY;
+    for &object in objects {
+        let Ok(mesh) = scene.get(object).map(|object| object.mesh) else { continue };
+        let extent = &scene.meshes[mesh].extent;
+        shared = shared.union(extent.posed(joints));
+        if !extent.joints.is_empty() {
+            scene.set_pose(object, joints)?;
+        }
+    }
+    if objects.len() > 1 {
+        for &object in objects {
+            unless_gone(scene.edit(object, |object| object.bounds = Some(shared)))?;
+        }
+    }
+    Ok(())
+}

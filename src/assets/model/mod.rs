@@ -1,0 +1,109 @@
+//! A glTF file that is loaded once and placed many times.
+
+mod blueprint;
+mod clip;
+mod instance;
+mod resources;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use glam::Affine3A;
+
+pub(super) use self::{
+    blueprint::{Blueprint, Carried, Group, Hierarchy, Joint, Node, is_collapsed, zone_transform},
+    clip::{Interpolation, Property, Track},
+    resources::Resources,
+};
+pub use self::{
+    clip::{Clip, Pose},
+    instance::Instance,
+};
+use super::{AssetError, gltf, loader::Loader};
+use crate::{Scene, SceneError, Zoning};
+
+/// A glTF file whose meshes, materials and textures are in a scene, for its [`Instance`]s to share.
+///
+/// ```no_run
+/// use zonelight::{Scene, Transform, assets::Model};
+///
+/// let mut scene = Scene::new();
+/// let fox = Model::load(&mut scene, "fox.glb")?;
+/// let mut vixen = fox.place(&mut scene, Transform::at([2.0, 0.0, 0.0]))?;
+/// let cub = fox.place(&mut scene, Transform::default().with_scale([0.5; 3]))?;
+///
+/// let (walk, seconds) = (fox.clip("Walk").ok_or("no such clip")?, 3.2);
+/// let mut pose = fox.rest_pose();
+/// walk.sample(seconds % walk.duration(), &mut pose);
+/// vixen.set_pose(&mut scene, &pose)?;
+///
+/// cub.remove(&mut scene)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Model {
+    blueprint: Arc<Blueprint>,
+    resources: Resources,
+    warnings: Vec<String>,
+    files: Vec<PathBuf>,
+}
+
+impl Model {
+    /// Loads a `.gltf` or `.glb` file. Nothing is drawn until it is [placed](Self::place).
+    /// An error leaves the scene as it was.
+    pub fn load(scene: &mut Scene, path: impl AsRef<Path>) -> Result<Self, AssetError> {
+        let mut loader = Loader::default();
+        let (blueprint, resources) =
+            gltf::load(scene, &mut loader, path.as_ref(), Zoning::default())?;
+        let (warnings, files) = (loader.warnings, loader.files.into_iter().collect());
+        Ok(Self { blueprint: Arc::new(blueprint), resources, warnings, files })
+    }
+
+    /// Adds its objects, lights and zones, at rest, to the scene that it was loaded into.
+    /// An error leaves the scene as it was.
+    pub fn place(
+        &self,
+        scene: &mut Scene,
+        transform: impl Into<Affine3A>,
+    ) -> Result<Instance, SceneError> {
+        Instance::new(scene, &self.blueprint, transform.into(), |_, _| Ok(()))
+    }
+
+    /// Removes its meshes, materials and textures, which is refused while an instance remains.
+    /// A texture that something else has come to use is left in the scene.
+    pub fn remove(&self, scene: &mut Scene) -> Result<(), SceneError> {
+        self.resources.remove(scene)
+    }
+
+    /// Its animations, in the file's order.
+    pub fn clips(&self) -> &[Clip] {
+        &self.blueprint.clips
+    }
+
+    /// The first animation of this name.
+    pub fn clip(&self, name: &str) -> Option<&Clip> {
+        self.clips().iter().find(|clip| clip.name() == Some(name))
+    }
+
+    /// The place, in the file and in a [`Pose`], of the first node of this name.
+    pub fn node(&self, name: &str) -> Option<usize> {
+        self.blueprint.hierarchy.nodes.iter().position(|node| node.name.as_deref() == Some(name))
+    }
+
+    /// Every node as the file has it.
+    pub fn rest_pose(&self) -> Pose {
+        Pose { nodes: self.blueprint.hierarchy.nodes.iter().map(|node| node.rest).collect() }
+    }
+
+    /// What was left out, each said once.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Every file that was read, to watch for changes.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+}
