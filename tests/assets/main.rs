@@ -1,1 +1,17 @@
 //! The loaders, on files that the tests write.
+
+mod animation;
+mod docs;
+mod fuzz;
+mod gltf_errors;
+mod gltf_extras;
+mod gltf_materials;
+mod gltf_meshes;
+mod gltf_scenes;
+mod gpu_textures;
+mod models;
+mod pictures;
+mod saving;
+mod scene_errors;
+mod scene_file;
+mod support;

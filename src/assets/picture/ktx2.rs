@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use ::ktx2::{Format, Header, Reader, SupercompressionScheme, TransferFunction};
+use ::ktx2::{
+    Format, Header, KeyValueDataIterator, LevelIndex, SupercompressionScheme, TransferFunction,
+};
 use glam::UVec3;
 use ruzstd::decoding::FrameDecoder;
 
@@ -22,22 +24,57 @@ use crate::{
 };
 
 pub fn decode(loader: &mut Loader, bytes: &[u8]) -> Result<Picture> {
-    let reader = Reader::new(bytes).map_err(|error| {
-        Fault::malformed(format_args!("the KTX2 file is damaged or cut short: {error}"))
-    })?;
-    let header = reader.header();
+    let file = Parts::of(bytes)?;
+    let header = file.header;
     let (encoding, (kind, size)) = (encoding(header.format)?, shape(&header)?);
     let (format, channels) = (encoding.format(), encoding.channels());
-    check_swizzle(&reader, channels)?;
+    check_swizzle(&file, channels)?;
     reserve(loader, kind, size, format)?;
 
-    let level = largest_level(&reader, encoding.length(size))?;
+    let level = largest_level(&file, encoding.length(size))?;
     let mut texels = encoding.decode(size, &level);
     if kind != TextureKind::Cube {
-        orient(&reader, &mut texels, size, format.bytes());
+        orient(&file, &mut texels, size, format.bytes());
     }
-    let linear = reader.transfer_function() != Some(TransferFunction::SRGB);
-    Ok(Picture { texture: texture(kind, size, format, &texels)?.with_linear(linear), channels })
+    Ok(Picture { texture: texture(kind, size, format, &texels)?.with_linear(!file.srgb), channels })
+}
+
+/// What is used of a file. `ktx2::Reader` also parses the whole format descriptor, and overflows
+/// on a damaged one.
+struct Parts<'a> {
+    header: Header,
+    srgb: bool,
+    metadata: &'a [u8],
+    /// The first level, which is the largest.
+    level: &'a [u8],
+    unpacked_length: u64,
+}
+
+impl<'a> Parts<'a> {
+    fn of(bytes: &'a [u8]) -> Result<Self> {
+        /// Where the descriptor's basic block, which comes first, has its transfer function.
+        const TRANSFER_OFFSET: usize = 14;
+        let cut_short = || Fault::malformed("the KTX2 file is cut short");
+        let part = |start: u64, length: u64| {
+            let end = start.checked_add(length).filter(|&end| end <= bytes.len() as u64);
+            end.map(|end| &bytes[start as usize..end as usize]).ok_or_else(cut_short)
+        };
+        let (header, rest) = bytes.split_first_chunk().ok_or_else(cut_short)?;
+        let header = Header::from_bytes(header).map_err(|error| {
+            Fault::malformed(format_args!("its KTX2 header is damaged: {error}"))
+        })?;
+        let level = LevelIndex::from_bytes(rest.first_chunk().ok_or_else(cut_short)?);
+        let index = header.index;
+        let descriptor = part(index.dfd_byte_offset.into(), index.dfd_byte_length.into())?;
+        Ok(Self {
+            header,
+            srgb: descriptor.get(TRANSFER_OFFSET) == Some(&TransferFunction::SRGB.value()),
+            metadata: part(index.kvd_byte_offset.into(), index.kvd_byte_length.into())?,
+            // It lies last in the file, so any truncation shows here.
+            level: part(level.byte_offset, level.byte_length)?,
+            unpacked_length: level.uncompressed_byte_length,
+        })
+    }
 }
 
 fn shape(header: &Header) -> Result<(TextureKind, UVec3)> {
@@ -56,21 +93,20 @@ fn shape(header: &Header) -> Result<(TextureKind, UVec3)> {
 }
 
 /// The `length` bytes of the first level, with any supercompression undone.
-fn largest_level<'a>(reader: &'a Reader<&[u8]>, length: usize) -> Result<Cow<'a, [u8]>> {
-    let level = reader.levels().next().ok_or_else(|| Fault::malformed("it has no levels"))?;
+fn largest_level<'a>(file: &Parts<'a>, length: usize) -> Result<Cow<'a, [u8]>> {
     let check_length = |found: u64| match found == length as u64 {
         true => Ok(()),
         false => Err(Fault::malformed(format_args!(
             "its first level has {found} bytes, but its size and format need {length}"
         ))),
     };
-    match reader.header().supercompression_scheme {
-        None => check_length(level.data.len() as u64).map(|()| level.data.into()),
+    match file.header.supercompression_scheme {
+        None => check_length(file.level.len() as u64).map(|()| file.level.into()),
         Some(SupercompressionScheme::Zstandard) => {
-            check_length(level.uncompressed_byte_length)?;
+            check_length(file.unpacked_length)?;
             let mut bytes = vec![0; length];
             let written =
-                FrameDecoder::new().decode_all(level.data, &mut bytes).map_err(|error| {
+                FrameDecoder::new().decode_all(file.level, &mut bytes).map_err(|error| {
                     Fault::malformed(format_args!("its zstd data is damaged: {error}"))
                 })?;
             check_length(written as u64).map(|()| bytes.into())
@@ -82,14 +118,14 @@ fn largest_level<'a>(reader: &'a Reader<&[u8]>, length: usize) -> Result<Cow<'a,
 }
 
 /// A metadata value, without its closing zero.
-fn metadata<'a>(reader: &'a Reader<&[u8]>, key: &str) -> Option<&'a [u8]> {
-    let (_, value) = reader.key_value_data().find(|&(name, _)| name == key)?;
+fn metadata<'a>(file: &Parts<'a>, key: &str) -> Option<&'a [u8]> {
+    let (_, value) = KeyValueDataIterator::new(file.metadata).find(|&(name, _)| name == key)?;
     Some(value.strip_suffix(&[0]).unwrap_or(value))
 }
 
 /// Accepts the swizzles that only restate how such channels are read.
-fn check_swizzle(reader: &Reader<&[u8]>, channels: usize) -> Result {
-    match (metadata(reader, "KTXswizzle"), channels) {
+fn check_swizzle(file: &Parts<'_>, channels: usize) -> Result {
+    match (metadata(file, "KTXswizzle"), channels) {
         (None | Some(b"rgba"), _)
         | (Some(b"rrr1" | b"r001"), 1)
         | (Some(b"rg01"), 2)
@@ -102,8 +138,8 @@ fn check_swizzle(reader: &Reader<&[u8]>, channels: usize) -> Result {
 }
 
 /// Reverses each axis that runs left, up or out, so that all run right, down and in.
-fn orient(reader: &Reader<&[u8]>, texels: &mut Cow<'_, [u8]>, size: UVec3, texel_bytes: usize) {
-    let directions = metadata(reader, "KTXorientation").unwrap_or_default();
+fn orient(file: &Parts<'_>, texels: &mut Cow<'_, [u8]>, size: UVec3, texel_bytes: usize) {
+    let directions = metadata(file, "KTXorientation").unwrap_or_default();
     let mut step = texel_bytes;
     for ((direction, reversed), side) in directions.iter().zip(b"luo").zip(size.to_array()) {
         let run = step * side as usize;

@@ -4,6 +4,7 @@ mod blocks;
 mod cube;
 mod dds;
 mod encoding;
+mod jpeg;
 mod ktx2;
 mod openexr;
 mod raster;
@@ -67,7 +68,8 @@ pub(super) fn load(loader: &mut Loader, path: &Path) -> std::result::Result<Pict
 pub(super) fn decode(loader: &mut Loader, bytes: &[u8]) -> Result<Picture> {
     use ImageFormat::{Dds, Hdr, Jpeg, OpenExr, Png};
     match image::guess_format(bytes) {
-        Ok(format @ (Png | Jpeg | Hdr)) => raster::decode(loader, bytes, format),
+        Ok(format @ (Png | Hdr)) => raster::decode(loader, bytes, format),
+        Ok(Jpeg) => jpeg::decode(loader, bytes),
         Ok(OpenExr) => openexr::decode(loader, bytes),
         Ok(Dds) => dds::decode(loader, bytes),
         _ if bytes.starts_with(&::ktx2::MAGIC) => ktx2::decode(loader, bytes),

@@ -1,4 +1,4 @@
-//! PNG, JPEG and Radiance HDR.
+//! PNG and Radiance HDR.
 
 use std::io::Cursor;
 
