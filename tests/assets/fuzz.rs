@@ -7,6 +7,7 @@ use std::{
     path::Path,
 };
 
+use exr::compression::Compression;
 use fastrand::Rng;
 use image::{ImageFormat, Rgb32FImage, RgbImage};
 use serde_json::{Value, json};
@@ -168,6 +169,8 @@ fn good_pictures(folder: &Folder) -> Vec<Vec<u8>> {
     let mut files = vec![
         pictures::palette_png(),
         pictures::exr(&[("R", [1.0; 2]), ("G", [2.0; 2])]),
+        pictures::striped_exr(Compression::PIZ),
+        pictures::striped_exr(Compression::DWAA(None)),
         std::fs::read(saved).unwrap(),
         encode(colors.clone(), ImageFormat::Png),
         encode(colors, ImageFormat::Jpeg),

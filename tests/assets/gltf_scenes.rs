@@ -131,6 +131,9 @@ fn the_first_camera_is_used_unless_the_scene_file_has_its_own() {
     let own = "camera = { position = [0, 0, 3], target = [0, 0, 0] }\nMODEL";
     assert_near(placed(&gltf, own).camera.position, [0.0, 0.0, 3.0]);
 
+    gltf.json["nodes"][1]["scale"] = json!([1, 1, 1e-30]);
+    assert!(gltf.load().unwrap().camera.rotation.is_finite());
+
     gltf.json["nodes"][1]["camera"] = json!(1);
     let camera = gltf.load().unwrap().camera;
     assert_eq!((camera.projection, camera.far), (Projection::Orthographic(8.0), 9.0));

@@ -11,7 +11,7 @@ use crate::{
     support::{
         Folder, assert_near,
         containers::{Dds, DdsFormat, Ktx2},
-        refused, solid_png, within_memory,
+        refused, within_memory,
     },
 };
 
@@ -143,7 +143,7 @@ fn a_format_that_states_its_colour_space_is_believed() {
         Dds::new(DdsFormat::Dxgi(28), [1, 1, 0], &rgba).bytes(),
         Dds::new(DdsFormat::Dxgi(29), [1, 1, 0], &rgba).bytes(),
         Dds::new(DdsFormat::Masks([0x2_0000, 8, 0xFF, 0, 0, 0]), [1, 1, 0], &[128]).bytes(),
-        solid_png(1, 1, rgba),
+        Dds::new(DdsFormat::Dxgi(27), [1, 1, 0], &rgba).bytes(),
     ];
     // Faces that differ are joined as linear light, which shows how each was read.
     let folder = Folder::new();

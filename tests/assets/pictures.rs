@@ -2,7 +2,10 @@
 
 use std::io::Cursor;
 
-use exr::prelude::{AnyChannel, AnyChannels, FlatSamples, Image, WritableImage};
+use exr::prelude::{
+    AnyChannel, AnyChannels, Blocks, Compression, Encoding, FlatSamples, Image, LineOrder,
+    WritableImage,
+};
 use image::{
     GrayAlphaImage, GrayImage, ImageBuffer, ImageFormat, Luma, Rgb, Rgb32FImage, RgbImage,
 };
@@ -26,6 +29,21 @@ pub fn exr(channels: &[(&str, [f32; 2])]) -> Vec<u8> {
         Image::from_channels((2, 1), AnyChannels::sort(channels.iter().map(channel).collect()));
     let mut bytes = Cursor::new(Vec::new());
     image.write().to_buffered(&mut bytes).unwrap();
+    bytes.into_inner()
+}
+
+/// 16 texels wide and 40 high, in blocks of lines, with a grey that is its row's number.
+pub fn striped_exr(compression: Compression) -> Vec<u8> {
+    let rows = (0..40u8).flat_map(|row| [half::f16::from(row); 16]).collect();
+    let channels =
+        AnyChannels::sort([AnyChannel::new("Y", FlatSamples::F16(rows))].into_iter().collect());
+    let encoding =
+        Encoding { compression, blocks: Blocks::ScanLines, line_order: LineOrder::Increasing };
+    let mut bytes = Cursor::new(Vec::new());
+    Image::from_encoded_channels((16, 40), encoding, channels)
+        .write()
+        .to_buffered(&mut bytes)
+        .unwrap();
     bytes.into_inner()
 }
 
@@ -88,6 +106,27 @@ fn exr_channels_are_found_by_name() {
     assert_eq!(load(&exr(&[("height", [0.0; 2])])).unwrap().format(), TexelFormat::R32Float);
     refused(load(&exr(&[("U", [0.0; 2]), ("V", [0.0; 2])])), &["no R, G, B or Y"]);
     refused(load(&exr(&[("Y", [0.0, f32::NAN])])), &["picture.any", "NaN"]);
+}
+
+#[test]
+fn damaged_exr_blocks_are_refused() {
+    let mut file = striped_exr(Compression::DWAA(None));
+    assert!((load(&file).unwrap().texel([15, 35, 0]).x - 35.0).abs() < 1.0);
+    // The last block starts with its first row, its length, and then its counts.
+    let is_last_block = |&at: &usize| {
+        let length = (file.len() - at - 8) as u32;
+        file[at..at + 8] == *[32, length].map(u32::to_le_bytes).as_flattened()
+    };
+    let last = (0..file.len() - 8).find(is_last_block).unwrap();
+    for count in 1..11 {
+        let mut file = file.clone();
+        file[last + 8 + 8 * count + 5] = 1;
+        refused(within_memory(4, || load(&file)), &["picture.any", "claims more than"]);
+    }
+    file = striped_exr(Compression::Uncompressed);
+    let last = file.len() - 16 * 2 - 8;
+    file[last] = 0;
+    refused(load(&file), &["picture.any", "out of place"]);
 }
 
 #[test]

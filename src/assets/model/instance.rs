@@ -97,7 +97,8 @@ impl Instance {
     pub fn camera(&self) -> Option<Camera> {
         let Carried { node, item: lens } = self.blueprint.camera.as_ref()?;
         let world = self.node_transform(*node).filter(|world| !is_collapsed(world))?;
-        let [forward, up] = [Vec3::NEG_Z, Vec3::Y].map(|axis| world.transform_vector3(axis));
+        let [forward, up] = [Vec3::NEG_Z, Vec3::Y].map(|axis| direction(&world, axis));
+        let (forward, up) = forward.zip(up)?;
         let Camera { position, rotation, .. } =
             Camera::looking_along(world.translation.into(), forward, up);
         Some(Camera { position, rotation, ..*lens })
@@ -160,8 +161,7 @@ impl Instance {
             let world = world(light.node);
             unless_gone(scene.edit(id, |light| {
                 light.position = world.translation.into();
-                light.direction =
-                    world.transform_vector3(Vec3::NEG_Z).normalize_or(light.direction);
+                light.direction = direction(&world, Vec3::NEG_Z).unwrap_or(light.direction);
             }))?;
         }
         for (zone, &id) in self.blueprint.zones.iter().zip(&self.zones) {
@@ -174,6 +174,11 @@ impl Instance {
 fn check_transform(transform: &Affine3A) -> Result {
     let holds = transform.is_finite() && !is_collapsed(transform);
     check::that(holds, "transform", transform.to_cols_array(), "finite, with no scale of zero")
+}
+
+/// Where an axis points. Found in doubles, where the square of a tiny scale is not lost.
+fn direction(transform: &Affine3A, axis: Vec3) -> Option<Vec3> {
+    Some(transform.transform_vector3(axis).as_dvec3().try_normalize()?.as_vec3())
 }
 
 /// Each group with its share of an instance's objects.

@@ -28,7 +28,7 @@ pub fn decode(loader: &mut Loader, bytes: &[u8]) -> Result<Picture> {
         Fault::malformed(format_args!("the DDS header is damaged or cut short: {error}"))
     })?;
     let (encoding, linear) = match &dds.header10 {
-        Some(header) => (dxgi_encoding(header.dxgi_format)?, !is_srgb(header.dxgi_format)),
+        Some(header) => (dxgi_encoding(header.dxgi_format)?, is_linear(header.dxgi_format)),
         // The older header has no word on colour space, so that follows use.
         None => (legacy_encoding(&dds.header.spf)?, false),
     };
@@ -80,18 +80,10 @@ fn shape(dds: &Dds) -> Result<(TextureKind, UVec3)> {
     }
 }
 
-fn is_srgb(format: DxgiFormat) -> bool {
-    use DxgiFormat as Dxgi;
-    matches!(
-        format,
-        Dxgi::R8G8B8A8_UNorm_sRGB
-            | Dxgi::B8G8R8A8_UNorm_sRGB
-            | Dxgi::B8G8R8X8_UNorm_sRGB
-            | Dxgi::BC1_UNorm_sRGB
-            | Dxgi::BC2_UNorm_sRGB
-            | Dxgi::BC3_UNorm_sRGB
-            | Dxgi::BC7_UNorm_sRGB
-    )
+/// Whether the format says that it is not sRGB. A typeless one leaves that to its use.
+fn is_linear(format: DxgiFormat) -> bool {
+    let name = format!("{format:?}");
+    !name.ends_with("_sRGB") && !name.ends_with("_Typeless")
 }
 
 fn dxgi_encoding(format: DxgiFormat) -> Result<Encoding> {
@@ -99,9 +91,15 @@ fn dxgi_encoding(format: DxgiFormat) -> Result<Encoding> {
     Ok(match format {
         Dxgi::R8_UNorm => Plain(U8, "r"),
         Dxgi::R8G8_UNorm => Plain(U8, "rg"),
-        Dxgi::R8G8B8A8_UNorm | Dxgi::R8G8B8A8_UNorm_sRGB => Plain(U8, "rgba"),
-        Dxgi::B8G8R8A8_UNorm | Dxgi::B8G8R8A8_UNorm_sRGB => Plain(U8, "bgra"),
-        Dxgi::B8G8R8X8_UNorm | Dxgi::B8G8R8X8_UNorm_sRGB => Plain(U8, "bgrx"),
+        Dxgi::R8G8B8A8_Typeless | Dxgi::R8G8B8A8_UNorm | Dxgi::R8G8B8A8_UNorm_sRGB => {
+            Plain(U8, "rgba")
+        }
+        Dxgi::B8G8R8A8_Typeless | Dxgi::B8G8R8A8_UNorm | Dxgi::B8G8R8A8_UNorm_sRGB => {
+            Plain(U8, "bgra")
+        }
+        Dxgi::B8G8R8X8_Typeless | Dxgi::B8G8R8X8_UNorm | Dxgi::B8G8R8X8_UNorm_sRGB => {
+            Plain(U8, "bgrx")
+        }
         Dxgi::R16_UNorm => Plain(U16, "r"),
         Dxgi::R16G16_UNorm => Plain(U16, "rg"),
         Dxgi::R16G16B16A16_UNorm => Plain(U16, "rgba"),
@@ -114,16 +112,18 @@ fn dxgi_encoding(format: DxgiFormat) -> Result<Encoding> {
         Dxgi::R32G32B32A32_Float => Plain(F32, "rgba"),
         Dxgi::R9G9B9E5_SharedExp => Encoding::Rgb9e5,
         Dxgi::R11G11B10_Float => Encoding::Rg11b10,
-        Dxgi::BC1_UNorm | Dxgi::BC1_UNorm_sRGB => Blocks(Block::Bc1 { alpha: true }),
-        Dxgi::BC2_UNorm | Dxgi::BC2_UNorm_sRGB => Blocks(Block::Bc2),
-        Dxgi::BC3_UNorm | Dxgi::BC3_UNorm_sRGB => Blocks(Block::Bc3),
-        Dxgi::BC4_UNorm => Blocks(Block::Bc4 { signed: false }),
+        Dxgi::BC1_Typeless | Dxgi::BC1_UNorm | Dxgi::BC1_UNorm_sRGB => {
+            Blocks(Block::Bc1 { alpha: true })
+        }
+        Dxgi::BC2_Typeless | Dxgi::BC2_UNorm | Dxgi::BC2_UNorm_sRGB => Blocks(Block::Bc2),
+        Dxgi::BC3_Typeless | Dxgi::BC3_UNorm | Dxgi::BC3_UNorm_sRGB => Blocks(Block::Bc3),
+        Dxgi::BC4_Typeless | Dxgi::BC4_UNorm => Blocks(Block::Bc4 { signed: false }),
         Dxgi::BC4_SNorm => Blocks(Block::Bc4 { signed: true }),
-        Dxgi::BC5_UNorm => Blocks(Block::Bc5 { signed: false }),
+        Dxgi::BC5_Typeless | Dxgi::BC5_UNorm => Blocks(Block::Bc5 { signed: false }),
         Dxgi::BC5_SNorm => Blocks(Block::Bc5 { signed: true }),
         Dxgi::BC6H_UF16 => Blocks(Block::Bc6h { signed: false }),
         Dxgi::BC6H_SF16 => Blocks(Block::Bc6h { signed: true }),
-        Dxgi::BC7_UNorm | Dxgi::BC7_UNorm_sRGB => Blocks(Block::Bc7),
+        Dxgi::BC7_Typeless | Dxgi::BC7_UNorm | Dxgi::BC7_UNorm_sRGB => Blocks(Block::Bc7),
         other => return Err(Fault::unsupported(format_args!("{other:?} is not supported"))),
     })
 }

@@ -1,11 +1,17 @@
-//! OpenEXR.
+//! OpenEXR. It is read block by block, since the `exr` crate's own image reader trusts each block
+//! to be the one that it asked for.
 
-use std::io::Cursor;
+use std::{collections::HashSet, io::Cursor};
 
 use exr::{
+    block::{UncompressedBlock, chunk::CompressedBlock, lines::LineRef, reader::ChunksReader},
+    compression::Compression,
     error::Error,
-    meta::MetaData,
-    prelude::{ReadChannels, ReadLayers, SampleType, read},
+    math::Vec2,
+    meta::{
+        attribute::{ChannelDescription, SampleType},
+        header::Header,
+    },
 };
 use glam::UVec2;
 use half::f16;
@@ -19,23 +25,18 @@ use crate::{
     },
 };
 
+const LARGEST_LEVEL: Vec2<usize> = Vec2(0, 0);
+
 pub fn decode(loader: &mut Loader, bytes: &[u8]) -> Result<Picture> {
-    let metadata = MetaData::read_from_buffered(bytes, false).map_err(fault)?;
-    let [header] = &metadata.headers[..] else {
-        return Err(Fault::unsupported("an EXR of several parts is not supported"));
+    let reader = exr::block::read(Cursor::new(bytes), false)?;
+    let header = match reader.headers() {
+        [header] if !header.deep => header.clone(),
+        _ => return Err(Fault::unsupported("a deep or multi-part EXR is not supported")),
     };
     let list = &header.channels.list;
-    let find = |name: &str| list.iter().position(|channel| channel.name.eq(name));
-    // Where red, green, blue and alpha come from.
-    let sources = match [find("R"), find("G"), find("B"), find("Y")] {
-        _ if list.len() == 1 => vec![Some(0)],
-        [None, None, None, None] => {
-            return Err(Fault::unsupported("the EXR has no R, G, B or Y channel"));
-        }
-        [None, None, None, grey] => vec![grey, grey, grey, find("A")],
-        [red, green, blue, _] => vec![red, green, blue, find("A")],
-    };
-    let halves = list.iter().all(|channel| channel.sample_type == SampleType::F16);
+    let sources = sources(list)?;
+    let halves =
+        sources.iter().flatten().all(|&source| list[source].sample_type == SampleType::F16);
     let format = match (sources.len(), halves) {
         (1, true) => TexelFormat::R16Float,
         (1, false) => TexelFormat::R32Float,
@@ -43,35 +44,96 @@ pub fn decode(loader: &mut Loader, bytes: &[u8]) -> Result<Picture> {
         (_, false) => TexelFormat::Rgba32Float,
     };
     let side = |texels: usize| u32::try_from(texels).unwrap_or(u32::MAX);
-    let size = UVec2::new(side(header.layer_size.0), side(header.layer_size.1));
+    let size = UVec2::new(side(header.layer_size.width()), side(header.layer_size.height()));
     reserve(loader, TextureKind::Flat, size.extend(1), format)?;
-    // Every channel is decoded, used or not.
-    let texels = header.layer_size.area();
-    loader.spend(texels as u64 * header.channels.bytes_per_pixel as u64)?;
+    // Every channel is decompressed, used or not.
+    loader.spend(header.layer_size.area() as u64 * header.channels.bytes_per_pixel as u64)?;
 
-    let reader = read().no_deep_data().largest_resolution_level().all_channels();
-    let reader = reader.first_valid_layer().all_attributes().non_parallel();
-    let image = reader.from_buffered(Cursor::new(bytes)).map_err(fault)?;
-    let planes = &image.layer_data.channel_data.list;
-    let value = |texel, channel, source: Option<usize>| match source {
-        Some(source) => planes[source].sample_data.value_by_flat_index(texel).to_f32(),
-        None => f32::from(channel == 3),
-    };
-    let values = (0..texels).flat_map(|texel| {
-        sources.iter().enumerate().map(move |(channel, &source)| value(texel, channel, source))
-    });
+    let chunks = reader.filter_chunks(true, |_, _, block| block.level == LARGEST_LEVEL)?;
+    let metadata = chunks.meta_data().clone();
+    let (mut values, mut filled) =
+        (vec![0.0; header.layer_size.area() * sources.len()], HashSet::new());
+    for chunk in chunks {
+        let chunk = chunk?;
+        check_dwa_counts(&header, &chunk.compressed_block)?;
+        let block = UncompressedBlock::decompress_chunk(chunk, &metadata, false)?;
+        if block.index.level != LARGEST_LEVEL || !filled.insert(block.index.pixel_position) {
+            return Err(Error::Invalid("a block is out of place".into()).into());
+        }
+        for line in block.lines(&header.channels) {
+            let (source, Vec2(x, y)) = (line.location.channel, line.location.position);
+            let texels = &mut values[(y * size.x as usize + x) * sources.len()..];
+            for channel in (0..sources.len()).filter(|&channel| sources[channel] == Some(source)) {
+                let targets = texels[channel..].iter_mut().step_by(sources.len());
+                targets
+                    .zip(samples(line, list[source].sample_type))
+                    .for_each(|(to, from)| *to = from);
+            }
+        }
+    }
+    if sources.get(3) == Some(&None) {
+        values.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = 1.0);
+    }
     let texture = match halves {
-        true => Texture::flat(size, format, &values.map(f16::from_f32).collect::<Vec<_>>()),
-        false => Texture::flat(size, format, &values.collect::<Vec<_>>()),
+        true => {
+            Texture::flat(size, format, &values.into_iter().map(f16::from_f32).collect::<Vec<_>>())
+        }
+        false => Texture::flat(size, format, &values),
     }?;
-    let mut used: Vec<_> = sources.into_iter().flatten().collect();
-    used.dedup();
-    Ok(Picture { texture, channels: used.len() })
+    Ok(Picture { texture, channels: HashSet::<_>::from_iter(sources.into_iter().flatten()).len() })
 }
 
-fn fault(error: Error) -> Fault {
-    match error {
-        Error::NotSupported(_) => Fault::unsupported(format_args!("EXR: {error}")),
-        _ => Fault::malformed(format_args!("the EXR is damaged or cut short: {error}")),
+/// The places in `list` of a lone channel, or of red, green, blue and alpha.
+fn sources(list: &[ChannelDescription]) -> Result<Vec<Option<usize>>> {
+    let find = |name: &str| list.iter().position(|channel| channel.name.eq(name));
+    match [find("R"), find("G"), find("B"), find("Y")] {
+        _ if list.len() == 1 => Ok(vec![Some(0)]),
+        [None, None, None, None] => Err(Fault::unsupported("the EXR has no R, G, B or Y channel")),
+        [None, None, None, grey] => Ok(vec![grey, grey, grey, find("A")]),
+        [red, green, blue, _] => Ok(vec![red, green, blue, find("A")]),
+    }
+}
+
+/// A DWA block starts with eleven counts, for which the `exr` crate takes memory unchecked.
+fn check_dwa_counts(header: &Header, block: &CompressedBlock) -> Result {
+    let bytes = match block {
+        _ if !matches!(header.compression, Compression::DWAA(_) | Compression::DWAB(_)) => {
+            return Ok(());
+        }
+        CompressedBlock::ScanLine(lines) => &lines.compressed_pixels_le,
+        CompressedBlock::Tile(tile) => &tile.compressed_pixels_le,
+        _ => return Ok(()),
+    };
+    let size =
+        header.get_absolute_block_pixel_coordinates(header.get_block_data_indices(block)?)?.size;
+    let texel_bytes = header.channels.bytes_per_pixel;
+    // A block that would not shrink is stored as it is.
+    if bytes.len() == size.area() * texel_bytes {
+        return Ok(());
+    }
+    // Texels are coded 8 by 8, and run lengths can make them half as long again.
+    let most = 2 * (size.width() + 8) * (size.height() + 8) * texel_bytes;
+    let mut counts = bytes.as_chunks().0.iter().take(11).map(|&count| u64::from_le_bytes(count));
+    match counts.all(|count| count <= most as u64) {
+        true => Ok(()),
+        false => Err(Error::Invalid("a block claims more than its texels can hold".into()).into()),
+    }
+}
+
+fn samples(line: LineRef<'_>, kind: SampleType) -> impl Iterator<Item = f32> {
+    use bytemuck::pod_read_unaligned as read;
+    line.value.chunks_exact(kind.bytes_per_sample()).map(move |bytes| match kind {
+        SampleType::F16 => read::<f16>(bytes).to_f32(),
+        SampleType::F32 => read(bytes),
+        SampleType::U32 => read::<u32>(bytes) as f32,
+    })
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::NotSupported(_) => Self::unsupported(format_args!("EXR: {error}")),
+            _ => Self::malformed(format_args!("the EXR is damaged or cut short: {error}")),
+        }
     }
 }
