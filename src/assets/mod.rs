@@ -1,7 +1,7 @@
 //! Scene files, glTF and pictures.
 //!
-//! A file that cannot be used gives an [`AssetError`] that names it and the cause. No file makes
-//! a loader panic, block, or take more than the [`limits`] allow.
+//! A file that cannot be used gives an [`AssetError`] that names it and the cause. Sizes that a
+//! file claims are checked against the [`limits`] before memory is taken for them.
 
 #![forbid(unsafe_code)]
 

@@ -211,6 +211,13 @@ fn small_files_that_multiply_out_are_refused_before_they_do() {
 }
 
 #[test]
+fn json_that_would_fill_memory_is_not_parsed() {
+    let folder = Folder::new();
+    let path = folder.write("a.gltf", format!("[{}0]", r#"{"":0},"#.repeat(5_000_000)));
+    refused(within_memory(64, || SceneFile::load(&path)), &["a.gltf", "past the limit"]);
+}
+
+#[test]
 fn a_scene_file_cannot_multiply_a_model_past_the_limit() {
     let (folder, mut gltf) = (Folder::new(), Gltf::triangle());
     gltf.json["nodes"] = json!(vec![json!({ "mesh": 0 }); 2000]);

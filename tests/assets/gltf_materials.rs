@@ -126,6 +126,19 @@ fn an_image_is_loaded_once_and_only_if_it_is_used() {
 }
 
 #[test]
+fn an_image_in_a_data_uri_is_named_for_captures() {
+    let mut gltf = Gltf::triangle();
+    let escaped: String =
+        solid_png(1, 1, [9; 4]).iter().map(|byte| format!("%{byte:02X}")).collect();
+    gltf.json["images"] = json!([{ "name": "moss", "uri": format!("data:image/png,{escaped}") }]);
+    gltf.json["textures"] = json!([{ "source": 0 }]);
+    gltf.material(json!({ "emissiveTexture": { "index": 0 } }));
+    let scene = gltf.load().unwrap().scene;
+    let texture = only::<Texture>(&scene);
+    assert!(texture.bytes() == [9; 4] && format!("{texture:?}").contains("moss"));
+}
+
+#[test]
 fn maps_that_cannot_be_used_are_left_out_with_a_warning() {
     let mut gltf = Gltf::triangle();
     let (texture, sourceless) = (gltf.texture([0; 4]), gltf.push("textures", json!({})));

@@ -146,6 +146,15 @@ fn tangents_follow_the_normal_maps_uv_set_and_given_ones_are_kept() {
 }
 
 #[test]
+fn a_vast_fan_is_left_without_tangents_rather_than_taking_hours() {
+    let mut gltf = mirrored_normal_map();
+    gltf.indices(&[0u8, 1, 2].repeat(200_000));
+    let file = gltf.load().unwrap();
+    assert!(only::<Mesh>(&file.scene).tangents.is_empty());
+    assert_warnings(&file.warnings, &["no tangents are made"]);
+}
+
+#[test]
 fn buffers_in_a_data_uri_or_a_percent_encoded_path() {
     let (folder, mut gltf) = (Folder::new(), Gltf::triangle());
     let buffer = folder.write("mes données/a+b.bin", &gltf.buffer);

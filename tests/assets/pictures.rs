@@ -32,15 +32,15 @@ pub fn exr(channels: &[(&str, [f32; 2])]) -> Vec<u8> {
     bytes.into_inner()
 }
 
-/// 16 texels wide and 40 high, in blocks of lines, with a grey that is its row's number.
+/// 64 texels wide and 40 high, in blocks of lines, with a grey that is its row's number.
 pub fn striped_exr(compression: Compression) -> Vec<u8> {
-    let rows = (0..40u8).flat_map(|row| [half::f16::from(row); 16]).collect();
+    let rows = (0..40u8).flat_map(|row| [half::f16::from(row); 64]).collect();
     let channels =
         AnyChannels::sort([AnyChannel::new("Y", FlatSamples::F16(rows))].into_iter().collect());
     let encoding =
         Encoding { compression, blocks: Blocks::ScanLines, line_order: LineOrder::Increasing };
     let mut bytes = Cursor::new(Vec::new());
-    Image::from_encoded_channels((16, 40), encoding, channels)
+    Image::from_encoded_channels((64, 40), encoding, channels)
         .write()
         .to_buffered(&mut bytes)
         .unwrap();
@@ -124,7 +124,7 @@ fn damaged_exr_blocks_are_refused() {
         refused(within_memory(4, || load(&file)), &["picture.any", "claims more than"]);
     }
     file = striped_exr(Compression::Uncompressed);
-    let last = file.len() - 16 * 2 - 8;
+    let last = file.len() - 64 * 2 - 8;
     file[last] = 0;
     refused(load(&file), &["picture.any", "out of place"]);
 }

@@ -196,7 +196,7 @@ fn a_file_past_the_limit_is_not_read() {
     let path = folder.path().join("vast.toml");
     File::create(&path).unwrap().set_len(limits::SCENE_FILE_BYTES + 1).unwrap();
     let error =
-        refused(within_memory(1, || SceneFile::load(&path)), &["vast.toml", "limit of 64 MiB"]);
+        refused(within_memory(1, || SceneFile::load(&path)), &["vast.toml", "limit of 32 MiB"]);
     assert!(matches!(error.cause(), Cause::TooLarge(_)));
 }
 

@@ -14,7 +14,7 @@ use crate::assets::{
     error::{Fault, Result},
     importer::Importer,
     limits,
-    loader::check_length,
+    loader::{Loader, check_length},
 };
 
 pub struct Container<'a> {
@@ -24,10 +24,11 @@ pub struct Container<'a> {
 }
 
 impl<'a> Container<'a> {
-    pub fn open(bytes: &'a [u8]) -> Result<Self> {
+    pub fn open(loader: &mut Loader, bytes: &'a [u8]) -> Result<Self> {
         let (json, binary) =
             if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
         check_length("the JSON", json.len() as u64, limits::GLTF_JSON_BYTES)?;
+        loader.spend(parsed_bytes(json))?;
         Ok(Self { json: parse_json(&decode_text(json)?)?, binary })
     }
 
@@ -67,6 +68,18 @@ impl<'a> Container<'a> {
             Ok(bytes)
         })
     }
+}
+
+/// About what JSON takes once it is parsed, which can be a hundred times its length.
+fn parsed_bytes(json: &[u8]) -> u64 {
+    const OBJECT_BYTES: u64 = 768;
+    const VALUE_BYTES: u64 = 96;
+    let cost = |byte: &u8| match byte {
+        b'{' => OBJECT_BYTES,
+        b'[' | b',' => VALUE_BYTES,
+        _ => 1,
+    };
+    json.iter().map(cost).sum()
 }
 
 /// The JSON chunk, and the binary chunk if there is one.

@@ -182,11 +182,9 @@ fn share(table: &Table<'_>, key: &'static str) -> Result<f32> {
 }
 
 fn read_sampler(table: &Table<'_>) -> Result<Sampler> {
-    let mut sampler = Sampler::default();
-    sampler.magnify = table.choice("magFilter", MAGNIFIERS)?.unwrap_or_default();
-    if let Some(filters) = table.choice("minFilter", MINIFIERS)? {
-        (sampler.minify, sampler.mipmaps) = filters;
-    }
+    let magnify = table.choice("magFilter", MAGNIFIERS)?.unwrap_or_default();
+    let trilinear = (Filter::Linear, Some(Filter::Linear));
+    let (minify, mipmaps) = table.choice("minFilter", MINIFIERS)?.unwrap_or(trilinear);
     let wrap = |key| table.choice(key, WRAPS).map(Option::unwrap_or_default);
-    Ok(sampler.with_wrap([wrap("wrapS")?, wrap("wrapT")?]))
+    Ok(Sampler { magnify, minify, mipmaps, wrap: [wrap("wrapS")?, wrap("wrapT")?] })
 }

@@ -171,7 +171,7 @@ impl<'a> Primitive<'a> {
         }
         match material.normal_map {
             Some(map) if mesh.tangents.is_empty() => {
-                tangents::generate(importer.loader, mesh.admitted()?, map.uv_set)
+                tangents::generate(importer, mesh.admitted()?, map.uv_set)
             }
             _ => Ok(mesh),
         }

@@ -51,7 +51,7 @@ pub fn load(
         _ => limits::FILE_BYTES,
     };
     loader.load(path, most_bytes, |loader, bytes| {
-        let container = Container::open(&bytes)?;
+        let container = Container::open(loader, &bytes)?;
         let mut importer = Importer::new(scene, loader, path, path.parent().unwrap_or(path));
         let blueprint = read(&mut importer, &container, zoning);
         let resources = importer.added;

@@ -9,18 +9,23 @@ use crate::{
     Mesh,
     assets::{
         error::{Fault, Result},
-        loader::Loader,
+        importer::Importer,
     },
 };
 
 /// A checked mesh with tangents along one UV set. Vertices are split where corners disagree, as
 /// along a mirror seam. Without normals or UVs it is left as it is.
-pub fn generate(loader: &mut Loader, mesh: Mesh, uv_set: u32) -> Result<Mesh> {
+pub fn generate(importer: &mut Importer<'_>, mesh: Mesh, uv_set: u32) -> Result<Mesh> {
     let uvs = if uv_set == 1 && !mesh.second_uvs.is_empty() { &mesh.second_uvs } else { &mesh.uvs };
     if mesh.normals.is_empty() || uvs.is_empty() {
         return Ok(mesh);
     }
-    loader.spend(mesh.indices.len() as u64 * size_of::<Vec4>() as u64)?;
+    if is_too_crowded(&mesh, uvs) {
+        importer
+            .warn("no tangents are made where hundreds of triangles share a vertex; export them");
+        return Ok(mesh);
+    }
+    importer.loader.spend(mesh.indices.len() as u64 * size_of::<Vec4>() as u64)?;
     let mut corners = Corners { mesh: &mesh, uvs, tangents: vec![Vec4::ZERO; mesh.indices.len()] };
     generate_tangents(&mut corners).map_err(Fault::malformed)?;
 
@@ -43,6 +48,24 @@ pub fn generate(loader: &mut Loader, mesh: Mesh, uv_set: u32) -> Result<Mesh> {
         influences: gather(&mesh.influences, &sources),
         ..Mesh::default()
     })
+}
+
+/// MikkTSpace takes time in step with the square of the triangles that meet at each vertex, so a
+/// fan of 20,000 takes seconds and one of a million takes hours.
+fn is_too_crowded(mesh: &Mesh, uvs: &[Vec2]) -> bool {
+    /// The most corners that share a vertex with a corner, on average.
+    const MOST_NEIGHBOURS: u64 = 256;
+    let mut uses = vec![0u64; uvs.len()];
+    mesh.indices.iter().for_each(|&vertex| uses[vertex as usize] += 1);
+    // It joins vertices by value. Normals are passed over, which can only overstate the crowd.
+    let mut crowds = HashMap::<[u32; 5], u64>::new();
+    for ((position, uv), uses) in mesh.positions.iter().zip(uvs).zip(uses) {
+        let values = [position.x, position.y, position.z, uv.x, 1.0 - uv.y];
+        // Adding zero makes -0 into 0.
+        *crowds.entry(values.map(|value| (value + 0.0).to_bits())).or_default() += uses;
+    }
+    let pairs: u64 = crowds.values().map(|corners| corners * corners).sum();
+    pairs > MOST_NEIGHBOURS * mesh.indices.len() as u64
 }
 
 /// An attribute in the order of `sources`. An empty one stays empty.

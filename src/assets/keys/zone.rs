@@ -1,6 +1,6 @@
 //! A zone's keys, other than those that place it.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
 use crate::{
     Aabb, Fog, Haze, HeightFog, Look, Zone,
@@ -81,11 +81,11 @@ fn read_haze(table: &Table<'_>) -> Result<Haze> {
 }
 
 /// Zones by name, for objects to be pinned to. A name that two zones share has `None`.
-pub struct ZoneNames<T>(HashMap<Arc<str>, Option<T>>);
+pub struct ZoneNames<T>(BTreeMap<Arc<str>, Option<T>>);
 
 impl<T: Copy> ZoneNames<T> {
     pub fn new<'a>(zones: impl IntoIterator<Item = (T, &'a Zone)>) -> Self {
-        let mut names = HashMap::new();
+        let mut names = BTreeMap::new();
         for (id, zone) in zones {
             let Some(name) = zone.name.clone() else { continue };
             names.entry(name).and_modify(|shared| *shared = None).or_insert(Some(id));
