@@ -154,9 +154,11 @@ fn good_gltfs() -> [Gltf; 4] {
     varied.json["cameras"] =
         json!([{ "type": "perspective", "perspective": { "yfov": 1, "znear": 1 } }]);
     varied.json["scenes"] = json!([{ "nodes": [1] }]);
+    let copies = json!({ "attributes": { "TRANSLATION": 0 } });
+    let matrix = [2, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 2, 3, 1];
     varied.json["nodes"] = json!([
-        { "mesh": 0, "extensions": { "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": 0 } } } },
-        { "children": [0, 2], "camera": 0, "matrix": [2, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 2, 3, 1] },
+        { "mesh": 0, "extensions": { "EXT_mesh_gpu_instancing": copies } },
+        { "children": [0, 2], "camera": 0, "matrix": matrix },
         { "scale": [1, 2, 3], "rotation": [0, 1, 0, 1], "extras": { "size": [1, 2, 3] } },
     ]);
     [models::hut(), gltf_meshes::mirrored_normal_map(), animated, varied]

@@ -423,7 +423,8 @@ fn hex_colours_are_srgb() {
 
 #[test]
 fn files_as_people_save_them_give_the_same_scene() {
-    let clean = "# Café\n[[zone]]\nname = 'été'\nblend = 2.0\n\n[mask]\nsize = [4.0, 4.0]\ntexture = 'ma nuit/É.PNG'\n";
+    let clean = "# Café\n[[zone]]\nname = 'été'\nblend = 2.0\n\n\
+        [mask]\nsize = [4.0, 4.0]\ntexture = 'ma nuit/É.PNG'\n";
     let utf16 = format!("\u{FEFF}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let forms: [(&str, Vec<u8>); 5] = [
         ("mark.toml", format!("\u{FEFF}{clean}").into()),

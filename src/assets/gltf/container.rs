@@ -1,6 +1,6 @@
 //! Finds a glTF's JSON and bytes: in a GLB, in data URIs, or in other files.
 
-use std::{borrow::Cow, path::PathBuf};
+use std::{borrow::Cow, fmt::Display, path::PathBuf};
 
 use data_url::DataUrl;
 use percent_encoding::percent_decode_str;
@@ -37,37 +37,38 @@ impl<'a> Container<'a> {
         importer: &mut Importer<'_>,
         root: &Table<'_>,
     ) -> Result<Vec<Cow<'a, [u8]>>> {
+        // Only the first buffer can be the GLB's own.
         let mut binary = self.binary;
-        root.each("buffers", |buffer| {
-            let length = buffer.require("byteLength", COUNT)? as usize;
-            // Only the first buffer can be the GLB's own.
-            let (mut bytes, origin): (Cow<'a, [u8]>, _) =
-                match (binary.take(), uri(importer, buffer)?) {
-                    (Some(binary), None) => (binary.into(), "the GLB's buffer".into()),
-                    (None, None) => return Err(buffer.missing("uri")),
-                    (_, Some(Uri::Data(bytes))) => (bytes.into(), "its data URI".into()),
-                    (_, Some(Uri::File(path))) => {
-                        let bytes =
-                            importer.loader.load(&path, limits::FILE_BYTES, |_, bytes| Ok(bytes));
-                        (
-                            bytes.map_err(|error| buffer.at("uri", error))?.into(),
-                            path.display().to_string(),
-                        )
-                    }
-                };
-            match &mut bytes {
-                short if short.len() < length => {
-                    let found = short.len();
-                    let message =
-                        format_args!("{origin} is cut short: it has {found} of {length} bytes");
-                    return Err(Fault::malformed(message));
-                }
-                Cow::Borrowed(bytes) => *bytes = &bytes[..length],
-                Cow::Owned(bytes) => bytes.truncate(length),
-            }
-            Ok(bytes)
-        })
+        root.each("buffers", |buffer| read_buffer(importer, buffer, binary.take()))
     }
+}
+
+fn read_buffer<'a>(
+    importer: &mut Importer<'_>,
+    table: &Table<'_>,
+    binary: Option<&'a [u8]>,
+) -> Result<Cow<'a, [u8]>> {
+    let length = table.require("byteLength", COUNT)? as usize;
+    let cut_short = |origin: &dyn Display, found: usize| {
+        Fault::malformed(format_args!("{origin} is cut short: it has {found} of {length} bytes"))
+    };
+    let (mut bytes, origin) = match uri(importer, table)? {
+        Some(Uri::Data(bytes)) => (bytes, "its data URI".into()),
+        Some(Uri::File(path)) => {
+            let bytes = importer.loader.load(&path, limits::FILE_BYTES, |_, bytes| Ok(bytes));
+            (bytes.map_err(|error| table.at("uri", error))?, path.display().to_string())
+        }
+        None => {
+            let binary = binary.ok_or_else(|| table.missing("uri"))?;
+            let bytes = binary.get(..length).map(Cow::Borrowed);
+            return bytes.ok_or_else(|| cut_short(&"the GLB's buffer", binary.len()));
+        }
+    };
+    if bytes.len() < length {
+        return Err(cut_short(&origin, bytes.len()));
+    }
+    bytes.truncate(length);
+    Ok(bytes.into())
 }
 
 /// About what JSON takes once it is parsed, which can be a hundred times its length.

@@ -25,7 +25,8 @@ pub fn read(tables: &[Table<'_>]) -> Result<Hierarchy> {
         for &child in children {
             if let Some(other) = nodes[child].parent.replace(parent) {
                 return Err(tables[child].place(Fault::malformed(format_args!(
-                    "it is a child of nodes[{other}] and of nodes[{parent}], but a node has one parent"
+                    "it is a child of nodes[{other}] and of nodes[{parent}], \
+                     but a node has one parent"
                 ))));
             }
         }

@@ -87,8 +87,12 @@ impl Gltf {
             16 => "MAT4".into(),
             _ => format!("VEC{N}"),
         };
-        let (count, component) = (elements.len(), T::CODE);
-        let accessor = json!({ "bufferView": view, "count": count, "type": shape, "componentType": component });
+        let accessor = json!({
+            "bufferView": view,
+            "count": elements.len(),
+            "type": shape,
+            "componentType": T::CODE,
+        });
         self.push("accessors", accessor)
     }
 
