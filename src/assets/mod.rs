@@ -1,1 +1,24 @@
 //! Scene files, glTF and pictures.
+//!
+//! A file that cannot be used gives an [`AssetError`] that names it and the cause. Sizes that a
+//! file claims are checked against the [`limits`] before memory is taken for them.
+
+#![forbid(unsafe_code)]
+
+mod document;
+mod error;
+mod gltf;
+mod importer;
+mod keys;
+pub mod limits;
+mod loader;
+mod model;
+mod picture;
+mod scene_file;
+
+pub use self::{
+    error::{AssetError, Cause},
+    model::{Clip, Instance, Model, Pose},
+    picture::{check_picture_path, load_cube, load_cube_faces, load_texture, save_picture},
+    scene_file::SceneFile,
+};
