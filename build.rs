@@ -33,6 +33,8 @@ fn main() -> ExitCode {
 }
 
 fn compile_all() -> Result<(), Box<dyn Error>> {
+    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    println!("cargo::metadata=include={}", root.join(PUBLIC_INCLUDES).display());
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let compiler = Compiler::new()?;
     let options = options()?;
@@ -51,7 +53,8 @@ fn compile_all() -> Result<(), Box<dyn Error>> {
         };
         let source = fs::read_to_string(&path)?;
         let label = path.to_string_lossy();
-        let spirv = compiler.compile_into_spirv(&source, kind, &label, "main", Some(&options))?;
+        let spirv = compiler.compile_into_spirv(&source, kind, &label, "main", Some(&options));
+        let spirv = spirv.map_err(|error| format!("{label}: {error}"))?;
         let words = if env::var_os("CARGO_FEATURE_SHADER_SOURCE").is_some() {
             spirv.as_binary().to_vec()
         } else {

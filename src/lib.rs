@@ -32,9 +32,14 @@ pub use ash;
 pub use glam;
 
 pub use self::{
-    atmosphere::{Atmosphere, AtmosphereFrame, AtmosphereView, Channel, GBuffer, NormalEncoding, NormalSpace, Stats},
+    atmosphere::{
+        Atmosphere, AtmosphereFrame, AtmosphereView, Channel, GBuffer, NormalEncoding, NormalSpace,
+        Stats,
+    },
     error::RenderError,
-    gpu::{Allocator, DefaultAllocator, Memory, MemoryLocation, MemoryRequest, MemoryUse, PassTime},
+    gpu::{
+        Allocator, DefaultAllocator, Memory, MemoryLocation, MemoryRequest, MemoryUse, PassTime,
+    },
     host::{Frame, HostBounds, HostDevice, HostImage, ImageState, Requirements, ResolveStage},
     layout::{Bounds, Classification, DebugView},
     renderer::{HostDraws, Renderer, Stage, StageKind, View},

@@ -78,7 +78,8 @@ void main() {
         if (zl_mask(zl_offset(solid.anchor) + solid.offset).lit < 0.5) return;
     }
 
-    Batch batch = WANTS(LISTED) ? Batch(place, place) : batches[drawable.batch];
+    Batch batch = Batch(place, place);
+    if (!WANTS(LISTED)) batch = batches[drawable.batch];
     uint instance = batch.first_instance + atomicAdd(draws[batch.draw].instance_count, 1u);
     instances[instance].transform.x = vec4(transform.x.xyz, from_origin.x);
     instances[instance].transform.y = vec4(transform.y.xyz, from_origin.y);

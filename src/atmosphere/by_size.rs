@@ -20,10 +20,13 @@ impl<T: Default> BySize<T> {
     pub fn get(&mut self, size: UVec2) -> &mut T {
         if !self.entries.iter().any(|&(known, ..)| known == size) {
             // A window that is being dragged makes a new size each frame, and never goes back.
-            self.entries.retain(|&(known, idle, _)| idle <= 1 || known.element_product() < size.element_product() / 4);
+            self.entries.retain(|&(known, idle, _)| {
+                idle <= 1 || known.element_product() < size.element_product() / 4
+            });
             self.entries.push((size, 0, T::default()));
         }
-        let (_, idle, images) = self.entries.iter_mut().find(|(known, ..)| *known == size).expect("it was just added");
+        let (_, idle, images) =
+            self.entries.iter_mut().find(|(known, ..)| *known == size).expect("it was just added");
         *idle = 0;
         images
     }

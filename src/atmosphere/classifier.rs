@@ -32,25 +32,48 @@ impl Classifier {
 impl HostBounds {
     pub(super) fn check(&self, gpu: &Context) -> Result {
         let (most, alignment) = (limits::OBJECTS, gpu.limits.min_storage_buffer_offset_alignment);
-        check::that(self.count as usize <= most, "bounds.count", self.count, format_args!("at most {most}"))?;
-        check::that(self.offset.is_multiple_of(alignment), "bounds.offset", self.offset, format_args!("a multiple of {alignment}"))?;
+        check::that(
+            self.count as usize <= most,
+            "bounds.count",
+            self.count,
+            format_args!("at most {most}"),
+        )?;
+        check::that(
+            self.offset.is_multiple_of(alignment),
+            "bounds.offset",
+            self.offset,
+            format_args!("a multiple of {alignment}"),
+        )?;
         let allowed = format_args!("within the count, {}", self.count);
         Ok(check::that(self.changed.end <= self.count, "bounds.changed", &self.changed, allowed)?)
     }
 
     fn buffer(&self) -> Option<BufferRef<'static>> {
         let size = u64::from(self.count) * size_of::<Bounds>() as u64;
-        (size > 0).then_some(BufferRef { raw: self.buffer, offset: self.offset, size, tracker: None })
+        (size > 0).then_some(BufferRef {
+            raw: self.buffer,
+            offset: self.offset,
+            size,
+            tracker: None,
+        })
     }
 }
 
 impl World {
     /// Returns how many objects were classified for their own sake.
-    pub(super) fn classify(&mut self, recorder: &mut Recorder, scene: &Scene, host: Option<&HostBounds>, changed: [Option<List>; 2]) -> Result<u32> {
+    pub(super) fn classify(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        host: Option<&HostBounds>,
+        changed: [Option<List>; 2],
+    ) -> Result<u32> {
         let Self { classifier, zones, objects, .. } = self;
         let count = host.map_or(scene.objects.span(), |host| host.count);
         let known = std::mem::replace(&mut classifier.count, count).min(count);
-        let everything = std::mem::replace(&mut classifier.of_host, host.is_some()) != host.is_some() || zones.all_disturbed;
+        let everything = std::mem::replace(&mut classifier.of_host, host.is_some())
+            != host.is_some()
+            || zones.all_disturbed;
         classifier.table.reserve(recorder, count as usize)?;
 
         // A binding that goes unread still needs some buffer.
@@ -84,7 +107,10 @@ impl World {
             run(Work::Range(host.changed.start..host.changed.end.min(known)), None)?;
             run(Work::Range(known..count), None)?;
         } else {
-            changed.into_iter().flatten().try_for_each(|(list, count)| run(Work::Listed(count), Some(list)))?;
+            changed
+                .into_iter()
+                .flatten()
+                .try_for_each(|(list, count)| run(Work::Listed(count), Some(list)))?;
         }
         if let Some(disturbed) = zones.map.disturbed.filter(|_| !everything) {
             run(Work::Sweep(known, disturbed), None)?;

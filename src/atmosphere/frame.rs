@@ -29,14 +29,24 @@ pub struct AtmosphereFrame<'a> {
 
 impl<'a> AtmosphereFrame<'a> {
     /// `assumed` are features to have, whatever the scene uses.
-    pub(crate) fn begin(atmosphere: &'a mut Atmosphere, frame: &Frame, scene: &'a Scene, assumed: u32) -> Result<Self> {
+    pub(crate) fn begin(
+        atmosphere: &'a mut Atmosphere,
+        frame: &Frame,
+        scene: &'a Scene,
+        assumed: u32,
+    ) -> Result<Self> {
         let started = Instant::now();
         atmosphere.check_serials(frame)?;
         let Atmosphere { world, recorder, stats, phase, resolved, .. } = atmosphere;
         frame.bounds.as_ref().map_or(Ok(()), |bounds| bounds.check(&recorder.gpu))?;
         let wants_mask = scene.mask().is_some_and(|mask| mask.source == MaskSource::Host);
         let allowed = "given exactly when the scene's mask has the source Host";
-        check::that(frame.mask.is_some() == wants_mask, "frame.mask", frame.mask.map(|mask| mask.image), allowed)?;
+        check::that(
+            frame.mask.is_some() == wants_mask,
+            "frame.mask",
+            frame.mask.map(|mask| mask.image),
+            allowed,
+        )?;
         let host_mask = frame.mask.map(|mask| Borrowed::new("frame.mask", mask)).transpose()?;
 
         atmosphere.last_serial = Some(frame.serial);
@@ -54,14 +64,29 @@ impl<'a> AtmosphereFrame<'a> {
                     world.is_new = false;
                     world
                 }
-                None => world.insert(recorder.label(format_args!("create"), |recorder| World::new(recorder, scene))?),
+                None => world.insert(
+                    recorder
+                        .label(format_args!("create"), |recorder| World::new(recorder, scene))?,
+                ),
             };
             world.update(recorder, scene, frame.bounds.as_ref(), assumed, stats)?;
-            host_mask.iter().for_each(|mask| recorder.need_image(mask.image(), Access::SHADER_READ));
+            host_mask
+                .iter()
+                .for_each(|mask| recorder.need_image(mask.image(), Access::SHADER_READ));
             recorder.flush();
             Ok::<_, RenderError>(world)
         })?;
-        Ok(Self { recorder, world, stats, scene, resolved, phase, host_mask, resolves_in_compute: atmosphere.resolves_in_compute, started })
+        Ok(Self {
+            recorder,
+            world,
+            stats,
+            scene,
+            resolved,
+            phase,
+            host_mask,
+            resolves_in_compute: atmosphere.resolves_in_compute,
+            started,
+        })
     }
 
     /// As [`Atmosphere::classifications`], and readable from here on in this frame.
@@ -71,13 +96,19 @@ impl<'a> AtmosphereFrame<'a> {
 
     /// Starts a view of `size` pixels, and bins its lights. Views share their bins, so the host
     /// records all that uses one view's descriptor set before it starts the next.
-    pub fn view(&mut self, camera: &Camera, size: impl Into<UVec2>) -> std::result::Result<AtmosphereView<'_>, RenderError> {
+    pub fn view(
+        &mut self,
+        camera: &Camera,
+        size: impl Into<UVec2>,
+    ) -> std::result::Result<AtmosphereView<'_>, RenderError> {
         if self.scene.mask().is_some() && matches!(self.scene.ground().relief, Relief::Baked(_)) {
             let text = "a baked ground is drawn from the scene's meshes, so it needs a Renderer; give a height map";
             return Err(RenderError::Unsupported(text.into()));
         }
         let mut view = AtmosphereView::open(self, camera, size.into(), Additions::default())?;
-        view.guarded(|view| view.labelled(format_args!("zonelight view"), |view| view.look_ahead(None, true)))?;
+        view.guarded(|view| {
+            view.labelled(format_args!("zonelight view"), |view| view.look_ahead(None, true))
+        })?;
         Ok(view)
     }
 

@@ -121,28 +121,55 @@ impl GBuffer {
     }
 
     pub(super) fn borrow(&self, size: UVec2) -> Result<BorrowedGBuffer> {
-        for (field, channel) in self.channels().into_iter().chain(self.objects.map(|(image, index)| ("objects", Channel::Image(image, index)))) {
+        for (field, channel) in self
+            .channels()
+            .into_iter()
+            .chain(self.objects.map(|(image, index)| ("objects", Channel::Image(image, index))))
+        {
             match channel {
                 Channel::Constant(value) => check::share(field, value)?,
-                Channel::Image(_, index) => check::that(index < 4, field, index, "a component from 0 to 3")?,
+                Channel::Image(_, index) => {
+                    check::that(index < 4, field, index, "a component from 0 to 3")?
+                }
             }
         }
-        let [roughness, metallic, specular] = self.channels().map(|(field, channel)| match channel {
-            Channel::Constant(_) => (field, None),
-            Channel::Image(image, _) => (field, Some(image)),
-        });
+        let [roughness, metallic, specular] =
+            self.channels().map(|(field, channel)| match channel {
+                Channel::Constant(_) => (field, None),
+                Channel::Image(image, _) => (field, Some(image)),
+            });
         let objects = ("objects", self.objects.map(|(image, _)| image));
-        let parts = [("depth", Some(self.depth)), ("color", Some(self.color)), ("normals", self.normals), roughness, metallic, specular, ("emissive", self.emissive), objects];
+        let parts = [
+            ("depth", Some(self.depth)),
+            ("color", Some(self.color)),
+            ("normals", self.normals),
+            roughness,
+            metallic,
+            specular,
+            ("emissive", self.emissive),
+            objects,
+        ];
 
-        let mut borrowed = BorrowedGBuffer { parts: parts.map(|(_, image)| image), images: Default::default() };
+        let mut borrowed =
+            BorrowedGBuffer { parts: parts.map(|(_, image)| image), images: Default::default() };
         for (place, (field, image)) in parts.into_iter().enumerate() {
             let Some(image) = image else { continue };
             let allowed = format_args!("of the view's size, {size}, and the same as the depth's");
-            check::that(image.rect.size == size && image.rect == self.depth.rect, field, image.rect, allowed)?;
+            check::that(
+                image.rect.size == size && image.rect == self.depth.rect,
+                field,
+                image.rect,
+                allowed,
+            )?;
             match borrowed.holder(&image) {
                 Some(first) => {
                     let same = (first.host.before, first.host.after) == (image.before, image.after);
-                    check::that(same, field, image.image, "given the same states wherever it stands")?;
+                    check::that(
+                        same,
+                        field,
+                        image.image,
+                        "given the same states wherever it stands",
+                    )?;
                 }
                 None => borrowed.images[place] = Some(Borrowed::new(field, image)?),
             }
@@ -160,12 +187,29 @@ impl GBuffer {
             source_origin: self.depth.rect.origin.as_ivec2(),
             debug_view: self.debug_view as u32,
             normal_encoding: bit_if(self.normals.is_none(), normal::MISSING)
-                | bit_if(matches!(self.normal_encoding, Unsigned | UnsignedOctahedral), normal::UNSIGNED)
-                | bit_if(matches!(self.normal_encoding, SignedOctahedral | UnsignedOctahedral), normal::OCTAHEDRAL),
-            channels: [roughness.0, metallic.0, specular.0, self.objects.map_or(NO_CHANNEL, |(_, index)| index)].into(),
+                | bit_if(
+                    matches!(self.normal_encoding, Unsigned | UnsignedOctahedral),
+                    normal::UNSIGNED,
+                )
+                | bit_if(
+                    matches!(self.normal_encoding, SignedOctahedral | UnsignedOctahedral),
+                    normal::OCTAHEDRAL,
+                ),
+            channels: [
+                roughness.0,
+                metallic.0,
+                specular.0,
+                self.objects.map_or(NO_CHANNEL, |(_, index)| index),
+            ]
+            .into(),
             constants: Vec3::new(roughness.1, metallic.1, specular.1),
             emissive_scale: self.emissive.is_some().into(),
-            normal_rotation: if self.normal_space == NormalSpace::View { lens.rotation } else { Quat::IDENTITY }.into(),
+            normal_rotation: if self.normal_space == NormalSpace::View {
+                lens.rotation
+            } else {
+                Quat::IDENTITY
+            }
+            .into(),
             ..Reading::default()
         };
         reading.finish.options = bit_if(self.lit, option::HOST_LIT);
@@ -195,9 +239,21 @@ impl BorrowedGBuffer {
 
     pub fn inputs<'a>(&'a self, counters: Write<'a>, none: &'a Placeholders) -> HostGBuffer<'a> {
         let [depth_buffer, color, normal, roughness, metallic, specular, emissive] =
-            std::array::from_fn(|place| Sampled::texels(self.part(place).unwrap_or(none.white.whole())));
+            std::array::from_fn(|place| {
+                Sampled::texels(self.part(place).unwrap_or(none.white.whole()))
+            });
         let object = Sampled::texels(self.part(7).unwrap_or(none.integer.whole()));
-        HostGBuffer { counters, depth_buffer, color, normal, roughness, metallic, specular, emissive, object }
+        HostGBuffer {
+            counters,
+            depth_buffer,
+            color,
+            normal,
+            roughness,
+            metallic,
+            specular,
+            emissive,
+            object,
+        }
     }
 
     pub fn give_back(self, recorder: &mut Recorder) {

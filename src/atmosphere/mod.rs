@@ -11,13 +11,13 @@ mod world;
 
 use ash::vk;
 
+pub(crate) use self::{by_size::BySize, overhead::BakedGround, view::Additions, world::World};
 pub use self::{
     frame::AtmosphereFrame,
     gbuffer::{Channel, GBuffer, NormalEncoding, NormalSpace},
     stats::Stats,
     view::AtmosphereView,
 };
-pub(crate) use self::{by_size::BySize, overhead::BakedGround, view::Additions, world::World};
 use crate::{
     error::{RenderError, Result},
     gpu::{Formats, Image, Inputs, Recorder, SCATTER, Variant},
@@ -107,15 +107,27 @@ impl Atmosphere {
     /// Builds the pipelines that `scene` needs for targets of `format`, and general ones that can
     /// draw any scene. From then on no frame with such a target builds a pipeline: if the scene
     /// comes to need more, the leanest that covers it stands in. Call it again to get exact ones.
-    pub fn prepare(&mut self, scene: &Scene, format: vk::Format) -> std::result::Result<(), RenderError> {
+    pub fn prepare(
+        &mut self,
+        scene: &Scene,
+        format: vk::Format,
+    ) -> std::result::Result<(), RenderError> {
         let features = features::of_whole_scene(scene) | features::feature::PIXEL_ZONING;
         let finish = Finish::for_format(format)?.with_tonemap(scene.settings().tonemap);
         self.prepare_shared(features)?;
         let catalog = &mut self.recorder.catalog;
         for lit in [0, resolve::option::HOST_LIT] {
             match self.resolves_in_compute {
-                true => catalog.prepare(&resolve::HOST[1], Variant::new(features, lit), Formats::default())?,
-                false => catalog.prepare(&resolve::HOST[0], Variant::new(features, lit | finish.options), Formats::color(format))?,
+                true => catalog.prepare(
+                    &resolve::HOST[1],
+                    Variant::new(features, lit),
+                    Formats::default(),
+                )?,
+                false => catalog.prepare(
+                    &resolve::HOST[0],
+                    Variant::new(features, lit | finish.options),
+                    Formats::color(format),
+                )?,
             }
         }
         catalog.prepare(&tonemap::PROGRAM, tonemap::variant(finish, false), Formats::color(format))
@@ -132,9 +144,9 @@ impl Atmosphere {
         for program in [&survey::HORIZON, &bin::GROUPS, &bin::TILES, &paint::PROGRAM] {
             prepare(program, Variant::new(features, 0))?;
         }
-        [0, classify::option::LISTED, classify::option::SWEEP]
-            .into_iter()
-            .try_for_each(|options| prepare(&classify::PROGRAM, classify::variant(features, options)))
+        [0, classify::option::LISTED, classify::option::SWEEP].into_iter().try_for_each(|options| {
+            prepare(&classify::PROGRAM, classify::variant(features, options))
+        })
     }
 
     /// Starts a frame: uploads what changed in `scene`, paints the mask, and classifies.
@@ -149,7 +161,11 @@ impl Atmosphere {
     /// - Frames are submitted once each, in order, to one queue; or else [`abandon`](Self::abandon)ed.
     /// - The host's images and buffers outlive the frame on the device.
     /// - The host binds its pipelines, sets and dynamic state again after every call here.
-    pub unsafe fn begin<'a>(&'a mut self, frame: &Frame, scene: &'a Scene) -> std::result::Result<AtmosphereFrame<'a>, RenderError> {
+    pub unsafe fn begin<'a>(
+        &'a mut self,
+        frame: &Frame,
+        scene: &'a Scene,
+    ) -> std::result::Result<AtmosphereFrame<'a>, RenderError> {
         AtmosphereFrame::begin(self, frame, scene, features::feature::PIXEL_ZONING)
     }
 
@@ -188,6 +204,11 @@ impl Atmosphere {
         let allowed = format_args!("above the last frame's, {:?}", self.last_serial);
         check::that(Some(frame.serial) > self.last_serial, "serial", frame.serial, allowed)?;
         let allowed = format_args!("below the frame's own serial, {}", frame.serial);
-        Ok(check::that(frame.completed < Some(frame.serial), "completed", frame.completed, allowed)?)
+        Ok(check::that(
+            frame.completed < Some(frame.serial),
+            "completed",
+            frame.completed,
+            allowed,
+        )?)
     }
 }

@@ -44,7 +44,11 @@ pub struct Laid<'a> {
 
 impl<'a> Laid<'a> {
     fn new(image: ImageRef<'a>, planar: &Planar, eye: DVec2) -> Self {
-        Self { image, planar: GpuPlanar::of(planar, eye), texels: Some(Rect::sized(planar.resolution)) }
+        Self {
+            image,
+            planar: GpuPlanar::of(planar, eye),
+            texels: Some(Rect::sized(planar.resolution)),
+        }
     }
 
     fn adjusted(self, adjust: impl FnOnce(GpuPlanar) -> GpuPlanar) -> Self {
@@ -79,7 +83,12 @@ impl Overhead {
     const ALL: Rect = Rect { origin: glam::UVec2::ZERO, size: glam::UVec2::MAX };
 
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
-        let mut survey = Table::with_usage(recorder, "survey", ash::vk::BufferUsageFlags::STORAGE_BUFFER, MemoryUse::Mask)?;
+        let mut survey = Table::with_usage(
+            recorder,
+            "survey",
+            ash::vk::BufferUsageFlags::STORAGE_BUFFER,
+            MemoryUse::Mask,
+        )?;
         survey.reserve(recorder, 1 + first_cell(SURVEY_SIDES.len()) as usize)?;
         Ok(Self { maps: Maps::default(), survey, unsurveyed: [None; 3], sources: None })
     }
@@ -98,20 +107,32 @@ impl Overhead {
     }
 
     /// Returns how many texels it painted.
-    pub fn paint(&mut self, recorder: &mut Recorder, scene: &Scene, placeholders: &Placeholders) -> Result<u32> {
+    pub fn paint(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        placeholders: &Placeholders,
+    ) -> Result<u32> {
         let (mut painted, Maps { canvas, mask: underlay, .. }) = (0, &mut self.maps);
         if let Some((canvas, mask)) = canvas.as_mut().zip(scene.mask())
             && let Some(job) = canvas.stage(recorder, scene, mask, underlay.changed)?
             && let Some(image) = &canvas.image
         {
             let underlay = underlay.image.as_ref().unwrap_or(&placeholders.white);
-            recorder.pass("paint", |recorder| paint::record(recorder, &job, underlay.whole(), image.whole()))?;
+            recorder.pass("paint", |recorder| {
+                paint::record(recorder, &job, underlay.whole(), image.whole())
+            })?;
             painted = job.constants.tile_count * TILE * TILE;
         }
 
-        let sources = (scene.mask().map(|mask| mask.source), std::mem::discriminant(&scene.ground().relief));
+        let sources =
+            (scene.mask().map(|mask| mask.source), std::mem::discriminant(&scene.ground().relief));
         let changed = match self.sources.replace(sources) == Some(sources) {
-            true => [self.mask_texels_changed(scene), self.maps.ground.changed, self.maps.explored.changed],
+            true => [
+                self.mask_texels_changed(scene),
+                self.maps.ground.changed,
+                self.maps.explored.changed,
+            ],
             false => [Some(Self::ALL); 3],
         };
         changed.into_iter().enumerate().for_each(|(map, rect)| self.mark_unsurveyed(map, rect));
@@ -123,10 +144,17 @@ impl Overhead {
     }
 
     /// The parts of the mask, the ground and the explored map that ground fog needs surveyed now.
-    pub fn take_unsurveyed(&mut self, features: u32, baked: Option<BakedGround<'_>>) -> [Option<Rect>; 3] {
+    pub fn take_unsurveyed(
+        &mut self,
+        features: u32,
+        baked: Option<BakedGround<'_>>,
+    ) -> [Option<Rect>; 3] {
         self.mark_unsurveyed(1, baked.filter(|baked| baked.changed).map(|_| Self::ALL));
-        let needs = [feature::MASK_SURVEY, feature::GROUND_MAP, feature::EXPLORED].map(|map| map | feature::GROUND_FOG);
-        std::array::from_fn(|map| self.unsurveyed[map].take_if(|_| features & needs[map] == needs[map]))
+        let needs = [feature::MASK_SURVEY, feature::GROUND_MAP, feature::EXPLORED]
+            .map(|map| map | feature::GROUND_FOG);
+        std::array::from_fn(|map| {
+            self.unsurveyed[map].take_if(|_| features & needs[map] == needs[map])
+        })
     }
 
     pub fn lay_out<'a>(
@@ -136,16 +164,28 @@ impl Overhead {
         (host, baked): (Option<&'a Borrowed>, Option<BakedGround<'a>>),
         placeholder: &'a Image,
     ) -> LaidOut<'a> {
-        let constant = |value| Laid { image: placeholder.whole(), planar: GpuPlanar::constant(value), texels: None };
+        let constant = |value| Laid {
+            image: placeholder.whole(),
+            planar: GpuPlanar::constant(value),
+            texels: None,
+        };
         let (level, from) = (scene.ground().height, eye.xz().as_dvec2());
-        let mut laid = LaidOut { mask: constant(1.0), ground: constant(level - eye.y), explored: constant(-1.0), sun: constant(1.0), heights: [level; 2] };
+        let mut laid = LaidOut {
+            mask: constant(1.0),
+            ground: constant(level - eye.y),
+            explored: constant(-1.0),
+            sun: constant(1.0),
+            heights: [level; 2],
+        };
         let Some(mask) = scene.mask() else { return laid };
         let of_map = |map: &'a Map, planar: &dyn Fn(glam::UVec2) -> Planar| {
             map.image.as_ref().map(|image| Laid::new(image.whole(), &planar(image.size()), from))
         };
 
         let found = match mask.source {
-            MaskSource::Texture(_) => of_map(&self.maps.mask, &|size| mask.planar(size, mask.filter)),
+            MaskSource::Texture(_) => {
+                of_map(&self.maps.mask, &|size| mask.planar(size, mask.filter))
+            }
             MaskSource::Painted(_) => self.maps.canvas.as_ref().and_then(|canvas| {
                 let laid = Laid::new(canvas.image.as_ref()?.whole(), &mask.canvas_planar()?, from);
                 Some(laid.adjusted(|planar| GpuPlanar { shift: canvas.shift.as_vec2(), ..planar }))
@@ -156,33 +196,51 @@ impl Overhead {
                 laid.adjusted(|planar| GpuPlanar { shift: rect.origin.as_vec2(), extent, ..planar })
             }),
         };
-        laid.mask = found.map_or(laid.mask, |found| found.adjusted(|planar| planar.decoded(mask.shaded_boundary())));
-        laid.sun = of_map(&self.maps.sun, &|size| mask.planar(size, mask.sun_map_filter)).unwrap_or(laid.sun);
+        laid.mask = found.map_or(laid.mask, |found| {
+            found.adjusted(|planar| planar.decoded(mask.shaded_boundary()))
+        });
+        laid.sun = of_map(&self.maps.sun, &|size| mask.planar(size, mask.sun_map_filter))
+            .unwrap_or(laid.sun);
         if let Some(explored) = mask.explored
             && let Some(found) = of_map(&self.maps.explored, &|_| explored.planar(scene))
         {
-            laid.explored = found.adjusted(|planar| planar.decoded(Some(explored.boundary(scene, mask))));
+            laid.explored =
+                found.adjusted(|planar| planar.decoded(Some(explored.boundary(scene, mask))));
         }
 
         match (scene.ground().relief, baked) {
             (Relief::Map(map), _) => {
-                let planar = |size| Planar::new(map.center.as_dvec2(), map.size, size, Filter::Linear);
+                let planar =
+                    |size| Planar::new(map.center.as_dvec2(), map.size, size, Filter::Linear);
                 let found = of_map(&self.maps.ground, &planar).unwrap_or(laid.ground);
-                laid.ground = found.adjusted(|planar| GpuPlanar { base: level - eye.y, scale: map.scale, ..planar });
+                laid.ground = found.adjusted(|planar| GpuPlanar {
+                    base: level - eye.y,
+                    scale: map.scale,
+                    ..planar
+                });
                 let [a, b] = self.maps.ground_reds.map(|red| level + map.scale * red);
                 laid.heights = [a.min(b), a.max(b)];
             }
             (Relief::Baked(_), Some(BakedGround { image, planar, heights: [low, high], .. })) => {
                 let (base, scale) = (low - eye.y, high - low);
                 let found = Laid::new(image.whole(), &planar, from);
-                laid.ground = found.adjusted(|planar| GpuPlanar { base, scale, vacant_red: (level - low) / scale, ..planar });
+                laid.ground = found.adjusted(|planar| GpuPlanar {
+                    base,
+                    scale,
+                    vacant_red: (level - low) / scale,
+                    ..planar
+                });
                 laid.heights = [low, high];
             }
             _ => {}
         }
 
         let is_distance = mask.canvas_steps().is_some();
-        for (map, laid) in [&mut laid.mask, &mut laid.ground, &mut laid.explored].into_iter().enumerate().skip(is_distance.into()) {
+        for (map, laid) in [&mut laid.mask, &mut laid.ground, &mut laid.explored]
+            .into_iter()
+            .enumerate()
+            .skip(is_distance.into())
+        {
             let side = laid.texels.map_or(1, |texels| texels.size.max_element());
             laid.planar.cell_texels = side.div_ceil(SURVEY_SIDES[map]).max(SMALLEST_CELL) as f32;
             laid.planar.first_cell = first_cell(map);
@@ -190,10 +248,21 @@ impl Overhead {
         laid
     }
 
-    pub fn survey(&self, recorder: &mut Recorder, laid: &LaidOut<'_>, parts: [Option<Rect>; 3]) -> Result {
+    pub fn survey(
+        &self,
+        recorder: &mut Recorder,
+        laid: &LaidOut<'_>,
+        parts: [Option<Rect>; 3],
+    ) -> Result {
         for (map, part) in [laid.mask, laid.ground, laid.explored].into_iter().zip(parts) {
             if let Some(part) = part.filter(|_| map.texels.is_some()) {
-                survey::record_cells(recorder, map.sampled(), map.planar, part, self.survey.whole())?;
+                survey::record_cells(
+                    recorder,
+                    map.sampled(),
+                    map.planar,
+                    part,
+                    self.survey.whole(),
+                )?;
             }
         }
         Ok(())
@@ -208,7 +277,8 @@ impl LaidOut<'_> {
         view.ground_level = scene.ground().height - eye.y;
         if let Some((mask, fog)) = scene.mask().and_then(|mask| Some((mask, mask.ground_fog?))) {
             let fill_light = mask.fill_light.map_or(0.0, |light| light.intensity);
-            view.ground_fog = GpuGroundFog::of(&fog, fill_light, self.heights, eye, scene.settings().time);
+            view.ground_fog =
+                GpuGroundFog::of(&fog, fill_light, self.heights, eye, scene.settings().time);
         }
     }
 }

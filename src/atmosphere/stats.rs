@@ -37,7 +37,8 @@ pub struct Stats {
 
 impl Stats {
     pub(super) fn begin(&mut self) {
-        (self.classified, self.painted_texels, self.shadow_maps_drawn, self.shadows_over_budget) = (0, 0, 0, 0);
+        (self.classified, self.painted_texels, self.shadow_maps_drawn, self.shadows_over_budget) =
+            (0, 0, 0, 0);
     }
 
     pub(super) fn read_device(&mut self, recorder: &Recorder) {

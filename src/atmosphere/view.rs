@@ -6,7 +6,10 @@ use glam::{Mat4, UVec2, Vec2};
 use super::{AtmosphereFrame, BakedGround, BySize, GBuffer, Phase, Stats, World};
 use crate::{
     error::{RenderError, Result},
-    gpu::{Context, Image, ImageDesc, ImageRef, MemoryUse, Read, Recorder, Sampled, SamplerDesc, Uniform, Write},
+    gpu::{
+        Context, Image, ImageDesc, ImageRef, MemoryUse, Read, Recorder, Sampled, SamplerDesc,
+        Uniform, Write,
+    },
     host::{Borrowed, HostImage},
     layout::{
         DebugView, bit_if,
@@ -62,7 +65,10 @@ pub struct AtmosphereView<'a> {
 impl Scene {
     /// The directional lights that a camera sees, in order.
     pub(crate) fn suns(&self, view_mask: u32) -> impl Iterator<Item = (LightId, &Light)> {
-        self.directional.iter().map(|&id| (id, &self.lights[id])).filter(move |(_, sun)| sun.view_mask & view_mask != 0)
+        self.directional
+            .iter()
+            .map(|&id| (id, &self.lights[id]))
+            .filter(move |(_, sun)| sun.view_mask & view_mask != 0)
     }
 }
 
@@ -74,19 +80,31 @@ impl Camera {
         Context::check_limit("the view", size.max_element().into(), limit, "pixels a side")?;
         let lens = Lens::new(self, size);
         let allowed = format_args!("beyond the projection's near plane, {}", lens.near);
-        check::that(lens.far > lens.near && lens.clip_from_offset.is_finite(), "far", self.far, allowed)?;
+        check::that(
+            lens.far > lens.near && lens.clip_from_offset.is_finite(),
+            "far",
+            self.far,
+            allowed,
+        )?;
         Ok(lens)
     }
 }
 
 impl<'a> AtmosphereView<'a> {
     /// Writes the view's descriptor set. It records no command.
-    pub(crate) fn open(frame: &'a mut AtmosphereFrame<'_>, camera: &Camera, size: UVec2, additions: Additions<'_>) -> Result<Self> {
-        let AtmosphereFrame { recorder, world, stats, scene, phase, host_mask, resolved, .. } = frame;
+    pub(crate) fn open(
+        frame: &'a mut AtmosphereFrame<'_>,
+        camera: &Camera,
+        size: UVec2,
+        additions: Additions<'_>,
+    ) -> Result<Self> {
+        let AtmosphereFrame { recorder, world, stats, scene, phase, host_mask, resolved, .. } =
+            frame;
         let lens = camera.checked_lens(&recorder.gpu, size)?;
         let phase_before = std::mem::replace(*phase, Phase::Broken);
 
-        let lights = if world.features & feature::LOCAL_LIGHTS != 0 { scene.lights.span() } else { 0 };
+        let lights =
+            if world.features & feature::LOCAL_LIGHTS != 0 { scene.lights.span() } else { 0 };
         let bins = Bins::new(size, lights, world.zones.air_counts[0], world.zones.air_counts[1]);
         world.groups.enlarge(recorder, bins.group_words() as usize)?;
         world.tiles.enlarge(recorder, if bins.is_empty() { 0 } else { bins.tile_words() })?;
@@ -95,15 +113,33 @@ impl<'a> AtmosphereView<'a> {
 
         let mut view = GpuView::new(scene, &world.zones.map, &lens, size, camera.view_mask);
         (view.bins, view.object_count) = (bins, world.classifier.count);
-        view.set_suns(scene.suns(camera.view_mask).map(|(_, sun)| sun), additions.sun_shadows.is_some());
+        view.set_suns(
+            scene.suns(camera.view_mask).map(|(_, sun)| sun),
+            additions.sun_shadows.is_some(),
+        );
         view.cascade_ends = additions.cascade_ends.into();
-        view.shadow_sides = Vec2::from([additions.sun_shadows, additions.local_shadows].map(|maps| maps.map_or(1.0, |maps| maps.size().x as f32)));
-        view.sun_shadows.iter_mut().zip(additions.cascades).for_each(|(to, (_, from))| *to = SunShadow::of(from));
+        view.shadow_sides = Vec2::from(
+            [additions.sun_shadows, additions.local_shadows]
+                .map(|maps| maps.map_or(1.0, |maps| maps.size().x as f32)),
+        );
+        view.sun_shadows
+            .iter_mut()
+            .zip(additions.cascades)
+            .for_each(|(to, (_, from))| *to = SunShadow::of(from));
 
         let (none, textures) = (&world.placeholders, &world.zones.textures);
-        let maps = world.overhead.lay_out(scene, lens.eye, (host_mask.as_ref(), additions.ground), &none.white);
+        let maps = world.overhead.lay_out(
+            scene,
+            lens.eye,
+            (host_mask.as_ref(), additions.ground),
+            &none.white,
+        );
         maps.describe(scene, lens.eye, &mut view);
-        fn or<'i>(image: Option<&'i Image>, placeholder: &'i Image, sampler: SamplerDesc) -> Sampled<'i> {
+        fn or<'i>(
+            image: Option<&'i Image>,
+            placeholder: &'i Image,
+            sampler: SamplerDesc,
+        ) -> Sampled<'i> {
             Sampled(image.unwrap_or(placeholder).whole(), sampler)
         }
         let inputs = SharedInputs {
@@ -126,7 +162,8 @@ impl<'a> AtmosphereView<'a> {
             sun_shadows: or(additions.sun_shadows, &none.shadows, SamplerDesc::SHADOW),
             local_shadows: or(additions.local_shadows, &none.shadows, SamplerDesc::SHADOW),
         };
-        let unshadowed = bit_if(additions.sun_shadows.is_none(), feature::SUN_SHADOWS) | bit_if(additions.local_shadows.is_none(), feature::LOCAL_SHADOWS);
+        let unshadowed = bit_if(additions.sun_shadows.is_none(), feature::SUN_SHADOWS)
+            | bit_if(additions.local_shadows.is_none(), feature::LOCAL_SHADOWS);
         let shared = Shared { set: recorder.set(&inputs)?, features: world.features & !unshadowed };
 
         **phase = phase_before;
@@ -172,25 +209,58 @@ impl<'a> AtmosphereView<'a> {
     ///
     /// The command buffer is outside any rendering, and each image is as its description says.
     /// The G-buffer's have `SAMPLED` usage. The target has `COLOR_ATTACHMENT`, and is none of them.
-    pub unsafe fn resolve(&mut self, gbuffer: &GBuffer, target: &HostImage) -> std::result::Result<(), RenderError> {
+    pub unsafe fn resolve(
+        &mut self,
+        gbuffer: &GBuffer,
+        target: &HostImage,
+    ) -> std::result::Result<(), RenderError> {
         let (images, target) = (gbuffer.borrow(self.size)?, Borrowed::new("target", *target)?);
-        check::that(target.host.rect.size == self.size, "target", target.host.rect, format_args!("of the view's size, {}", self.size))?;
-        let output = Output::target(target.image(), target.host.rect)?.with_tonemap(gbuffer.debug_view.tonemap(self.scene));
+        check::that(
+            target.host.rect.size == self.size,
+            "target",
+            target.host.rect,
+            format_args!("of the view's size, {}", self.size),
+        )?;
+        let output = Output::target(target.image(), target.host.rect)?
+            .with_tonemap(gbuffer.debug_view.tonemap(self.scene));
         self.guarded(|view| {
             view.labelled(format_args!("zonelight resolve"), |view| {
                 view.bin_tiles(Some((images.depth(), gbuffer.depth.rect.origin)))?;
                 let Self { recorder, world, shared, lens, .. } = view;
-                let set = recorder.set(&images.inputs(Write(world.counters.whole()), &world.placeholders))?;
+                let set = recorder
+                    .set(&images.inputs(Write(world.counters.whole()), &world.placeholders))?;
                 let reading = gbuffer.reading(lens);
                 if !view.resolves_in_compute {
-                    return recorder.pass("resolve", |recorder| resolve::record(recorder, *shared, (&resolve::HOST[0], set), reading, &output));
+                    return recorder.pass("resolve", |recorder| {
+                        resolve::record(
+                            recorder,
+                            *shared,
+                            (&resolve::HOST[0], set),
+                            reading,
+                            &output,
+                        )
+                    });
                 }
                 let slot = view.resolved.get(view.size);
-                let desc = ImageDesc::flat(view.size, HALF_FORMAT, vk::ImageUsageFlags::STORAGE, MemoryUse::Targets);
+                let desc = ImageDesc::flat(
+                    view.size,
+                    HALF_FORMAT,
+                    vk::ImageUsageFlags::STORAGE,
+                    MemoryUse::Targets,
+                );
                 Image::ensure(slot, &recorder.gpu, "resolved", desc)?;
                 let light = slot.as_ref().expect("it was just ensured");
-                recorder.pass("resolve", |recorder| resolve::record(recorder, *shared, (&resolve::HOST[1], set), reading, &Output::linear(light)))?;
-                recorder.pass("tone map", |recorder| tonemap::record(recorder, light, None, &output))
+                recorder.pass("resolve", |recorder| {
+                    resolve::record(
+                        recorder,
+                        *shared,
+                        (&resolve::HOST[1], set),
+                        reading,
+                        &Output::linear(light),
+                    )
+                })?;
+                recorder
+                    .pass("tone map", |recorder| tonemap::record(recorder, light, None, &output))
             })
         })?;
         images.give_back(self.recorder);
@@ -200,7 +270,13 @@ impl<'a> AtmosphereView<'a> {
     }
 
     /// The resolve over the renderer's own G-buffer.
-    pub(crate) fn resolve_own(&mut self, [gbuffer, depth]: [&Image; 2], extras: Option<&Image>, debug_view: DebugView, output: &Output<'_>) -> Result {
+    pub(crate) fn resolve_own(
+        &mut self,
+        [gbuffer, depth]: [&Image; 2],
+        extras: Option<&Image>,
+        debug_view: DebugView,
+        output: &Output<'_>,
+    ) -> Result {
         self.bin_tiles(Some((depth.whole(), UVec2::ZERO)))?;
         let set = self.recorder.set(&OwnGBuffer {
             counters: Write(self.world.counters.whole()),
@@ -211,21 +287,34 @@ impl<'a> AtmosphereView<'a> {
         let mut reading = Reading { debug_view: debug_view as u32, ..Reading::default() };
         reading.finish.options = bit_if(extras.is_some(), resolve::option::EXTRAS);
         let program = &resolve::OWN[usize::from(self.resolves_in_compute)];
-        self.recorder.pass("resolve", |recorder| resolve::record(recorder, self.shared, (program, set), reading, output))
+        self.recorder.pass("resolve", |recorder| {
+            resolve::record(recorder, self.shared, (program, set), reading, output)
+        })
     }
 
     /// All that shading needs before there is any depth: the surveys, and the first bins.
-    pub(crate) fn look_ahead(&mut self, ground: Option<BakedGround<'_>>, for_forward_shading: bool) -> Result {
+    pub(crate) fn look_ahead(
+        &mut self,
+        ground: Option<BakedGround<'_>>,
+        for_forward_shading: bool,
+    ) -> Result {
         let Self { recorder, world, shared, scene, bins, .. } = self;
         if shared.features & feature::MASK != 0 {
-            let maps = world.overhead.lay_out(scene, self.lens.eye, (self.host_mask, ground), &world.placeholders.white);
+            let maps = world.overhead.lay_out(
+                scene,
+                self.lens.eye,
+                (self.host_mask, ground),
+                &world.placeholders.white,
+            );
             recorder.pass("survey", |recorder| {
                 world.overhead.survey(recorder, &maps, self.unsurveyed)?;
                 survey::record_horizon(recorder, *shared, world.overhead.survey.whole())
             })?;
         }
         if !bins.is_empty() {
-            recorder.pass("bin", |recorder| bin::record_groups(recorder, *shared, bins, world.groups.whole()))?;
+            recorder.pass("bin", |recorder| {
+                bin::record_groups(recorder, *shared, bins, world.groups.whole())
+            })?;
         }
         if for_forward_shading {
             self.bin_tiles(None)?;
@@ -241,14 +330,22 @@ impl<'a> AtmosphereView<'a> {
         }
         let inputs = TileInputs {
             groups: Read(self.world.groups.whole()),
-            depth_buffer: Sampled::texels(depth.map_or(self.world.placeholders.white.whole(), |(image, _)| image)),
+            depth_buffer: Sampled::texels(
+                depth.map_or(self.world.placeholders.white.whole(), |(image, _)| image),
+            ),
             tiles: Write(self.world.tiles.whole()),
         };
         let origin = depth.map(|(_, origin)| origin);
-        self.recorder.pass("bin", |recorder| bin::record_tiles(recorder, self.shared, &self.bins, &inputs, origin))
+        self.recorder.pass("bin", |recorder| {
+            bin::record_tiles(recorder, self.shared, &self.bins, &inputs, origin)
+        })
     }
 
-    pub(crate) fn labelled(&mut self, name: std::fmt::Arguments<'_>, record: impl FnOnce(&mut Self) -> Result) -> Result {
+    pub(crate) fn labelled(
+        &mut self,
+        name: std::fmt::Arguments<'_>,
+        record: impl FnOnce(&mut Self) -> Result,
+    ) -> Result {
         self.recorder.begin_label(name);
         let recorded = record(self);
         self.recorder.end_label();

@@ -53,7 +53,14 @@ impl World {
     }
 
     /// The part of a frame that all its views share. `assumed` are features to have in any case.
-    pub fn update(&mut self, recorder: &mut Recorder, scene: &Scene, bounds: Option<&HostBounds>, assumed: u32, stats: &mut Stats) -> Result {
+    pub fn update(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        bounds: Option<&HostBounds>,
+        assumed: u32,
+        stats: &mut Stats,
+    ) -> Result {
         let changed = recorder.pass("upload", |recorder| {
             recorder.zero_buffer(self.counters.whole());
             self.zones.sync(recorder, scene)?;
@@ -72,7 +79,8 @@ impl World {
             recorder.pass("prefilter", |recorder| prefilter::record(recorder, &sources, cubes))?;
         }
         stats.painted_texels = self.overhead.paint(recorder, scene, &self.placeholders)?;
-        stats.classified = recorder.pass("classify", |recorder| self.classify(recorder, scene, bounds, changed))?;
+        stats.classified = recorder
+            .pass("classify", |recorder| self.classify(recorder, scene, bounds, changed))?;
         Ok(())
     }
 }

@@ -39,7 +39,8 @@ accesses! {
 
 impl Access {
     fn writes(&self) -> bool {
-        let writes = A::SHADER_WRITE | A::COLOR_ATTACHMENT_WRITE | A::DEPTH_STENCIL_ATTACHMENT_WRITE;
+        let writes =
+            A::SHADER_WRITE | A::COLOR_ATTACHMENT_WRITE | A::DEPTH_STENCIL_ATTACHMENT_WRITE;
         self.access.intersects(writes | A::TRANSFER_WRITE)
     }
 

@@ -22,7 +22,13 @@ pub struct BufferRef<'a> {
 
 impl Buffer {
     /// Memory on the device, which can also be copied to and from.
-    pub fn new(gpu: &Gpu, name: &str, size: u64, usage: vk::BufferUsageFlags, purpose: MemoryUse) -> Result<Self> {
+    pub fn new(
+        gpu: &Gpu,
+        name: &str,
+        size: u64,
+        usage: vk::BufferUsageFlags,
+        purpose: MemoryUse,
+    ) -> Result<Self> {
         if usage.contains(vk::BufferUsageFlags::STORAGE_BUFFER) {
             Context::check_limit(name, size, gpu.limits.max_storage_buffer_range, "bytes")?;
         }
@@ -30,7 +36,13 @@ impl Buffer {
     }
 
     pub fn readback(gpu: &Gpu, name: &str, size: u64) -> Result<Self> {
-        Self::at(gpu, name, size, Default::default(), (MemoryLocation::Readback, MemoryUse::Transfer))
+        Self::at(
+            gpu,
+            name,
+            size,
+            Default::default(),
+            (MemoryLocation::Readback, MemoryUse::Transfer),
+        )
     }
 
     pub(super) fn at(
@@ -45,11 +57,20 @@ impl Buffer {
         // SAFETY: the buffer is new, and the allocator vouches for the memory.
         unsafe {
             let mut raw = gpu.own(gpu.device.create_buffer(&info, None), "vkCreateBuffer", name)?;
-            let (buffer, mut requirements) = (*raw, gpu.device.get_buffer_memory_requirements(*raw));
+            let (buffer, mut requirements) =
+                (*raw, gpu.device.get_buffer_memory_requirements(*raw));
             // The CPU writes vectors of 16 bytes through the mapping.
             requirements.alignment = requirements.alignment.max(16);
-            let memory = raw.allocate(&MemoryRequest { name, requirements, location, linear: true, purpose })?;
-            gpu.device.bind_buffer_memory(buffer, memory.block, memory.offset).called("vkBindBufferMemory", name)?;
+            let memory = raw.allocate(&MemoryRequest {
+                name,
+                requirements,
+                location,
+                linear: true,
+                purpose,
+            })?;
+            gpu.device
+                .bind_buffer_memory(buffer, memory.block, memory.offset)
+                .called("vkBindBufferMemory", name)?;
             Ok(Self { raw, size, tracker: Tracker::default() })
         }
     }
@@ -64,7 +85,9 @@ impl Buffer {
         let start = mapped.expect("the allocator maps host-visible memory");
         assert!(offset + size <= self.size);
         // SAFETY: the range lies in the mapping, which lives as long as `self` and is its alone.
-        unsafe { std::slice::from_raw_parts_mut(start.as_ptr().add(offset as usize), size as usize) }
+        unsafe {
+            std::slice::from_raw_parts_mut(start.as_ptr().add(offset as usize), size as usize)
+        }
     }
 }
 

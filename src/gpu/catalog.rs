@@ -8,7 +8,9 @@ use crate::error::Result;
 /// Every program has all the push constants that Vulkan guarantees.
 pub const PUSH_BYTES: u32 = 128;
 pub const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
-    vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw() | vk::ShaderStageFlags::COMPUTE.as_raw(),
+    vk::ShaderStageFlags::VERTEX.as_raw()
+        | vk::ShaderStageFlags::FRAGMENT.as_raw()
+        | vk::ShaderStageFlags::COMPUTE.as_raw(),
 );
 
 pub struct Catalog {
@@ -39,9 +41,12 @@ impl Catalog {
         if let Some((_, found)) = self.set_layouts.iter().find(|(name, _)| *name == layout.name) {
             return Ok(**found);
         }
-        let binding = vk::DescriptorSetLayoutBinding::default().descriptor_count(1).stage_flags(STAGES);
+        let binding =
+            vk::DescriptorSetLayoutBinding::default().descriptor_count(1).stage_flags(STAGES);
         let slots = (0..).zip(layout.slots);
-        let bindings: Vec<_> = slots.map(|(number, &(_, kind))| binding.binding(number).descriptor_type(kind)).collect();
+        let bindings: Vec<_> = slots
+            .map(|(number, &(_, kind))| binding.binding(number).descriptor_type(kind))
+            .collect();
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
         // SAFETY: the description is complete.
         let created = unsafe { self.gpu.device.create_descriptor_set_layout(&info, None) };
@@ -75,7 +80,12 @@ impl Catalog {
     }
 
     /// Builds exactly this variant, and the general one that can stand in for any other.
-    pub fn prepare(&mut self, program: &'static Program, variant: Variant, formats: Formats) -> Result {
+    pub fn prepare(
+        &mut self,
+        program: &'static Program,
+        variant: Variant,
+        formats: Formats,
+    ) -> Result {
         self.find(program, (variant, formats), false)?;
         self.find(program, (Variant::GENERAL, formats), false).map(drop)
     }
@@ -96,14 +106,19 @@ impl Catalog {
         or_covering: bool,
     ) -> Result<(vk::Pipeline, vk::PipelineLayout)> {
         let variant = Variant { features: variant.features & program.features, ..variant };
-        let place = match self.programs.iter().position(|built| std::ptr::eq(built.program, program)) {
-            Some(place) => place,
-            None => self.add(program)?,
-        };
+        let place =
+            match self.programs.iter().position(|built| std::ptr::eq(built.program, program)) {
+                Some(place) => place,
+                None => self.add(program)?,
+            };
         let Built { layout, modules, pipelines, .. } = &mut self.programs[place];
-        let serves = |other: Variant| other == variant || or_covering && variant.bits() & !other.bits() == 0;
-        let serving = pipelines.iter().filter(|(other, its_formats, _)| *its_formats == formats && serves(*other));
-        if let Some((_, _, pipeline)) = serving.min_by_key(|(other, ..)| other.bits().count_ones()) {
+        let serves =
+            |other: Variant| other == variant || or_covering && variant.bits() & !other.bits() == 0;
+        let serving = pipelines
+            .iter()
+            .filter(|(other, its_formats, _)| *its_formats == formats && serves(*other));
+        if let Some((_, _, pipeline)) = serving.min_by_key(|(other, ..)| other.bits().count_ones())
+        {
             return Ok((**pipeline, **layout));
         }
         let pipeline = program.build(&self.gpu, **layout, modules, (variant, formats))?;
@@ -112,17 +127,28 @@ impl Catalog {
     }
 
     fn add(&mut self, program: &'static Program) -> Result<usize> {
-        let sets = program.sets.iter().map(|set| self.set_layout(set)).collect::<Result<Vec<_>>>()?;
+        let sets =
+            program.sets.iter().map(|set| self.set_layout(set)).collect::<Result<Vec<_>>>()?;
         let pushed = [vk::PushConstantRange { stage_flags: STAGES, offset: 0, size: PUSH_BYTES }];
-        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&pushed);
+        let info = vk::PipelineLayoutCreateInfo::default()
+            .set_layouts(&sets)
+            .push_constant_ranges(&pushed);
         let gpu = &self.gpu;
         // SAFETY: the set layouts are alive, and within the limits that the requirements ask for.
-        let layout = gpu.own(unsafe { gpu.device.create_pipeline_layout(&info, None) }, "vkCreatePipelineLayout", program.name)?;
+        let layout = gpu.own(
+            unsafe { gpu.device.create_pipeline_layout(&info, None) },
+            "vkCreatePipelineLayout",
+            program.name,
+        )?;
         let modules = program.shaders.iter().map(|shader| {
             let words = shader.words();
             let info = vk::ShaderModuleCreateInfo::default().code(&words);
             // SAFETY: the build validated this SPIR-V.
-            gpu.own(unsafe { gpu.device.create_shader_module(&info, None) }, "vkCreateShaderModule", shader.name)
+            gpu.own(
+                unsafe { gpu.device.create_shader_module(&info, None) },
+                "vkCreateShaderModule",
+                shader.name,
+            )
         });
         let modules = modules.collect::<Result<_>>()?;
         self.programs.push(Built { program, layout, modules, pipelines: Vec::new() });

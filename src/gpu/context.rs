@@ -88,7 +88,9 @@ impl Context {
     pub fn begin_frame(&self, serial: u64, completed: Option<u64>) {
         let mut ledger = self.ledger();
         ledger.serial = serial;
-        while let Some((_, object)) = ledger.retired.pop_front_if(|(last, _)| Some(*last) <= completed) {
+        while let Some((_, object)) =
+            ledger.retired.pop_front_if(|(last, _)| Some(*last) <= completed)
+        {
             self.destroy(&mut ledger, object);
         }
     }
@@ -100,14 +102,16 @@ impl Context {
 
     pub fn format_features(&self, format: vk::Format) -> vk::FormatFeatureFlags {
         // SAFETY: the host vouches for its handles.
-        let found = unsafe { self.instance.get_physical_device_format_properties(self.physical, format) };
+        let found =
+            unsafe { self.instance.get_physical_device_format_properties(self.physical, format) };
         found.optimal_tiling_features
     }
 
     pub fn name(&self, handle: impl vk::Handle, name: impl Display) {
         let Some(debug) = &self.debug else { return };
         let name = CString::new(name.to_string().replace('\0', " ")).unwrap_or_default();
-        let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(handle).object_name(&name);
+        let info =
+            vk::DebugUtilsObjectNameInfoEXT::default().object_handle(handle).object_name(&name);
         // SAFETY: the handle is this device's, and only its owner names it.
         if let Err(error) = unsafe { debug.set_debug_utils_object_name(&info) } {
             log::warn!("naming {name:?}: {error}");
@@ -151,9 +155,15 @@ impl Context {
                 Kind::SAMPLER => device.destroy_sampler(Handle::from_raw(raw), None),
                 Kind::SHADER_MODULE => device.destroy_shader_module(Handle::from_raw(raw), None),
                 Kind::PIPELINE => device.destroy_pipeline(Handle::from_raw(raw), None),
-                Kind::PIPELINE_LAYOUT => device.destroy_pipeline_layout(Handle::from_raw(raw), None),
-                Kind::DESCRIPTOR_SET_LAYOUT => device.destroy_descriptor_set_layout(Handle::from_raw(raw), None),
-                Kind::DESCRIPTOR_POOL => device.destroy_descriptor_pool(Handle::from_raw(raw), None),
+                Kind::PIPELINE_LAYOUT => {
+                    device.destroy_pipeline_layout(Handle::from_raw(raw), None)
+                }
+                Kind::DESCRIPTOR_SET_LAYOUT => {
+                    device.destroy_descriptor_set_layout(Handle::from_raw(raw), None)
+                }
+                Kind::DESCRIPTOR_POOL => {
+                    device.destroy_descriptor_pool(Handle::from_raw(raw), None)
+                }
                 Kind::QUERY_POOL => device.destroy_query_pool(Handle::from_raw(raw), None),
                 Kind::COMMAND_POOL => device.destroy_command_pool(Handle::from_raw(raw), None),
                 Kind::SEMAPHORE => device.destroy_semaphore(Handle::from_raw(raw), None),

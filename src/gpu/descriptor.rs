@@ -109,9 +109,12 @@ impl SamplerDesc {
         anisotropic: false,
         compare: false,
     };
-    pub const WRAPPED_TEXELS: Self = Self { wrap: [vk::SamplerAddressMode::REPEAT; 2], ..Self::TEXELS };
-    pub const LINEAR: Self = Self { magnify: vk::Filter::LINEAR, minify: vk::Filter::LINEAR, ..Self::TEXELS };
-    pub const TRILINEAR: Self = Self { mipmaps: Some(vk::SamplerMipmapMode::LINEAR), ..Self::LINEAR };
+    pub const WRAPPED_TEXELS: Self =
+        Self { wrap: [vk::SamplerAddressMode::REPEAT; 2], ..Self::TEXELS };
+    pub const LINEAR: Self =
+        Self { magnify: vk::Filter::LINEAR, minify: vk::Filter::LINEAR, ..Self::TEXELS };
+    pub const TRILINEAR: Self =
+        Self { mipmaps: Some(vk::SamplerMipmapMode::LINEAR), ..Self::LINEAR };
     pub const SHADOW: Self = Self { compare: true, ..Self::LINEAR };
 }
 
@@ -123,7 +126,8 @@ pub struct OwnedSet {
 
 impl OwnedSet {
     pub(super) fn new<I: Inputs>(gpu: &Gpu, catalog: &mut Catalog, inputs: &I) -> Result<Self> {
-        let pool = new_pool(gpu, I::LAYOUT.name, 1, I::LAYOUT.slots.iter().map(|&(_, kind)| (kind, 1)))?;
+        let pool =
+            new_pool(gpu, I::LAYOUT.name, 1, I::LAYOUT.slots.iter().map(|&(_, kind)| (kind, 1)))?;
         Ok(Self { raw: write_set(gpu, catalog, *pool, inputs)?, _pool: pool })
     }
 }
@@ -147,12 +151,23 @@ impl SetPools {
         Ok(())
     }
 
-    pub fn write(&mut self, gpu: &Gpu, catalog: &mut Catalog, inputs: &impl Inputs) -> Result<vk::DescriptorSet> {
+    pub fn write(
+        &mut self,
+        gpu: &Gpu,
+        catalog: &mut Catalog,
+        inputs: &impl Inputs,
+    ) -> Result<vk::DescriptorSet> {
         let place = self.used / Self::SETS_A_POOL;
         if place == self.pools.len() {
             // No set has more of any type, so a pool never runs out before its sets do.
-            let each = [(Uniform::TYPE, 1), (Read::TYPE, 9), (Sampled::TYPE, 9), (Storage::TYPE, 1)];
-            self.pools.push(new_pool(gpu, "frame sets", Self::SETS_A_POOL as u32, each.into_iter())?);
+            let each =
+                [(Uniform::TYPE, 1), (Read::TYPE, 9), (Sampled::TYPE, 9), (Storage::TYPE, 1)];
+            self.pools.push(new_pool(
+                gpu,
+                "frame sets",
+                Self::SETS_A_POOL as u32,
+                each.into_iter(),
+            )?);
         }
         self.used += 1;
         write_set(gpu, catalog, *self.pools[place], inputs)
@@ -165,10 +180,16 @@ fn new_pool(
     sets: u32,
     each: impl Iterator<Item = (vk::DescriptorType, u32)>,
 ) -> Result<Owned<vk::DescriptorPool>> {
-    let sizes: Vec<_> = each.map(|(ty, count)| vk::DescriptorPoolSize { ty, descriptor_count: count * sets }).collect();
+    let sizes: Vec<_> = each
+        .map(|(ty, count)| vk::DescriptorPoolSize { ty, descriptor_count: count * sets })
+        .collect();
     let info = vk::DescriptorPoolCreateInfo::default().max_sets(sets).pool_sizes(&sizes);
     // SAFETY: the description is complete.
-    gpu.own(unsafe { gpu.device.create_descriptor_pool(&info, None) }, "vkCreateDescriptorPool", name)
+    gpu.own(
+        unsafe { gpu.device.create_descriptor_pool(&info, None) },
+        "vkCreateDescriptorPool",
+        name,
+    )
 }
 
 fn write_set<I: Inputs>(
@@ -181,22 +202,35 @@ fn write_set<I: Inputs>(
     let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
     let mut set = vk::DescriptorSet::null();
     // SAFETY: one set is asked for, and there is room for one. The wrapper would allocate a `Vec`.
-    let allocated = unsafe { (gpu.device.fp_v1_0().allocate_descriptor_sets)(gpu.device.handle(), &info, &mut set) };
+    let allocated = unsafe {
+        (gpu.device.fp_v1_0().allocate_descriptor_sets)(gpu.device.handle(), &info, &mut set)
+    };
     allocated.result().called("vkAllocateDescriptorSets", I::LAYOUT.name)?;
     gpu.name(set, I::LAYOUT.name);
 
-    let mut infos = [([vk::DescriptorBufferInfo::default()], [vk::DescriptorImageInfo::default()]); MOST_BINDINGS];
+    let mut infos = [([vk::DescriptorBufferInfo::default()], [vk::DescriptorImageInfo::default()]);
+        MOST_BINDINGS];
     let mut writes = [vk::WriteDescriptorSet::default(); MOST_BINDINGS];
-    for (number, (binding, (buffer_info, image_info))) in inputs.bindings().zip(&mut infos).enumerate() {
-        let write = writes[number].dst_set(set).dst_binding(number as u32).descriptor_type(I::LAYOUT.slots[number].1);
+    for (number, (binding, (buffer_info, image_info))) in
+        inputs.bindings().zip(&mut infos).enumerate()
+    {
+        let write = writes[number]
+            .dst_set(set)
+            .dst_binding(number as u32)
+            .descriptor_type(I::LAYOUT.slots[number].1);
         writes[number] = match binding {
             Binding::Buffer(buffer, _) => {
                 *buffer_info = [buffer.info()];
                 write.buffer_info(buffer_info)
             }
             Binding::Image(image, access, sampler) => {
-                let sampler = sampler.map_or(Ok(vk::Sampler::null()), |sampler| catalog.sampler(sampler))?;
-                *image_info = [vk::DescriptorImageInfo { sampler, image_view: image.view, image_layout: access.layout }];
+                let sampler =
+                    sampler.map_or(Ok(vk::Sampler::null()), |sampler| catalog.sampler(sampler))?;
+                *image_info = [vk::DescriptorImageInfo {
+                    sampler,
+                    image_view: image.view,
+                    image_layout: access.layout,
+                }];
                 write.image_info(image_info)
             }
         };

@@ -34,19 +34,27 @@ impl<'a> Attachments<'a> {
 impl Recorder {
     /// Runs `draw` in a rendering whose viewport is `area`, with no culling and no depth test.
     /// Everything that it reads must have been declared already.
-    pub fn render(&mut self, attachments: &Attachments<'_>, draw: impl FnOnce(&mut Self) -> Result) -> Result {
+    pub fn render(
+        &mut self,
+        attachments: &Attachments<'_>,
+        draw: impl FnOnce(&mut Self) -> Result,
+    ) -> Result {
         let Attachments { area, colors, depth } = *attachments;
         let mut attach = |attachment: Option<(ImageRef<'_>, Load)>, access: Access| {
             let info = vk::RenderingAttachmentInfo::default();
             let Some((image, load)) = attachment else { return (vk::Format::UNDEFINED, info) };
             self.need_image(image, access);
-            let info = info.image_view(image.view).image_layout(access.layout).store_op(vk::AttachmentStoreOp::STORE);
+            let info = info
+                .image_view(image.view)
+                .image_layout(access.layout)
+                .store_op(vk::AttachmentStoreOp::STORE);
             let info = match load {
                 Load::Keep => info.load_op(vk::AttachmentLoadOp::LOAD),
                 Load::Discard => info.load_op(vk::AttachmentLoadOp::DONT_CARE),
                 Load::ClearDepth(depth) => {
                     let depth_stencil = vk::ClearDepthStencilValue { depth, stencil: 0 };
-                    info.load_op(vk::AttachmentLoadOp::CLEAR).clear_value(vk::ClearValue { depth_stencil })
+                    info.load_op(vk::AttachmentLoadOp::CLEAR)
+                        .clear_value(vk::ClearValue { depth_stencil })
                 }
             };
             (image.format, info)
@@ -62,7 +70,8 @@ impl Recorder {
             .layer_count(1)
             .color_attachments(&colors[..self.formats.used_colors().len()])
             .depth_attachment(&depth);
-        let [[x, y], [width, height]] = [area.origin, area.size].map(|pair| pair.as_vec2().to_array());
+        let [[x, y], [width, height]] =
+            [area.origin, area.size].map(|pair| pair.as_vec2().to_array());
         let viewport = vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 };
         // SAFETY: the attachments are in their layouts, and hold the area.
         unsafe {
@@ -119,12 +128,22 @@ impl Recorder {
     }
 
     /// The indices are 32 bits wide.
-    pub fn bind_geometry<const N: usize>(&mut self, streams: [BufferRef<'_>; N], indices: BufferRef<'_>) {
-        let (buffers, offsets) = (streams.map(|stream| stream.raw), streams.map(|stream| stream.offset));
+    pub fn bind_geometry<const N: usize>(
+        &mut self,
+        streams: [BufferRef<'_>; N],
+        indices: BufferRef<'_>,
+    ) {
+        let (buffers, offsets) =
+            (streams.map(|stream| stream.raw), streams.map(|stream| stream.offset));
         // SAFETY: the buffers have these usages.
         unsafe {
             self.gpu.device.cmd_bind_vertex_buffers(self.commands, 0, &buffers, &offsets);
-            self.gpu.device.cmd_bind_index_buffer(self.commands, indices.raw, indices.offset, vk::IndexType::UINT32);
+            self.gpu.device.cmd_bind_index_buffer(
+                self.commands,
+                indices.raw,
+                indices.offset,
+                vk::IndexType::UINT32,
+            );
         }
     }
 
@@ -137,16 +156,37 @@ impl Recorder {
     pub fn draw_indexed(&mut self, indices: std::ops::Range<u32>) {
         self.draw_calls += 1;
         // SAFETY: the caller has checked the indices against the vertices that are bound.
-        unsafe { self.gpu.device.cmd_draw_indexed(self.commands, indices.len() as u32, 1, indices.start, 0, 0) };
+        unsafe {
+            self.gpu.device.cmd_draw_indexed(
+                self.commands,
+                indices.len() as u32,
+                1,
+                indices.start,
+                0,
+                0,
+            )
+        };
     }
 
     pub fn draw_indirect(&mut self, draws: BufferRef<'_>, range: std::ops::Range<u32>) {
-        let (stride, most) = (size_of::<vk::DrawIndexedIndirectCommand>() as u32, self.gpu.limits.max_draw_indirect_count);
+        let (stride, most) = (
+            size_of::<vk::DrawIndexedIndirectCommand>() as u32,
+            self.gpu.limits.max_draw_indirect_count,
+        );
         for first in range.clone().step_by(most as usize) {
             self.draw_calls += 1;
-            let (offset, count) = (draws.offset + u64::from(first * stride), (range.end - first).min(most));
+            let (offset, count) =
+                (draws.offset + u64::from(first * stride), (range.end - first).min(most));
             // SAFETY: each draw stays within its mesh's indices and its batch's instances.
-            unsafe { self.gpu.device.cmd_draw_indexed_indirect(self.commands, draws.raw, offset, count, stride) };
+            unsafe {
+                self.gpu.device.cmd_draw_indexed_indirect(
+                    self.commands,
+                    draws.raw,
+                    offset,
+                    count,
+                    stride,
+                )
+            };
         }
     }
 }

@@ -24,7 +24,11 @@ impl Flight {
             uploads: Uploads::default(),
             sets: SetPools::default(),
             timers: Timers::new(gpu)?,
-            counters: Buffer::readback(gpu, "counters readback", size_of::<[u32; COUNTERS]>() as u64)?,
+            counters: Buffer::readback(
+                gpu,
+                "counters readback",
+                size_of::<[u32; COUNTERS]>() as u64,
+            )?,
         })
     }
 }

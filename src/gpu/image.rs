@@ -19,8 +19,20 @@ pub struct ImageDesc {
 }
 
 impl ImageDesc {
-    pub fn flat(size: UVec2, format: vk::Format, usage: vk::ImageUsageFlags, purpose: MemoryUse) -> Self {
-        Self { kind: vk::ImageViewType::TYPE_2D, size: size.extend(1), levels: 1, format, usage, purpose }
+    pub fn flat(
+        size: UVec2,
+        format: vk::Format,
+        usage: vk::ImageUsageFlags,
+        purpose: MemoryUse,
+    ) -> Self {
+        Self {
+            kind: vk::ImageViewType::TYPE_2D,
+            size: size.extend(1),
+            levels: 1,
+            format,
+            usage,
+            purpose,
+        }
     }
 
     pub fn shaped(self, kind: vk::ImageViewType, depth: u32) -> Self {
@@ -29,7 +41,8 @@ impl ImageDesc {
 
     /// With every level down to one texel, made by blits.
     pub fn mipmapped(self) -> Self {
-        let usage = self.usage | vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
+        let usage =
+            self.usage | vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
         Self { levels: self.size.truncate().max_element().ilog2() + 1, usage, ..self }
     }
 
@@ -52,7 +65,12 @@ impl ImageDesc {
             _ => (self.size.truncate().max_element(), gpu.limits.max_image_dimension2_d),
         };
         Context::check_limit(name, side.into(), limit, "texels a side")?;
-        Context::check_limit(name, self.layers().into(), gpu.limits.max_image_array_layers, "layers")?;
+        Context::check_limit(
+            name,
+            self.layers().into(),
+            gpu.limits.max_image_array_layers,
+            "layers",
+        )?;
         if !gpu.format_features(self.format).contains(vk::FormatFeatureFlags::SAMPLED_IMAGE) {
             let text = format!("{name} is {:?}, which this device cannot sample", self.format);
             return Err(RenderError::Unsupported(text));
@@ -83,8 +101,16 @@ impl Image {
         desc.check(gpu, name)?;
         let UVec3 { x: width, y: height, z: depth } = desc.size;
         let info = vk::ImageCreateInfo::default()
-            .flags(if desc.is_cube() { vk::ImageCreateFlags::CUBE_COMPATIBLE } else { Default::default() })
-            .image_type(if desc.is_volume() { vk::ImageType::TYPE_3D } else { vk::ImageType::TYPE_2D })
+            .flags(if desc.is_cube() {
+                vk::ImageCreateFlags::CUBE_COMPATIBLE
+            } else {
+                Default::default()
+            })
+            .image_type(if desc.is_volume() {
+                vk::ImageType::TYPE_3D
+            } else {
+                vk::ImageType::TYPE_2D
+            })
             .format(desc.format)
             .extent(vk::Extent3D { width, height, depth: depth / desc.layers() })
             .mip_levels(desc.levels)
@@ -96,8 +122,16 @@ impl Image {
             let mut raw = gpu.own(gpu.device.create_image(&info, None), "vkCreateImage", name)?;
             let (image, requirements) = (*raw, gpu.device.get_image_memory_requirements(*raw));
             let (location, purpose) = (MemoryLocation::Device, desc.purpose);
-            let memory = raw.allocate(&MemoryRequest { name, requirements, location, linear: false, purpose })?;
-            gpu.device.bind_image_memory(image, memory.block, memory.offset).called("vkBindImageMemory", name)?;
+            let memory = raw.allocate(&MemoryRequest {
+                name,
+                requirements,
+                location,
+                linear: false,
+                purpose,
+            })?;
+            gpu.device
+                .bind_image_memory(image, memory.block, memory.offset)
+                .called("vkBindImageMemory", name)?;
             raw
         };
         let view = new_view(gpu, name, *raw, desc.kind, desc.format, whole_range(&desc))?;
@@ -144,7 +178,9 @@ pub fn aspect_of(format: vk::Format) -> vk::ImageAspectFlags {
     use vk::{Format as F, ImageAspectFlags as Aspect};
     match format {
         F::D16_UNORM | F::X8_D24_UNORM_PACK32 | F::D32_SFLOAT => Aspect::DEPTH,
-        F::D16_UNORM_S8_UINT | F::D24_UNORM_S8_UINT | F::D32_SFLOAT_S8_UINT => Aspect::DEPTH | Aspect::STENCIL,
+        F::D16_UNORM_S8_UINT | F::D24_UNORM_S8_UINT | F::D32_SFLOAT_S8_UINT => {
+            Aspect::DEPTH | Aspect::STENCIL
+        }
         _ => Aspect::COLOR,
     }
 }
@@ -162,7 +198,11 @@ fn new_view(
     format: vk::Format,
     range: vk::ImageSubresourceRange,
 ) -> Result<Owned<vk::ImageView>> {
-    let info = vk::ImageViewCreateInfo::default().image(image).view_type(kind).format(format).subresource_range(range);
+    let info = vk::ImageViewCreateInfo::default()
+        .image(image)
+        .view_type(kind)
+        .format(format)
+        .subresource_range(range);
     // SAFETY: the image has its memory, and the range lies within it.
     gpu.own(unsafe { gpu.device.create_image_view(&info, None) }, "vkCreateImageView", name)
 }

@@ -88,7 +88,12 @@ unsafe impl Send for Memory {}
 
 impl Memory {
     /// See each field.
-    pub fn new(block: vk::DeviceMemory, offset: u64, mapped: Option<NonNull<u8>>, token: u64) -> Self {
+    pub fn new(
+        block: vk::DeviceMemory,
+        offset: u64,
+        mapped: Option<NonNull<u8>>,
+        token: u64,
+    ) -> Self {
         Self { block, offset, mapped, token }
     }
 }
@@ -172,7 +177,9 @@ unsafe impl Allocator for DefaultAllocator {
     }
 
     fn free(&mut self, memory: Memory) {
-        let Some(allocation) = self.allocations.get_mut(memory.token as usize).and_then(Option::take) else {
+        let Some(allocation) =
+            self.allocations.get_mut(memory.token as usize).and_then(Option::take)
+        else {
             return log::error!("{memory:?} is not this allocator's to free");
         };
         self.vacant.push(memory.token);

@@ -76,7 +76,8 @@ impl Formats {
     }
 
     pub fn used_colors(&self) -> &[vk::Format] {
-        &self.colors[..self.colors.iter().filter(|&&format| format != vk::Format::UNDEFINED).count()]
+        &self.colors
+            [..self.colors.iter().filter(|&&format| format != vk::Format::UNDEFINED).count()]
     }
 }
 
@@ -113,9 +114,13 @@ impl Program {
     ) -> Result<Owned<vk::Pipeline>> {
         profiling::scope!("build pipeline", self.name);
         let values = [variant.features, variant.options];
-        let entries = [(crate::FEATURES_CONSTANT_ID, 0), (OPTIONS_ID, 4)]
-            .map(|(constant_id, offset)| vk::SpecializationMapEntry { constant_id, offset, size: 4 });
-        let constants = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&values));
+        let entries =
+            [(crate::FEATURES_CONSTANT_ID, 0), (OPTIONS_ID, 4)].map(|(constant_id, offset)| {
+                vk::SpecializationMapEntry { constant_id, offset, size: 4 }
+            });
+        let constants = vk::SpecializationInfo::default()
+            .map_entries(&entries)
+            .data(bytemuck::bytes_of(&values));
         let stages: Vec<_> = (self.shaders.iter().zip(modules))
             .map(|(shader, module)| {
                 let stage = vk::PipelineShaderStageCreateInfo::default().stage(shader.stage());
@@ -124,16 +129,24 @@ impl Program {
             .collect();
 
         let (call, created) = match &self.raster {
-            Some(raster) => ("vkCreateGraphicsPipelines", raster.build(gpu, layout, &stages, formats)),
+            Some(raster) => {
+                ("vkCreateGraphicsPipelines", raster.build(gpu, layout, &stages, formats))
+            }
             None => {
                 let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(layout);
                 // SAFETY: a test holds each program's layout to its SPIR-V.
-                let created = unsafe { gpu.device.create_compute_pipelines(gpu.pipeline_cache, &[info], None) };
+                let created = unsafe {
+                    gpu.device.create_compute_pipelines(gpu.pipeline_cache, &[info], None)
+                };
                 ("vkCreateComputePipelines", created)
             }
         };
         let created = created.map(|pipelines| pipelines[0]).map_err(|(_, error)| error);
-        gpu.own(created, call, format_args!("{} {:#x} {:#x}", self.name, variant.features, variant.options))
+        gpu.own(
+            created,
+            call,
+            format_args!("{} {:#x} {:#x}", self.name, variant.features, variant.options),
+        )
     }
 }
 
@@ -151,19 +164,26 @@ impl Raster {
             bindings.push(vk::VertexInputBindingDescription { binding, stride, input_rate });
             for &(format, offset) in stream.attributes {
                 let (location, offset) = (attributes.len() as u32, offset as u32);
-                attributes.push(vk::VertexInputAttributeDescription { location, binding, format, offset });
+                attributes.push(vk::VertexInputAttributeDescription {
+                    location,
+                    binding,
+                    format,
+                    offset,
+                });
             }
         }
         let vertices = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&bindings)
             .vertex_attribute_descriptions(&attributes);
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(self.topology);
-        let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+        let viewport =
+            vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
             .depth_clamp_enable(self.depth_clamp)
             .depth_bias_enable(self.depth_clamp)
             .line_width(1.0);
-        let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+        let samples = vk::PipelineMultisampleStateCreateInfo::default()
+            .rasterization_samples(vk::SampleCountFlags::TYPE_1);
         let has_depth = aspect_of(formats.depth).contains(vk::ImageAspectFlags::DEPTH);
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(has_depth)
@@ -176,10 +196,18 @@ impl Raster {
             .dst_alpha_blend_factor(vk::BlendFactor::ONE)
             .color_write_mask(vk::ColorComponentFlags::RGBA);
         let (colors, blends) = (formats.used_colors(), [blend; 2]);
-        let blends = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends[..colors.len()]);
+        let blends =
+            vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends[..colors.len()]);
 
         use vk::DynamicState as D;
-        let dynamic = [D::VIEWPORT, D::SCISSOR, D::CULL_MODE, D::FRONT_FACE, D::DEPTH_COMPARE_OP, D::DEPTH_BIAS];
+        let dynamic = [
+            D::VIEWPORT,
+            D::SCISSOR,
+            D::CULL_MODE,
+            D::FRONT_FACE,
+            D::DEPTH_COMPARE_OP,
+            D::DEPTH_BIAS,
+        ];
         let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
         let mut rendering = vk::PipelineRenderingCreateInfo::default()
             .color_attachment_formats(colors)

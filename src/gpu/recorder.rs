@@ -7,7 +7,8 @@ use ash::vk;
 use bytemuck::Pod;
 
 use super::{
-    Access, Binding, BufferRef, Formats, Gpu, ImageRef, Inputs, OwnedSet, PassTime, Program, Variant,
+    Access, Binding, BufferRef, Formats, Gpu, ImageRef, Inputs, OwnedSet, PassTime, Program,
+    Variant,
     catalog::{Catalog, PUSH_BYTES, STAGES},
     flight::{COUNTERS, Flight},
 };
@@ -56,12 +57,20 @@ impl Recorder {
     }
 
     /// Starts a frame, taking back whatever finished frames held.
-    pub fn begin(&mut self, commands: vk::CommandBuffer, serial: u64, completed: Option<u64>) -> Result {
+    pub fn begin(
+        &mut self,
+        commands: vk::CommandBuffer,
+        serial: u64,
+        completed: Option<u64>,
+    ) -> Result {
         self.gpu.begin_frame(serial, completed);
         self.collect(completed)?;
         let is_free = |flight: &Flight| Some(flight.serial) <= completed;
         if self.commands != vk::CommandBuffer::null() && !is_free(&self.flight) {
-            let next = self.earlier.pop_front_if(|flight| is_free(flight)).map_or_else(|| Flight::new(&self.gpu), Ok)?;
+            let next = self
+                .earlier
+                .pop_front_if(|flight| is_free(flight))
+                .map_or_else(|| Flight::new(&self.gpu), Ok)?;
             self.earlier.push_back(std::mem::replace(&mut self.flight, next));
         }
         (self.commands, self.flight.serial, self.draw_calls) = (commands, serial, 0);
@@ -77,7 +86,8 @@ impl Recorder {
         for flight in self.earlier.iter_mut().chain([&mut self.flight]) {
             if Some(flight.serial) <= completed && std::mem::take(&mut flight.unread) {
                 flight.timers.read(&self.gpu, &mut self.times)?;
-                self.counters = bytemuck::pod_read_unaligned(flight.counters.mapped(0, flight.counters.size));
+                self.counters =
+                    bytemuck::pod_read_unaligned(flight.counters.mapped(0, flight.counters.size));
             }
         }
         Ok(())
@@ -86,7 +96,10 @@ impl Recorder {
     /// Ends a frame, bringing `counters` back with it.
     pub fn end(&mut self, counters: BufferRef<'_>) {
         let raw = self.flight.counters.whole().raw;
-        self.copy_buffer(counters, BufferRef { raw, offset: 0, size: counters.size, tracker: None });
+        self.copy_buffer(
+            counters,
+            BufferRef { raw, offset: 0, size: counters.size, tracker: None },
+        );
         self.wait([Access::TRANSFER_WRITE, Access::HOST_READ]);
         self.flush();
         self.flight.unread = true;
@@ -102,18 +115,27 @@ impl Recorder {
     }
 
     /// Records under a label, with a timer and a CPU scope.
-    pub fn pass<T>(&mut self, name: &'static str, record: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn pass<T>(
+        &mut self,
+        name: &'static str,
+        record: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         profiling::scope!("pass", name);
         self.label(format_args!("{name}"), |this| {
             let queries = this.flight.timers.reserve(&this.gpu, name);
-            queries.inspect(|&[start, _]| this.flight.timers.stamp(&this.gpu, this.commands, start));
+            queries
+                .inspect(|&[start, _]| this.flight.timers.stamp(&this.gpu, this.commands, start));
             let recorded = record(this);
             queries.inspect(|&[_, end]| this.flight.timers.stamp(&this.gpu, this.commands, end));
             recorded
         })
     }
 
-    pub fn label<T>(&mut self, name: std::fmt::Arguments<'_>, record: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn label<T>(
+        &mut self,
+        name: std::fmt::Arguments<'_>,
+        record: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         self.begin_label(name);
         let recorded = record(self);
         self.end_label();
@@ -127,7 +149,12 @@ impl Recorder {
         let _ = std::io::Write::write_fmt(&mut &mut text[..63], name);
         let name = std::ffi::CStr::from_bytes_until_nul(&text).unwrap_or_default();
         // SAFETY: the buffer is recording.
-        unsafe { debug.cmd_begin_debug_utils_label(self.commands, &vk::DebugUtilsLabelEXT::default().label_name(name)) };
+        unsafe {
+            debug.cmd_begin_debug_utils_label(
+                self.commands,
+                &vk::DebugUtilsLabelEXT::default().label_name(name),
+            )
+        };
     }
 
     pub fn end_label(&mut self) {
@@ -149,7 +176,11 @@ impl Recorder {
         Ok(span)
     }
 
-    pub fn upload_each<T: Pod>(&mut self, count: usize, items: impl IntoIterator<Item = T>) -> Result<BufferRef<'static>> {
+    pub fn upload_each<T: Pod>(
+        &mut self,
+        count: usize,
+        items: impl IntoIterator<Item = T>,
+    ) -> Result<BufferRef<'static>> {
         let (span, room) = self.stage(count)?;
         room.iter_mut().zip(items).for_each(|(place, item)| *place = item);
         Ok(span)
@@ -203,7 +234,9 @@ impl Recorder {
         let memory = [std::mem::take(&mut self.memory_barrier)];
         let memory = &memory[..usize::from(!memory[0].src_stage_mask.is_empty())];
         if !memory.is_empty() || !self.image_barriers.is_empty() {
-            let info = vk::DependencyInfo::default().memory_barriers(memory).image_memory_barriers(&self.image_barriers);
+            let info = vk::DependencyInfo::default()
+                .memory_barriers(memory)
+                .image_memory_barriers(&self.image_barriers);
             // SAFETY: the buffer is recording. Uses are declared before a rendering opens, never in it.
             unsafe { self.gpu.device.cmd_pipeline_barrier2(self.commands, &info) };
             self.image_barriers.clear();
@@ -232,7 +265,12 @@ impl Recorder {
     }
 
     /// Binds a variant of `program` that suits the open rendering, if there is one, and its sets.
-    pub fn bind(&mut self, program: &'static Program, variant: Variant, sets: &[vk::DescriptorSet]) -> Result {
+    pub fn bind(
+        &mut self,
+        program: &'static Program,
+        variant: Variant,
+        sets: &[vk::DescriptorSet],
+    ) -> Result {
         let (pipeline, layout) = self.catalog.pipeline(program, variant, self.formats)?;
         self.bound = (program.bind_point(), layout);
         // SAFETY: the buffer is recording, and the pipeline was built for these formats.
@@ -246,13 +284,23 @@ impl Recorder {
     pub fn bind_sets(&mut self, first: u32, sets: &[vk::DescriptorSet]) {
         let (point, layout) = self.bound;
         // SAFETY: each pass gives the sets that its program lists.
-        unsafe { self.gpu.device.cmd_bind_descriptor_sets(self.commands, point, layout, first, sets, &[]) };
+        unsafe {
+            self.gpu.device.cmd_bind_descriptor_sets(self.commands, point, layout, first, sets, &[])
+        };
     }
 
     pub fn push<T: Pod>(&mut self, constants: &T) {
         const { assert!(size_of::<T>() <= PUSH_BYTES as usize) };
         // SAFETY: every layout has this range.
-        unsafe { self.gpu.device.cmd_push_constants(self.commands, self.bound.1, STAGES, 0, bytemuck::bytes_of(constants)) };
+        unsafe {
+            self.gpu.device.cmd_push_constants(
+                self.commands,
+                self.bound.1,
+                STAGES,
+                0,
+                bytemuck::bytes_of(constants),
+            )
+        };
     }
 
     pub fn dispatch(&mut self, [x, y, z]: [u32; 3]) {

@@ -36,10 +36,20 @@ impl Uploads {
             Some(buffer) if self.used + padded <= buffer.size => buffer,
             // The full one is retired with its contents; the next holds a whole frame like this.
             _ => {
-                let capacity = (self.total + padded + (self.total + padded).min(64 << 20) / 2).max(SMALLEST);
-                let usage = Usage::UNIFORM_BUFFER | Usage::STORAGE_BUFFER | Usage::VERTEX_BUFFER | Usage::INDEX_BUFFER;
+                let capacity =
+                    (self.total + padded + (self.total + padded).min(64 << 20) / 2).max(SMALLEST);
+                let usage = Usage::UNIFORM_BUFFER
+                    | Usage::STORAGE_BUFFER
+                    | Usage::VERTEX_BUFFER
+                    | Usage::INDEX_BUFFER;
                 self.used = 0;
-                Buffer::at(gpu, "upload ring", capacity, usage, (MemoryLocation::Upload, MemoryUse::Transfer))?
+                Buffer::at(
+                    gpu,
+                    "upload ring",
+                    capacity,
+                    usage,
+                    (MemoryLocation::Upload, MemoryUse::Transfer),
+                )?
             }
         };
         let (buffer, offset) = (self.buffer.insert(buffer), self.used);

@@ -6,7 +6,10 @@ use ash::vk::BufferUsageFlags as Usage;
 use bytemuck::Pod;
 use range_alloc::RangeAllocator;
 
-use super::{Buffer, BufferRef, Inputs, MemoryUse, Program, Read, Recorder, Variant, Write, descriptor_set, shader};
+use super::{
+    Buffer, BufferRef, Inputs, MemoryUse, Program, Read, Recorder, Variant, Write, descriptor_set,
+    shader,
+};
 use crate::error::Result;
 
 descriptor_set! {
@@ -47,7 +50,12 @@ impl<T: Pod> Table<T> {
         Self::with_usage(recorder, name, Usage::STORAGE_BUFFER, MemoryUse::Scene)
     }
 
-    pub fn with_usage(recorder: &mut Recorder, name: &'static str, usage: Usage, purpose: MemoryUse) -> Result<Self> {
+    pub fn with_usage(
+        recorder: &mut Recorder,
+        name: &'static str,
+        usage: Usage,
+        purpose: MemoryUse,
+    ) -> Result<Self> {
         let buffer = Buffer::new(&recorder.gpu, name, 16 * Self::ITEM, usage, purpose)?;
         recorder.zero_buffer(buffer.whole());
         Ok(Self { name, usage, purpose, buffer, queued: Vec::new(), item: PhantomData })
@@ -99,7 +107,8 @@ impl<T: Pod> Table<T> {
         let split = (most * size_of::<u32>()).next_multiple_of(256);
         let (span, bytes) = recorder.stage::<u8>(split + most * size_of::<T>())?;
         let (places, rows) = bytes.split_at_mut(split);
-        let (places, rows): (&mut [u32], &mut [T]) = (bytemuck::cast_slice_mut(places), bytemuck::cast_slice_mut(rows));
+        let (places, rows): (&mut [u32], &mut [T]) =
+            (bytemuck::cast_slice_mut(places), bytemuck::cast_slice_mut(rows));
         let (mut count, length) = (0, self.buffer.size / Self::ITEM);
         items.for_each(|(place, item)| {
             assert!(u64::from(place) < length, "{} has no room for item {place}", self.name);
@@ -110,32 +119,52 @@ impl<T: Pod> Table<T> {
             return Ok(None);
         }
 
-        let (places, items) = (span.part(0, split as u64), span.part(split as u64, count as u64 * Self::ITEM));
-        let set = recorder.set(&ScatterInputs { places: Read(places), items: Read(items), table: Write(self.whole()) })?;
+        let (places, items) =
+            (span.part(0, split as u64), span.part(split as u64, count as u64 * Self::ITEM));
+        let set = recorder.set(&ScatterInputs {
+            places: Read(places),
+            items: Read(items),
+            table: Write(self.whole()),
+        })?;
         recorder.bind(&SCATTER, Variant::GENERAL, &[set])?;
         recorder.push(&[count as u32, (size_of::<T>() / ROW) as u32]);
-        recorder.label(format_args!("{}", self.name), |recorder| recorder.dispatch_threads(count as u32));
+        recorder.label(format_args!("{}", self.name), |recorder| {
+            recorder.dispatch_threads(count as u32)
+        });
         Ok(Some((places, count as u32)))
     }
 
     /// Stages a run of items, to be written by [`Self::flush`].
-    pub fn queue(&mut self, recorder: &mut Recorder, range: Range<u32>, items: impl IntoIterator<Item = T>) -> Result {
+    pub fn queue(
+        &mut self,
+        recorder: &mut Recorder,
+        range: Range<u32>,
+        items: impl IntoIterator<Item = T>,
+    ) -> Result {
         if !range.is_empty() {
-            let span = recorder.upload_each(range.len(), items)?.part(0, range.len() as u64 * Self::ITEM);
+            let span =
+                recorder.upload_each(range.len(), items)?.part(0, range.len() as u64 * Self::ITEM);
             self.queued.push((span, u64::from(range.start) * Self::ITEM));
         }
         Ok(())
     }
 
     pub fn flush(&mut self, recorder: &mut Recorder) -> Result {
-        let Some(end) = self.queued.iter().map(|(span, offset)| offset + span.size).max() else { return Ok(()) };
+        let Some(end) = self.queued.iter().map(|(span, offset)| offset + span.size).max() else {
+            return Ok(());
+        };
         self.reserve(recorder, (end / Self::ITEM) as usize)?;
         recorder.copy_buffers(self.queued.drain(..), self.buffer.whole());
         Ok(())
     }
 
     /// Replaces the first `length` items.
-    pub fn write(&mut self, recorder: &mut Recorder, length: usize, items: impl IntoIterator<Item = T>) -> Result {
+    pub fn write(
+        &mut self,
+        recorder: &mut Recorder,
+        length: usize,
+        items: impl IntoIterator<Item = T>,
+    ) -> Result {
         self.queue(recorder, 0..length as u32, items)?;
         self.flush(recorder)
     }
@@ -162,7 +191,11 @@ impl Ranges {
             self.0.free_range(old);
         }
         if length > 0 {
-            let too_many = || crate::RenderError::Unsupported("the meshes have over 2^31 vertices or indices".into());
+            let too_many = || {
+                crate::RenderError::Unsupported(
+                    "the meshes have over 2^31 vertices or indices".into(),
+                )
+            };
             *held = self.0.allocate_range(length as u32).map_err(|_| too_many())?;
         }
         Ok(())

@@ -25,9 +25,15 @@ pub struct Timers {
 
 impl Timers {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(2 * MOST_PASSES as u32);
+        let info = vk::QueryPoolCreateInfo::default()
+            .query_type(vk::QueryType::TIMESTAMP)
+            .query_count(2 * MOST_PASSES as u32);
         // SAFETY: the description is complete.
-        let pool = gpu.own(unsafe { gpu.device.create_query_pool(&info, None) }, "vkCreateQueryPool", "pass times")?;
+        let pool = gpu.own(
+            unsafe { gpu.device.create_query_pool(&info, None) },
+            "vkCreateQueryPool",
+            "pass times",
+        )?;
         Ok(Self { pool, names: Vec::with_capacity(MOST_PASSES) })
     }
 
@@ -48,7 +54,14 @@ impl Timers {
 
     pub fn stamp(&self, gpu: &Gpu, commands: vk::CommandBuffer, query: u32) {
         // SAFETY: the query was reset at the start of this frame, and is written once.
-        unsafe { gpu.device.cmd_write_timestamp2(commands, vk::PipelineStageFlags2::ALL_COMMANDS, *self.pool, query) };
+        unsafe {
+            gpu.device.cmd_write_timestamp2(
+                commands,
+                vk::PipelineStageFlags2::ALL_COMMANDS,
+                *self.pool,
+                query,
+            )
+        };
     }
 
     /// Replaces `times` with this frame's, which must have finished. It never waits.
@@ -60,7 +73,9 @@ impl Timers {
         let mut ticks = [0u64; 2 * MOST_PASSES];
         let ticks = &mut ticks[..2 * self.names.len()];
         // SAFETY: these queries were written by a frame that was submitted.
-        match unsafe { gpu.device.get_query_pool_results(*self.pool, 0, ticks, vk::QueryResultFlags::TYPE_64) } {
+        match unsafe {
+            gpu.device.get_query_pool_results(*self.pool, 0, ticks, vk::QueryResultFlags::TYPE_64)
+        } {
             Err(vk::Result::NOT_READY) => return Ok(()),
             read => read.called("vkGetQueryPoolResults", "pass times")?,
         }

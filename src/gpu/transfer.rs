@@ -12,13 +12,21 @@ impl Recorder {
     }
 
     /// Copies each part to its offset in `to`, under one barrier. They must not overlap there.
-    pub fn copy_buffers<'a>(&mut self, parts: impl IntoIterator<Item = (BufferRef<'a>, u64)>, to: BufferRef<'_>) {
+    pub fn copy_buffers<'a>(
+        &mut self,
+        parts: impl IntoIterator<Item = (BufferRef<'a>, u64)>,
+        to: BufferRef<'_>,
+    ) {
         self.need_buffer(to, Access::TRANSFER_WRITE);
         for (from, offset) in parts {
             self.need_buffer(from, Access::TRANSFER_READ);
             self.flush();
             assert!(offset + from.size <= to.size);
-            let region = vk::BufferCopy { src_offset: from.offset, dst_offset: to.offset + offset, size: from.size };
+            let region = vk::BufferCopy {
+                src_offset: from.offset,
+                dst_offset: to.offset + offset,
+                size: from.size,
+            };
             // SAFETY: both ranges lie in their buffers.
             unsafe { self.gpu.device.cmd_copy_buffer(self.commands, from.raw, to.raw, &[region]) };
         }
@@ -28,7 +36,15 @@ impl Recorder {
         self.need_buffer(buffer, Access::TRANSFER_WRITE);
         self.flush();
         // SAFETY: the range lies in the buffer, on whole words.
-        unsafe { self.gpu.device.cmd_fill_buffer(self.commands, buffer.raw, buffer.offset, buffer.size, 0) };
+        unsafe {
+            self.gpu.device.cmd_fill_buffer(
+                self.commands,
+                buffer.raw,
+                buffer.offset,
+                buffer.size,
+                0,
+            )
+        };
     }
 
     /// Fills a colour image with `value` in each channel, or a depth image with that depth.
@@ -40,7 +56,13 @@ impl Recorder {
         // SAFETY: the image is in that layout, and the command suits its aspect.
         unsafe {
             if range.aspect_mask == vk::ImageAspectFlags::COLOR {
-                device.cmd_clear_color_image(self.commands, raw, layout, &vk::ClearColorValue { float32: [value; 4] }, &[range]);
+                device.cmd_clear_color_image(
+                    self.commands,
+                    raw,
+                    layout,
+                    &vk::ClearColorValue { float32: [value; 4] },
+                    &[range],
+                );
             } else {
                 let depth = vk::ClearDepthStencilValue { depth: value, stencil: 0 };
                 device.cmd_clear_depth_stencil_image(self.commands, raw, layout, &depth, &[range]);
@@ -49,21 +71,47 @@ impl Recorder {
     }
 
     /// Copies tightly packed texels into the first level. z counts slices or layers, as in its size.
-    pub fn copy_to_image(&mut self, texels: BufferRef<'_>, image: &Image, origin: UVec3, size: UVec3) {
+    pub fn copy_to_image(
+        &mut self,
+        texels: BufferRef<'_>,
+        image: &Image,
+        origin: UVec3,
+        size: UVec3,
+    ) {
         self.need_image(image.whole(), Access::TRANSFER_WRITE);
         self.flush();
-        let (region, layout) = (copy_region(texels, image, origin, size), Access::TRANSFER_WRITE.layout);
+        let (region, layout) =
+            (copy_region(texels, image, origin, size), Access::TRANSFER_WRITE.layout);
         // SAFETY: the box lies in the image, and the caller staged its texels.
-        unsafe { self.gpu.device.cmd_copy_buffer_to_image(self.commands, texels.raw, image.whole().raw, layout, &[region]) };
+        unsafe {
+            self.gpu.device.cmd_copy_buffer_to_image(
+                self.commands,
+                texels.raw,
+                image.whole().raw,
+                layout,
+                &[region],
+            )
+        };
     }
 
     pub fn copy_from_image(&mut self, image: &Image, texels: BufferRef<'_>) {
         self.need_image(image.whole(), Access::TRANSFER_READ);
         self.need_buffer(texels, Access::TRANSFER_WRITE);
         self.flush();
-        let (region, layout) = (copy_region(texels, image, UVec3::ZERO, image.desc.size), Access::TRANSFER_READ.layout);
+        let (region, layout) = (
+            copy_region(texels, image, UVec3::ZERO, image.desc.size),
+            Access::TRANSFER_READ.layout,
+        );
         // SAFETY: the caller sized the buffer for the image.
-        unsafe { self.gpu.device.cmd_copy_image_to_buffer(self.commands, image.whole().raw, layout, texels.raw, &[region]) };
+        unsafe {
+            self.gpu.device.cmd_copy_image_to_buffer(
+                self.commands,
+                image.whole().raw,
+                layout,
+                texels.raw,
+                &[region],
+            )
+        };
     }
 
     /// Stretches one image over another.
@@ -82,7 +130,10 @@ impl Recorder {
                 self.blit_level(level(written - 1), level(written));
             }
             let range = whole.range.base_mip_level(written).level_count(1);
-            self.transition(ImageRef { range, ..whole }, [Access::TRANSFER_WRITE, Access::TRANSFER_READ]);
+            self.transition(
+                ImageRef { range, ..whole },
+                [Access::TRANSFER_WRITE, Access::TRANSFER_READ],
+            );
         }
         // Level by level, the whole image has now made this change.
         whole.tracker.advance(Access::TRANSFER_READ);
@@ -90,19 +141,39 @@ impl Recorder {
 
     fn blit_level(&mut self, from: (ImageRef<'_>, u32, UVec2), to: (ImageRef<'_>, u32, UVec2)) {
         self.flush();
-        let [(src_subresource, src_offsets), (dst_subresource, dst_offsets)] = [from, to].map(|(image, level, size)| {
-            let layers = vk::ImageSubresourceLayers::default().aspect_mask(image.range.aspect_mask);
-            let end = vk::Offset3D { x: size.x as i32, y: size.y as i32, z: 1 };
-            (layers.mip_level(level).layer_count(image.range.layer_count), [vk::Offset3D::default(), end])
-        });
+        let [(src_subresource, src_offsets), (dst_subresource, dst_offsets)] =
+            [from, to].map(|(image, level, size)| {
+                let layers =
+                    vk::ImageSubresourceLayers::default().aspect_mask(image.range.aspect_mask);
+                let end = vk::Offset3D { x: size.x as i32, y: size.y as i32, z: 1 };
+                (
+                    layers.mip_level(level).layer_count(image.range.layer_count),
+                    [vk::Offset3D::default(), end],
+                )
+            });
         let region = vk::ImageBlit { src_subresource, src_offsets, dst_subresource, dst_offsets };
         let (read, written) = (Access::TRANSFER_READ.layout, Access::TRANSFER_WRITE.layout);
         // SAFETY: both levels are in those layouts, and of formats that every device can blit.
-        unsafe { self.gpu.device.cmd_blit_image(self.commands, from.0.raw, read, to.0.raw, written, &[region], vk::Filter::LINEAR) };
+        unsafe {
+            self.gpu.device.cmd_blit_image(
+                self.commands,
+                from.0.raw,
+                read,
+                to.0.raw,
+                written,
+                &[region],
+                vk::Filter::LINEAR,
+            )
+        };
     }
 }
 
-fn copy_region(texels: BufferRef<'_>, image: &Image, origin: UVec3, size: UVec3) -> vk::BufferImageCopy {
+fn copy_region(
+    texels: BufferRef<'_>,
+    image: &Image,
+    origin: UVec3,
+    size: UVec3,
+) -> vk::BufferImageCopy {
     assert!((origin + size).cmple(image.desc.size).all());
     let [[slice, slices], [layer, layers]] = match image.desc.is_volume() {
         true => [[origin.z, size.z], [0, 1]],

@@ -53,7 +53,12 @@ setters!(HostDevice {
 
 impl HostDevice {
     /// With nothing optional enabled, and memory from a [`DefaultAllocator`].
-    pub fn new(instance: &ash::Instance, physical: vk::PhysicalDevice, device: &ash::Device, queue_family: u32) -> Self {
+    pub fn new(
+        instance: &ash::Instance,
+        physical: vk::PhysicalDevice,
+        device: &ash::Device,
+        queue_family: u32,
+    ) -> Self {
         Self {
             instance: instance.clone(),
             physical,
@@ -78,17 +83,38 @@ impl HostDevice {
     ///
     /// As for [`Atmosphere::new`](crate::Atmosphere::new).
     pub(crate) unsafe fn open(self) -> Result<Gpu> {
-        let Self { instance, physical, device, queue_family, debug_utils, anisotropy, pipeline_cache, .. } = self;
+        let Self {
+            instance,
+            physical,
+            device,
+            queue_family,
+            debug_utils,
+            anisotropy,
+            pipeline_cache,
+            ..
+        } = self;
         // SAFETY: the caller vouches for the handles.
         let missing = unsafe { Requirements::missing(&instance, physical) };
         if !missing.is_empty() {
-            return Err(RenderError::Unsupported(format!("the device lacks {}", missing.join(", "))));
+            return Err(RenderError::Unsupported(format!(
+                "the device lacks {}",
+                missing.join(", ")
+            )));
         }
         let allocator = match self.allocator {
             Some(allocator) => allocator,
             // SAFETY: as above, and the device outlives the renderer that will own this.
             None => Box::new(unsafe { DefaultAllocator::new(&instance, physical, &device) }?),
         };
-        Ok(Context::new(ContextDesc { instance, physical, device, queue_family, debug_utils, anisotropy, pipeline_cache, allocator }))
+        Ok(Context::new(ContextDesc {
+            instance,
+            physical,
+            device,
+            queue_family,
+            debug_utils,
+            anisotropy,
+            pipeline_cache,
+            allocator,
+        }))
     }
 }

@@ -35,7 +35,11 @@ setters!(Frame {
 
 impl Frame {
     /// See each field.
-    pub fn new(commands: vk::CommandBuffer, serial: u64, completed: impl Into<Option<u64>>) -> Self {
+    pub fn new(
+        commands: vk::CommandBuffer,
+        serial: u64,
+        completed: impl Into<Option<u64>>,
+    ) -> Self {
         Self { commands, serial, completed: completed.into(), mask: None, bounds: None }
     }
 }

@@ -22,9 +22,11 @@ pub struct ImageState {
 
 impl ImageState {
     /// Before: its contents may be thrown away, outside the rectangle too.
-    pub const UNDEFINED: Self = Self { layout: L::UNDEFINED, stages: S::ALL_COMMANDS, access: A::MEMORY_WRITE };
+    pub const UNDEFINED: Self =
+        Self { layout: L::UNDEFINED, stages: S::ALL_COMMANDS, access: A::MEMORY_WRITE };
     /// After: it goes to the swapchain.
-    pub const PRESENT: Self = Self { layout: L::PRESENT_SRC_KHR, stages: S::ALL_COMMANDS, access: A::NONE };
+    pub const PRESENT: Self =
+        Self { layout: L::PRESENT_SRC_KHR, stages: S::ALL_COMMANDS, access: A::NONE };
     /// Drawn to, as a colour attachment.
     pub const COLOR_ATTACHMENT: Self = Self::of(Access::COLOR_ATTACHMENT);
     /// Tested and drawn to, as a depth attachment.
@@ -86,7 +88,17 @@ impl HostImage {
         [before, after]: [ImageState; 2],
     ) -> Self {
         let size = size.into();
-        Self { image, view, format, size, rect: Rect::sized(size), level: 0, layer: 0, before, after }
+        Self {
+            image,
+            view,
+            format,
+            size,
+            rect: Rect::sized(size),
+            level: 0,
+            layer: 0,
+            before,
+            after,
+        }
     }
 
     pub(crate) fn is_part_of_same(&self, other: &Self) -> bool {
@@ -104,7 +116,12 @@ pub struct Borrowed {
 impl Borrowed {
     pub fn new(field: &'static str, host: HostImage) -> Result<Self> {
         let inside = host.rect.size.min_element() > 0 && host.rect.end().cmple(host.size).all();
-        check::that(inside, field, host.rect, format_args!("not empty, and within the image's {}", host.size))?;
+        check::that(
+            inside,
+            field,
+            host.rect,
+            format_args!("not empty, and within the image's {}", host.size),
+        )?;
         let defined = !matches!(host.after.layout, L::UNDEFINED | L::PREINITIALIZED);
         check::that(defined, field, host.after.layout, "left in a layout that keeps its contents")?;
         Ok(Self { host, tracker: Tracker::after(host.before.access()) })
@@ -113,7 +130,8 @@ impl Borrowed {
     pub fn image(&self) -> ImageRef<'_> {
         let HostImage { image: raw, view, format, level, layer, .. } = self.host;
         let range = vk::ImageSubresourceRange::default().aspect_mask(aspect_of(format));
-        let range = range.base_mip_level(level).level_count(1).base_array_layer(layer).layer_count(1);
+        let range =
+            range.base_mip_level(level).level_count(1).base_array_layer(layer).layer_count(1);
         ImageRef { raw, view, format, range, tracker: &self.tracker }
     }
 

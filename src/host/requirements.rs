@@ -22,11 +22,15 @@ impl Requirements {
     pub const API_VERSION: u32 = vk::API_VERSION_1_3;
 
     /// What the queue that runs its commands must be able to do.
-    pub const QUEUE_FLAGS: vk::QueueFlags =
-        vk::QueueFlags::from_raw(vk::QueueFlags::GRAPHICS.as_raw() | vk::QueueFlags::COMPUTE.as_raw());
+    pub const QUEUE_FLAGS: vk::QueueFlags = vk::QueueFlags::from_raw(
+        vk::QueueFlags::GRAPHICS.as_raw() | vk::QueueFlags::COMPUTE.as_raw(),
+    );
 
     /// Turns on the features that it needs, and leaves the host's own as they are.
-    pub fn enable(features: &mut vk::PhysicalDeviceFeatures, features_1_3: &mut vk::PhysicalDeviceVulkan13Features<'_>) {
+    pub fn enable(
+        features: &mut vk::PhysicalDeviceFeatures,
+        features_1_3: &mut vk::PhysicalDeviceVulkan13Features<'_>,
+    ) {
         for (_, feature) in needed(features, features_1_3) {
             *feature = vk::TRUE;
         }
@@ -41,7 +45,8 @@ impl Requirements {
         // SAFETY: the caller vouches for the handles.
         let properties = unsafe { instance.get_physical_device_properties(physical) };
         if properties.api_version < Self::API_VERSION {
-            let [major, minor] = [vk::api_version_major, vk::api_version_minor].map(|part| part(properties.api_version));
+            let [major, minor] = [vk::api_version_major, vk::api_version_minor]
+                .map(|part| part(properties.api_version));
             return vec![format!("Vulkan 1.3 (it has {major}.{minor})")];
         }
         let mut features_1_3 = vk::PhysicalDeviceVulkan13Features::default();
@@ -52,7 +57,9 @@ impl Requirements {
             instance.get_physical_device_queue_family_properties(physical)
         };
         let mut features = chain.features;
-        let lacking = needed(&mut features, &mut features_1_3).into_iter().filter(|(_, has)| **has == vk::FALSE);
+        let lacking = needed(&mut features, &mut features_1_3)
+            .into_iter()
+            .filter(|(_, has)| **has == vk::FALSE);
         let mut missing: Vec<_> = lacking.map(|(name, _)| name.to_owned()).collect();
 
         if !families.iter().any(|family| family.queue_flags.contains(Self::QUEUE_FLAGS)) {
@@ -61,15 +68,26 @@ impl Requirements {
         // The limits in which it needs more than Vulkan guarantees.
         let limits = properties.limits;
         for (name, has, needs) in [
-            ("maxPerStageDescriptorStorageBuffers", limits.max_per_stage_descriptor_storage_buffers, 16),
+            (
+                "maxPerStageDescriptorStorageBuffers",
+                limits.max_per_stage_descriptor_storage_buffers,
+                16,
+            ),
             ("maxPerStageDescriptorSamplers", limits.max_per_stage_descriptor_samplers, 17),
-            ("maxPerStageDescriptorSampledImages", limits.max_per_stage_descriptor_sampled_images, 17),
+            (
+                "maxPerStageDescriptorSampledImages",
+                limits.max_per_stage_descriptor_sampled_images,
+                17,
+            ),
         ] {
             missing.extend((has < needs).then(|| format!("{name} of {needs} (it has {has})")));
         }
         // SAFETY: as above.
-        let depth = unsafe { instance.get_physical_device_format_properties(physical, vk::Format::D32_SFLOAT) };
-        if !depth.optimal_tiling_features.contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT) {
+        let depth = unsafe {
+            instance.get_physical_device_format_properties(physical, vk::Format::D32_SFLOAT)
+        };
+        if !depth.optimal_tiling_features.contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT)
+        {
             missing.push("D32_SFLOAT depth attachments".into());
         }
         missing

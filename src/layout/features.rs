@@ -1,7 +1,9 @@
 //! Which parts of the shaders a scene needs.
 
 use super::{bit_if, bits};
-use crate::scene::{Fallback, Light, LightKind, Look, Object, Relief, Scene, TextureKind, Zone, Zoning};
+use crate::scene::{
+    Fallback, Light, LightKind, Look, Object, Relief, Scene, TextureKind, Zone, Zoning,
+};
 
 bits! {
     /// The bits of `ZL_FEATURES`.
@@ -50,7 +52,10 @@ fn of_masks(light_mask: u32, shadow_mask: u32) -> u32 {
 }
 
 fn of_look(scene: &Scene, look: &Look) -> u32 {
-    let lighting = look.texture.filter(|_| look.texture_lighting).map(|texture| scene.textures[texture].kind());
+    let lighting = look
+        .texture
+        .filter(|_| look.texture_lighting)
+        .map(|texture| scene.textures[texture].kind());
     of_masks(look.light_mask, look.shadow_mask)
         | bit_if(look.ambient_ground.is_some(), HEMISPHERE)
         | bit_if(look.height_fog.is_some(), HEIGHT_FOG)
@@ -80,10 +85,15 @@ pub fn of_object(object: &Object) -> u32 {
 pub fn of_light(light: &Light) -> u32 {
     let kind = match light.kind {
         LightKind::Directional => SUN | bit_if(light.shadows, SUN_SHADOWS),
-        kind => LOCAL_LIGHTS | bit_if(kind == LightKind::Spot, SPOTS) | bit_if(light.shadows, LOCAL_SHADOWS),
+        kind => {
+            LOCAL_LIGHTS
+                | bit_if(kind == LightKind::Spot, SPOTS)
+                | bit_if(light.shadows, LOCAL_SHADOWS)
+        }
     };
     // With every bit on the surfaces, any light with a bit reaches them.
-    kind | bit_if(light.light_mask == 0, LIGHT_MASKS | SHADOW_MASKS) | bit_if(light.view_mask != u32::MAX, LIGHT_MASKS)
+    kind | bit_if(light.light_mask == 0, LIGHT_MASKS | SHADOW_MASKS)
+        | bit_if(light.view_mask != u32::MAX, LIGHT_MASKS)
 }
 
 /// Adds the scene's own features to those of its `items`, and drops any that can do nothing.
@@ -140,9 +150,11 @@ impl Tally {
         }
         let mut flipped = std::mem::replace(&mut self.slots[slot], bits) ^ bits;
         while flipped != 0 {
-            let (place, bit) = (flipped.trailing_zeros() as usize, flipped & flipped.wrapping_neg());
+            let (place, bit) =
+                (flipped.trailing_zeros() as usize, flipped & flipped.wrapping_neg());
             flipped ^= bit;
-            self.counts[place] = self.counts[place].wrapping_add_signed(if bits & bit != 0 { 1 } else { -1 });
+            self.counts[place] =
+                self.counts[place].wrapping_add_signed(if bits & bit != 0 { 1 } else { -1 });
             self.any = self.any & !bit | bit_if(self.counts[place] > 0, bit);
         }
     }

@@ -66,7 +66,13 @@ impl GpuLight {
                 // As steep as an `f32` cosine can tell apart, for a cone with a hard edge.
                 let cone_scale = 1.0 / (cos_inner - cos_outer).max(1e-6);
                 let direction = light.direction.normalize();
-                Self { direction, cone_scale, cone_offset: -cos_outer * cone_scale, cos_outer, ..point }
+                Self {
+                    direction,
+                    cone_scale,
+                    cone_offset: -cos_outer * cone_scale,
+                    cos_outer,
+                    ..point
+                }
             }
         }
     }

@@ -97,7 +97,11 @@ impl GpuPlanar {
     }
 
     pub fn decoded(self, boundary: Option<Boundary>) -> Self {
-        boundary.map_or(self, |Boundary { level, scale, .. }| Self { base: -level * scale, scale, ..self })
+        boundary.map_or(self, |Boundary { level, scale, .. }| Self {
+            base: -level * scale,
+            scale,
+            ..self
+        })
     }
 
     /// Cells along x and z of its survey.
@@ -109,7 +113,14 @@ impl GpuPlanar {
 impl GpuMask {
     /// Dims nothing.
     pub fn none() -> Self {
-        Self { sun: 1.0, lit_sun: 1.0, fill: 1.0, local_height: -ENDLESS, explored_width: 1.0, ..Self::zeroed() }
+        Self {
+            sun: 1.0,
+            lit_sun: 1.0,
+            fill: 1.0,
+            local_height: -ENDLESS,
+            explored_width: 1.0,
+            ..Self::zeroed()
+        }
     }
 
     pub fn of(scene: &Scene, mask: &LightMask) -> Self {
@@ -130,7 +141,8 @@ impl GpuMask {
             ..Self::none()
         };
         if let Some(band) = boundary.and_then(|boundary| boundary.band) {
-            (packed.band_color, packed.band_width, packed.band_opacity) = (band.color, band.width, band.opacity);
+            (packed.band_color, packed.band_width, packed.band_opacity) =
+                (band.color, band.width, band.opacity);
         }
         if let Some(rim) = boundary.and_then(|boundary| boundary.rim) {
             (packed.rim_color, packed.rim_width) = (rim.color, rim.width);
@@ -148,8 +160,15 @@ impl GpuMask {
 
 impl GpuGroundFog {
     /// `ground` is the least and greatest world y of the ground.
-    pub fn of(fog: &GroundFog, fill_light: f32, [lowest, highest]: [f32; 2], eye: Vec3, time: f64) -> Self {
-        let (billow, lift) = (fog.billow.unwrap_or_default(), fog.billow.map_or(0.0, |billow| billow.height));
+    pub fn of(
+        fog: &GroundFog,
+        fill_light: f32,
+        [lowest, highest]: [f32; 2],
+        eye: Vec3,
+        time: f64,
+    ) -> Self {
+        let (billow, lift) =
+            (fog.billow.unwrap_or_default(), fog.billow.map_or(0.0, |billow| billow.height));
         let [carried, rolled] = [1.0, BILLOW_ROLL].map(|pace| {
             let metres = eye.xz().as_dvec2() - billow.wind.as_dvec2() * time * pace;
             (metres / (f64::from(billow.size) * BILLOW_PERIOD)).rem_euclid(DVec2::ONE).as_vec2()
@@ -165,7 +184,10 @@ impl GpuGroundFog {
             billow_height: lift,
             billow_size: billow.size,
             glow_reach: fog.glow_reach(),
-            bounds: Vec2::new((lowest - eye.y) - fog.depth - fog.softness, (highest - eye.y) + fog.height + lift),
+            bounds: Vec2::new(
+                (lowest - eye.y) - fog.depth - fog.softness,
+                (highest - eye.y) + fog.height + lift,
+            ),
             ..Self::zeroed()
         }
     }

@@ -57,7 +57,11 @@ impl GpuMaterial {
             color: material.color,
             alpha: material.alpha,
             emissive: material.emissive,
-            alpha_cutoff: if material.alpha_mode == AlphaMode::Mask { material.alpha_cutoff } else { 0.0 },
+            alpha_cutoff: if material.alpha_mode == AlphaMode::Mask {
+                material.alpha_cutoff
+            } else {
+                0.0
+            },
             specular_color: material.specular_color,
             specular: material.specular,
             roughness: material.roughness,
@@ -84,14 +88,17 @@ impl GpuMaterial {
 
 impl Material {
     pub(crate) fn options(&self) -> u32 {
-        let maps = self.maps().iter().rev().fold(0, |bits, (_, map)| bits << 1 | u32::from(map.is_some()));
+        let maps =
+            self.maps().iter().rev().fold(0, |bits, (_, map)| bits << 1 | u32::from(map.is_some()));
         maps | bit_if(self.alpha_mode == AlphaMode::Mask, option::ALPHA_MASK)
     }
 
     /// Whether the G-buffer needs its second attachment to hold this.
     pub(crate) fn has_extras(&self) -> bool {
         let maps = [self.specular_color_map, self.occlusion_map, self.light_map];
-        self.translucency > 0.0 || self.specular_color != Vec3::ONE || maps.iter().any(Option::is_some)
+        self.translucency > 0.0
+            || self.specular_color != Vec3::ONE
+            || maps.iter().any(Option::is_some)
     }
 }
 

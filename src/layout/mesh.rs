@@ -25,9 +25,14 @@ twins! {
 
 impl Attributes {
     pub fn of(mesh: &Mesh, vertex: usize) -> Self {
-        let normal = mesh.normals.get(vertex).map_or(Vec4::ZERO, |normal| normal.normalize_or_zero().extend(0.0));
+        let normal = mesh
+            .normals
+            .get(vertex)
+            .map_or(Vec4::ZERO, |normal| normal.normalize_or_zero().extend(0.0));
         let tangent = mesh.tangents.get(vertex);
-        let tangent = tangent.map_or(Vec4::ZERO, |tangent| tangent.truncate().normalize_or_zero().extend(tangent.w.signum()));
+        let tangent = tangent.map_or(Vec4::ZERO, |tangent| {
+            tangent.truncate().normalize_or_zero().extend(tangent.w.signum())
+        });
         let uv = mesh.uvs.get(vertex).copied().unwrap_or_default();
         Self {
             normal: (normal * 32767.0).round().to_array().map(|value| value as i16),
@@ -42,7 +47,8 @@ impl GpuInfluence {
     pub fn of(influence: &Influence) -> Self {
         let weights = Vec4::from(influence.weights);
         // A joint of no weight may lie past the pose, and is still read.
-        let joints = std::array::from_fn(|i| if weights[i] > 0.0 { influence.joints[i] } else { 0 });
+        let joints =
+            std::array::from_fn(|i| if weights[i] > 0.0 { influence.joints[i] } else { 0 });
         Self { joints, weights: unorm16(weights / weights.element_sum()) }
     }
 }

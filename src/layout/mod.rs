@@ -13,7 +13,10 @@ pub(crate) mod paint;
 pub(crate) mod view;
 pub(crate) mod zone;
 
-pub use self::{object::{Bounds, Classification}, output::DebugView};
+pub use self::{
+    object::{Bounds, Classification},
+    output::DebugView,
+};
 
 /// Distances at or past this stand for infinity, which shaders cannot always be trusted with.
 pub(crate) const ENDLESS: f32 = 1e18;

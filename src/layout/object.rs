@@ -109,16 +109,27 @@ setters!(Bounds {
 impl Bounds {
     /// A box in some object's space, under that object's transform, with all mask bits set.
     pub fn new(transform: impl Into<Affine3A>, bounds: Aabb, zoning: Zoning) -> Self {
-        let Solid { center, half_edges: [half_x, half_y, half_z] } = Solid::new(&transform.into(), bounds);
+        let Solid { center, half_edges: [half_x, half_y, half_z] } =
+            Solid::new(&transform.into(), bounds);
         let [zone_mask, light_mask, shadow_mask] = [u32::MAX; 3];
-        Self { center: center.world(), zoning: zoning as u32, half_x, zone_mask, half_y, light_mask, half_z, shadow_mask }
+        Self {
+            center: center.world(),
+            zoning: zoning as u32,
+            half_x,
+            zone_mask,
+            half_y,
+            light_mask,
+            half_z,
+            shadow_mask,
+        }
     }
 }
 
 impl Classification {
     /// The zones that blend at the object, best first, each by its number and with its weight.
     pub fn layers(&self) -> impl Iterator<Item = (u32, f32)> + use<> {
-        let layers = self.layer_zones.into_iter().zip(self.layer_weights).filter(|&(_, weight)| weight > 0);
+        let layers =
+            self.layer_zones.into_iter().zip(self.layer_weights).filter(|&(_, weight)| weight > 0);
         layers.map(|(zone, weight)| (zone.into(), f32::from(weight) / 65535.0))
     }
 }

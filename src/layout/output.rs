@@ -64,7 +64,8 @@ impl DebugView {
 
     /// As the command's `--view` spells it.
     pub fn name(self) -> &'static str {
-        ["final", "zones", "mask", "fog", "ground-fog", "albedo", "normals", "depth", "lights"][self as usize]
+        ["final", "zones", "mask", "fog", "ground-fog", "albedo", "normals", "depth", "lights"]
+            [self as usize]
     }
 }
 

@@ -57,7 +57,9 @@ impl PaintShape {
             Outline::Circle { radius } => (0, *radius, Vec2::ZERO, &[]),
             Outline::Capsule { to, radius } => (0, *radius, *to, &[]),
             Outline::Box { size } => (1, 0.0, *size / 2.0, &[]),
-            Outline::Cone { radius, half_angle } => (2, *radius, Vec2::from_angle(*half_angle), &[]),
+            Outline::Cone { radius, half_angle } => {
+                (2, *radius, Vec2::from_angle(*half_angle), &[])
+            }
             Outline::Polygon { points } => (3, 0.0, Vec2::ZERO, points),
         };
         let first_point = points.len() as u32;

@@ -122,7 +122,8 @@ impl Bins {
     }
 
     pub fn group_words(&self) -> u32 {
-        self.groups.element_product() * (self.light_count.div_ceil(32) + self.air_count.div_ceil(32))
+        self.groups.element_product()
+            * (self.light_count.div_ceil(32) + self.air_count.div_ceil(32))
     }
 }
 
@@ -158,7 +159,11 @@ impl GpuView {
             size: size.as_vec2(),
             ..Self::zeroed()
         };
-        view.set_zones(scene, zones.layers_at(lens.eye.into()), zones.layers_at(Point { anchor: lens.eye, offset: lens.forward * lens.far }));
+        view.set_zones(
+            scene,
+            zones.layers_at(lens.eye.into()),
+            zones.layers_at(Point { anchor: lens.eye, offset: lens.forward * lens.far }),
+        );
         view
     }
 
@@ -166,10 +171,13 @@ impl GpuView {
     fn set_zones(&mut self, scene: &Scene, eye: Layers, far: Layers) {
         self.eye_zones = eye.zones.into();
         self.eye_weights = eye.weights.into();
-        let overrides = eye.zones.map(|zone| scene.numbered_zone(zone).is_some_and(|zone| zone.r#override));
+        let overrides =
+            eye.zones.map(|zone| scene.numbered_zone(zone).is_some_and(|zone| zone.r#override));
         self.override_weights = self.eye_weights * Vec4::from(overrides.map(f32::from));
 
-        let falls = far.zones.map(|zone| zone == DEFAULT_ZONE && scene.settings().fallback == Fallback::Camera);
+        let falls = far
+            .zones
+            .map(|zone| zone == DEFAULT_ZONE && scene.settings().fallback == Fallback::Camera);
         let kept = Vec4::from(far.weights) * (1.0 - self.override_weights.element_sum()).max(0.0);
         let fallen = kept * Vec4::from(falls.map(f32::from));
         let eye_weights = self.override_weights + self.eye_weights * fallen.element_sum();
@@ -190,7 +198,8 @@ impl GpuView {
         self.suns[0] = Sun::none();
         let mut shadows = 0..;
         for (place, light) in self.suns.iter_mut().zip(suns) {
-            *place = Sun::of(light, if light.shadows && with_shadows { shadows.next() } else { None });
+            *place =
+                Sun::of(light, if light.shadows && with_shadows { shadows.next() } else { None });
             self.sun_count += 1;
         }
     }

@@ -87,7 +87,11 @@ impl GpuZone {
         let [near, far] = map.neighbours(number);
         let scale_y = zone.transform.scale.y.abs();
         Self {
-            rank: UVec3::new(i32::MAX.abs_diff(rank.priority.0), rank.volume, short_serial(rank.serial)),
+            rank: UVec3::new(
+                i32::MAX.abs_diff(rank.priority.0),
+                rank.volume,
+                short_serial(rank.serial),
+            ),
             zone_mask: zone.zone_mask,
             origin: shape.origin,
             flags: packed.flags
@@ -117,7 +121,8 @@ impl GpuZone {
             fog_start: look.fog.start,
             fog_end: look.fog.end.min(ENDLESS),
             sun_scatter: look.fog.sun_scatter,
-            flags: bit_if(look.height_fog.is_some(), flag::HEIGHT_FOG) | bit_if(look.texture_lighting, flag::TEXTURE_LIGHTING),
+            flags: bit_if(look.height_fog.is_some(), flag::HEIGHT_FOG)
+                | bit_if(look.texture_lighting, flag::TEXTURE_LIGHTING),
             light_mask: look.light_mask,
             shadow_mask: look.shadow_mask,
             mask_strength: 1.0,
@@ -130,7 +135,9 @@ impl GpuZone {
         };
         match texture {
             None => packed,
-            Some(Placement::Cube(layer)) => Self { flags: packed.flags | flag::CUBE, cube_layer: layer as f32, ..packed },
+            Some(Placement::Cube(layer)) => {
+                Self { flags: packed.flags | flag::CUBE, cube_layer: layer as f32, ..packed }
+            }
             Some(Placement::Volume { origin, size }) => Self {
                 flags: packed.flags | flag::VOLUME,
                 volume_origin: origin.as_vec3(),

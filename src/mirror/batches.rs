@@ -106,16 +106,23 @@ impl Batches {
         for (draw, &((state, _), batch)) in (0..).zip(&self.order) {
             // A little slack, so that most additions need no new layout.
             let entry = &mut self.batches[batch];
-            entry.value = Room { draw, first_instance: self.instance_count, instances: entry.users + entry.users / 32 };
+            entry.value = Room {
+                draw,
+                first_instance: self.instance_count,
+                instances: entry.users + entry.users / 32,
+            };
             self.instance_count += entry.value.instances;
             Run::extend(&mut self.runs, state, draw);
         }
 
         let batches = &self.batches;
-        let draws = self.order.iter().map(|&((_, mesh), batch)| meshes.stored[mesh as usize].draw(batches[batch].value.first_instance));
+        let draws = self.order.iter().map(|&((_, mesh), batch)| {
+            meshes.stored[mesh as usize].draw(batches[batch].value.first_instance)
+        });
         self.empty_draws.write(recorder, self.order.len(), draws)?;
         let rooms = (0..batches.span()).map(|batch| &batches[batch].value);
-        let rows = rooms.map(|&Room { draw, first_instance, .. }| GpuBatch { draw, first_instance });
+        let rows =
+            rooms.map(|&Room { draw, first_instance, .. }| GpuBatch { draw, first_instance });
         self.table.write(recorder, batches.span() as usize, rows)
     }
 }

@@ -47,9 +47,20 @@ pub struct CanvasMirror {
 
 impl CanvasMirror {
     /// `underlay` is what changed in the texture that it is painted over.
-    pub fn stage(&mut self, recorder: &mut Recorder, scene: &Scene, mask: &LightMask, underlay: Option<Rect>) -> Result<Option<PaintJob>> {
+    pub fn stage(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        mask: &LightMask,
+        underlay: Option<Rect>,
+    ) -> Result<Option<PaintJob>> {
         let planar = mask.canvas_planar().expect("only a painted mask has a canvas");
-        let desc = ImageDesc::flat(planar.resolution, HALF_FORMAT, vk::ImageUsageFlags::STORAGE, MemoryUse::Mask);
+        let desc = ImageDesc::flat(
+            planar.resolution,
+            HALF_FORMAT,
+            vk::ImageUsageFlags::STORAGE,
+            MemoryUse::Mask,
+        );
         let is_new = Image::ensure(&mut self.image, &recorder.gpu, "mask canvas", desc)?;
         self.painting.sync(scene);
 
@@ -60,7 +71,8 @@ impl CanvasMirror {
             self.tiles.mark(Rect::sized(planar.resolution));
         }
         if let Some((texture, rect)) = mask.texture().zip(underlay) {
-            let area = mask.planar(scene.textures[texture].size().truncate(), mask.filter).area_of(rect);
+            let area =
+                mask.planar(scene.textures[texture].size().truncate(), mask.filter).area_of(rect);
             planar.texels_in(area).into_iter().for_each(|rect| self.tiles.mark(rect));
         }
         self.tiles.take_damage(&mut self.painting, &planar);
@@ -72,7 +84,8 @@ impl CanvasMirror {
 
     fn basis(&self, scene: &Scene, mask: &LightMask, planar: &Planar) -> PaintConstants {
         let texel = planar.texel.max_element() as f32;
-        let edge = mask.shaded_boundary().map_or(0.0, |boundary| boundary.blend_width / 2.0) + texel;
+        let edge =
+            mask.shaded_boundary().map_or(0.0, |boundary| boundary.blend_width / 2.0) + texel;
         let glow = mask.ground_fog.map_or(0.0, |fog| fog.glow_reach());
         let mut basis = PaintConstants {
             underlay: GpuPlanar::constant(0.0),
@@ -93,37 +106,62 @@ impl CanvasMirror {
     /// Marks the strips that a move of the centre brings in. False if nothing can be kept.
     fn follow(&mut self, mask: &LightMask, planar: &Planar) -> bool {
         let (steps, resolution) = (mask.canvas_steps(), planar.resolution);
-        let (old_steps, old_corner) = (std::mem::replace(&mut self.steps, steps), std::mem::replace(&mut self.corner, planar.corner));
-        self.shift = steps.map_or(UVec2::ZERO, |steps| steps.rem_euclid(resolution.as_dvec2()).as_uvec2());
-        let Some((new, old)) = steps.zip(old_steps) else { return steps == old_steps && planar.corner == old_corner };
+        let (old_steps, old_corner) = (
+            std::mem::replace(&mut self.steps, steps),
+            std::mem::replace(&mut self.corner, planar.corner),
+        );
+        self.shift =
+            steps.map_or(UVec2::ZERO, |steps| steps.rem_euclid(resolution.as_dvec2()).as_uvec2());
+        let Some((new, old)) = steps.zip(old_steps) else {
+            return steps == old_steps && planar.corner == old_corner;
+        };
 
-        let moved: IVec2 = (new - old).clamp(-resolution.as_dvec2(), resolution.as_dvec2()).as_ivec2();
+        let moved: IVec2 =
+            (new - old).clamp(-resolution.as_dvec2(), resolution.as_dvec2()).as_ivec2();
         for axis in (0..2).filter(|&axis| moved[axis] != 0) {
             let mut strip = Rect::sized(resolution);
             strip.size[axis] = moved[axis].unsigned_abs();
-            strip.origin[axis] = if moved[axis] > 0 { resolution[axis] - strip.size[axis] } else { 0 };
+            strip.origin[axis] =
+                if moved[axis] > 0 { resolution[axis] - strip.size[axis] } else { 0 };
             self.tiles.mark(strip);
         }
         true
     }
 
-    fn upload(&mut self, recorder: &mut Recorder, scene: &Scene, basis: PaintConstants) -> Result<PaintJob> {
+    fn upload(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        basis: PaintConstants,
+    ) -> Result<PaintJob> {
         let Self { tiles, painting, points, corner, .. } = self;
         if tiles.used.iter().any(|&id| painting[id].sight.len() > MOST_SIGHT_CORNERS) {
-            let text = format!("a shape's line of sight has more than {MOST_SIGHT_CORNERS} corners");
+            let text =
+                format!("a shape's line of sight has more than {MOST_SIGHT_CORNERS} corners");
             return Err(RenderError::Unsupported(text));
         }
         points.clear();
-        let shapes = tiles.used.iter().map(|&id| PaintShape::of(&scene.shapes[id], &painting[id].sight, *corner, points));
+        let shapes = tiles
+            .used
+            .iter()
+            .map(|&id| PaintShape::of(&scene.shapes[id], &painting[id].sight, *corner, points));
         let shapes = recorder.upload_each(tiles.used.len(), shapes)?;
-        let dirty = tiles.dirty.iter().map(|tile| PaintTile { origin: tile.origin, first: tile.first, count: tile.count });
+        let dirty = tiles.dirty.iter().map(|tile| PaintTile {
+            origin: tile.origin,
+            first: tile.first,
+            count: tile.count,
+        });
         let is_circle = |&id: &ShapeId| matches!(scene.shapes[id].outline, Outline::Circle { .. });
         Ok(PaintJob {
             tiles: recorder.upload_each(tiles.dirty.len(), dirty)?,
             lists: recorder.upload(&tiles.shapes)?,
             shapes,
             points: recorder.upload(points)?,
-            constants: PaintConstants { shift: self.shift.as_ivec2(), tile_count: tiles.dirty.len() as u32, ..basis },
+            constants: PaintConstants {
+                shift: self.shift.as_ivec2(),
+                tile_count: tiles.dirty.len() as u32,
+                ..basis
+            },
             options: bit_if(!tiles.used.iter().all(is_circle), option::OUTLINES)
                 | bit_if(!points.is_empty(), option::POLYGONS)
                 | bit_if(basis.underlay.scale != 0.0, option::TEXTURE),

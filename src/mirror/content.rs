@@ -107,7 +107,13 @@ impl Content {
         self.members[slot as usize].batch.map(|batch| self.batches.key(batch))
     }
 
-    pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene, objects: &Objects, white: &Image) -> Result {
+    pub fn sync(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        objects: &Objects,
+        white: &Image,
+    ) -> Result {
         self.batches.stale |= self.meshes.sync(recorder, scene)?;
         self.members.resize(scene.objects.span() as usize, Member::default());
         self.sync_materials(recorder, scene, white)?;
@@ -120,16 +126,25 @@ impl Content {
         self.known.resize(scene.materials.span() as usize, KnownMaterial::default());
         self.materials.reserve(recorder, self.known.len())?;
         let is_cut = |state: DrawState| state.options & option::ALPHA_MASK != 0;
-        let (most, mut any_reshaped) = (scene.materials.changes.most_since(self.material_cursor), false);
+        let (most, mut any_reshaped) =
+            (scene.materials.changes.most_since(self.material_cursor), false);
         let rows = scene.materials.changes.drain(&mut self.material_cursor).filter_map(|slot| {
             let (material, known) = (scene.materials.at(slot), &mut self.known[slot as usize]);
-            let state = material.map(|material| DrawState { maps: self.maps.acquire(material), ..DrawState::of_material(material) });
+            let state = material.map(|material| DrawState {
+                maps: self.maps.acquire(material),
+                ..DrawState::of_material(material)
+            });
             if let Some(old) = std::mem::replace(&mut known.state, state) {
                 self.maps.release(old.maps);
                 known.reshaped = state.is_some_and(|new| new != old || is_cut(new));
                 any_reshaped |= known.reshaped;
             }
-            self.extras.set(slot, material.is_some_and(|material| material.has_extras() && !material.is_blended()).into());
+            self.extras.set(
+                slot,
+                material
+                    .is_some_and(|material| material.has_extras() && !material.is_blended())
+                    .into(),
+            );
             Some((slot, GpuMaterial::of(material?)))
         });
         self.materials.scatter(recorder, most, rows)?;
@@ -137,12 +152,16 @@ impl Content {
         self.maps.sync(recorder, scene, white)?;
         if !self.maps.rewritten.is_empty() {
             for known in &mut self.known {
-                known.reshaped |= known.state.is_some_and(|state| is_cut(state) && self.maps.rewritten.contains(&state.maps));
+                known.reshaped |= known.state.is_some_and(|state| {
+                    is_cut(state) && self.maps.rewritten.contains(&state.maps)
+                });
                 any_reshaped |= known.reshaped;
             }
         }
         if any_reshaped {
-            let users = (0..).zip(&self.members).filter(|(_, member)| self.known[member.material as usize].reshaped);
+            let users = (0..)
+                .zip(&self.members)
+                .filter(|(_, member)| self.known[member.material as usize].reshaped);
             users.for_each(|(slot, _)| self.changes.mark(slot));
             self.known.iter_mut().for_each(|known| known.reshaped = false);
         }
@@ -159,7 +178,13 @@ impl Content {
 
         self.drawables.reserve(recorder, self.members.len())?;
         let rows = changes.since(self.own_cursor).map(|slot| {
-            (slot, scene.objects.at(slot).map_or(Drawable::zeroed(), |object| self.drawable(slot, object)))
+            (
+                slot,
+                scene
+                    .objects
+                    .at(slot)
+                    .map_or(Drawable::zeroed(), |object| self.drawable(slot, object)),
+            )
         });
         self.drawables.scatter(recorder, changes.most_since(self.own_cursor), rows)?;
         (self.own_cursor, self.changes) = (changes.cursor(), changes);
@@ -169,13 +194,21 @@ impl Content {
     fn enrol(&mut self, scene: &Scene, slot: u32) {
         let object = scene.objects.at(slot).filter(|object| object.visible);
         let key = object.and_then(|object| {
-            let state = self.known[object.material.slot as usize].state?.on_mesh(&scene.meshes[object.mesh]);
+            let state = self.known[object.material.slot as usize]
+                .state?
+                .on_mesh(&scene.meshes[object.mesh]);
             let rich = state.rich || !self.meshes.stored[object.mesh.slot as usize].plain;
-            Some((DrawState { rich, mirrored: object.transform.matrix3.determinant() < 0.0, ..state }, object.mesh.slot))
+            Some((
+                DrawState { rich, mirrored: object.transform.matrix3.determinant() < 0.0, ..state },
+                object.mesh.slot,
+            ))
         });
         let flags = object.zip(key).map_or(0, |(object, (state, _))| {
-            let solid = drawable::OPAQUE | bit_if(object.cast_shadows, drawable::CASTER) | bit_if(object.ground, drawable::GROUND);
-            (if state.blended { drawable::BLENDED } else { solid }) | bit_if(object.hide_in_dark, drawable::HIDE_IN_DARK)
+            let solid = drawable::OPAQUE
+                | bit_if(object.cast_shadows, drawable::CASTER)
+                | bit_if(object.ground, drawable::GROUND);
+            (if state.blended { drawable::BLENDED } else { solid })
+                | bit_if(object.hide_in_dark, drawable::HIDE_IN_DARK)
         });
 
         let member = &mut self.members[slot as usize];
@@ -188,7 +221,8 @@ impl Content {
     }
 
     fn drawable(&self, slot: u32, object: &Object) -> Drawable {
-        let (member, mesh) = (self.members[slot as usize], &self.meshes.stored[object.mesh.slot as usize]);
+        let (member, mesh) =
+            (self.members[slot as usize], &self.meshes.stored[object.mesh.slot as usize]);
         let first_joint = mesh.is_skinned().then(|| self.meshes.first_joint(slot)).flatten();
         Drawable {
             flags: member.flags | bit_if(first_joint.is_some(), drawable::POSED),

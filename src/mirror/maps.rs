@@ -22,15 +22,25 @@ pub struct Map {
 }
 
 impl Map {
-    fn sync(&mut self, recorder: &mut Recorder, scene: &Scene, name: &str, id: Option<TextureId>) -> Result {
+    fn sync(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        name: &str,
+        id: Option<TextureId>,
+    ) -> Result {
         let Some((id, texture)) = id.map(|id| (id, &scene.textures[id])) else {
             *self = Self::default();
             return Ok(());
         };
         let (size, format) = (texture.size().truncate(), native_format(texture.format()));
-        let desc = ImageDesc::flat(size, format, vk::ImageUsageFlags::TRANSFER_DST, MemoryUse::Mask);
+        let desc =
+            ImageDesc::flat(size, format, vk::ImageUsageFlags::TRANSFER_DST, MemoryUse::Mask);
         let is_new = Image::ensure(&mut self.image, &recorder.gpu, name, desc)?;
-        let known = self.source.replace((id, texture.revision)).filter(|&(known, _)| known == id && !is_new);
+        let known = self
+            .source
+            .replace((id, texture.revision))
+            .filter(|&(known, _)| known == id && !is_new);
 
         let mut written = texture.written_since(known.map(|(_, revision)| revision));
         self.changed = written.clone().reduce(Rect::union);
@@ -60,7 +70,12 @@ impl Maps {
         self.mask_edited = std::mem::replace(&mut self.keys, mask.copied()).as_ref() != mask;
         self.mask.sync(recorder, scene, "mask", mask.and_then(LightMask::texture))?;
         self.sun.sync(recorder, scene, "sun map", mask.and_then(|mask| mask.sun_map))?;
-        self.explored.sync(recorder, scene, "explored map", mask.and_then(|mask| Some(mask.explored?.texture)))?;
+        self.explored.sync(
+            recorder,
+            scene,
+            "explored map",
+            mask.and_then(|mask| Some(mask.explored?.texture)),
+        )?;
         self.ground.sync(recorder, scene, "ground", scene.ground().texture())?;
         if let Some((texture, rect)) = scene.ground().texture().zip(self.ground.changed) {
             self.widen_ground(&scene.textures[texture], rect);
@@ -75,7 +90,10 @@ impl Maps {
 
     fn widen_ground(&mut self, texture: &Texture, rect: Rect) {
         let (format, whole) = (texture.format(), rect == texture.whole());
-        let reds = texture.rows(rect).flat_map(|row| row.chunks_exact(format.bytes())).map(|texel| format.decode(texel).x);
+        let reds = texture
+            .rows(rect)
+            .flat_map(|row| row.chunks_exact(format.bytes()))
+            .map(|texel| format.decode(texel).x);
         let start = if whole { [f32::MAX, f32::MIN] } else { self.ground_reds };
         self.ground_reds = reds.fold(start, |[least, most], red| [least.min(red), most.max(red)]);
     }

@@ -11,8 +11,14 @@ use super::{
 };
 use crate::{
     error::Result,
-    gpu::{Access, Image, ImageDesc, MemoryUse, OwnedSet, Recorder, Sampled, SamplerDesc, descriptor_set},
-    scene::{Filter, MAP_COUNT, Material, Sampler, Scene, TexelFormat, Texture, TextureId, Wrap, changes::Cursor},
+    gpu::{
+        Access, Image, ImageDesc, MemoryUse, OwnedSet, Recorder, Sampled, SamplerDesc,
+        descriptor_set,
+    },
+    scene::{
+        Filter, MAP_COUNT, Material, Sampler, Scene, TexelFormat, Texture, TextureId, Wrap,
+        changes::Cursor,
+    },
 };
 
 /// The first maps hold colour, and the rest data.
@@ -58,7 +64,9 @@ pub struct MapSets {
 
 impl MapSets {
     pub fn acquire(&mut self, material: &Material) -> u32 {
-        let number = self.sets.acquire(material.maps().map(|(_, map)| map.map(|map| (map.texture, map.sampler))));
+        let number = self
+            .sets
+            .acquire(material.maps().map(|(_, map)| map.map(|map| (map.texture, map.sampler))));
         self.stale |= self.sets[number].value.is_none();
         number
     }
@@ -74,8 +82,16 @@ impl MapSets {
     pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene, white: &Image) -> Result {
         self.rewritten.clear();
         self.changed.clear();
-        let changed = scene.textures.changes.drain(&mut self.cursor).filter_map(|slot| Some(scene.textures.entry(slot)?.0));
-        self.changed.extend(changed.filter(|&id| [false, true].iter().any(|&srgb| self.images.contains_key(&(id, srgb)))));
+        let changed = scene
+            .textures
+            .changes
+            .drain(&mut self.cursor)
+            .filter_map(|slot| Some(scene.textures.entry(slot)?.0));
+        self.changed.extend(
+            changed.filter(|&id| {
+                [false, true].iter().any(|&srgb| self.images.contains_key(&(id, srgb)))
+            }),
+        );
         if !std::mem::take(&mut self.stale) && self.changed.is_empty() {
             return Ok(());
         }
@@ -101,8 +117,12 @@ impl MapSets {
             }
             if outdated {
                 let maps = readings.map(|reading| {
-                    let found = reading.and_then(|(reading, sampler)| Some((self.images[&reading].image.as_ref()?, sampler)));
-                    found.map_or(Sampled::texels(white.whole()), |(image, sampler)| Sampled(image.whole(), describe(sampler)))
+                    let found = reading.and_then(|(reading, sampler)| {
+                        Some((self.images[&reading].image.as_ref()?, sampler))
+                    });
+                    found.map_or(Sampled::texels(white.whole()), |(image, sampler)| {
+                        Sampled(image.whole(), describe(sampler))
+                    })
                 });
                 entry.value = Some(recorder.owned_set(&MaterialMaps::from(maps))?);
             }
@@ -114,8 +134,26 @@ impl MapSets {
 
 impl<'a> From<[Sampled<'a>; MAP_COUNT]> for MaterialMaps<'a> {
     fn from(maps: [Sampled<'a>; MAP_COUNT]) -> Self {
-        let [color_map, emissive_map, specular_color_map, light_map, metallic_roughness_map, specular_map, normal_map, occlusion_map] = maps;
-        Self { color_map, emissive_map, specular_color_map, light_map, metallic_roughness_map, specular_map, normal_map, occlusion_map }
+        let [
+            color_map,
+            emissive_map,
+            specular_color_map,
+            light_map,
+            metallic_roughness_map,
+            specular_map,
+            normal_map,
+            occlusion_map,
+        ] = maps;
+        Self {
+            color_map,
+            emissive_map,
+            specular_color_map,
+            light_map,
+            metallic_roughness_map,
+            specular_map,
+            normal_map,
+            occlusion_map,
+        }
     }
 }
 
@@ -131,13 +169,20 @@ impl Uploaded {
             TexelFormat::R8 | TexelFormat::Rgba8 => vk::Format::R8G8B8A8_UNORM,
             _ => HALF_FORMAT,
         };
-        let desc = ImageDesc::flat(texture.size().truncate(), format, Default::default(), MemoryUse::Textures);
+        let desc = ImageDesc::flat(
+            texture.size().truncate(),
+            format,
+            Default::default(),
+            MemoryUse::Textures,
+        );
         if Image::ensure(&mut self.image, &recorder.gpu, texture.label(), desc.mipmapped())? {
             self.replaced = now;
         }
         let image = self.image.as_ref().expect("it was just ensured");
         match texture.format() {
-            TexelFormat::Rgba8 | TexelFormat::Rgba16Float => upload_rect(recorder, texture, texture.whole(), image)?,
+            TexelFormat::Rgba8 | TexelFormat::Rgba16Float => {
+                upload_rect(recorder, texture, texture.whole(), image)?
+            }
             TexelFormat::R8 => {
                 let greys = texture.bytes().iter().map(|&grey| [grey, grey, grey, u8::MAX]);
                 let span = recorder.upload_each(texture.bytes().len(), greys)?;
@@ -155,7 +200,8 @@ impl Uploaded {
 }
 
 fn describe(sampler: Sampler) -> SamplerDesc {
-    let filter = |filter| if filter == Filter::Linear { vk::Filter::LINEAR } else { vk::Filter::NEAREST };
+    let filter =
+        |filter| if filter == Filter::Linear { vk::Filter::LINEAR } else { vk::Filter::NEAREST };
     SamplerDesc {
         magnify: filter(sampler.magnify),
         minify: filter(sampler.minify),
@@ -169,7 +215,8 @@ fn describe(sampler: Sampler) -> SamplerDesc {
             Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
         }),
         // Anisotropy would smooth the texels that a nearest filter is there to keep.
-        anisotropic: [Some(sampler.magnify), Some(sampler.minify), sampler.mipmaps] == [Some(Filter::Linear); 3],
+        anisotropic: [Some(sampler.magnify), Some(sampler.minify), sampler.mipmaps]
+            == [Some(Filter::Linear); 3],
         compare: false,
     }
 }

@@ -37,7 +37,13 @@ impl Stored {
     /// With no instance yet.
     pub fn draw(&self, first_instance: u32) -> Draw {
         let (index_count, first_index) = (self.indices.len() as u32, self.indices.start);
-        Draw { index_count, instance_count: 0, first_index, vertex_offset: self.vertices.start as i32, first_instance }
+        Draw {
+            index_count,
+            instance_count: 0,
+            first_index,
+            vertex_offset: self.vertices.start as i32,
+            first_instance,
+        }
     }
 }
 
@@ -58,11 +64,36 @@ pub struct Meshes {
 impl Meshes {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
         Ok(Self {
-            positions: Table::with_usage(recorder, "positions", Usage::VERTEX_BUFFER, MemoryUse::Meshes)?,
-            attributes: Table::with_usage(recorder, "attributes", Usage::VERTEX_BUFFER, MemoryUse::Meshes)?,
-            indices: Table::with_usage(recorder, "indices", Usage::INDEX_BUFFER, MemoryUse::Meshes)?,
-            influences: Table::with_usage(recorder, "influences", Usage::STORAGE_BUFFER, MemoryUse::Meshes)?,
-            joints: Table::with_usage(recorder, "joints", Usage::STORAGE_BUFFER, MemoryUse::Meshes)?,
+            positions: Table::with_usage(
+                recorder,
+                "positions",
+                Usage::VERTEX_BUFFER,
+                MemoryUse::Meshes,
+            )?,
+            attributes: Table::with_usage(
+                recorder,
+                "attributes",
+                Usage::VERTEX_BUFFER,
+                MemoryUse::Meshes,
+            )?,
+            indices: Table::with_usage(
+                recorder,
+                "indices",
+                Usage::INDEX_BUFFER,
+                MemoryUse::Meshes,
+            )?,
+            influences: Table::with_usage(
+                recorder,
+                "influences",
+                Usage::STORAGE_BUFFER,
+                MemoryUse::Meshes,
+            )?,
+            joints: Table::with_usage(
+                recorder,
+                "joints",
+                Usage::STORAGE_BUFFER,
+                MemoryUse::Meshes,
+            )?,
             stored: Vec::new(),
             poses: HashMap::new(),
             ranges: Default::default(),
@@ -73,9 +104,16 @@ impl Meshes {
     /// Says whether any mesh changed.
     pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result<bool> {
         self.stored.resize_with(scene.meshes.span() as usize, Stored::default);
-        let (removed, changed) = (Mesh::default(), scene.meshes.changes.most_since(self.cursor) > 0);
+        let (removed, changed) =
+            (Mesh::default(), scene.meshes.changes.most_since(self.cursor) > 0);
         // Removals go first, so that what they free can be used at once.
-        let slots = |gone| scene.meshes.changes.since(self.cursor).filter(move |&slot| scene.meshes.at(slot).is_none() == gone);
+        let slots = |gone| {
+            scene
+                .meshes
+                .changes
+                .since(self.cursor)
+                .filter(move |&slot| scene.meshes.at(slot).is_none() == gone)
+        };
         for slot in slots(true).chain(slots(false)) {
             self.store(recorder, slot, scene.meshes.at(slot).unwrap_or(&removed))?;
         }
@@ -88,17 +126,27 @@ impl Meshes {
     }
 
     fn store(&mut self, recorder: &mut Recorder, slot: u32, mesh: &Mesh) -> Result {
-        let (stored, [vertices, indices, influences, _]) = (&mut self.stored[slot as usize], &mut self.ranges);
+        let (stored, [vertices, indices, influences, _]) =
+            (&mut self.stored[slot as usize], &mut self.ranges);
         vertices.resize(&mut stored.vertices, mesh.positions.len())?;
         indices.resize(&mut stored.indices, mesh.indices.len())?;
         influences.resize(&mut stored.influences, mesh.influences.len())?;
-        let has_normals = !mesh.normals.is_empty() && mesh.normals.iter().all(|normal| normal.try_normalize().is_some());
+        let has_normals = !mesh.normals.is_empty()
+            && mesh.normals.iter().all(|normal| normal.try_normalize().is_some());
         stored.plain = has_normals && mesh.colors.is_empty() && mesh.influences.is_empty();
 
         self.positions.queue(recorder, stored.vertices.clone(), mesh.positions.iter().copied())?;
-        self.attributes.queue(recorder, stored.vertices.clone(), (0..).map(|vertex| Attributes::of(mesh, vertex)))?;
+        self.attributes.queue(
+            recorder,
+            stored.vertices.clone(),
+            (0..).map(|vertex| Attributes::of(mesh, vertex)),
+        )?;
         self.indices.queue(recorder, stored.indices.clone(), mesh.indices.iter().copied())?;
-        self.influences.queue(recorder, stored.influences.clone(), mesh.influences.iter().map(GpuInfluence::of))
+        self.influences.queue(
+            recorder,
+            stored.influences.clone(),
+            mesh.influences.iter().map(GpuInfluence::of),
+        )
     }
 
     /// Queues an object's joints, or frees them if it has no pose.

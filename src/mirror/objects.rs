@@ -59,13 +59,26 @@ impl Objects {
         let transform = |slot| Some((slot, GpuTransform::of(&scene.objects.at(slot)?.transform)));
 
         let most = scene.moves.most_since(self.move_cursor);
-        let moved = self.transforms.scatter(recorder, most, scene.moves.drain(&mut self.move_cursor).filter_map(transform))?;
+        let moved = self.transforms.scatter(
+            recorder,
+            most,
+            scene.moves.drain(&mut self.move_cursor).filter_map(transform),
+        )?;
 
         let most = self.changes.most_since(self.own_cursor);
-        self.transforms.scatter(recorder, most, self.changes.since(self.own_cursor).filter_map(transform))?;
+        self.transforms.scatter(
+            recorder,
+            most,
+            self.changes.since(self.own_cursor).filter_map(transform),
+        )?;
         let rows = self.changes.drain(&mut self.own_cursor).map(|slot| {
             let object = scene.objects.at(slot);
-            (slot, object.map_or(GpuObject::zeroed(), |object| GpuObject::of(object, scene.bounds_of(slot, object))))
+            (
+                slot,
+                object.map_or(GpuObject::zeroed(), |object| {
+                    GpuObject::of(object, scene.bounds_of(slot, object))
+                }),
+            )
         });
         Ok([moved, self.table.scatter(recorder, most, rows)?])
     }
@@ -82,14 +95,23 @@ impl Objects {
         self.meshes.resize(scene.meshes.span() as usize, (None, false));
         let (changed, mut any_replaced) = (self.mesh_cursor, false);
         for slot in scene.meshes.changes.drain(&mut self.mesh_cursor) {
-            let (mesh, (known, replaced)) = (scene.meshes.entry(slot).map(|(id, _)| id), &mut self.meshes[slot as usize]);
+            let (mesh, (known, replaced)) =
+                (scene.meshes.entry(slot).map(|(id, _)| id), &mut self.meshes[slot as usize]);
             *replaced = std::mem::replace(known, mesh) == mesh;
             any_replaced |= *replaced;
         }
         if any_replaced {
-            let is_replaced = |mesh: u32| self.meshes.get(mesh as usize).is_some_and(|&(_, replaced)| replaced);
-            (0..).zip(&self.mesh_slots).filter(|&(_, &mesh)| is_replaced(mesh)).for_each(|(slot, _)| self.changes.mark(slot));
-            scene.meshes.changes.since(changed).for_each(|slot| self.meshes[slot as usize].1 = false);
+            let is_replaced =
+                |mesh: u32| self.meshes.get(mesh as usize).is_some_and(|&(_, replaced)| replaced);
+            (0..)
+                .zip(&self.mesh_slots)
+                .filter(|&(_, &mesh)| is_replaced(mesh))
+                .for_each(|(slot, _)| self.changes.mark(slot));
+            scene
+                .meshes
+                .changes
+                .since(changed)
+                .for_each(|slot| self.meshes[slot as usize].1 = false);
         }
     }
 }

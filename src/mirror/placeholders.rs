@@ -21,7 +21,12 @@ pub struct Placeholders {
 impl Placeholders {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
         let mut filled = |name, format, kind, depth, value| {
-            let desc = ImageDesc::flat(UVec2::ONE, format, vk::ImageUsageFlags::TRANSFER_DST, MemoryUse::Textures);
+            let desc = ImageDesc::flat(
+                UVec2::ONE,
+                format,
+                vk::ImageUsageFlags::TRANSFER_DST,
+                MemoryUse::Textures,
+            );
             let image = Image::new(&recorder.gpu, name, desc.shaped(kind, depth));
             image.inspect(|image| recorder.clear_image(image, value))
         };

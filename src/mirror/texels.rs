@@ -28,10 +28,17 @@ pub fn native_format(format: TexelFormat) -> Format {
 }
 
 /// Copies a rectangle's bytes, unconverted.
-pub fn upload_rect(recorder: &mut Recorder, texture: &Texture, rect: Rect, image: &Image) -> Result {
+pub fn upload_rect(
+    recorder: &mut Recorder,
+    texture: &Texture,
+    rect: Rect,
+    image: &Image,
+) -> Result {
     let row_bytes = rect.size.x as usize * texture.format().bytes();
     let (span, room) = recorder.stage::<u8>(row_bytes * rect.size.y as usize)?;
-    room.chunks_exact_mut(row_bytes).zip(texture.rows(rect)).for_each(|(to, from)| to.copy_from_slice(from));
+    room.chunks_exact_mut(row_bytes)
+        .zip(texture.rows(rect))
+        .for_each(|(to, from)| to.copy_from_slice(from));
     recorder.copy_to_image(span, image, rect.origin.extend(0), rect.size.extend(1));
     Ok(())
 }
@@ -45,7 +52,8 @@ pub fn upload_halves(
     texel: impl Fn(UVec3) -> Vec4,
 ) -> Result {
     let most = Vec4::splat(f16::MAX.to_f32());
-    let places = (0..size.z).flat_map(|z| (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec3::new(x, y, z))));
+    let places = (0..size.z)
+        .flat_map(|z| (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec3::new(x, y, z))));
     let halves = places.map(|place| texel(place).clamp(-most, most).to_array().map(f16::from_f32));
     let span = recorder.upload_each(size.element_product() as usize, halves)?;
     recorder.copy_to_image(span, image, origin, size);

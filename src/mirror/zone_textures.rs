@@ -72,7 +72,11 @@ impl ZoneTextures {
     /// Says whether any texture may have moved.
     pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result<bool> {
         self.sync_sky(recorder, scene)?;
-        let changed = scene.textures.changes.drain(&mut self.cursor).filter_map(|slot| scene.textures.entry(slot));
+        let changed = scene
+            .textures
+            .changes
+            .drain(&mut self.cursor)
+            .filter_map(|slot| scene.textures.entry(slot));
         for (texture, _) in changed {
             self.stale |= self.held.contains_key(&texture);
         }
@@ -94,12 +98,18 @@ impl ZoneTextures {
         let texture = scene.default_zone().look.texture.filter(|_| scene.default_zone().sky);
         let source = texture.map(|texture| (texture, scene.textures[texture].revision));
         if std::mem::replace(&mut self.sky_source, source) != source {
-            self.sky = texture.map(|texture| mipmapped_cube(recorder, "sky", &scene.textures[texture])).transpose()?;
+            self.sky = texture
+                .map(|texture| mipmapped_cube(recorder, "sky", &scene.textures[texture]))
+                .transpose()?;
         }
         Ok(())
     }
 
-    fn of_kind<'a>(&'a mut self, scene: &'a Scene, kind: TextureKind) -> Vec<(&'a Texture, &'a mut Held)> {
+    fn of_kind<'a>(
+        &'a mut self,
+        scene: &'a Scene,
+        kind: TextureKind,
+    ) -> Vec<(&'a Texture, &'a mut Held)> {
         let all = self.held.iter_mut().map(|(&texture, held)| (&scene.textures[texture], held));
         all.filter(|(texture, _)| texture.kind() == kind).collect()
     }
@@ -107,21 +117,28 @@ impl ZoneTextures {
     fn sync_cubes(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
         let (mut array, largest) = (self.cubes.take(), self.largest_cube);
         let mut cubes = self.of_kind(scene, TextureKind::Cube);
-        let Some(side) = cubes.iter().map(|(texture, _)| texture.size().x).max() else { return Ok(()) };
+        let Some(side) = cubes.iter().map(|(texture, _)| texture.size().x).max() else {
+            return Ok(());
+        };
         let side = side.next_power_of_two().clamp(SMALLEST_CUBE, largest);
-        let (count, room) = (cubes.len() as u32, array.as_ref().map_or(0, |array| array.desc.size.z / 6));
+        let (count, room) =
+            (cubes.len() as u32, array.as_ref().map_or(0, |array| array.desc.size.z / 6));
         let most = recorder.gpu.limits.max_image_array_layers / 6;
         let room = if count <= room { room } else { (2 * room).min(most).max(count) };
 
-        let desc = ImageDesc::flat(UVec2::splat(side), HALF_FORMAT, Usage::STORAGE, MemoryUse::Textures);
-        let desc = ImageDesc { levels: CUBE_LEVELS, ..desc.shaped(ImageViewType::CUBE_ARRAY, 6 * room) };
+        let desc =
+            ImageDesc::flat(UVec2::splat(side), HALF_FORMAT, Usage::STORAGE, MemoryUse::Textures);
+        let desc =
+            ImageDesc { levels: CUBE_LEVELS, ..desc.shaped(ImageViewType::CUBE_ARRAY, 6 * room) };
         if Image::ensure(&mut array, &recorder.gpu, "zone cubes", desc)? {
             cubes.iter_mut().for_each(|(_, held)| held.placed = None);
         }
         let taken: Vec<_> = cubes.iter().filter_map(|(_, held)| Some(held.placed?.1)).collect();
         let free = (0..room).filter(|&place| !taken.contains(&Placement::Cube(place)));
         let mut unfiltered = Vec::new();
-        for ((texture, held), place) in cubes.into_iter().filter(|(_, held)| held.placed.is_none()).zip(free) {
+        for ((texture, held), place) in
+            cubes.into_iter().filter(|(_, held)| held.placed.is_none()).zip(free)
+        {
             unfiltered.push((mipmapped_cube(recorder, texture.label(), texture)?, place));
             held.placed = Some((texture.revision, Placement::Cube(place)));
         }
@@ -136,10 +153,11 @@ impl ZoneTextures {
             return Ok(());
         }
         volumes.sort_by_key(|(texture, _)| Reverse(texture.size().y));
-        let place_new = |shelves: &mut Shelves, volumes: &[(&Texture, &mut Held)]| -> Option<Vec<_>> {
-            let new = volumes.iter().filter(|(_, held)| held.placed.is_none());
-            new.map(|(texture, _)| shelves.place(texture.size())).collect()
-        };
+        let place_new =
+            |shelves: &mut Shelves, volumes: &[(&Texture, &mut Held)]| -> Option<Vec<_>> {
+                let new = volumes.iter().filter(|(_, held)| held.placed.is_none());
+                new.map(|(texture, _)| shelves.place(texture.size())).collect()
+            };
         // Holes are closed only when something does not fit, by packing everything again.
         let origins = place_new(&mut shelves, &volumes).or_else(|| {
             volumes.iter_mut().for_each(|(_, held)| held.placed = None);
@@ -147,8 +165,18 @@ impl ZoneTextures {
             place_new(&mut shelves, &volumes)
         });
 
-        let desc = ImageDesc::flat(shelves.size.truncate(), HALF_FORMAT, Usage::TRANSFER_DST, MemoryUse::Textures);
-        let is_new = Image::ensure(&mut atlas, &recorder.gpu, "zone volumes", desc.shaped(ImageViewType::TYPE_3D, shelves.size.z))?;
+        let desc = ImageDesc::flat(
+            shelves.size.truncate(),
+            HALF_FORMAT,
+            Usage::TRANSFER_DST,
+            MemoryUse::Textures,
+        );
+        let is_new = Image::ensure(
+            &mut atlas,
+            &recorder.gpu,
+            "zone volumes",
+            desc.shaped(ImageViewType::TYPE_3D, shelves.size.z),
+        )?;
         let image = atlas.as_ref().expect("it was just ensured");
         if is_new {
             // A filter may give a texel's neighbour no weight, and still be spoiled by a NaN there.
@@ -157,7 +185,8 @@ impl ZoneTextures {
         let new = volumes.into_iter().filter(|(_, held)| held.placed.is_none());
         for ((texture, held), origin) in new.zip(origins.into_iter().flatten()) {
             upload_halves(recorder, image, origin, texture.size(), |place| texture.color(place))?;
-            held.placed = Some((texture.revision, Placement::Volume { origin, size: texture.size() }));
+            held.placed =
+                Some((texture.revision, Placement::Volume { origin, size: texture.size() }));
         }
         (self.volumes, self.shelves) = (atlas, shelves);
         Ok(())
@@ -165,9 +194,16 @@ impl ZoneTextures {
 }
 
 fn mipmapped_cube(recorder: &mut Recorder, name: &str, texture: &Texture) -> Result<Image> {
-    let desc = ImageDesc::flat(texture.size().truncate(), HALF_FORMAT, Usage::empty(), MemoryUse::Textures);
+    let desc = ImageDesc::flat(
+        texture.size().truncate(),
+        HALF_FORMAT,
+        Usage::empty(),
+        MemoryUse::Textures,
+    );
     let image = Image::new(&recorder.gpu, name, desc.shaped(ImageViewType::CUBE, 6).mipmapped())?;
-    upload_halves(recorder, &image, UVec3::ZERO, texture.size(), |place| texture.color(place).max(Vec4::ZERO))?;
+    upload_halves(recorder, &image, UVec3::ZERO, texture.size(), |place| {
+        texture.color(place).max(Vec4::ZERO)
+    })?;
     recorder.build_mipmaps(&image);
     Ok(image)
 }

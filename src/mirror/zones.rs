@@ -94,7 +94,11 @@ impl Zones {
             self.textures.assign(number, scene.numbered_look(number).texture.filter(|_| exists));
             self.features.set(number, zone.map_or(0, |zone| features::of_zone(scene, zone)));
 
-            let air = zone.map(|zone| Air { sheltered: zone.sheltered, hazy: zone.look.haze.is_some(), rank: self.map[number].rank });
+            let air = zone.map(|zone| Air {
+                sheltered: zone.sheltered,
+                hazy: zone.look.haze.is_some(),
+                rank: self.map[number].rank,
+            });
             let air = air.filter(|air| air.sheltered || air.hazy);
             airs_changed |= std::mem::replace(&mut self.airs[number as usize], air) != air;
         }
@@ -103,14 +107,20 @@ impl Zones {
 
     fn upload_airs(&mut self, recorder: &mut Recorder) -> Result {
         self.sorted_airs.clear();
-        for (number, air) in (0..).zip(&self.airs).filter_map(|(number, air)| Some((number, (*air)?))) {
+        for (number, air) in
+            (0..).zip(&self.airs).filter_map(|(number, air)| Some((number, (*air)?)))
+        {
             self.sorted_airs.extend(air.sheltered.then_some((false, air.rank, number)));
             self.sorted_airs.extend(air.hazy.then_some((true, air.rank, number)));
         }
         self.sorted_airs.sort_unstable();
         let shelters = self.sorted_airs.partition_point(|&(hazy, ..)| !hazy);
         self.air_counts = [self.sorted_airs.len() as u32, shelters as u32];
-        self.air_zones.write(recorder, self.sorted_airs.len(), self.sorted_airs.iter().map(|&(.., number)| number))
+        self.air_zones.write(
+            recorder,
+            self.sorted_airs.len(),
+            self.sorted_airs.iter().map(|&(.., number)| number),
+        )
     }
 
     fn upload_zones(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
@@ -119,7 +129,9 @@ impl Zones {
         let rows = map.changes.drain(&mut self.cursors[1]).map(|number| {
             let row = match scene.numbered_zone(number) {
                 Some(zone) => GpuZone::of(zone, number, map, textures.placement(number)),
-                None if number == DEFAULT_ZONE => GpuZone::of_default(scene.default_zone(), textures.placement(number)),
+                None if number == DEFAULT_ZONE => {
+                    GpuZone::of_default(scene.default_zone(), textures.placement(number))
+                }
                 None => GpuZone::zeroed(),
             };
             (number, row)
@@ -140,12 +152,22 @@ impl Zones {
             changed_levels: index.changed_levels,
             epoch: index.epoch,
         };
-        let buckets = index.bucket_changes.drain(bucket_cursor).map(|bucket| (bucket + 1, index.buckets[bucket as usize]));
+        let buckets = index
+            .bucket_changes
+            .drain(bucket_cursor)
+            .map(|bucket| (bucket + 1, index.buckets[bucket as usize]));
         self.buckets.reserve(recorder, index.buckets.len() + 1)?;
-        self.buckets.scatter(recorder, changed + 1, buckets.chain([(0, bytemuck::cast(header))]))?;
+        self.buckets.scatter(
+            recorder,
+            changed + 1,
+            buckets.chain([(0, bytemuck::cast(header))]),
+        )?;
 
         let (rows, most) = (index.entries.as_chunks().0, index.row_changes.most_since(*row_cursor));
-        let changed = index.row_changes.drain(row_cursor).filter_map(|row| Some((row, *rows.get(row as usize)?)));
+        let changed = index
+            .row_changes
+            .drain(row_cursor)
+            .filter_map(|row| Some((row, *rows.get(row as usize)?)));
         self.entries.reserve(recorder, rows.len())?;
         self.entries.scatter(recorder, most, changed).map(drop)
     }

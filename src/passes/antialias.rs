@@ -22,5 +22,10 @@ pub static PROGRAM: Program = Program {
 
 pub fn record(recorder: &mut Recorder, picture: &Image, output: &Output<'_>) -> Result {
     let set = recorder.set(&AntialiasInputs { picture: Sampled::linear(picture.whole()) })?;
-    recorder.fullscreen(&output.attachments(), (&PROGRAM, Variant::new(0, output.finish.options)), &[set], &output.finish)
+    recorder.fullscreen(
+        &output.attachments(),
+        (&PROGRAM, Variant::new(0, output.finish.options)),
+        &[set],
+        &output.finish,
+    )
 }

@@ -45,7 +45,12 @@ pub static TILES: Program = Program {
     ..GROUPS
 };
 
-pub fn record_groups(recorder: &mut Recorder, shared: Shared, bins: &Bins, groups: BufferRef<'_>) -> Result {
+pub fn record_groups(
+    recorder: &mut Recorder,
+    shared: Shared,
+    bins: &Bins,
+    groups: BufferRef<'_>,
+) -> Result {
     let set = recorder.set(&GroupInputs { groups: Write(groups) })?;
     recorder.bind(&GROUPS, shared.variant(0), &[shared.set, set])?;
     recorder.dispatch_threads(bins.group_words());
@@ -54,10 +59,19 @@ pub fn record_groups(recorder: &mut Recorder, shared: Shared, bins: &Bins, group
 
 /// With the view's origin in the depth buffer, it writes the tight lists, which the resolve reads.
 /// Without, it writes those that hold at any depth, which forward shading reads.
-pub fn record_tiles(recorder: &mut Recorder, shared: Shared, bins: &Bins, inputs: &TileInputs<'_>, depth_origin: Option<UVec2>) -> Result {
+pub fn record_tiles(
+    recorder: &mut Recorder,
+    shared: Shared,
+    bins: &Bins,
+    inputs: &TileInputs<'_>,
+    depth_origin: Option<UVec2>,
+) -> Result {
     let set = recorder.set(inputs)?;
     recorder.bind(&TILES, shared.variant(0), &[shared.set, set])?;
-    recorder.push(&Constants { depth_origin: depth_origin.unwrap_or_default().as_vec2(), tight: depth_origin.is_some().into() });
+    recorder.push(&Constants {
+        depth_origin: depth_origin.unwrap_or_default().as_vec2(),
+        tight: depth_origin.is_some().into(),
+    });
     recorder.dispatch(bins.groups.extend(1).to_array());
     recorder.need_buffer(inputs.tiles.0, Access::SHADER_READ);
     Ok(())

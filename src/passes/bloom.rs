@@ -4,7 +4,10 @@ use glam::Vec2;
 
 use crate::{
     error::Result,
-    gpu::{Attachments, Blend, Image, Inputs, Load, Program, Raster, Recorder, Sampled, Variant, descriptor_set, shader},
+    gpu::{
+        Attachments, Blend, Image, Inputs, Load, Program, Raster, Recorder, Sampled, Variant,
+        descriptor_set, shader,
+    },
     layout::twins,
     scene::Rect,
 };
@@ -34,7 +37,11 @@ pub static DOWN: Program = Program {
     raster: Some(Raster::OPAQUE),
 };
 
-pub static UP: Program = Program { name: "bloom up", raster: Some(Raster { blend: Blend::Premultiplied, ..Raster::OPAQUE }), ..DOWN };
+pub static UP: Program = Program {
+    name: "bloom up",
+    raster: Some(Raster { blend: Blend::Premultiplied, ..Raster::OPAQUE }),
+    ..DOWN
+};
 
 /// Leaves the glow in the first of `chain`, each of which is half the size of the one before.
 pub fn record(recorder: &mut Recorder, light: &Image, chain: &[Image]) -> Result {
@@ -47,5 +54,8 @@ pub fn record(recorder: &mut Recorder, light: &Image, chain: &[Image]) -> Result
     for (from, to) in [light].into_iter().chain(chain).zip(chain) {
         step(&DOWN, from, to, (Load::Discard, 0.5, 1.0))?;
     }
-    chain.windows(2).rev().try_for_each(|pair| step(&UP, &pair[1], &pair[0], (Load::Keep, 1.5, SPREAD)))
+    chain
+        .windows(2)
+        .rev()
+        .try_for_each(|pair| step(&UP, &pair[1], &pair[0], (Load::Keep, 1.5, SPREAD)))
 }

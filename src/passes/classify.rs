@@ -71,7 +71,13 @@ pub fn variant(features: u32, options: u32) -> Variant {
     Variant::new(features, options | bit_if(features & TOUCH_ZONING != 0, option::TOUCH))
 }
 
-pub fn record(recorder: &mut Recorder, inputs: &ClassifyInputs<'_>, work: Work, variant: Variant, zone_count: u32) -> Result {
+pub fn record(
+    recorder: &mut Recorder,
+    inputs: &ClassifyInputs<'_>,
+    work: Work,
+    variant: Variant,
+    zone_count: u32,
+) -> Result {
     let (range, option, disturbed) = match work {
         Work::Range(range) => (range, 0, Aabb::default()),
         Work::Listed(count) => (0..count, option::LISTED, Aabb::default()),
@@ -83,7 +89,14 @@ pub fn record(recorder: &mut Recorder, inputs: &ClassifyInputs<'_>, work: Work, 
     let (options, count) = (variant.options | option, range.len() as u32);
     let set = recorder.set(inputs)?;
     recorder.bind(&PROGRAM, Variant { options, ..variant }, &[set])?;
-    recorder.push(&Constants { disturbed_min: disturbed.min, first: range.start, disturbed_max: disturbed.max, count, options, zone_count });
+    recorder.push(&Constants {
+        disturbed_min: disturbed.min,
+        first: range.start,
+        disturbed_max: disturbed.max,
+        count,
+        options,
+        zone_count,
+    });
     recorder.dispatch_threads(count);
     Ok(())
 }

@@ -2,7 +2,10 @@
 
 use crate::{
     error::Result,
-    gpu::{Attachments, Image, ImageRef, Inputs, Load, Program, Raster, Recorder, Sampled, Variant, descriptor_set, shader},
+    gpu::{
+        Attachments, Image, ImageRef, Inputs, Load, Program, Raster, Recorder, Sampled, Variant,
+        descriptor_set, shader,
+    },
     scene::Rect,
 };
 
@@ -22,5 +25,10 @@ pub static PROGRAM: Program = Program {
 
 pub fn record(recorder: &mut Recorder, depth: &Image, target: ImageRef<'_>, rect: Rect) -> Result {
     let set = recorder.set(&CopyDepthInputs { depth_buffer: Sampled::texels(depth.whole()) })?;
-    recorder.fullscreen(&Attachments::depth(target, Load::Discard, rect), (&PROGRAM, Variant::GENERAL), &[set], &rect.origin)
+    recorder.fullscreen(
+        &Attachments::depth(target, Load::Discard, rect),
+        (&PROGRAM, Variant::GENERAL),
+        &[set],
+        &rect.origin,
+    )
 }

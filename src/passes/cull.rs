@@ -50,7 +50,12 @@ pub static PROGRAM: Program = Program {
     raster: None,
 };
 
-pub fn record(recorder: &mut Recorder, shared: Shared, inputs: &CullInputs<'_>, cull: &Cull) -> Result {
+pub fn record(
+    recorder: &mut Recorder,
+    shared: Shared,
+    inputs: &CullInputs<'_>,
+    cull: &Cull,
+) -> Result {
     let set = recorder.set(inputs)?;
     recorder.bind(&PROGRAM, shared.variant(cull.options), &[shared.set, set])?;
     recorder.push(cull);

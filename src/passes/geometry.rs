@@ -8,7 +8,11 @@ use glam::{Mat4, Vec3};
 use super::{Shared, SharedInputs};
 use crate::{
     error::Result,
-    gpu::{Access, Blend, BufferRef, Inputs, Program, Raster, Recorder, SetLayout, Variant, VertexStream, descriptor_set, shader::{self, Shader}},
+    gpu::{
+        Access, Blend, BufferRef, Inputs, Program, Raster, Recorder, SetLayout, Variant,
+        VertexStream, descriptor_set,
+        shader::{self, Shader},
+    },
     layout::{features::SHADER_FEATURES, material::option, mesh::Attributes, object::Instance},
     mirror::{DrawState, MaterialMaps, Run},
 };
@@ -28,8 +32,13 @@ const INSTANCES: VertexStream = VertexStream {
     rate: Rate::INSTANCE,
     attributes: &[(VEC4, 0), (VEC4, 16), (VEC4, 32), (F::R32G32B32A32_UINT, 48)],
 };
-const TRANSFORMS: VertexStream = VertexStream { attributes: INSTANCES.attributes.split_at(3).0, ..INSTANCES };
-const POSITIONS: VertexStream = VertexStream { stride: size_of::<Vec3>(), rate: Rate::VERTEX, attributes: &[(F::R32G32B32_SFLOAT, 0)] };
+const TRANSFORMS: VertexStream =
+    VertexStream { attributes: INSTANCES.attributes.split_at(3).0, ..INSTANCES };
+const POSITIONS: VertexStream = VertexStream {
+    stride: size_of::<Vec3>(),
+    rate: Rate::VERTEX,
+    attributes: &[(F::R32G32B32_SFLOAT, 0)],
+};
 const ATTRIBUTES: VertexStream = VertexStream {
     stride: size_of::<Attributes>(),
     rate: Rate::VERTEX,
@@ -40,30 +49,54 @@ const ATTRIBUTES: VertexStream = VertexStream {
         (F::R8G8B8A8_SNORM, offset_of!(Attributes, tangent)),
     ],
 };
-const COLORS: VertexStream = VertexStream { attributes: ATTRIBUTES.attributes.split_at(2).0, ..ATTRIBUTES };
-const NORMALS: VertexStream = VertexStream { attributes: &[ATTRIBUTES.attributes[2]], ..ATTRIBUTES };
+const COLORS: VertexStream =
+    VertexStream { attributes: ATTRIBUTES.attributes.split_at(2).0, ..ATTRIBUTES };
+const NORMALS: VertexStream =
+    VertexStream { attributes: &[ATTRIBUTES.attributes[2]], ..ATTRIBUTES };
 
-const RICH_SETS: &[&SetLayout] = &[SharedInputs::LAYOUT, SurfaceInputs::LAYOUT, MaterialMaps::LAYOUT];
+const RICH_SETS: &[&SetLayout] =
+    &[SharedInputs::LAYOUT, SurfaceInputs::LAYOUT, MaterialMaps::LAYOUT];
 const PLAIN_RASTER: Raster = Raster { streams: &[POSITIONS, INSTANCES, NORMALS], ..Raster::OPAQUE };
-const RICH_RASTER: Raster = Raster { streams: &[POSITIONS, INSTANCES, ATTRIBUTES], ..Raster::OPAQUE };
+const RICH_RASTER: Raster =
+    Raster { streams: &[POSITIONS, INSTANCES, ATTRIBUTES], ..Raster::OPAQUE };
 
-const fn program(name: &'static str, shaders: &'static [&'static Shader], sets: &'static [&'static SetLayout], raster: Raster) -> Program {
+const fn program(
+    name: &'static str,
+    shaders: &'static [&'static Shader],
+    sets: &'static [&'static SetLayout],
+    raster: Raster,
+) -> Program {
     Program { name, shaders, sets, features: 0, raster: Some(raster) }
 }
 
-static DEPTH: Program =
-    program("depth", &[&shader::DEPTH_VERT], &[], Raster { streams: &[POSITIONS, TRANSFORMS], depth_clamp: true, ..Raster::OPAQUE });
+static DEPTH: Program = program(
+    "depth",
+    &[&shader::DEPTH_VERT],
+    &[],
+    Raster { streams: &[POSITIONS, TRANSFORMS], depth_clamp: true, ..Raster::OPAQUE },
+);
 static DEPTH_CUTOUT: Program = program(
     "depth cutout",
     &[&shader::DEPTH_CUTOUT_VERT, &shader::DEPTH_CUTOUT_FRAG],
     RICH_SETS,
     Raster { streams: &[POSITIONS, INSTANCES, COLORS], depth_clamp: true, ..Raster::OPAQUE },
 );
-static PLAIN: Program = program("plain", &[&shader::PLAIN_VERT, &shader::PLAIN_FRAG], &[], PLAIN_RASTER);
-static PLAIN_EXTRAS: Program = program("plain with extras", &[&shader::PLAIN_VERT, &shader::PLAIN_EXTRAS_FRAG], &[], PLAIN_RASTER);
-static GBUFFER: Program = program("G-buffer", &[&shader::SURFACE_VERT, &shader::GBUFFER_FRAG], RICH_SETS, RICH_RASTER);
-static GBUFFER_EXTRAS: Program =
-    program("G-buffer with extras", &[&shader::SURFACE_VERT, &shader::GBUFFER_EXTRAS_FRAG], RICH_SETS, RICH_RASTER);
+static PLAIN: Program =
+    program("plain", &[&shader::PLAIN_VERT, &shader::PLAIN_FRAG], &[], PLAIN_RASTER);
+static PLAIN_EXTRAS: Program = program(
+    "plain with extras",
+    &[&shader::PLAIN_VERT, &shader::PLAIN_EXTRAS_FRAG],
+    &[],
+    PLAIN_RASTER,
+);
+static GBUFFER: Program =
+    program("G-buffer", &[&shader::SURFACE_VERT, &shader::GBUFFER_FRAG], RICH_SETS, RICH_RASTER);
+static GBUFFER_EXTRAS: Program = program(
+    "G-buffer with extras",
+    &[&shader::SURFACE_VERT, &shader::GBUFFER_EXTRAS_FRAG],
+    RICH_SETS,
+    RICH_RASTER,
+);
 static BLENDED: Program = Program {
     features: SHADER_FEATURES,
     ..program(
@@ -75,7 +108,8 @@ static BLENDED: Program = Program {
 };
 
 #[cfg(test)]
-pub static PROGRAMS: [&Program; 7] = [&DEPTH, &DEPTH_CUTOUT, &PLAIN, &PLAIN_EXTRAS, &GBUFFER, &GBUFFER_EXTRAS, &BLENDED];
+pub static PROGRAMS: [&Program; 7] =
+    [&DEPTH, &DEPTH_CUTOUT, &PLAIN, &PLAIN_EXTRAS, &GBUFFER, &GBUFFER_EXTRAS, &BLENDED];
 
 /// What is being drawn into.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -95,7 +129,9 @@ impl Destination {
             }
             Self::Depth if state.options & option::SKIN != 0 => (&DEPTH_CUTOUT, option::SKIN),
             Self::Depth => (&DEPTH, 0),
-            Self::GBuffer { extras } if state.rich => (if extras { &GBUFFER_EXTRAS } else { &GBUFFER }, state.options),
+            Self::GBuffer { extras } if state.rich => {
+                (if extras { &GBUFFER_EXTRAS } else { &GBUFFER }, state.options)
+            }
             Self::GBuffer { extras } => (if extras { &PLAIN_EXTRAS } else { &PLAIN }, 0),
             Self::Light => (&BLENDED, state.options),
         }
@@ -148,7 +184,11 @@ impl Declared<'_> {
             let (program, options) = destination.program(state);
             if bound.replace((program.name, options)) != Some((program.name, options)) {
                 let sets = [self.shared.set, self.surfaces];
-                recorder.bind(program, Variant::new(self.shared.features, options), &sets[..program.sets.len().min(2)])?;
+                recorder.bind(
+                    program,
+                    Variant::new(self.shared.features, options),
+                    &sets[..program.sets.len().min(2)],
+                )?;
                 recorder.push(&clip_from_offset);
             }
             if !program.sets.is_empty() {
@@ -157,7 +197,8 @@ impl Declared<'_> {
             // Either side of a surface blocks light.
             let one_sided = !state.double_sided && destination != Destination::Depth;
             let mode = if one_sided { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
-            recorder.cull(mode, vk::FrontFace::from_raw(front.as_raw() ^ i32::from(state.mirrored)));
+            recorder
+                .cull(mode, vk::FrontFace::from_raw(front.as_raw() ^ i32::from(state.mirrored)));
             recorder.draw_indirect(draws, alike[0].draws.start..alike[alike.len() - 1].draws.end);
         }
         Ok(())

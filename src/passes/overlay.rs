@@ -9,7 +9,10 @@ use glam::Vec2;
 use super::Output;
 use crate::{
     error::Result,
-    gpu::{Attachments, Blend, BufferRef, Image, Inputs, Load, Program, Raster, Recorder, Sampled, Variant, VertexStream, descriptor_set, shader},
+    gpu::{
+        Attachments, Blend, BufferRef, Image, Inputs, Load, Program, Raster, Recorder, Sampled,
+        Variant, VertexStream, descriptor_set, shader,
+    },
     layout::{output::option, twins},
     scene::Rect,
 };
@@ -67,15 +70,18 @@ pub fn record(
 ) -> Result {
     let set = recorder.set(&OverlayInputs { atlas: Sampled::linear(atlas.whole()) })?;
     let linear = output.finish.options & option::ENCODE_UNORM == 0;
-    recorder.render(&Attachments::color(output.image, Load::Keep, Rect::sized(output.size)), |recorder| {
-        recorder.bind(&PROGRAM, Variant::GENERAL, &[set])?;
-        recorder.push(&Constants { size: output.size.as_vec2(), linear: linear.into() });
-        recorder.bind_geometry([vertices], indices);
-        for (range, clip) in parts {
-            let origin = clip.origin.min(output.size);
-            recorder.scissor(Rect::new(origin, clip.end().min(output.size) - origin));
-            recorder.draw_indexed(range.clone());
-        }
-        Ok(())
-    })
+    recorder.render(
+        &Attachments::color(output.image, Load::Keep, Rect::sized(output.size)),
+        |recorder| {
+            recorder.bind(&PROGRAM, Variant::GENERAL, &[set])?;
+            recorder.push(&Constants { size: output.size.as_vec2(), linear: linear.into() });
+            recorder.bind_geometry([vertices], indices);
+            for (range, clip) in parts {
+                let origin = clip.origin.min(output.size);
+                recorder.scissor(Rect::new(origin, clip.end().min(output.size) - origin));
+                recorder.draw_indexed(range.clone());
+            }
+            Ok(())
+        },
+    )
 }

@@ -2,7 +2,10 @@
 
 use crate::{
     error::Result,
-    gpu::{ImageRef, Inputs, Program, Read, Recorder, Sampled, Storage, Variant, descriptor_set, shader},
+    gpu::{
+        ImageRef, Inputs, Program, Read, Recorder, Sampled, Storage, Variant, descriptor_set,
+        shader,
+    },
     mirror::PaintJob,
 };
 
@@ -17,10 +20,20 @@ descriptor_set! {
     }
 }
 
-pub static PROGRAM: Program =
-    Program { name: "paint", shaders: &[&shader::PAINT_COMP], sets: &[PaintInputs::LAYOUT], features: 0, raster: None };
+pub static PROGRAM: Program = Program {
+    name: "paint",
+    shaders: &[&shader::PAINT_COMP],
+    sets: &[PaintInputs::LAYOUT],
+    features: 0,
+    raster: None,
+};
 
-pub fn record(recorder: &mut Recorder, job: &PaintJob, underlay: ImageRef<'_>, canvas: ImageRef<'_>) -> Result {
+pub fn record(
+    recorder: &mut Recorder,
+    job: &PaintJob,
+    underlay: ImageRef<'_>,
+    canvas: ImageRef<'_>,
+) -> Result {
     let set = recorder.set(&PaintInputs {
         tiles: Read(job.tiles),
         lists: Read(job.lists),

@@ -6,7 +6,10 @@ use glam::{IVec2, UVec4, Vec3, Vec4};
 use super::{Output, Shared, SharedInputs};
 use crate::{
     error::Result,
-    gpu::{Inputs, Program, Raster, Recorder, SetLayout, Storage, descriptor_set, shader::{self, Shader}},
+    gpu::{
+        Inputs, Program, Raster, Recorder, SetLayout, Storage, descriptor_set,
+        shader::{self, Shader},
+    },
     layout::{bit_if, bits, features::SHADER_FEATURES, output::Finish, twins},
 };
 
@@ -73,25 +76,52 @@ bits! {
 /// Stands in `channels` for one that the host does not have.
 pub const NO_CHANNEL: u32 = 4;
 
-const fn program(name: &'static str, shaders: &'static [&'static Shader], sets: &'static [&'static SetLayout]) -> Program {
-    Program { name, shaders, sets, features: SHADER_FEATURES, raster: if shaders.len() > 1 { Some(Raster::OPAQUE) } else { None } }
+const fn program(
+    name: &'static str,
+    shaders: &'static [&'static Shader],
+    sets: &'static [&'static SetLayout],
+) -> Program {
+    Program {
+        name,
+        shaders,
+        sets,
+        features: SHADER_FEATURES,
+        raster: if shaders.len() > 1 { Some(Raster::OPAQUE) } else { None },
+    }
 }
 
 /// Over our own G-buffer: as a fragment shader, and as a compute shader.
 pub static OWN: [Program; 2] = [
-    program("resolve", &[&shader::FULLSCREEN_VERT, &shader::RESOLVE_FRAG], &[SharedInputs::LAYOUT, OwnGBuffer::LAYOUT]),
-    program("resolve", &[&shader::RESOLVE_COMP], &[SharedInputs::LAYOUT, OwnGBuffer::LAYOUT, ComputeOutput::LAYOUT]),
+    program(
+        "resolve",
+        &[&shader::FULLSCREEN_VERT, &shader::RESOLVE_FRAG],
+        &[SharedInputs::LAYOUT, OwnGBuffer::LAYOUT],
+    ),
+    program(
+        "resolve",
+        &[&shader::RESOLVE_COMP],
+        &[SharedInputs::LAYOUT, OwnGBuffer::LAYOUT, ComputeOutput::LAYOUT],
+    ),
 ];
 
 /// The same over a host's.
 pub static HOST: [Program; 2] = [
-    program("host resolve", &[&shader::FULLSCREEN_VERT, &shader::RESOLVE_HOST_FRAG], &[SharedInputs::LAYOUT, HostGBuffer::LAYOUT]),
-    program("host resolve", &[&shader::RESOLVE_HOST_COMP], &[SharedInputs::LAYOUT, HostGBuffer::LAYOUT, ComputeOutput::LAYOUT]),
+    program(
+        "host resolve",
+        &[&shader::FULLSCREEN_VERT, &shader::RESOLVE_HOST_FRAG],
+        &[SharedInputs::LAYOUT, HostGBuffer::LAYOUT],
+    ),
+    program(
+        "host resolve",
+        &[&shader::RESOLVE_HOST_COMP],
+        &[SharedInputs::LAYOUT, HostGBuffer::LAYOUT, ComputeOutput::LAYOUT],
+    ),
 ];
 
 impl Reading {
     pub fn finished(self, finish: Finish) -> Self {
-        let options = self.finish.options | finish.options | bit_if(self.debug_view != 0, option::DEBUG_VIEW);
+        let options =
+            self.finish.options | finish.options | bit_if(self.debug_view != 0, option::DEBUG_VIEW);
         Self { finish: Finish { options, ..finish }, ..self }
     }
 }
@@ -107,7 +137,12 @@ pub fn record(
     let constants = reading.finished(output.finish);
     let variant = shared.variant(constants.finish.options);
     if program.raster.is_some() {
-        return recorder.fullscreen(&output.attachments(), (program, variant), &[shared.set, gbuffer], &constants);
+        return recorder.fullscreen(
+            &output.attachments(),
+            (program, variant),
+            &[shared.set, gbuffer],
+            &constants,
+        );
     }
     let target = recorder.set(&ComputeOutput { target: Storage(output.image) })?;
     recorder.bind(program, variant, &[shared.set, gbuffer, target])?;

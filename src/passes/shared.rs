@@ -71,7 +71,11 @@ impl<'a> Output<'a> {
     }
 
     pub fn attachments(&self) -> Attachments<'a> {
-        Attachments::color(self.image, Load::Discard, Rect::new(self.finish.origin.as_uvec2(), self.size))
+        Attachments::color(
+            self.image,
+            Load::Discard,
+            Rect::new(self.finish.origin.as_uvec2(), self.size),
+        )
     }
 }
 
@@ -79,13 +83,23 @@ impl Finish {
     /// Float targets get linear light, and all others sRGB.
     pub fn for_format(format: vk::Format) -> Result<Self> {
         let (options, steps) = match format {
-            F::R8G8B8A8_SRGB | F::B8G8R8A8_SRGB | F::A8B8G8R8_SRGB_PACK32 => (option::ENCODE_SRGB, 255.0),
-            F::R8G8B8A8_UNORM | F::B8G8R8A8_UNORM | F::A8B8G8R8_UNORM_PACK32 => (option::ENCODE_UNORM, 255.0),
-            F::A2B10G10R10_UNORM_PACK32 | F::A2R10G10B10_UNORM_PACK32 => (option::ENCODE_UNORM, 1023.0),
+            F::R8G8B8A8_SRGB | F::B8G8R8A8_SRGB | F::A8B8G8R8_SRGB_PACK32 => {
+                (option::ENCODE_SRGB, 255.0)
+            }
+            F::R8G8B8A8_UNORM | F::B8G8R8A8_UNORM | F::A8B8G8R8_UNORM_PACK32 => {
+                (option::ENCODE_UNORM, 255.0)
+            }
+            F::A2B10G10R10_UNORM_PACK32 | F::A2R10G10B10_UNORM_PACK32 => {
+                (option::ENCODE_UNORM, 1023.0)
+            }
             F::R16G16B16A16_UNORM => (option::ENCODE_UNORM, 65535.0),
-            F::R16G16B16A16_SFLOAT | F::R32G32B32A32_SFLOAT | F::B10G11R11_UFLOAT_PACK32 => (0, f32::INFINITY),
+            F::R16G16B16A16_SFLOAT | F::R32G32B32A32_SFLOAT | F::B10G11R11_UFLOAT_PACK32 => {
+                (0, f32::INFINITY)
+            }
             _ => {
-                let text = format!("a target must be RGBA or BGRA, as sRGB, UNORM or float, and cannot be {format:?}");
+                let text = format!(
+                    "a target must be RGBA or BGRA, as sRGB, UNORM or float, and cannot be {format:?}"
+                );
                 return Err(RenderError::Unsupported(text));
             }
         };

@@ -5,7 +5,10 @@ use glam::UVec2;
 use super::{Shared, SharedInputs};
 use crate::{
     error::Result,
-    gpu::{Access, BufferRef, Inputs, Program, Recorder, Sampled, Variant, Write, descriptor_set, shader},
+    gpu::{
+        Access, BufferRef, Inputs, Program, Recorder, Sampled, Variant, Write, descriptor_set,
+        shader,
+    },
     layout::{features::feature, mask::GpuPlanar, twins},
     scene::Rect,
 };
@@ -30,8 +33,13 @@ twins! {
     }
 }
 
-pub static CELLS: Program =
-    Program { name: "survey", shaders: &[&shader::SURVEY_COMP], sets: &[SurveyInputs::LAYOUT], features: 0, raster: None };
+pub static CELLS: Program = Program {
+    name: "survey",
+    shaders: &[&shader::SURVEY_COMP],
+    sets: &[SurveyInputs::LAYOUT],
+    features: 0,
+    raster: None,
+};
 
 pub static HORIZON: Program = Program {
     name: "horizon",
@@ -42,10 +50,17 @@ pub static HORIZON: Program = Program {
 };
 
 /// Surveys the cells that `texels` lie in.
-pub fn record_cells(recorder: &mut Recorder, map: Sampled<'_>, planar: GpuPlanar, texels: Rect, survey: BufferRef<'_>) -> Result {
+pub fn record_cells(
+    recorder: &mut Recorder,
+    map: Sampled<'_>,
+    planar: GpuPlanar,
+    texels: Rect,
+    survey: BufferRef<'_>,
+) -> Result {
     // A texel on a cell's first edge is also on the last edge of the cell before.
     let cell = |texel: UVec2| (texel / planar.cell_texels as u32).min(planar.cells() - 1);
-    let (first_cell, last) = (cell(texels.origin.saturating_sub(UVec2::ONE)), cell(texels.end() - 1));
+    let (first_cell, last) =
+        (cell(texels.origin.saturating_sub(UVec2::ONE)), cell(texels.end() - 1));
     let set = recorder.set(&SurveyInputs { map, cells: Write(survey) })?;
     recorder.bind(&CELLS, Variant::GENERAL, &[set])?;
     recorder.push(&Constants { planar, first_cell });

@@ -43,9 +43,23 @@ pub fn variant(finish: Finish, bloom: bool) -> Variant {
 }
 
 /// `bloom` is the glow, and its share of the picture.
-pub fn record(recorder: &mut Recorder, light: &Image, bloom: Option<(&Image, f32)>, output: &Output<'_>) -> Result {
+pub fn record(
+    recorder: &mut Recorder,
+    light: &Image,
+    bloom: Option<(&Image, f32)>,
+    output: &Output<'_>,
+) -> Result {
     let (glow, share) = bloom.unwrap_or((light, 0.0));
-    let set = recorder.set(&TonemapInputs { light: Sampled::texels(light.whole()), bloom: Sampled::linear(glow.whole()) })?;
-    let constants = Constants { finish: output.finish, texel: light.size().as_vec2().recip(), bloom: share };
-    recorder.fullscreen(&output.attachments(), (&PROGRAM, variant(output.finish, bloom.is_some())), &[set], &constants)
+    let set = recorder.set(&TonemapInputs {
+        light: Sampled::texels(light.whole()),
+        bloom: Sampled::linear(glow.whole()),
+    })?;
+    let constants =
+        Constants { finish: output.finish, texel: light.size().as_vec2().recip(), bloom: share };
+    recorder.fullscreen(
+        &output.attachments(),
+        (&PROGRAM, variant(output.finish, bloom.is_some())),
+        &[set],
+        &constants,
+    )
 }

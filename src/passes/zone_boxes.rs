@@ -18,9 +18,12 @@ pub static PROGRAM: Program = Program {
 };
 
 pub fn record(recorder: &mut Recorder, shared: Shared, zone_slots: u32, picture: &Image) -> Result {
-    recorder.render(&Attachments::color(picture.whole(), Load::Keep, Rect::sized(picture.size())), |recorder| {
-        recorder.bind(&PROGRAM, Variant::GENERAL, &[shared.set])?;
-        recorder.draw(24, zone_slots);
-        Ok(())
-    })
+    recorder.render(
+        &Attachments::color(picture.whole(), Load::Keep, Rect::sized(picture.size())),
+        |recorder| {
+            recorder.bind(&PROGRAM, Variant::GENERAL, &[shared.set])?;
+            recorder.draw(24, zone_slots);
+            Ok(())
+        },
+    )
 }

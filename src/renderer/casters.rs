@@ -24,12 +24,24 @@ pub struct Casters {
 
 impl Casters {
     /// Calls `disturb` with the bounds, before and after, of each caster that may have changed.
-    pub fn sync(&mut self, scene: &Scene, world: &World, content: &Content, mut disturb: impl FnMut(Aabb)) {
+    pub fn sync(
+        &mut self,
+        scene: &Scene,
+        world: &World,
+        content: &Content,
+        mut disturb: impl FnMut(Aabb),
+    ) {
         self.bounds.resize(scene.objects.span() as usize, None);
-        for slot in content.changes.drain(&mut self.change_cursor).chain(scene.moves.drain(&mut self.move_cursor)) {
+        for slot in content
+            .changes
+            .drain(&mut self.change_cursor)
+            .chain(scene.moves.drain(&mut self.move_cursor))
+        {
             let flags = content.flags_of(slot);
             let caster = scene.objects.at(slot).filter(|_| flags & drawable::CASTER != 0);
-            let new = caster.map(|object| Solid::new(&object.transform, scene.bounds_of(slot, object)).world_bounds());
+            let new = caster.map(|object| {
+                Solid::new(&object.transform, scene.bounds_of(slot, object)).world_bounds()
+            });
             let old = std::mem::replace(&mut self.bounds[slot as usize], new);
             [old, new].into_iter().flatten().for_each(&mut disturb);
             match flags & drawable::HIDE_IN_DARK {
@@ -39,7 +51,10 @@ impl Casters {
         }
 
         if world.overhead.mask_changed(scene) {
-            self.hidden_in_dark.iter().filter_map(|&slot| self.bounds[slot as usize]).for_each(&mut disturb);
+            self.hidden_in_dark
+                .iter()
+                .filter_map(|&slot| self.bounds[slot as usize])
+                .for_each(&mut disturb);
         }
         // A zone can change what casts only by its shadow mask.
         let has_shadow_masks = world.features & SHADOW_MASKS != 0;
@@ -47,10 +62,16 @@ impl Casters {
         if (std::mem::replace(&mut self.had_shadow_masks, has_shadow_masks) || has_shadow_masks)
             && let Some(zones) = everywhere.or(world.zones.map.disturbed)
         {
-            let is_pinned = |slot| scene.objects.at(slot).is_some_and(|object| object.zone.is_some());
-            let casters = (0..).zip(&self.bounds).filter_map(|(slot, bounds)| Some((slot, (*bounds)?)));
-            let overlaps = |bounds: Aabb| bounds.min.cmple(zones.max).all() && zones.min.cmple(bounds.max).all();
-            casters.filter(|&(slot, bounds)| overlaps(bounds) || is_pinned(slot)).for_each(|(_, bounds)| disturb(bounds));
+            let is_pinned =
+                |slot| scene.objects.at(slot).is_some_and(|object| object.zone.is_some());
+            let casters =
+                (0..).zip(&self.bounds).filter_map(|(slot, bounds)| Some((slot, (*bounds)?)));
+            let overlaps = |bounds: Aabb| {
+                bounds.min.cmple(zones.max).all() && zones.min.cmple(bounds.max).all()
+            };
+            casters
+                .filter(|&(slot, bounds)| overlaps(bounds) || is_pinned(slot))
+                .for_each(|(_, bounds)| disturb(bounds));
         }
     }
 }

@@ -42,14 +42,26 @@ pub struct Viewpoint {
 impl Viewpoint {
     /// With reversed depth.
     pub fn new(origin: Vec3, clip_from_offset: Mat4, view_mask: u32) -> Self {
-        let (depth_compare, front) = (vk::CompareOp::GREATER_OR_EQUAL, vk::FrontFace::COUNTER_CLOCKWISE);
-        Self { origin, clip_from_offset, planes: clip_planes(&clip_from_offset), view_mask, depth_compare, front }
+        let (depth_compare, front) =
+            (vk::CompareOp::GREATER_OR_EQUAL, vk::FrontFace::COUNTER_CLOCKWISE);
+        Self {
+            origin,
+            clip_from_offset,
+            planes: clip_planes(&clip_from_offset),
+            view_mask,
+            depth_compare,
+            front,
+        }
     }
 
     pub fn of_lens(lens: &Lens, view_mask: u32) -> Self {
         let reversed = Self::new(lens.eye, lens.clip_from_offset, view_mask);
         Self {
-            depth_compare: if lens.reversed { reversed.depth_compare } else { vk::CompareOp::LESS_OR_EQUAL },
+            depth_compare: if lens.reversed {
+                reversed.depth_compare
+            } else {
+                vk::CompareOp::LESS_OR_EQUAL
+            },
             front: if lens.mirrored { vk::FrontFace::CLOCKWISE } else { reversed.front },
             ..reversed
         }
@@ -68,16 +80,29 @@ impl DrawBuffers {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
         let usage = Usage::STORAGE_BUFFER;
         Ok(Self {
-            draws: Table::with_usage(recorder, "draws", usage | Usage::INDIRECT_BUFFER, MemoryUse::Scene)?,
-            instances: Table::with_usage(recorder, "instances", usage | Usage::VERTEX_BUFFER, MemoryUse::Scene)?,
+            draws: Table::with_usage(
+                recorder,
+                "draws",
+                usage | Usage::INDIRECT_BUFFER,
+                MemoryUse::Scene,
+            )?,
+            instances: Table::with_usage(
+                recorder,
+                "instances",
+                usage | Usage::VERTEX_BUFFER,
+                MemoryUse::Scene,
+            )?,
             sorted: Vec::new(),
             blended_runs: Vec::new(),
         })
     }
 
     pub fn fit(&mut self, recorder: &Recorder, content: &Content) -> Result {
-        self.draws.enlarge(recorder, content.blended.len().max(content.batches.draw_count as usize))?;
-        self.instances.enlarge(recorder, content.blended.len().max(content.batches.instance_count as usize)).map(drop)
+        self.draws
+            .enlarge(recorder, content.blended.len().max(content.batches.draw_count as usize))?;
+        self.instances
+            .enlarge(recorder, content.blended.len().max(content.batches.instance_count as usize))
+            .map(drop)
     }
 }
 
@@ -85,7 +110,10 @@ impl DrawBuffers {
 pub fn cull_options(kind: u32, features: u32, any_hide_in_dark: bool) -> u32 {
     bit_if(kind == drawable::BLENDED, option::LISTED)
         | bit_if(kind == drawable::CASTER && features & SHADOW_MASKS != 0, option::CASTERS)
-        | bit_if(kind != drawable::GROUND && any_hide_in_dark && features & feature::MASK != 0, option::HIDE_IN_DARK)
+        | bit_if(
+            kind != drawable::GROUND && any_hide_in_dark && features & feature::MASK != 0,
+            option::HIDE_IN_DARK,
+        )
 }
 
 pub struct Drawer<'a, 'host> {
@@ -99,16 +127,36 @@ pub struct Drawer<'a, 'host> {
 
 impl Drawer<'_, '_> {
     /// Keeps the opaque objects of a `drawable` kind. `light_mask` chooses among casters.
-    pub fn cull(&self, recorder: &mut Recorder, from: &Viewpoint, kind: u32, light_mask: u32) -> Result {
+    pub fn cull(
+        &self,
+        recorder: &mut Recorder,
+        from: &Viewpoint,
+        kind: u32,
+        light_mask: u32,
+    ) -> Result {
         let batches = &self.content.batches;
         if batches.draw_count == 0 {
             return Ok(());
         }
-        recorder.copy_buffer(batches.empty_draws.items(0..batches.draw_count), self.buffers.draws.whole());
-        self.dispatch(recorder, from, (kind, light_mask), (batches.table.whole(), self.scene.objects.span()))
+        recorder.copy_buffer(
+            batches.empty_draws.items(0..batches.draw_count),
+            self.buffers.draws.whole(),
+        );
+        self.dispatch(
+            recorder,
+            from,
+            (kind, light_mask),
+            (batches.table.whole(), self.scene.objects.span()),
+        )
     }
 
-    fn dispatch(&self, recorder: &mut Recorder, from: &Viewpoint, (kind, light_mask): (u32, u32), (list, count): (BufferRef<'_>, u32)) -> Result {
+    fn dispatch(
+        &self,
+        recorder: &mut Recorder,
+        from: &Viewpoint,
+        (kind, light_mask): (u32, u32),
+        (list, count): (BufferRef<'_>, u32),
+    ) -> Result {
         let inputs = CullInputs {
             transforms: Read(self.objects.transforms.whole()),
             objects: Read(self.objects.table.whole()),
@@ -119,36 +167,75 @@ impl Drawer<'_, '_> {
             draws: Write(self.buffers.draws.whole()),
             instances: Write(self.buffers.instances.whole()),
         };
-        let options = cull_options(kind, self.shared.features, self.content.flags.any & drawable::HIDE_IN_DARK != 0);
+        let options = cull_options(
+            kind,
+            self.shared.features,
+            self.content.flags.any & drawable::HIDE_IN_DARK != 0,
+        );
         let Viewpoint { planes, origin, view_mask, .. } = *from;
-        cull::record(recorder, self.shared, &inputs, &Cull { planes, origin, count, kind, view_mask, light_mask, options })
+        cull::record(
+            recorder,
+            self.shared,
+            &inputs,
+            &Cull { planes, origin, count, kind, view_mask, light_mask, options },
+        )
     }
 
     /// Draws what was culled last.
-    pub fn gbuffer(&mut self, recorder: &mut Recorder, from: &Viewpoint, [gbuffer, depth]: [&Image; 2], extras: Option<&Image>, cleared_depth: f32) -> Result {
+    pub fn gbuffer(
+        &mut self,
+        recorder: &mut Recorder,
+        from: &Viewpoint,
+        [gbuffer, depth]: [&Image; 2],
+        extras: Option<&Image>,
+        cleared_depth: f32,
+    ) -> Result {
         let attachments = Attachments {
             area: Rect::sized(depth.size()),
-            colors: [Some(gbuffer), extras].map(|image| image.map(|image| (image.whole(), Load::Discard))),
+            colors: [Some(gbuffer), extras]
+                .map(|image| image.map(|image| (image.whole(), Load::Discard))),
             depth: Some((depth.whole(), Load::ClearDepth(cleared_depth))),
         };
-        self.draw(recorder, from, &attachments, Destination::GBuffer { extras: extras.is_some() }, Some((StageKind::GBuffer, None)))
+        self.draw(
+            recorder,
+            from,
+            &attachments,
+            Destination::GBuffer { extras: extras.is_some() },
+            Some((StageKind::GBuffer, None)),
+        )
     }
 
-    pub fn shadow_map(&mut self, recorder: &mut Recorder, from: &Viewpoint, (kind, light): (StageKind, LightId), map: ImageRef<'_>, side: u32) -> Result {
+    pub fn shadow_map(
+        &mut self,
+        recorder: &mut Recorder,
+        from: &Viewpoint,
+        (kind, light): (StageKind, LightId),
+        map: ImageRef<'_>,
+        side: u32,
+    ) -> Result {
         self.cull(recorder, from, drawable::CASTER, self.scene.lights[light].light_mask)?;
-        let attachments = Attachments::depth(map, Load::ClearDepth(0.0), Rect::new([0; 2], [side; 2]));
+        let attachments =
+            Attachments::depth(map, Load::ClearDepth(0.0), Rect::new([0; 2], [side; 2]));
         self.draw(recorder, from, &attachments, Destination::Depth, Some((kind, Some(light))))
     }
 
     pub fn ground(&mut self, recorder: &mut Recorder, from: &Viewpoint, heights: &Image) -> Result {
         self.cull(recorder, from, drawable::GROUND, u32::MAX)?;
-        let attachments = Attachments::depth(heights.whole(), Load::ClearDepth(0.0), Rect::sized(heights.size()));
+        let attachments =
+            Attachments::depth(heights.whole(), Load::ClearDepth(0.0), Rect::sized(heights.size()));
         self.draw(recorder, from, &attachments, Destination::Depth, None)
     }
 
     /// Draws the blended objects over `light`, farthest first by the centres of their bounds.
-    pub fn blended(&mut self, recorder: &mut Recorder, from: &Viewpoint, forward: Vec3, [light, depth]: [&Image; 2]) -> Result {
-        let (scene, content, DrawBuffers { sorted, blended_runs, draws, .. }) = (self.scene, self.content, &mut *self.buffers);
+    pub fn blended(
+        &mut self,
+        recorder: &mut Recorder,
+        from: &Viewpoint,
+        forward: Vec3,
+        [light, depth]: [&Image; 2],
+    ) -> Result {
+        let (scene, content, DrawBuffers { sorted, blended_runs, draws, .. }) =
+            (self.scene, self.content, &mut *self.buffers);
         sorted.clear();
         sorted.extend(content.blended.iter().filter_map(|&slot| {
             let (id, object) = scene.objects.entry(slot)?;
@@ -166,11 +253,23 @@ impl Drawer<'_, '_> {
             });
             let empty = recorder.upload_each(sorted.len(), empty)?;
             recorder.copy_buffer(empty, draws.whole());
-            let list = (recorder.upload_each(sorted.len(), sorted.iter().map(|&(.., slot)| slot))?, sorted.len() as u32);
+            let list = (
+                recorder.upload_each(sorted.len(), sorted.iter().map(|&(.., slot)| slot))?,
+                sorted.len() as u32,
+            );
             self.dispatch(recorder, from, (drawable::BLENDED, u32::MAX), list)?;
         }
-        let attachments = Attachments { depth: Some((depth.whole(), Load::Keep)), ..Attachments::color(light.whole(), Load::Keep, Rect::sized(light.size())) };
-        self.draw(recorder, from, &attachments, Destination::Light, Some((StageKind::Blended, None)))
+        let attachments = Attachments {
+            depth: Some((depth.whole(), Load::Keep)),
+            ..Attachments::color(light.whole(), Load::Keep, Rect::sized(light.size()))
+        };
+        self.draw(
+            recorder,
+            from,
+            &attachments,
+            Destination::Light,
+            Some((StageKind::Blended, None)),
+        )
     }
 
     fn draw(
@@ -196,16 +295,33 @@ impl Drawer<'_, '_> {
             },
         };
         let geometry = geometry.declare(recorder, shared)?;
-        let runs = if destination == Destination::Light { &self.buffers.blended_runs } else { &content.batches.runs };
+        let runs = if destination == Destination::Light {
+            &self.buffers.blended_runs
+        } else {
+            &content.batches.runs
+        };
         let Viewpoint { origin, clip_from_offset, depth_compare, front, .. } = *from;
 
         recorder.render(attachments, |recorder| {
             let is_shadow = matches!(stage, Some((_, Some(_))));
             recorder.depth_test(depth_compare, if is_shadow { SHADOW_SLOPE_BIAS } else { 0.0 });
-            geometry.record(recorder, destination, (clip_from_offset, front), runs, |maps| content.maps.set(maps))?;
+            geometry.record(recorder, destination, (clip_from_offset, front), runs, |maps| {
+                content.maps.set(maps)
+            })?;
             if let Some((host, (kind, light))) = self.host.as_deref_mut().zip(stage) {
-                let (commands, size, features) = (recorder.commands, attachments.area.size, shared.features & SHADER_FEATURES);
-                let stage = Stage { kind, commands, descriptor_set: shared.set, features, origin, clip_from_offset, depth_compare, size, light };
+                let (commands, size, features) =
+                    (recorder.commands, attachments.area.size, shared.features & SHADER_FEATURES);
+                let stage = Stage {
+                    kind,
+                    commands,
+                    descriptor_set: shared.set,
+                    features,
+                    origin,
+                    clip_from_offset,
+                    depth_compare,
+                    size,
+                    light,
+                };
                 recorder.label(format_args!("host draws"), |_| host.record(&stage));
             }
             Ok(())

@@ -46,16 +46,27 @@ impl GroundBake {
             changed |= is_ground || self.marked.remove(&slot);
             self.marked.extend(is_ground.then_some(slot));
         }
-        changed |= scene.moves.drain(&mut self.move_cursor).any(|slot| content.flags_of(slot) & drawable::GROUND != 0);
+        changed |= scene
+            .moves
+            .drain(&mut self.move_cursor)
+            .any(|slot| content.flags_of(slot) & drawable::GROUND != 0);
         if self.marked.is_empty() {
             self.image = None;
             return Ok(());
         }
 
-        let desc = ImageDesc::flat(resolution, StageKind::LocalShadow.depth_format(), vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT, MemoryUse::Mask);
+        let desc = ImageDesc::flat(
+            resolution,
+            StageKind::LocalShadow.depth_format(),
+            vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT,
+            MemoryUse::Mask,
+        );
         if Image::ensure(&mut self.image, gpu, "baked ground", desc)? || changed {
-            let objects = self.marked.iter().filter_map(|&slot| Some((slot, scene.objects.at(slot)?)));
-            let boxes = objects.map(|(slot, object)| Solid::new(&object.transform, scene.bounds_of(slot, object)).world_bounds());
+            let objects =
+                self.marked.iter().filter_map(|&slot| Some((slot, scene.objects.at(slot)?)));
+            let boxes = objects.map(|(slot, object)| {
+                Solid::new(&object.transform, scene.bounds_of(slot, object)).world_bounds()
+            });
             self.bounds = boxes.fold(Aabb::EMPTY, Aabb::union);
             self.bounds.min.y = self.bounds.min.y.min(self.level) - MARGIN;
             self.bounds.max.y = self.bounds.max.y.max(self.level) + MARGIN;
@@ -70,15 +81,30 @@ impl GroundBake {
 
     pub fn baked(&self) -> Option<BakedGround<'_>> {
         let image = self.image.as_ref()?;
-        let planar = Planar::new(self.bounds.center().xz().as_dvec2(), self.span(), image.size(), Filter::Linear);
-        Some(BakedGround { image, planar, heights: [self.bounds.min.y, self.bounds.max.y], changed: self.stale })
+        let planar = Planar::new(
+            self.bounds.center().xz().as_dvec2(),
+            self.span(),
+            image.size(),
+            Filter::Linear,
+        );
+        Some(BakedGround {
+            image,
+            planar,
+            heights: [self.bounds.min.y, self.bounds.max.y],
+            changed: self.stale,
+        })
     }
 
     pub fn draw(&self, recorder: &mut Recorder, drawer: &mut Drawer<'_, '_>) -> Result {
         let Some(image) = self.image.as_ref().filter(|_| self.stale) else { return Ok(()) };
         let (across, up) = (2.0 / self.span(), self.bounds.size().y.max(MARGIN).recip());
         // The picture's x and y are the world's x and z, and its depth is height.
-        let matrix = Mat4::from_cols(Vec4::X * across.x, Vec4::Z * up, Vec4::Y * across.y, Vec4::new(0.0, 0.0, 0.5, 1.0));
+        let matrix = Mat4::from_cols(
+            Vec4::X * across.x,
+            Vec4::Z * up,
+            Vec4::Y * across.y,
+            Vec4::new(0.0, 0.0, 0.5, 1.0),
+        );
         let from = Viewpoint::new(self.bounds.center(), matrix, u32::MAX);
         recorder.pass("bake ground", |recorder| drawer.ground(recorder, &from, image))?;
         recorder.need_image(image.whole(), Access::SHADER_READ);

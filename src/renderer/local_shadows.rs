@@ -58,14 +58,31 @@ impl LocalShadows {
             return Ok(());
         }
         for slot in scene.lights.changes.drain(&mut self.cursor) {
-            self.held.iter_mut().filter(|held| held.id.slot == slot).for_each(|held| held.published = false);
+            self.held
+                .iter_mut()
+                .filter(|held| held.id.slot == slot)
+                .for_each(|held| held.published = false);
         }
-        self.held.retain(|held| scene.get(held.id).is_ok_and(|light| light.shadows && !light.is_directional() && light.shadow_faces() == held.faces));
+        self.held.retain(|held| {
+            scene.get(held.id).is_ok_and(|light| {
+                light.shadows && !light.is_directional() && light.shadow_faces() == held.faces
+            })
+        });
 
         // The array grows with the scene's need, up to the budget.
-        let asked = world.lights.shadowed.iter().filter_map(|&slot| scene.lights.at(slot)).map(Light::shadow_faces);
+        let asked = world
+            .lights
+            .shadowed
+            .iter()
+            .filter_map(|&slot| scene.lights.at(slot))
+            .map(Light::shadow_faces);
         let room = self.maps.as_ref().map_or(0, |maps| maps.image.desc.size.z);
-        let count = asked.sum::<u32>().next_multiple_of(6).max(room).min(scene.settings().local_shadow_maps).max(1);
+        let count = asked
+            .sum::<u32>()
+            .next_multiple_of(6)
+            .max(room)
+            .min(scene.settings().local_shadow_maps)
+            .max(1);
         let size = [scene.settings().quality.local_shadow_side(), count];
         if DepthMaps::ensure(&mut self.maps, gpu, "local shadows", StageKind::LocalShadow, size)? {
             self.evict(|_| true);
@@ -73,7 +90,10 @@ impl LocalShadows {
 
         self.casters.sync(scene, world, content, |bounds| {
             for held in &mut self.held {
-                held.drawn.take_if(|Setup { light, .. }| light.position.clamp(bounds.min, bounds.max).distance(light.position) <= light.range);
+                held.drawn.take_if(|Setup { light, .. }| {
+                    light.position.clamp(bounds.min, bounds.max).distance(light.position)
+                        <= light.range
+                });
             }
         });
         Ok(())
@@ -88,7 +108,9 @@ impl LocalShadows {
         lights: &Lights,
         stats: &mut Stats,
     ) -> Result {
-        let Some(room) = self.maps.as_ref().map(|maps| maps.image.desc.size.z) else { return Ok(()) };
+        let Some(room) = self.maps.as_ref().map(|maps| maps.image.desc.size.z) else {
+            return Ok(());
+        };
         let scene = drawer.scene;
         stats.shadows_over_budget += self.choose(scene, lights, eye);
         if !self.allot(scene, room) {
@@ -102,30 +124,61 @@ impl LocalShadows {
         recorder.pass("local shadows", |recorder| {
             for held in held.iter_mut().filter(|held| held.wanted) {
                 let light = Light { color: Vec3::ONE, intensity: 1.0, ..scene.lights[held.id] };
-                let setup = Setup { light, view_mask: eye.view_mask, fallback_mask, with_host: drawer.host.is_some() };
-                let host_changed = drawer.host.as_deref_mut().is_some_and(|host| host.casters_changed(held.id));
+                let setup = Setup {
+                    light,
+                    view_mask: eye.view_mask,
+                    fallback_mask,
+                    with_host: drawer.host.is_some(),
+                };
+                let host_changed =
+                    drawer.host.as_deref_mut().is_some_and(|host| host.casters_changed(held.id));
                 if held.drawn.replace(setup) == Some(setup) && !host_changed {
                     continue;
                 }
                 for face in 0..held.faces {
-                    let mut from = Viewpoint::new(light.position, light.shadow_clip_from_offset(face, side), eye.view_mask);
-                    from.planes[4] = (-from.clip_from_offset.row(3).truncate()).extend(light.range.min(f32::MAX));
-                    recorder.label(format_args!("light {} face {face}", held.id.slot), |recorder| {
-                        drawer.shadow_map(recorder, &from, (StageKind::LocalShadow, held.id), maps.layer(held.first + face), side)
-                    })?;
+                    let mut from = Viewpoint::new(
+                        light.position,
+                        light.shadow_clip_from_offset(face, side),
+                        eye.view_mask,
+                    );
+                    from.planes[4] = (-from.clip_from_offset.row(3).truncate())
+                        .extend(light.range.min(f32::MAX));
+                    recorder.label(
+                        format_args!("light {} face {face}", held.id.slot),
+                        |recorder| {
+                            drawer.shadow_map(
+                                recorder,
+                                &from,
+                                (StageKind::LocalShadow, held.id),
+                                maps.layer(held.first + face),
+                                side,
+                            )
+                        },
+                    )?;
                 }
                 stats.shadow_maps_drawn += held.faces;
             }
             recorder.need_image(maps.image.whole(), Access::SHADER_READ);
 
             evicted.retain(|&id| held.iter().all(|held| held.id != id || !held.wanted));
-            let most = evicted.len() + held.iter().filter(|held| held.published != held.wanted).count();
-            let unshadowed = evicted.drain(..).filter_map(|id| Some((id.slot, GpuLight::of(scene.get(id).ok()?))));
-            let changed = held.iter_mut().filter(|held| held.published != held.wanted).map(|held| {
-                held.published = held.wanted;
-                let light = &scene.lights[held.id];
-                (held.id.slot, if held.wanted { GpuLight::shadowed(light, held.first, side) } else { GpuLight::of(light) })
-            });
+            let most =
+                evicted.len() + held.iter().filter(|held| held.published != held.wanted).count();
+            let unshadowed = evicted
+                .drain(..)
+                .filter_map(|id| Some((id.slot, GpuLight::of(scene.get(id).ok()?))));
+            let changed =
+                held.iter_mut().filter(|held| held.published != held.wanted).map(|held| {
+                    held.published = held.wanted;
+                    let light = &scene.lights[held.id];
+                    (
+                        held.id.slot,
+                        if held.wanted {
+                            GpuLight::shadowed(light, held.first, side)
+                        } else {
+                            GpuLight::of(light)
+                        },
+                    )
+                });
             lights.table.scatter(recorder, most, unshadowed.chain(changed))?;
             recorder.need_buffer(lights.table.whole(), Access::SHADER_READ);
             Ok(())
@@ -137,16 +190,22 @@ impl LocalShadows {
         self.ranked.clear();
         for (id, light) in lights.shadowed.iter().filter_map(|&slot| scene.lights.entry(slot)) {
             let offset = light.position - eye.origin;
-            let in_view = eye.planes.iter().all(|plane: &Vec4| plane.dot(offset.extend(1.0)) >= -light.range);
+            let in_view =
+                eye.planes.iter().all(|plane: &Vec4| plane.dot(offset.extend(1.0)) >= -light.range);
             if in_view && light.view_mask & eye.view_mask != 0 {
                 // The light that it sends toward the eye, which is what its shadows take from the picture.
-                self.ranked.push((light.color.max_element() * light.intensity / offset.length_squared().max(1.0), id));
+                self.ranked.push((
+                    light.color.max_element() * light.intensity / offset.length_squared().max(1.0),
+                    id,
+                ));
             }
         }
         self.ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
 
         let (in_view, mut left) = (self.ranked.len(), scene.settings().local_shadow_maps);
-        self.ranked.retain(|&(_, id)| left.checked_sub(scene.lights[id].shadow_faces()).inspect(|&rest| left = rest).is_some());
+        self.ranked.retain(|&(_, id)| {
+            left.checked_sub(scene.lights[id].shadow_faces()).inspect(|&rest| left = rest).is_some()
+        });
         for held in &mut self.held {
             held.wanted = self.ranked.iter().any(|&(_, id)| id == held.id);
         }
@@ -161,9 +220,15 @@ impl LocalShadows {
                 continue;
             }
             let faces = scene.lights[id].shadow_faces();
-            let overlaps = |held: &Held, first: u32| held.first < first + faces && first < held.first + held.faces;
+            let overlaps = |held: &Held, first: u32| {
+                held.first < first + faces && first < held.first + held.faces
+            };
             let gap = |past_unwanted: bool| {
-                let is_free = |&first: &u32| self.held.iter().all(|held| !overlaps(held, first) || past_unwanted && !held.wanted);
+                let is_free = |&first: &u32| {
+                    self.held
+                        .iter()
+                        .all(|held| !overlaps(held, first) || past_unwanted && !held.wanted)
+                };
                 (0..(room + 1).saturating_sub(faces)).find(is_free)
             };
             let Some(first) = gap(false).or_else(|| gap(true)) else { return false };

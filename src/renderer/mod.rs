@@ -67,13 +67,19 @@ impl Renderer {
     /// # Safety
     ///
     /// As for [`Atmosphere::begin`], and each view's images are as its fields say.
-    pub unsafe fn record(&mut self, frame: &Frame, scene: &Scene, views: &mut [View<'_>]) -> Result<(), RenderError> {
+    pub unsafe fn record(
+        &mut self,
+        frame: &Frame,
+        scene: &Scene,
+        views: &mut [View<'_>],
+    ) -> Result<(), RenderError> {
         let allowed = "left out: a Renderer classifies the objects that it draws";
         check::that(frame.bounds.is_none(), "frame.bounds", format_args!("given"), allowed)?;
         views.iter().try_for_each(|view| view.check(&self.atmosphere.recorder.gpu))?;
 
         // A host's surfaces may have no object.
-        let assumed = bit_if(views.iter().any(|view| view.host_draws.is_some()), feature::PIXEL_ZONING);
+        let assumed =
+            bit_if(views.iter().any(|view| view.host_draws.is_some()), feature::PIXEL_ZONING);
         let mut frame = AtmosphereFrame::begin(&mut self.atmosphere, frame, scene, assumed)?;
         let parts = Parts::update(&mut self.parts, &mut frame)?;
         for (number, view) in views.iter_mut().enumerate() {

@@ -20,10 +20,16 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(scene: &Scene, debug_view: DebugView, has_blended: bool, resolves_in_compute: bool) -> Self {
+    pub fn new(
+        scene: &Scene,
+        debug_view: DebugView,
+        has_blended: bool,
+        resolves_in_compute: bool,
+    ) -> Self {
         let (settings, is_final) = (scene.settings(), debug_view == DebugView::Final);
         let (blended, antialias) = (has_blended && is_final, settings.antialias && is_final);
-        let (bloom, zone_boxes) = (if is_final { settings.bloom } else { 0.0 }, debug_view == DebugView::Zones);
+        let (bloom, zone_boxes) =
+            (if is_final { settings.bloom } else { 0.0 }, debug_view == DebugView::Zones);
         let adds_light = blended || bloom > 0.0;
         let curves = [debug_view.tonemap(scene), Tonemap::None];
         Self {

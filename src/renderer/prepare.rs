@@ -8,9 +8,13 @@ use super::{Renderer, StageKind, drawer::cull_options, plan::Plan};
 use crate::{
     error::RenderError,
     gpu::{Formats, Variant},
-    layout::{DebugView, bit_if, features, material::option::ALPHA_MASK, object::drawable, output::Finish},
+    layout::{
+        DebugView, bit_if, features, material::option::ALPHA_MASK, object::drawable, output::Finish,
+    },
     mirror::{DrawState, HALF_FORMAT},
-    passes::{antialias, bloom, copy_depth, cull, geometry::Destination, resolve, tonemap, zone_boxes},
+    passes::{
+        antialias, bloom, copy_depth, cull, geometry::Destination, resolve, tonemap, zone_boxes,
+    },
     scene::Scene,
 };
 
@@ -22,24 +26,42 @@ impl Renderer {
     /// If views take their [`depth`](field@crate::View::depth) back, call it with that format too.
     pub fn prepare(&mut self, scene: &Scene, format: vk::Format) -> Result<(), RenderError> {
         if crate::gpu::aspect_of(format) != vk::ImageAspectFlags::COLOR {
-            return self.atmosphere.recorder.catalog.prepare(&copy_depth::PROGRAM, Variant::GENERAL, Formats::depth(format));
+            return self.atmosphere.recorder.catalog.prepare(
+                &copy_depth::PROGRAM,
+                Variant::GENERAL,
+                Formats::depth(format),
+            );
         }
         let (encoded, features) = (Finish::for_format(format)?, features::of_whole_scene(scene));
         self.atmosphere.prepare_shared(features)?;
-        let (in_compute, catalog) = (self.atmosphere.resolves_in_compute, &mut self.atmosphere.recorder.catalog);
+        let (in_compute, catalog) =
+            (self.atmosphere.resolves_in_compute, &mut self.atmosphere.recorder.catalog);
 
         let objects = || scene.objects.iter().map(|(_, object)| object);
         let hides = objects().any(|object| object.hide_in_dark);
         for kind in [drawable::OPAQUE, drawable::CASTER, drawable::BLENDED] {
-            catalog.prepare(&cull::PROGRAM, Variant::new(features, cull_options(kind, features, hides)), Formats::default())?;
+            catalog.prepare(
+                &cull::PROGRAM,
+                Variant::new(features, cull_options(kind, features, hides)),
+                Formats::default(),
+            )?;
         }
 
-        let used = objects().map(|object| DrawState::of_material(&scene.materials[object.material]).on_mesh(&scene.meshes[object.mesh]));
+        let used = objects().map(|object| {
+            DrawState::of_material(&scene.materials[object.material])
+                .on_mesh(&scene.meshes[object.mesh])
+        });
         let used: BTreeSet<_> = used.collect();
-        let extras = scene.materials.iter().any(|(_, material)| material.has_extras() && !material.is_blended());
+        let extras = scene
+            .materials
+            .iter()
+            .any(|(_, material)| material.has_extras() && !material.is_blended());
         // These reach every program, so that each has its general variant.
-        let (plain, rich) = (DrawState::default(), DrawState { rich: true, ..DrawState::default() });
-        for state in used.iter().copied().chain([plain, rich, DrawState { options: ALPHA_MASK, ..rich }]) {
+        let (plain, rich) =
+            (DrawState::default(), DrawState { rich: true, ..DrawState::default() });
+        for state in
+            used.iter().copied().chain([plain, rich, DrawState { options: ALPHA_MASK, ..rich }])
+        {
             let mut prepare = |destination: Destination, formats| {
                 let (program, options) = destination.program(state);
                 catalog.prepare(program, Variant::new(features, options), formats)
@@ -55,24 +77,43 @@ impl Renderer {
                 prepare(Destination::Depth, stage.formats(false))?;
             }
         }
-        catalog.prepare(Destination::Light.program(rich).0, Variant::GENERAL, StageKind::Blended.formats(false))?;
+        catalog.prepare(
+            Destination::Light.program(rich).0,
+            Variant::GENERAL,
+            StageKind::Blended.formats(false),
+        )?;
 
-        let plan = Plan::new(scene, DebugView::Final, used.iter().any(|state| state.blended), in_compute);
+        let plan =
+            Plan::new(scene, DebugView::Final, used.iter().any(|state| state.blended), in_compute);
         let (own, target) = (Formats::color(HALF_FORMAT), Formats::color(format));
-        let resolved = if plan.direct { encoded } else { Finish::default() }.with_tonemap(plan.early_tonemap);
-        let exact = Variant::new(features, resolved.options | bit_if(extras, resolve::option::EXTRAS));
+        let resolved =
+            if plan.direct { encoded } else { Finish::default() }.with_tonemap(plan.early_tonemap);
+        let exact =
+            Variant::new(features, resolved.options | bit_if(extras, resolve::option::EXTRAS));
         if in_compute {
             catalog.prepare(&resolve::OWN[1], exact, Formats::default())?;
         } else {
-            catalog.prepare(&resolve::OWN[0], if plan.direct { exact } else { Variant::GENERAL }, target)?;
-            catalog.prepare(&resolve::OWN[0], if plan.direct { Variant::GENERAL } else { exact }, own)?;
+            catalog.prepare(
+                &resolve::OWN[0],
+                if plan.direct { exact } else { Variant::GENERAL },
+                target,
+            )?;
+            catalog.prepare(
+                &resolve::OWN[0],
+                if plan.direct { Variant::GENERAL } else { exact },
+                own,
+            )?;
         }
 
         for program in [&bloom::DOWN, &bloom::UP, &zone_boxes::PROGRAM] {
             catalog.prepare(program, Variant::GENERAL, own)?;
         }
         for (finish, formats) in [(Finish::default(), own), (encoded, target)] {
-            catalog.prepare(&tonemap::PROGRAM, tonemap::variant(finish.with_tonemap(plan.late_tonemap), plan.bloom > 0.0), formats)?;
+            catalog.prepare(
+                &tonemap::PROGRAM,
+                tonemap::variant(finish.with_tonemap(plan.late_tonemap), plan.bloom > 0.0),
+                formats,
+            )?;
         }
         catalog.prepare(&antialias::PROGRAM, Variant::new(0, encoded.options), target)
     }

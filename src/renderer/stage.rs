@@ -39,8 +39,13 @@ impl StageKind {
 
     /// A G-buffer has its second attachment only with `extras`.
     pub(super) fn formats(self, extras: bool) -> Formats {
-        let color = |place: usize| self.color_formats().get(place).copied().filter(|_| place == 0 || extras);
-        Formats { colors: [0, 1].map(|place| color(place).unwrap_or_default()), depth: self.depth_format() }
+        let color = |place: usize| {
+            self.color_formats().get(place).copied().filter(|_| place == 0 || extras)
+        };
+        Formats {
+            colors: [0, 1].map(|place| color(place).unwrap_or_default()),
+            depth: self.depth_format(),
+        }
     }
 }
 

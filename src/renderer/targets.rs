@@ -36,7 +36,14 @@ pub struct Images<'a> {
 }
 
 impl Targets {
-    pub fn ensure(&mut self, gpu: &Gpu, size: UVec2, plan: &Plan, extras: bool, resolves_in_compute: bool) -> Result<Images<'_>> {
+    pub fn ensure(
+        &mut self,
+        gpu: &Gpu,
+        size: UVec2,
+        plan: &Plan,
+        extras: bool,
+        resolves_in_compute: bool,
+    ) -> Result<Images<'_>> {
         let desc = |size, format, usage| ImageDesc::flat(size, format, usage, MemoryUse::Targets);
         let (formats, drawn) = (StageKind::GBuffer.formats(true), Usage::COLOR_ATTACHMENT);
         let resolved = if resolves_in_compute { drawn | Usage::STORAGE } else { drawn };
@@ -51,13 +58,19 @@ impl Targets {
                 Image::ensure(slot, gpu, name, desc(size, format, usage))?;
             }
         }
-        let levels = if plan.bloom > 0.0 { (size.min_element() / SMALLEST_BLOOM).max(2).ilog2() } else { 0 };
+        let levels =
+            if plan.bloom > 0.0 { (size.min_element() / SMALLEST_BLOOM).max(2).ilog2() } else { 0 };
         for level in self.bloom.len() as u32 + 1..=levels {
             let size = (size >> level).max(UVec2::ONE);
-            self.bloom.push(Image::new(gpu, &format!("bloom {level}"), desc(size, HALF_FORMAT, drawn))?);
+            self.bloom.push(Image::new(
+                gpu,
+                &format!("bloom {level}"),
+                desc(size, HALF_FORMAT, drawn),
+            )?);
         }
 
-        let [gbuffer, depth] = [&self.gbuffer, &self.depth].map(|image| image.as_ref().expect("it was just ensured"));
+        let [gbuffer, depth] =
+            [&self.gbuffer, &self.depth].map(|image| image.as_ref().expect("it was just ensured"));
         Ok(Images {
             gbuffer,
             depth,

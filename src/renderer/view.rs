@@ -58,7 +58,17 @@ impl<'a> View<'a> {
         self.camera.checked_lens(gpu, size)?;
         let Some(depth) = self.depth else { return Ok(()) };
         let rect = Borrowed::new("depth", depth)?.host.rect;
-        check::that(rect.size == size, "depth", rect, format_args!("of the target's size, {size}"))?;
-        Ok(check::that(aspect_of(depth.format).contains(vk::ImageAspectFlags::DEPTH), "depth", depth.format, "of a depth format")?)
+        check::that(
+            rect.size == size,
+            "depth",
+            rect,
+            format_args!("of the target's size, {size}"),
+        )?;
+        Ok(check::that(
+            aspect_of(depth.format).contains(vk::ImageAspectFlags::DEPTH),
+            "depth",
+            depth.format,
+            "of a depth format",
+        )?)
     }
 }

@@ -34,11 +34,21 @@ impl Capture {
     /// Ends it, and moves it to `path`. If that fails, a file that was there is left as it was.
     pub fn save(mut self, path: impl AsRef<Path>) -> Result<(), RenderError> {
         let (path, earlier) = (path.as_ref(), self.api.get_num_captures());
-        let failed = |cause: &dyn std::fmt::Display| RenderError::Unsupported(format!("{}: the capture was not written: {cause}", path.display()));
+        let failed = |cause: &dyn std::fmt::Display| {
+            RenderError::Unsupported(format!(
+                "{}: the capture was not written: {cause}",
+                path.display()
+            ))
+        };
         // Beside its place, so that the move cannot cross file systems.
-        self.api.set_capture_file_path_template(path.with_file_name(format!(".zonelight-{}", std::process::id())));
+        self.api.set_capture_file_path_template(
+            path.with_file_name(format!(".zonelight-{}", std::process::id())),
+        );
         self.api.end_frame_capture(ptr::null(), ptr::null());
-        let (written, _) = self.api.get_capture(earlier).ok_or_else(|| failed(&"RenderDoc could not write to that folder"))?;
+        let (written, _) = self
+            .api
+            .get_capture(earlier)
+            .ok_or_else(|| failed(&"RenderDoc could not write to that folder"))?;
         std::fs::rename(&written, path).map_err(|error| {
             let _ = std::fs::remove_file(&written);
             failed(&error)

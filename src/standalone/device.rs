@@ -81,33 +81,63 @@ impl Device {
     }
 
     /// `presents` says whether a queue family can present, if it must.
-    pub(super) fn on(instance: Arc<Instance>, options: DeviceOptions, presents: Option<&dyn Fn(vk::PhysicalDevice, u32) -> bool>) -> Result<Self> {
-        let (devices, wanted) = (list(&instance)?, std::env::var(CHOICE).unwrap_or_default().to_lowercase());
+    pub(super) fn on(
+        instance: Arc<Instance>,
+        options: DeviceOptions,
+        presents: Option<&dyn Fn(vk::PhysicalDevice, u32) -> bool>,
+    ) -> Result<Self> {
+        let (devices, wanted) =
+            (list(&instance)?, std::env::var(CHOICE).unwrap_or_default().to_lowercase());
         let family_of = |info: &DeviceInfo| {
             // SAFETY: the device is this instance's.
-            let families = unsafe { instance.raw.get_physical_device_queue_family_properties(info.physical) };
-            let mut able = (0..).zip(families).filter(|(_, family)| family.queue_flags.contains(Requirements::QUEUE_FLAGS));
-            able.find(|&(family, _)| presents.is_none_or(|presents| presents(info.physical, family))).map(|(family, _)| family)
+            let families =
+                unsafe { instance.raw.get_physical_device_queue_family_properties(info.physical) };
+            let mut able = (0..)
+                .zip(families)
+                .filter(|(_, family)| family.queue_flags.contains(Requirements::QUEUE_FLAGS));
+            able.find(|&(family, _)| {
+                presents.is_none_or(|presents| presents(info.physical, family))
+            })
+            .map(|(family, _)| family)
         };
-        let mut usable = devices.iter().filter(|info| info.missing.is_empty() && info.name.to_lowercase().contains(&wanted));
-        let Some((info, family)) = usable.find_map(|info| Some((info.clone(), family_of(info)?))) else {
+        let mut usable = devices
+            .iter()
+            .filter(|info| info.missing.is_empty() && info.name.to_lowercase().contains(&wanted));
+        let Some((info, family)) = usable.find_map(|info| Some((info.clone(), family_of(info)?)))
+        else {
             return Err(none_will_do(&devices, &wanted));
         };
 
         // SAFETY: the device is this instance's.
         let (offered, extensions) = unsafe {
-            (instance.raw.get_physical_device_features(info.physical), instance.raw.enumerate_device_extension_properties(info.physical))
+            (
+                instance.raw.get_physical_device_features(info.physical),
+                instance.raw.enumerate_device_extension_properties(info.physical),
+            )
         };
         // In software, anisotropy costs several times the rest of a textured pixel.
-        let anisotropy = offered.sampler_anisotropy == vk::TRUE && info.kind != vk::PhysicalDeviceType::CPU;
+        let anisotropy =
+            offered.sampler_anisotropy == vk::TRUE && info.kind != vk::PhysicalDeviceType::CPU;
         let mut features = vk::PhysicalDeviceFeatures::default().sampler_anisotropy(anisotropy);
         let mut features_1_3 = vk::PhysicalDeviceVulkan13Features::default();
         Requirements::enable(&mut features, &mut features_1_3);
         // A device that offers the portability subset must have it enabled.
-        let is_portable = extensions.unwrap_or_default().iter().any(|it| it.extension_name_as_c_str() == Ok(khr::portability_subset::NAME));
-        let extensions = [(presents.is_some(), khr::swapchain::NAME), (is_portable, khr::portability_subset::NAME)];
-        let extensions: Vec<_> = extensions.iter().filter(|(wanted, _)| *wanted).map(|(_, name)| name.as_ptr()).collect();
-        let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
+        let is_portable = extensions
+            .unwrap_or_default()
+            .iter()
+            .any(|it| it.extension_name_as_c_str() == Ok(khr::portability_subset::NAME));
+        let extensions = [
+            (presents.is_some(), khr::swapchain::NAME),
+            (is_portable, khr::portability_subset::NAME),
+        ];
+        let extensions: Vec<_> = extensions
+            .iter()
+            .filter(|(wanted, _)| *wanted)
+            .map(|(_, name)| name.as_ptr())
+            .collect();
+        let queues = [vk::DeviceQueueCreateInfo::default()
+            .queue_family_index(family)
+            .queue_priorities(&[1.0])];
         let create = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
@@ -115,11 +145,23 @@ impl Device {
             .push_next(&mut features_1_3);
         // SAFETY: the device has all that is asked for, and the queue is the one just made.
         let (raw, queue) = unsafe {
-            let raw = instance.raw.create_device(info.physical, &create, None).called("vkCreateDevice", &info.name)?;
+            let raw = instance
+                .raw
+                .create_device(info.physical, &create, None)
+                .called("vkCreateDevice", &info.name)?;
             let queue = raw.get_device_queue(family, 0);
             (raw, Mutex::new(queue))
         };
-        Ok(Self(Arc::new(Shared { raw, physical: info.physical, queue, family, instance, info, anisotropy, options })))
+        Ok(Self(Arc::new(Shared {
+            raw,
+            physical: info.physical,
+            queue,
+            family,
+            instance,
+            info,
+            anisotropy,
+            options,
+        })))
     }
 
     /// Which device it is.
@@ -139,7 +181,11 @@ impl Device {
 
     /// Lets `record` fill a command buffer, submits it, and waits for it. The frame that it is
     /// given has this `serial`, and counts every earlier one as completed.
-    pub fn run<T>(&self, serial: u64, record: impl FnOnce(&Frame) -> std::result::Result<T, RenderError>) -> std::result::Result<T, RenderError> {
+    pub fn run<T>(
+        &self,
+        serial: u64,
+        record: impl FnOnce(&Frame) -> std::result::Result<T, RenderError>,
+    ) -> std::result::Result<T, RenderError> {
         let mut queue = Queue::new(self, 1)?;
         let recorded = record(&Frame::new(queue.begin()?.commands, serial, serial.checked_sub(1)))?;
         queue.submit(None)?;
@@ -179,32 +225,54 @@ fn list(instance: &Instance) -> Result<Vec<DeviceInfo>> {
         Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
         listed => listed.called("vkEnumeratePhysicalDevices", "the instance")?,
     };
-    let text = |text: std::result::Result<&std::ffi::CStr, _>| text.unwrap_or_default().to_string_lossy().into_owned();
+    let text = |text: std::result::Result<&std::ffi::CStr, _>| {
+        text.unwrap_or_default().to_string_lossy().into_owned()
+    };
     let describe = |physical| {
         let mut driver = vk::PhysicalDeviceDriverProperties::default();
         // SAFETY: the device is this instance's, and is asked for its driver only if it knows how.
         let (properties, missing) = unsafe {
             let properties = instance.raw.get_physical_device_properties(physical);
             if properties.api_version >= vk::API_VERSION_1_2 {
-                instance.raw.get_physical_device_properties2(physical, &mut vk::PhysicalDeviceProperties2::default().push_next(&mut driver));
+                instance.raw.get_physical_device_properties2(
+                    physical,
+                    &mut vk::PhysicalDeviceProperties2::default().push_next(&mut driver),
+                );
             }
             (properties, Requirements::missing(&instance.raw, physical))
         };
-        let driver = format!("{} {}", text(driver.driver_name_as_c_str()), text(driver.driver_info_as_c_str()));
-        DeviceInfo { name: text(properties.device_name_as_c_str()), kind: properties.device_type, driver, missing, physical }
+        let driver = format!(
+            "{} {}",
+            text(driver.driver_name_as_c_str()),
+            text(driver.driver_info_as_c_str())
+        );
+        DeviceInfo {
+            name: text(properties.device_name_as_c_str()),
+            kind: properties.device_type,
+            driver,
+            missing,
+            physical,
+        }
     };
     let mut devices: Vec<_> = physicals.into_iter().map(describe).collect();
     use vk::PhysicalDeviceType as Kind;
     let best_last = [Kind::CPU, Kind::VIRTUAL_GPU, Kind::INTEGRATED_GPU, Kind::DISCRETE_GPU];
-    devices.sort_by_key(|info| std::cmp::Reverse(best_last.iter().position(|&kind| kind == info.kind)));
+    devices.sort_by_key(|info| {
+        std::cmp::Reverse(best_last.iter().position(|&kind| kind == info.kind))
+    });
     Ok(devices)
 }
 
 fn none_will_do(devices: &[DeviceInfo], wanted: &str) -> RenderError {
     let reasons = devices.iter().map(|info| match &info.missing[..] {
-        [] if !info.name.to_lowercase().contains(wanted) => format!("; {} is not what {CHOICE} names", info.name),
+        [] if !info.name.to_lowercase().contains(wanted) => {
+            format!("; {} is not what {CHOICE} names", info.name)
+        }
         [] => format!("; {} cannot draw to this window", info.name),
         missing => format!("; {} lacks {}", info.name, missing.join(", ")),
     });
-    RenderError::Unsupported(format!("no Vulkan device will do{}. {INSTALL_A_DRIVER}", reasons.collect::<String>()))
+    RenderError::Unsupported(format!(
+        "no Vulkan device will do{}. {INSTALL_A_DRIVER}",
+        reasons.collect::<String>()
+    ))
 }

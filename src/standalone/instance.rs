@@ -39,13 +39,19 @@ impl Instance {
     pub fn new(options: &DeviceOptions, extensions: &[*const c_char]) -> Result<Self> {
         // SAFETY: the system's Vulkan loader is trusted to be one.
         let entry = unsafe { ash::Entry::load() };
-        let entry = entry.map_err(|error| RenderError::Unsupported(format!("no Vulkan loader was found ({error}). {INSTALL_A_DRIVER}")))?;
+        let entry = entry.map_err(|error| {
+            RenderError::Unsupported(format!(
+                "no Vulkan loader was found ({error}). {INSTALL_A_DRIVER}"
+            ))
+        })?;
         // SAFETY: listing has no preconditions.
-        let layers = unsafe { entry.enumerate_instance_layer_properties() }.called("vkEnumerateInstanceLayerProperties", "the instance")?;
+        let layers = unsafe { entry.enumerate_instance_layer_properties() }
+            .called("vkEnumerateInstanceLayerProperties", "the instance")?;
         let has_layer = |name| layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(name));
         let offers = |layer, name| {
             // SAFETY: as above.
-            let offered = unsafe { entry.enumerate_instance_extension_properties(layer) }.unwrap_or_default();
+            let offered =
+                unsafe { entry.enumerate_instance_extension_properties(layer) }.unwrap_or_default();
             offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
         };
         if options.validation && !has_layer(VALIDATION) {
@@ -55,9 +61,13 @@ impl Instance {
 
         let has_renderdoc = has_layer(RENDERDOC);
         let with_renderdoc = options.renderdoc && has_renderdoc;
-        let debug_utils = options.validation || with_renderdoc || offers(None, ext::debug_utils::NAME);
-        let has_settings = options.validation && offers(Some(VALIDATION), ext::layer_settings::NAME);
-        let chosen = |names: &[(bool, &CStr)]| -> Vec<_> { names.iter().filter(|(on, _)| *on).map(|(_, name)| name.as_ptr()).collect() };
+        let debug_utils =
+            options.validation || with_renderdoc || offers(None, ext::debug_utils::NAME);
+        let has_settings =
+            options.validation && offers(Some(VALIDATION), ext::layer_settings::NAME);
+        let chosen = |names: &[(bool, &CStr)]| -> Vec<_> {
+            names.iter().filter(|(on, _)| *on).map(|(_, name)| name.as_ptr()).collect()
+        };
         let layers = chosen(&[(options.validation, VALIDATION), (with_renderdoc, RENDERDOC)]);
         let mut names = chosen(&[
             (debug_utils, ext::debug_utils::NAME),
@@ -69,33 +79,61 @@ impl Instance {
         let portable = offers(None, ash::khr::portability_enumeration::NAME);
         names.extend(portable.then_some(ash::khr::portability_enumeration::NAME.as_ptr()));
 
-        let application = vk::ApplicationInfo::default().engine_name(c"zonelight").api_version(Requirements::API_VERSION);
+        let application = vk::ApplicationInfo::default()
+            .engine_name(c"zonelight")
+            .api_version(Requirements::API_VERSION);
         let mut info = vk::InstanceCreateInfo::default()
-            .flags(if portable { vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR } else { Default::default() })
+            .flags(if portable {
+                vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR
+            } else {
+                Default::default()
+            })
             .application_info(&application)
             .enabled_layer_names(&layers)
             .enabled_extension_names(&names);
         // Without the heuristic, a 1.4 layer sees no hazard in what shaders read and write.
-        let settings = [c"validate_sync", c"syncval_shader_accesses_heuristic"].map(|name| vk::LayerSettingEXT {
-            value_count: 1,
-            p_values: std::ptr::from_ref(&vk::TRUE).cast(),
-            ..vk::LayerSettingEXT::default().layer_name(VALIDATION).setting_name(name).ty(vk::LayerSettingTypeEXT::BOOL32)
+        let settings = [c"validate_sync", c"syncval_shader_accesses_heuristic"].map(|name| {
+            vk::LayerSettingEXT {
+                value_count: 1,
+                p_values: std::ptr::from_ref(&vk::TRUE).cast(),
+                ..vk::LayerSettingEXT::default()
+                    .layer_name(VALIDATION)
+                    .setting_name(name)
+                    .ty(vk::LayerSettingTypeEXT::BOOL32)
+            }
         });
         let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&settings);
-        let mut features = vk::ValidationFeaturesEXT::default()
-            .enabled_validation_features(&[vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION]);
+        let mut features = vk::ValidationFeaturesEXT::default().enabled_validation_features(&[
+            vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION,
+        ]);
         if options.validation {
-            info = if has_settings { info.push_next(&mut settings) } else { info.push_next(&mut features) };
+            info = if has_settings {
+                info.push_next(&mut settings)
+            } else {
+                info.push_next(&mut features)
+            };
         }
 
         // SAFETY: every layer and extension named is offered, or the call fails cleanly.
         let raw = match unsafe { entry.create_instance(&info, None) } {
-            Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER | vk::Result::ERROR_EXTENSION_NOT_PRESENT) => {
-                return Err(RenderError::Unsupported(format!("no Vulkan driver that will do was found. {INSTALL_A_DRIVER}")));
+            Err(
+                vk::Result::ERROR_INCOMPATIBLE_DRIVER | vk::Result::ERROR_EXTENSION_NOT_PRESENT,
+            ) => {
+                return Err(RenderError::Unsupported(format!(
+                    "no Vulkan driver that will do was found. {INSTALL_A_DRIVER}"
+                )));
             }
             created => created.called("vkCreateInstance", "the instance")?,
         };
-        let mut instance = Self { entry, raw, debug_utils, #[cfg(feature = "capture")] has_renderdoc, messenger: Default::default(), messages: Box::default() };
+        let mut instance = Self {
+            entry,
+            raw,
+            debug_utils,
+            #[cfg(feature = "capture")]
+            has_renderdoc,
+            messenger: Default::default(),
+            messages: Box::default(),
+        };
         #[cfg(feature = "capture")]
         if with_renderdoc {
             super::capture::keep_quiet();
@@ -107,20 +145,26 @@ impl Instance {
     }
 
     fn listen(&mut self) -> Result {
-        use vk::{DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind};
+        use vk::{
+            DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind,
+        };
         let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
             .message_severity(Severity::WARNING | Severity::ERROR)
             .message_type(Kind::VALIDATION | Kind::PERFORMANCE)
             .pfn_user_callback(Some(keep_message))
             .user_data(std::ptr::from_ref::<Messages>(&self.messages).cast_mut().cast());
         // SAFETY: the messages outlive the messenger.
-        let created = unsafe { ext::debug_utils::Instance::new(&self.entry, &self.raw).create_debug_utils_messenger(&info, None) };
+        let created = unsafe {
+            ext::debug_utils::Instance::new(&self.entry, &self.raw)
+                .create_debug_utils_messenger(&info, None)
+        };
         self.messenger = created.called("vkCreateDebugUtilsMessengerEXT", "validation")?;
         Ok(())
     }
 
     pub fn check(&self) -> Result {
-        let messages = std::mem::take(&mut *self.messages.lock().unwrap_or_else(PoisonError::into_inner));
+        let messages =
+            std::mem::take(&mut *self.messages.lock().unwrap_or_else(PoisonError::into_inner));
         if messages.is_empty() { Ok(()) } else { Err(RenderError::Validation(messages)) }
     }
 }
@@ -130,7 +174,8 @@ impl Drop for Instance {
         // SAFETY: everything made from the instance holds it, and so has gone.
         unsafe {
             if self.messenger != vk::DebugUtilsMessengerEXT::null() {
-                ext::debug_utils::Instance::new(&self.entry, &self.raw).destroy_debug_utils_messenger(self.messenger, None);
+                ext::debug_utils::Instance::new(&self.entry, &self.raw)
+                    .destroy_debug_utils_messenger(self.messenger, None);
             }
             self.raw.destroy_instance(None);
         }

@@ -40,14 +40,25 @@ impl Offscreen {
     }
 
     /// Draws a picture, and returns it.
-    pub fn render(&mut self, scene: &Scene, shot: &Shot<'_>, size: impl Into<UVec2>) -> std::result::Result<Texture, RenderError> {
+    pub fn render(
+        &mut self,
+        scene: &Scene,
+        shot: &Shot<'_>,
+        size: impl Into<UVec2>,
+    ) -> std::result::Result<Texture, RenderError> {
         let (size, (texels, _)) = (size.into(), self.formats());
         self.fit(shot, size)?;
-        let mut readback = Buffer::readback(&self.hand.recorder.gpu, "picture readback", size.as_u64vec2().element_product() * texels.bytes() as u64)?;
+        let mut readback = Buffer::readback(
+            &self.hand.recorder.gpu,
+            "picture readback",
+            size.as_u64vec2().element_product() * texels.bytes() as u64,
+        )?;
         self.frame(|hand, frame, target| {
             let target = target.expect("it was just fitted");
             hand.draw(frame, scene, shot, target.whole(), size)?;
-            hand.recorder.label(format_args!("readback"), |recorder| recorder.copy_from_image(target, readback.whole()));
+            hand.recorder.label(format_args!("readback"), |recorder| {
+                recorder.copy_from_image(target, readback.whole())
+            });
             hand.recorder.need_buffer(readback.whole(), Access::HOST_READ);
             Ok(())
         })?;
@@ -55,10 +66,17 @@ impl Offscreen {
     }
 
     /// Draws a picture and leaves it on the device, to be timed or captured.
-    pub fn draw(&mut self, scene: &Scene, shot: &Shot<'_>, size: impl Into<UVec2>) -> std::result::Result<(), RenderError> {
+    pub fn draw(
+        &mut self,
+        scene: &Scene,
+        shot: &Shot<'_>,
+        size: impl Into<UVec2>,
+    ) -> std::result::Result<(), RenderError> {
         let size = size.into();
         self.fit(shot, size)?;
-        self.frame(|hand, frame, target| hand.draw(frame, scene, shot, target.expect("it was just fitted").whole(), size))
+        self.frame(|hand, frame, target| {
+            hand.draw(frame, scene, shot, target.expect("it was just fitted").whole(), size)
+        })
     }
 
     /// Runs a frame with no view: it uploads and classifies what changed.
@@ -70,9 +88,18 @@ impl Offscreen {
     /// Reads back what the classify pass had found by the last frame, by object index.
     pub fn classifications(&mut self) -> std::result::Result<Vec<Classification>, RenderError> {
         let Some(found) = self.hand.renderer.classifications() else { return Ok(Vec::new()) };
-        let mut readback = Buffer::readback(&self.hand.recorder.gpu, "classifications readback", found.range)?;
+        let mut readback =
+            Buffer::readback(&self.hand.recorder.gpu, "classifications readback", found.range)?;
         self.frame(|hand, _, _| {
-            hand.recorder.copy_buffer(BufferRef { raw: found.buffer, offset: found.offset, size: found.range, tracker: None }, readback.whole());
+            hand.recorder.copy_buffer(
+                BufferRef {
+                    raw: found.buffer,
+                    offset: found.offset,
+                    size: found.range,
+                    tracker: None,
+                },
+                readback.whole(),
+            );
             hand.recorder.need_buffer(readback.whole(), Access::HOST_READ);
             Ok(())
         })?;
@@ -85,20 +112,38 @@ impl Offscreen {
     }
 
     fn formats(&self) -> (TexelFormat, vk::Format) {
-        if self.float { (TexelFormat::Rgba16Float, HALF_FORMAT) } else { (TexelFormat::Rgba8, vk::Format::R8G8B8A8_UNORM) }
+        if self.float {
+            (TexelFormat::Rgba16Float, HALF_FORMAT)
+        } else {
+            (TexelFormat::Rgba8, vk::Format::R8G8B8A8_UNORM)
+        }
     }
 
     fn fit(&mut self, shot: &Shot<'_>, size: UVec2) -> Result {
         let ((texels, format), most) = (self.formats(), crate::limits::TEXTURE_SIDE);
         shot.check()?;
         let holds = size.min_element() > 0 && size.max_element() <= most;
-        check::that(holds, "size", size.to_array(), format_args!("from 1 to {most} pixels a side"))?;
+        check::that(
+            holds,
+            "size",
+            size.to_array(),
+            format_args!("from 1 to {most} pixels a side"),
+        )?;
         Texture::checked_length(TextureKind::Flat, size.extend(1), texels)?;
         let usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
-        Image::ensure(&mut self.target, &self.hand.recorder.gpu, "picture", ImageDesc::flat(size, format, usage, MemoryUse::Targets)).map(drop)
+        Image::ensure(
+            &mut self.target,
+            &self.hand.recorder.gpu,
+            "picture",
+            ImageDesc::flat(size, format, usage, MemoryUse::Targets),
+        )
+        .map(drop)
     }
 
-    fn frame(&mut self, record: impl FnOnce(&mut Stagehand, &Frame, Option<&Image>) -> Result) -> Result {
+    fn frame(
+        &mut self,
+        record: impl FnOnce(&mut Stagehand, &Frame, Option<&Image>) -> Result,
+    ) -> Result {
         let Self { hand, target, .. } = self;
         let frame = hand.begin()?;
         let submitted = record(hand, &frame, target.as_ref()).and_then(|()| {

@@ -26,14 +26,29 @@ pub struct Queue {
 impl Queue {
     pub fn new(device: &Device, frames_in_flight: u32) -> Result<Self> {
         let raw = &device.0.raw;
-        let info = vk::CommandPoolCreateInfo::default().flags(vk::CommandPoolCreateFlags::RESET_COMMAND_BUFFER).queue_family_index(device.0.family);
+        let info = vk::CommandPoolCreateInfo::default()
+            .flags(vk::CommandPoolCreateFlags::RESET_COMMAND_BUFFER)
+            .queue_family_index(device.0.family);
         // SAFETY: the descriptions are complete, and whatever is made is dropped with the result.
         unsafe {
-            let pool = raw.create_command_pool(&info, None).called("vkCreateCommandPool", "frames")?;
-            let mut queue = Self { device: device.clone(), pool, slots: Vec::new(), serial: 0, completed: None };
-            let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(frames_in_flight);
-            for commands in raw.allocate_command_buffers(&info).called("vkAllocateCommandBuffers", "frames")? {
-                let fence = raw.create_fence(&Default::default(), None).called("vkCreateFence", "frames")?;
+            let pool =
+                raw.create_command_pool(&info, None).called("vkCreateCommandPool", "frames")?;
+            let mut queue = Self {
+                device: device.clone(),
+                pool,
+                slots: Vec::new(),
+                serial: 0,
+                completed: None,
+            };
+            let info = vk::CommandBufferAllocateInfo::default()
+                .command_pool(pool)
+                .command_buffer_count(frames_in_flight);
+            for commands in
+                raw.allocate_command_buffers(&info).called("vkAllocateCommandBuffers", "frames")?
+            {
+                let fence = raw
+                    .create_fence(&Default::default(), None)
+                    .called("vkCreateFence", "frames")?;
                 queue.slots.push(Slot { commands, fence, serial: None });
             }
             Ok(queue)
@@ -58,11 +73,14 @@ impl Queue {
         self.serial += 1;
         self.wait_for(self.place())?;
         let (raw, commands) = (&self.device.0.raw, self.slots[self.place()].commands);
-        let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        let info = vk::CommandBufferBeginInfo::default()
+            .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: the buffer is not on the device. A failed frame may have left it recording.
         unsafe {
-            raw.reset_command_buffer(commands, Default::default()).called("vkResetCommandBuffer", "the frame")?;
-            raw.begin_command_buffer(commands, &info).called("vkBeginCommandBuffer", "the frame")?;
+            raw.reset_command_buffer(commands, Default::default())
+                .called("vkResetCommandBuffer", "the frame")?;
+            raw.begin_command_buffer(commands, &info)
+                .called("vkBeginCommandBuffer", "the frame")?;
         }
         Ok(Frame::new(commands, self.serial, self.completed))
     }
@@ -73,7 +91,9 @@ impl Queue {
         let Slot { commands, fence, serial } = &mut self.slots[place];
         let stages = [Self::FIRST_WRITES, vk::PipelineStageFlags2::ALL_COMMANDS];
         let [wait, signal] = [0, 1].map(|side| {
-            semaphores.map(|both| vk::SemaphoreSubmitInfo::default().semaphore(both[side]).stage_mask(stages[side]))
+            semaphores.map(|both| {
+                vk::SemaphoreSubmitInfo::default().semaphore(both[side]).stage_mask(stages[side])
+            })
         });
         let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(*commands)];
         let info = vk::SubmitInfo2::default()
@@ -83,7 +103,9 @@ impl Queue {
         // SAFETY: the buffer is recording, the fence is unsignalled, and the queue is locked.
         unsafe {
             raw.end_command_buffer(*commands).called("vkEndCommandBuffer", "the frame")?;
-            self.device.with_queue(|queue| raw.queue_submit2(queue, &[info], *fence)).called("vkQueueSubmit2", "the frame")?;
+            self.device
+                .with_queue(|queue| raw.queue_submit2(queue, &[info], *fence))
+                .called("vkQueueSubmit2", "the frame")?;
         }
         *serial = Some(self.serial);
         Ok(())
@@ -91,7 +113,8 @@ impl Queue {
 
     /// The stages that may first write a swapchain's image.
     pub const FIRST_WRITES: vk::PipelineStageFlags2 = vk::PipelineStageFlags2::from_raw(
-        vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT.as_raw() | vk::PipelineStageFlags2::ALL_TRANSFER.as_raw(),
+        vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT.as_raw()
+            | vk::PipelineStageFlags2::ALL_TRANSFER.as_raw(),
     );
 
     /// Waits for every frame.
@@ -104,7 +127,8 @@ impl Queue {
         if serial.is_some() {
             // SAFETY: the fence was submitted, and is reset only once it has signalled.
             unsafe {
-                raw.wait_for_fences(&[*fence], true, u64::MAX).called("vkWaitForFences", "the frame")?;
+                raw.wait_for_fences(&[*fence], true, u64::MAX)
+                    .called("vkWaitForFences", "the frame")?;
                 raw.reset_fences(&[*fence]).called("vkResetFences", "the frame")?;
             }
             self.completed = self.completed.max(serial.take());

@@ -56,7 +56,12 @@ impl<'a> Shot<'a> {
 
     pub(super) fn check(&self) -> Result {
         self.camera.check()?;
-        Ok(check::that(self.scale > 0.0 && self.scale <= 1.0, "scale", self.scale, "above 0, and at most 1")?)
+        Ok(check::that(
+            self.scale > 0.0 && self.scale <= 1.0,
+            "scale",
+            self.scale,
+            "above 0, and at most 1",
+        )?)
     }
 }
 
@@ -77,7 +82,14 @@ impl Stagehand {
         let (renderer, gpu) = unsafe { (Renderer::new(device.host())?, device.host().open()?) };
         let queue = Queue::new(device, frames_in_flight)?;
         queue.name(&gpu);
-        Ok(Self { queue, renderer, scaled: None, atlas: None, recorder: Recorder::new(gpu)?, device: device.clone() })
+        Ok(Self {
+            queue,
+            renderer,
+            scaled: None,
+            atlas: None,
+            recorder: Recorder::new(gpu)?,
+            device: device.clone(),
+        })
     }
 
     pub fn begin(&mut self) -> Result<Frame> {
@@ -92,26 +104,50 @@ impl Stagehand {
         (self.scaled, self.atlas) = (None, None);
     }
 
-    pub fn draw(&mut self, frame: &Frame, scene: &Scene, shot: &Shot<'_>, target: ImageRef<'_>, size: UVec2) -> Result {
+    pub fn draw(
+        &mut self,
+        frame: &Frame,
+        scene: &Scene,
+        shot: &Shot<'_>,
+        target: ImageRef<'_>,
+        size: UVec2,
+    ) -> Result {
         let Self { renderer, recorder, scaled, .. } = self;
         let drawn_size = (size.as_vec2() * shot.scale).ceil().as_uvec2().clamp(UVec2::ONE, size);
         if drawn_size == size {
             *scaled = None;
         } else {
-            let desc = ImageDesc::flat(drawn_size, target.format, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC, MemoryUse::Targets);
+            let desc = ImageDesc::flat(
+                drawn_size,
+                target.format,
+                Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC,
+                MemoryUse::Targets,
+            );
             Image::ensure(scaled, &recorder.gpu, "scaled picture", desc)?;
         }
 
         let image = scaled.as_ref().map_or(target, Image::whole);
-        let [before, after] = image.tracker.advance(Access::COLOR_ATTACHMENT).expect("a write always needs a barrier").map(ImageState::of);
+        let [before, after] = image
+            .tracker
+            .advance(Access::COLOR_ATTACHMENT)
+            .expect("a write always needs a barrier")
+            .map(ImageState::of);
         let host = HostImage::new(image.raw, image.view, image.format, drawn_size, [before, after]);
         // SAFETY: the queue began this frame and submits it, unless it is abandoned; the image is ours.
-        unsafe { renderer.record(frame, scene, &mut [View::new(shot.camera, host).with_debug_view(shot.debug_view)]) }?;
+        unsafe {
+            renderer.record(
+                frame,
+                scene,
+                &mut [View::new(shot.camera, host).with_debug_view(shot.debug_view)],
+            )
+        }?;
 
         if let Some(scaled) = scaled {
             recorder.label(format_args!("upscale"), |recorder| recorder.blit(scaled, target, size));
         }
-        shot.overlay.filter(|overlay| !overlay.indices.is_empty()).map_or(Ok(()), |overlay| self.draw_overlay(overlay, target, size))
+        shot.overlay
+            .filter(|overlay| !overlay.indices.is_empty())
+            .map_or(Ok(()), |overlay| self.draw_overlay(overlay, target, size))
     }
 
     fn draw_overlay(&mut self, overlay: &Overlay, target: ImageRef<'_>, size: UVec2) -> Result {
@@ -122,14 +158,29 @@ impl Stagehand {
                 Some(atlas) => atlas,
                 None => {
                     let texels = &overlay.atlas;
-                    let desc = ImageDesc::flat(texels.size().truncate(), vk::Format::R8G8B8A8_UNORM, Usage::TRANSFER_DST, MemoryUse::Textures);
-                    let (image, span) = (Image::new(&recorder.gpu, "overlay atlas", desc)?, recorder.upload(texels.bytes())?);
+                    let desc = ImageDesc::flat(
+                        texels.size().truncate(),
+                        vk::Format::R8G8B8A8_UNORM,
+                        Usage::TRANSFER_DST,
+                        MemoryUse::Textures,
+                    );
+                    let (image, span) = (
+                        Image::new(&recorder.gpu, "overlay atlas", desc)?,
+                        recorder.upload(texels.bytes())?,
+                    );
                     recorder.copy_to_image(span, &image, UVec3::ZERO, texels.size());
                     atlas.insert((texels.clone(), image))
                 }
             };
-            let geometry = [recorder.upload(&overlay.vertices)?, recorder.upload(&overlay.indices)?];
-            overlay::record(recorder, geometry, &overlay.parts, image, &Output::target(target, Rect::sized(size))?)
+            let geometry =
+                [recorder.upload(&overlay.vertices)?, recorder.upload(&overlay.indices)?];
+            overlay::record(
+                recorder,
+                geometry,
+                &overlay.parts,
+                image,
+                &Output::target(target, Rect::sized(size))?,
+            )
         })
     }
 }

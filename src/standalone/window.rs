@@ -40,15 +40,25 @@ impl Window {
     where
         W: HasDisplayHandle + HasWindowHandle + Send + Sync + 'static,
     {
-        let unusable = |error| RenderError::Unsupported(format!("the window cannot be drawn to: {error}"));
-        let (display, handle) = (window.display_handle().map_err(unusable)?.as_raw(), window.window_handle().map_err(unusable)?.as_raw());
+        let unusable =
+            |error| RenderError::Unsupported(format!("the window cannot be drawn to: {error}"));
+        let (display, handle) = (
+            window.display_handle().map_err(unusable)?.as_raw(),
+            window.window_handle().map_err(unusable)?.as_raw(),
+        );
         // RenderDoc's layer has no Wayland surface.
-        let options = options.with_renderdoc(options.renderdoc && !matches!(display, RawDisplayHandle::Wayland(_)));
-        let extensions = ash_window::enumerate_required_extensions(display).called("enumerate_required_extensions", "the window")?;
+        let options = options
+            .with_renderdoc(options.renderdoc && !matches!(display, RawDisplayHandle::Wayland(_)));
+        let extensions = ash_window::enumerate_required_extensions(display)
+            .called("enumerate_required_extensions", "the window")?;
         let instance = Arc::new(Instance::new(&options, extensions)?);
         // SAFETY: the window is kept, and dropped after the surface.
         let surface = unsafe { Surface::new(&instance, display, handle) }?;
-        let device = Device::on(instance, options, Some(&|physical, family| surface.is_served_by(physical, family)))?;
+        let device = Device::on(
+            instance,
+            options,
+            Some(&|physical, family| surface.is_served_by(physical, family)),
+        )?;
         let (format, hand) = (surface.format(&device)?, Stagehand::new(&device, FRAMES_IN_FLIGHT)?);
         Ok(Self { swapchain: None, hand, surface, format, asked: UVec2::ZERO, _window: window })
     }
@@ -70,21 +80,33 @@ impl Window {
 
     /// Draws a frame for a window that is now `size` pixels, and says whether it was shown. None is
     /// while the window has no area, and one may be missed as it is resized.
-    pub fn draw(&mut self, scene: &Scene, shot: &Shot<'_>, size: impl Into<UVec2>) -> std::result::Result<bool, RenderError> {
+    pub fn draw(
+        &mut self,
+        scene: &Scene,
+        shot: &Shot<'_>,
+        size: impl Into<UVec2>,
+    ) -> std::result::Result<bool, RenderError> {
         let size = size.into();
         shot.check()?;
         if std::mem::replace(&mut self.asked, size) != size {
             self.swapchain = None;
         }
         if self.swapchain.is_none() && size.min_element() > 0 {
-            self.swapchain = Swapchain::new(&self.hand.device, &self.hand.recorder.gpu, &self.surface, (self.format, size), FRAMES_IN_FLIGHT)?;
+            self.swapchain = Swapchain::new(
+                &self.hand.device,
+                &self.hand.recorder.gpu,
+                &self.surface,
+                (self.format, size),
+                FRAMES_IN_FLIGHT,
+            )?;
         }
         // It is put back only if it still suits the window.
         let Some(swapchain) = self.swapchain.take() else { return Ok(false) };
         let frame = self.hand.begin()?;
         let Some(image) = swapchain.acquire(self.hand.queue.place())? else { return Ok(false) };
 
-        let semaphores = [swapchain.acquired[self.hand.queue.place()], swapchain.images[image as usize].drawn];
+        let semaphores =
+            [swapchain.acquired[self.hand.queue.place()], swapchain.images[image as usize].drawn];
         if let Err(error) = self.record(&frame, scene, shot, &swapchain, image) {
             // An empty frame takes the acquire's signal, so that its semaphore can be destroyed.
             self.hand.abandon();
@@ -97,9 +119,25 @@ impl Window {
         self.hand.device.check().map(|()| true)
     }
 
-    fn record(&mut self, frame: &Frame, scene: &Scene, shot: &Shot<'_>, swapchain: &Swapchain, image: u32) -> Result {
-        let (image, tracker) = (&swapchain.images[image as usize], Tracker::after(Access { stages: Queue::FIRST_WRITES, ..Access::default() }));
-        let target = ImageRef { raw: image.image, view: image.view, format: self.format, range: Swapchain::RANGE, tracker: &tracker };
+    fn record(
+        &mut self,
+        frame: &Frame,
+        scene: &Scene,
+        shot: &Shot<'_>,
+        swapchain: &Swapchain,
+        image: u32,
+    ) -> Result {
+        let (image, tracker) = (
+            &swapchain.images[image as usize],
+            Tracker::after(Access { stages: Queue::FIRST_WRITES, ..Access::default() }),
+        );
+        let target = ImageRef {
+            raw: image.image,
+            view: image.view,
+            format: self.format,
+            range: Swapchain::RANGE,
+            tracker: &tracker,
+        };
         let shot = if swapchain.takes_blits { *shot } else { shot.with_scale(1.0) };
         self.hand.draw(frame, scene, &shot, target, swapchain.size)?;
         self.hand.recorder.transition(target, [tracker.uses(), ImageState::PRESENT.access()]);

@@ -1,0 +1,90 @@
+//! The `zonelight` command. It uses only the library's public API.
+
+mod bench;
+mod classify;
+mod info;
+mod render;
+#[cfg(feature = "viewer")]
+mod view;
+
+use std::{
+    io::{self, Write},
+    path::Path,
+    process::ExitCode,
+    time::Instant,
+};
+
+use clap::{
+    Parser,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use zonelight::{DebugView, assets::SceneFile, glam::UVec2};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Draws worlds in which each region has its own light and air.
+#[derive(Parser)]
+#[command(version)]
+enum Command {
+    /// Draws a scene to a PNG or EXR file.
+    Render(render::Arguments),
+    /// Opens a scene in a window with a fly camera, and reloads it when its files change.
+    #[cfg(feature = "viewer")]
+    View(view::Arguments),
+    /// Prints each object's zone as the GPU found it, one JSON object a line.
+    Classify(classify::Arguments),
+    /// Times a standard workload.
+    Bench(bench::Arguments),
+    /// Lists the Vulkan devices, and what each lacks.
+    Info,
+}
+
+fn main() -> ExitCode {
+    let started = Instant::now();
+    env_logger::init_from_env(env_logger::Env::default().default_filter_or("zonelight=warn"));
+    let outcome = match Command::parse() {
+        Command::Render(arguments) => render::run(&arguments),
+        #[cfg(feature = "viewer")]
+        Command::View(arguments) => view::run(&arguments),
+        Command::Classify(arguments) => classify::run(&arguments),
+        Command::Bench(arguments) => bench::run(&arguments, started),
+        Command::Info => info::run(),
+    };
+    match outcome {
+        // A reader such as `head` may stop early.
+        Err(error) if !is_broken_pipe(&*error) => {
+            tell("error", error);
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn is_broken_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Unlike `eprintln!`, it does not panic when nothing is listening.
+fn tell(kind: &str, message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{kind}: {message}");
+}
+
+/// Loads a scene, and tells of whatever was left out of it.
+fn load(path: &Path) -> Result<SceneFile> {
+    let file = SceneFile::load(path)?;
+    file.warnings.iter().for_each(|warning| tell("warning", warning));
+    Ok(file)
+}
+
+fn parse_size(text: &str) -> std::result::Result<UVec2, &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
+    let sides = text.split_once(['x', 'X', '×']);
+    let size = sides.and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    size.ok_or("a size is two whole numbers above 0, such as 1280x720")
+}
+
+fn debug_view_parser() -> impl TypedValueParser<Value = DebugView> {
+    PossibleValuesParser::new(DebugView::ALL.iter().map(|view| view.name())).map(|name| {
+        DebugView::ALL.iter().copied().find(|view| view.name() == name).unwrap_or_default()
+    })
+}
