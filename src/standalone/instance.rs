@@ -15,6 +15,8 @@ use crate::{
 
 const VALIDATION: &CStr = c"VK_LAYER_KHRONOS_validation";
 const RENDERDOC: &CStr = c"VK_LAYER_RENDERDOC_Capture";
+/// An older loader refuses that extension's name, though the layer still reads its settings.
+const KNOWS_LAYER_SETTINGS: u32 = vk::make_api_version(0, 1, 3, 272);
 /// A fault in every frame would otherwise fill the memory.
 const MOST_MESSAGES: usize = 100;
 
@@ -65,13 +67,15 @@ impl Instance {
             options.validation || with_renderdoc || offers(None, ext::debug_utils::NAME);
         let has_settings =
             options.validation && offers(Some(VALIDATION), ext::layer_settings::NAME);
+        // SAFETY: as above.
+        let loader = unsafe { entry.try_enumerate_instance_version() }.ok().flatten().unwrap_or(0);
         let chosen = |names: &[(bool, &CStr)]| -> Vec<_> {
             names.iter().filter(|(on, _)| *on).map(|(_, name)| name.as_ptr()).collect()
         };
         let layers = chosen(&[(options.validation, VALIDATION), (with_renderdoc, RENDERDOC)]);
         let mut names = chosen(&[
             (debug_utils, ext::debug_utils::NAME),
-            (has_settings, ext::layer_settings::NAME),
+            (has_settings && loader >= KNOWS_LAYER_SETTINGS, ext::layer_settings::NAME),
             (options.validation && !has_settings, ext::validation_features::NAME),
         ]);
         names.extend(extensions);
