@@ -2,6 +2,8 @@
 // Smooths stair steps within the frame. It finds the edge that a pixel lies on, follows it both
 // ways to its ends, and blends across it by the area that the true line would cover.
 
+#include <zonelight/features.glsl>
+
 #include "../common/color.glsl"
 
 layout(set = 0, binding = 0) uniform sampler2D picture;
@@ -46,13 +48,14 @@ void main() {
         // On the line between the two rows, one filtered read gives their mean.
         vec2 seam = vec2(pixel) + 0.5 + 0.5 * vec2(across), texel = 1.0 / vec2(last + 1);
         float middle = brightness(0.5 * (color + other)), tolerance = 0.25 * max(sides.x, sides.y);
-        vec2 reach = vec2(0.0), change = vec2(0.0), open = vec2(1.0);
-        do {
+        vec2 reach = vec2(0.0), change = vec2(0.0), open = vec2(tolerance > 0.0);
+        while (open != vec2(0.0)) {
             reach += open * (1.0 + floor(reach / 3.0));
             change = vec2(brightness(textureLod(picture, (seam - along * reach.x) * texel, 0.0).rgb),
                           brightness(textureLod(picture, (seam + along * reach.y) * texel, 0.0).rgb)) - middle;
             open = vec2(lessThan(abs(change), vec2(tolerance))) * vec2(lessThan(reach, vec2(LONGEST_EDGE)));
-        } while (open != vec2(0.0));
+            ZL_AGAIN_IF(open != vec2(0.0));
+        }
 
         // The line cuts into this row only if, at its nearer end, both rows take the other's colour.
         float end = reach.x < reach.y ? change.x : change.y;

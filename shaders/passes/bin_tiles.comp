@@ -21,7 +21,7 @@ vec3 tile_depths(vec2 first, vec2 end) {
     // As shares of the way from the cleared value to the nearest.
     float nearest = 0.0, farthest = 2.0, least = 2.0;
     vec2 pixel = first;
-    do {
+    while (pixel.y < end.y) {
         // At an odd edge the last pair overlaps the one before it.
         vec2 corner = bin.depth_origin + min(pixel + 1.0, max(zl_view.size - 1.0, 1.0));
         vec4 z = abs(textureGather(depth_buffer, corner * texel) - zl_view.cleared_depth);
@@ -30,7 +30,8 @@ vec3 tile_depths(vec2 first, vec2 end) {
         farthest = min(farthest, min(min(solid.x, solid.y), min(solid.z, solid.w)));
         least = min(least, min(min(z.x, z.y), min(z.z, z.w)));
         pixel = pixel.x + 2.0 < end.x ? vec2(pixel.x + 2.0, pixel.y) : vec2(first.x, pixel.y + 2.0);
-    } while (pixel.y < end.y);
+        ZL_AGAIN_IF(pixel.y < end.y);
+    }
     if (nearest == 0.0) return vec3(1.0, 0.0, 1.0);
     vec2 z = abs(zl_view.cleared_depth - vec2(nearest, farthest));
     return vec3(zl_view_depth(z.x) * 0.9999, zl_view_depth(z.y) * 1.0001, float(least == 0.0));
@@ -41,14 +42,15 @@ void write_list(uint start, uint capacity, uint first_word, uint words, Cone con
     uint count = 0u, stored = 0u;
     for (uint word = 0u; word < words; word++) {
         uint bits = groups[first_word + word];
-        if (bits != 0u) do {
+        while (bits != 0u) {
             uint index = 32u * word + uint(findLSB(bits));
             bits &= bits - 1u;
             if (of_lights ? light_reaches(cone, index) : air_reaches(cone, index)) {
                 if (count < capacity) tiles[start + ++count] = stored = index;
                 else count = capacity + index - stored;
             }
-        } while (bits != 0u);
+            ZL_AGAIN_IF(bits != 0u);
+        }
     }
     tiles[start] = count;
 }

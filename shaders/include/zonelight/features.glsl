@@ -9,6 +9,11 @@ layout(constant_id = 2000) const uint ZL_FEATURES = 0xFFFFFFFFu;
 
 #define ZL_USES(feature) ((ZL_FEATURES & (ZL_FEATURE_##feature)) != 0u)
 
+// Ends the body of a `while` loop of the same condition. Lavapipe before Mesa 23 runs a body once
+// too often if the test is only at the top, and loses the results of lanes that leave early if it
+// is only at the bottom.
+#define ZL_AGAIN_IF(condition) if (!(condition)) break
+
 const uint ZL_FEATURE_PIXEL_ZONING = 1u << 0;
 const uint ZL_FEATURE_BLEND = 1u << 1;
 const uint ZL_FEATURE_EYE_ZONES = 1u << 2; // override, or the camera as fallback

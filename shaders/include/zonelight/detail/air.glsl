@@ -25,7 +25,7 @@ struct ZlAirPath {
 ZlStretch zl_stretch(ZlRay ray, ZlList list, float start, float end) {
     ZlStretch stretch = ZlStretch(end, ZL_DEFAULT_ZONE, false);
     uint place = 0u;
-    if (ZL_USES(AIR_ZONES) && list.count > 0u) do {
+    while (ZL_USES(AIR_ZONES) && place < list.count) {
         uint item = zl_list_item(list, place), number = zl_air_zones[item];
         ZlZone zone = zl_zones[number];
         vec3 origin = zl_zone_local(zone, zl_view.eye, ray.origin);
@@ -37,7 +37,8 @@ ZlStretch zl_stretch(ZlRay ray, ZlList list, float start, float end) {
             if (inside && !shelters) stretch.zone = number;
         }
         // Zones that rank below the one that holds this stretch cannot end it.
-    } while (++place < list.count && stretch.zone == ZL_DEFAULT_ZONE);
+        ZL_AGAIN_IF(++place < list.count && stretch.zone == ZL_DEFAULT_ZONE);
+    }
     return stretch;
 }
 
@@ -70,15 +71,15 @@ vec3 zl_fogged_ground_fog(ZlMarch sum, ZlRay ray) {
     if (ZL_USES(GROUND_FOG_ZONES)) zl_find_zones(zl_view.eye, met, ~0u, layers);
     ZlStack stack = zl_stack(layers);
     ZlFog fog = ZL_NO_LAYERS;
-    bool more;
-    do {
+    while (zl_has_layer(stack)) {
         uint number;
         float weight;
-        more = zl_take_layer(stack, number, weight);
+        bool more = zl_take_layer(stack, number, weight);
         ZlZone zone = zl_zones[number];
         float seen = 0.5 * (zl_dark_seen(zone, depths.x) + zl_dark_seen(zone, depths.y));
         zl_add_fog(fog, zone, zl_dark_fog_color(zone, ray.direction, seen), seen, 1.0, weight);
-    } while (more);
+        ZL_AGAIN_IF(more);
+    }
 
     vec3 added = fog.color;
     if (ZL_USES(SUN_SCATTER)) added += fog.scatter * zl_mask(met).sun * zl_suns_glow(ray.direction);
@@ -93,13 +94,14 @@ ZlAirPath zl_air(ZlRay ray, float metres) {
     float start = 0.0;
     uint stretches = 0u;
     bool dropped = false;
-    do {
+    while (start < metres) {
         dropped = ZL_USES(AIR_ZONES) && stretches++ == ZL_MOST_STRETCHES;
         if (dropped) list.count = 0u;
         ZlStretch stretch = zl_stretch(ray, list, start, metres);
         zl_cross_stretch(sum, ray, start, stretch);
         start = stretch.end;
-    } while (ZL_USES(AIR_ZONES) && start < metres && zl_clearest(sum.air) > ZL_OPAQUE * sum.fog_opacity.g);
+        ZL_AGAIN_IF(ZL_USES(AIR_ZONES) && start < metres && zl_lets_through(sum));
+    }
 
     if (ZL_USES(GROUND_FOG) && sum.fog_opacity.g > 0.0) {
         // The fog takes the last of the light by degrees, so that no line shows where marching

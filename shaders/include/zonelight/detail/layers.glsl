@@ -24,6 +24,10 @@ bool zl_weighs(vec4 weights) {
     return any(greaterThan(weights, vec4(0.0)));
 }
 
+bool zl_has_layer(ZlStack stack) {
+    return !ZL_USES(BLEND) && !ZL_USES(EYE_ZONES) || zl_weighs(stack.own.weights + stack.eye_weights);
+}
+
 // Takes one layer off the stack, and says whether any is left.
 bool zl_take_layer(inout ZlStack stack, out uint zone, out float weight) {
     zone = stack.own.zones.x;
@@ -39,7 +43,7 @@ bool zl_take_layer(inout ZlStack stack, out uint zone, out float weight) {
     weight = dot(weights, taken);
     stack.own.weights *= own ? 1.0 - taken : vec4(1.0);
     stack.eye_weights *= own ? vec4(1.0) : 1.0 - taken;
-    return zl_weighs(stack.own.weights + stack.eye_weights);
+    return zl_has_layer(stack);
 }
 
 // A colour under fog is colour * seen + color + scatter * the suns' glow.

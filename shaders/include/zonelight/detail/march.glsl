@@ -98,11 +98,15 @@ float zl_clearest(ZlAir air) {
     return max(air.transmittance.r, max(air.transmittance.g, air.transmittance.b));
 }
 
+bool zl_lets_through(ZlMarch sum) {
+    return zl_clearest(sum.air) > ZL_OPAQUE * sum.fog_opacity.g;
+}
+
 void zl_march(inout ZlMarch sum, ZlRay ray, float metres, float end, vec3 haze_color, vec3 haze_density) {
     float full = zl_view.ground_fog.density;
     bool hazy = ZL_USES(HAZE) && haze_density != vec3(0.0);
     ZlFogSample from = zl_fog_sample(ray.origin + ray.direction * metres);
-    do {
+    while (metres < end) {
         float loss = max(full * zl_clearest(sum.air), 1e-20), left = end - metres;
         float stride = zl_fog_stride(ray.origin + ray.direction * metres, ray.direction, from, loss, hazy);
         bool last = stride >= left || sum.steps_left <= 1.0;
@@ -127,7 +131,8 @@ void zl_march(inout ZlMarch sum, ZlRay ray, float metres, float end, vec3 haze_c
         sum.steps_left -= 1.0;
         metres = last ? end : metres + stride;
         from = to;
-    } while (metres < end && zl_clearest(sum.air) > ZL_OPAQUE * sum.fog_opacity.g);
+        ZL_AGAIN_IF(metres < end && zl_lets_through(sum));
+    }
 }
 
 #endif

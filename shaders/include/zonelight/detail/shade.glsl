@@ -86,13 +86,13 @@ ZlSetting zl_bare_setting(ZlSurface surface, ZlRay ray) {
 void zl_add_zones(inout ZlSetting setting, ZlSurface surface, ZlRay ray) {
     setting.place = zl_place(surface.object, surface.offset, surface.normal);
     ZlStack stack = zl_stack(setting.place.layers);
-    bool more;
-    do {
+    while (zl_has_layer(stack)) {
         uint zone;
         float weight;
-        more = zl_take_layer(stack, zone, weight);
+        bool more = zl_take_layer(stack, zone, weight);
         zl_add_zone(setting, zone, weight, surface, ray);
-    } while (more);
+        ZL_AGAIN_IF(more);
+    }
 
     if (ZL_USES(MASK) && ZL_USES(MASK_ZONES)) {
         ZlZone zone = zl_zones[setting.place.zone];

@@ -39,7 +39,7 @@ float zl_sun_shadow(ZlSun sun, vec3 offset, vec3 normal) {
     vec4 beyond = clamp((dot(offset, zl_view.forward) - ends) / (ends * ZL_CASCADE_FADE) + 1.0, 0.0, 1.0);
     vec4 weights = vec4(1.0, beyond.xyz) - beyond;
     float lit = beyond.w;
-    if (lit < 1.0) do {
+    while (any(greaterThan(weights, vec4(0.0)))) {
         float cascade = weights.x > 0.0 ? 0.0 : weights.y > 0.0 ? 1.0 : weights.z > 0.0 ? 2.0 : 3.0;
         vec4 chosen = vec4(equal(vec4(cascade), vec4(0.0, 1.0, 2.0, 3.0)));
         vec4 placing = shadow.cascades * chosen;
@@ -47,7 +47,8 @@ float zl_sun_shadow(ZlSun sun, vec3 offset, vec3 normal) {
         float layer = float(4 * sun.shadow) + cascade;
         lit += dot(weights, chosen) * zl_filter_shadow(zl_sun_shadows, clip, layer, zl_view.shadow_sides.x);
         weights *= 1.0 - chosen;
-    } while (any(greaterThan(weights, vec4(0.0))));
+        ZL_AGAIN_IF(any(greaterThan(weights, vec4(0.0))));
+    }
     return lit;
 }
 

@@ -47,14 +47,12 @@ const ZlHit ZL_NO_HIT = ZlHit(ZL_DEFAULT_ZONE, uvec3(~0u), 1.0, true);
 ZlHit zl_next_hit(vec3 anchor, vec3 offset, uint zone_mask, uvec3 after) {
     ZlHit best = ZL_NO_HIT;
     uint levels = zl_index.levels;
-    if (levels == 0u) return best;
-    do {
+    while (levels != 0u) {
         int level = findLSB(levels);
         levels &= levels - 1u;
         ZlBucket bucket = zl_buckets[zl_bucket(level, zl_cell(anchor + offset, level))];
         uint entry = bucket.first, end = bucket.first + bucket.count;
-        bool looking = entry < end;
-        if (looking) do {
+        while (entry < end) {
             uint number = zl_entries[entry++];
             ZlZone zone = zl_zones[number];
             vec3 local = zl_zone_local(zone, anchor, offset);
@@ -65,27 +63,28 @@ ZlHit zl_next_hit(vec3 anchor, vec3 offset, uint zone_mask, uvec3 after) {
             bool hit = better && unseen && weight > 0.0 && (zone.zone_mask & zone_mask) != 0u;
             if (hit) best = ZlHit(number, zone.rank, weight, holds);
             // Lists run best first, so nothing later can beat either this or `best`.
-            looking = better && !hit && entry < end;
-        } while (looking);
-    } while (levels != 0u);
+            ZL_AGAIN_IF(better && !hit && entry < end);
+        }
+        ZL_AGAIN_IF(levels != 0u);
+    }
     return best;
 }
 
 // The best zone that holds the world point anchor + offset, and the layers that blend there.
 uint zl_find_zones(vec3 anchor, vec3 offset, uint zone_mask, out ZlLayers layers) {
-    ZlHit hit = ZL_NO_HIT;
-    hit.rank = uvec3(0u);
-    layers = ZlLayers(uvec4(0u), vec4(0.0));
+    ZlHit hit = ZlHit(ZL_DEFAULT_ZONE, uvec3(0u), 1.0, zl_index.levels == 0u);
+    layers = ZlLayers(uvec4(0u), vec4(float(hit.holds), 0.0, 0.0, 0.0));
     uvec4 layer = uvec4(1u, 0u, 0u, 0u);
     float left = 1.0;
-    do {
+    while (!hit.holds) {
         hit = zl_next_hit(anchor, offset, zone_mask, hit.rank);
         float taken = layer.w != 0u ? left : left * hit.weight;
         layers.zones += layer * hit.zone;
         layers.weights += vec4(layer) * taken;
         left -= taken;
         layer = uvec4(0u, layer.xyz);
-    } while (ZL_USES(BLEND) && !hit.holds);
+        ZL_AGAIN_IF(ZL_USES(BLEND) && !hit.holds);
+    }
     return hit.zone;
 }
 
