@@ -1,0 +1,210 @@
+//! The window, and the loop: read the input, step the world, draw between the last two steps.
+
+mod controls;
+mod hud;
+mod pace;
+mod pen;
+
+use std::{sync::Arc, time::Instant};
+
+use winit::{
+    application::ApplicationHandler,
+    dpi::PhysicalSize,
+    event::WindowEvent,
+    event_loop::{ActiveEventLoop, EventLoop},
+    window::WindowId,
+};
+use zonelight::{
+    DebugView, Scene,
+    ash::vk::PhysicalDeviceType,
+    glam::UVec2,
+    standalone::{Capture, DeviceOptions, Shot, Window},
+};
+
+pub use self::hud::Hud;
+use self::{
+    controls::{Command, Controls},
+    pace::{Clock, Governor},
+};
+use crate::{
+    Result,
+    art::{Art, Detail},
+    world::{State, World},
+};
+
+/// Seconds for which a notice shows.
+const NOTICE_SECONDS: f32 = 6.0;
+
+/// Plays until the window is closed.
+pub fn play(size: UVec2, options: DeviceOptions) -> Result {
+    let events = EventLoop::new().map_err(|_| {
+        "there is no display to open a window on. Set DISPLAY or WAYLAND_DISPLAY, or pass \
+         --tour DIR to write pictures of the game instead"
+    })?;
+    let mut shell = Shell { size, options, session: None, outcome: Ok(()) };
+    events.run_app(&mut shell)?;
+    shell.outcome
+}
+
+struct Shell {
+    size: UVec2,
+    options: DeviceOptions,
+    session: Option<Session>,
+    outcome: Result,
+}
+
+impl Shell {
+    fn stop_on_error(&mut self, events: &ActiveEventLoop, outcome: Result) {
+        if outcome.is_err() && self.outcome.is_ok() {
+            self.outcome = outcome;
+            events.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for Shell {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.session.is_none() {
+            let opened = Session::open(events, self.size, self.options);
+            let outcome = opened.map(|session| self.session = Some(session));
+            self.stop_on_error(events, outcome);
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(session) = self.session.as_mut().filter(|_| !events.exiting()) else { return };
+        if event == WindowEvent::RedrawRequested {
+            let outcome = session.frame();
+            return self.stop_on_error(events, outcome);
+        }
+        match session.controls.read(&event) {
+            Some(Command::Quit) => events.exit(),
+            Some(Command::Pause) => session.paused = !session.paused,
+            Some(Command::Restart) => session.restart(),
+            Some(Command::NextView) => session.next_view(),
+            Some(Command::Capture) => session.wants_capture = true,
+            None => {}
+        }
+    }
+
+    fn exiting(&mut self, events: &ActiveEventLoop) {
+        // Closing the device last lets validation report anything that leaked.
+        if let Some(device) = self.session.take().map(|session| session.renderer.device().clone()) {
+            self.stop_on_error(events, device.close().map_err(Into::into));
+        }
+    }
+}
+
+struct Session {
+    renderer: Window,
+    window: Arc<winit::window::Window>,
+    scene: Scene,
+    world: World,
+    /// The state one step before the world's.
+    previous: State,
+    art: Art,
+    hud: Hud,
+    controls: Controls,
+    clock: Clock,
+    governor: Governor,
+    last_frame: Instant,
+    paused: bool,
+    /// A place in [`DebugView::ALL`].
+    view: usize,
+    wants_capture: bool,
+    notice: (String, Instant),
+}
+
+impl Session {
+    fn open(events: &ActiveEventLoop, size: UVec2, options: DeviceOptions) -> Result<Self> {
+        let attributes = winit::window::Window::default_attributes()
+            .with_title("zonelight")
+            .with_inner_size(PhysicalSize::new(size.x, size.y));
+        let window = Arc::new(events.create_window(attributes)?);
+        let renderer = Window::new(window.clone(), options)?;
+        let is_software = renderer.device().info().kind == PhysicalDeviceType::CPU;
+        let detail = if is_software { Detail::Sparing } else { Detail::Full };
+
+        let mut scene = Scene::new();
+        let world = World::new(&mut scene)?;
+        let art = Art::new(&mut scene, &world, detail)?;
+        window.request_redraw();
+        Ok(Self {
+            renderer,
+            window,
+            scene,
+            previous: world.state,
+            world,
+            art,
+            hud: Hud::new(size)?,
+            controls: Controls::default(),
+            clock: Clock::default(),
+            governor: Governor::new(is_software),
+            last_frame: Instant::now(),
+            paused: false,
+            view: 0,
+            wants_capture: false,
+            notice: (String::new(), Instant::now()),
+        })
+    }
+
+    fn frame(&mut self) -> Result {
+        self.window.request_redraw();
+        let seconds =
+            std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
+        let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
+        if size.min_element() == 0 || self.window.is_minimized() == Some(true) {
+            std::thread::sleep(std::time::Duration::from_millis(50));
+            return Ok(());
+        }
+        self.governor.record(seconds);
+        for _ in 0..self.clock.steps(seconds) {
+            self.previous = self.world.state;
+            let input = self.controls.take_input();
+            if !self.paused {
+                self.world.step(&mut self.scene, input)?;
+            }
+        }
+
+        let capture = std::mem::take(&mut self.wants_capture);
+        let capture = capture.then(|| Capture::start(self.renderer.device()));
+        self.draw(size)?;
+        if let Some(capture) = capture {
+            let paths = (1..).map(|number| format!("zonelight-{number}.rdc"));
+            let path = paths.into_iter().find(|it| !std::path::Path::new(it).exists());
+            let path = path.ok_or("no name is left for a capture")?;
+            let saved = capture.and_then(|capture| capture.save(&path));
+            self.tell(saved.map_or_else(|error| error.to_string(), |()| format!("Saved {path}")));
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self, size: UVec2) -> Result {
+        let state = self.previous.blend(&self.world.state, self.clock.share());
+        let camera = state.camera();
+        self.art.pose(&mut self.scene, &self.world.places, &state, &camera)?;
+        let (notice, since) = &self.notice;
+        let notice = if since.elapsed().as_secs_f32() < NOTICE_SECONDS { notice } else { "" };
+        let shot = Shot::new(camera)
+            .with_debug_view(DebugView::ALL[self.view])
+            .with_scale(self.governor.scale())
+            .with_overlay(self.hud.draw(size, &state, self.paused, notice)?);
+        self.renderer.draw(&self.scene, &shot, size)?;
+        Ok(())
+    }
+
+    fn restart(&mut self) {
+        self.world.restart();
+        (self.previous, self.paused) = (self.world.state, false);
+    }
+
+    fn next_view(&mut self) {
+        self.view = (self.view + 1) % DebugView::ALL.len();
+        self.tell(format!("View: {}", DebugView::ALL[self.view].name()));
+    }
+
+    fn tell(&mut self, notice: String) {
+        eprintln!("{notice}");
+        self.notice = (notice, Instant::now());
+    }
+}

@@ -1,0 +1,132 @@
+//! Wins the game by a scripted route, and takes a picture of each place on the way.
+
+pub mod script;
+
+use std::path::Path;
+
+use zonelight::{
+    Scene,
+    assets::save_picture,
+    glam::UVec2,
+    standalone::{Device, DeviceOptions, Offscreen, Shot},
+};
+
+use self::script::Cue::{self, *};
+use crate::{
+    Result,
+    art::{Art, Detail},
+    shell::Hud,
+    world::World,
+};
+
+pub const ROUTE: &[Cue] = &[
+    Walk(0.0, 47.0),
+    Screenshot("shore"),
+    Walk(4.0, 38.0),
+    Walk(9.0, 30.0),
+    Walk(10.0, 23.5),
+    Walk(9.0, 30.0),
+    Walk(4.0, 38.0),
+    Walk(-1.0, 42.0),
+    Photograph("island", [-1.0, 12.0, 64.0], [-2.0, 6.5, 30.0], 45.0),
+    Lure(4.0),
+    Photograph("woods", [-3.0, 6.0, 50.0], [0.0, 4.5, 40.0], 50.0),
+    Walk(-9.0, 45.0),
+    Walk(-15.0, 43.0),
+    Walk(-15.0, 36.0),
+    Walk(-14.2, 34.4),
+    Wait(2.0),
+    Photograph("lodge", [-12.2, 4.9, 38.4], [-16.0, 4.1, 32.0], 58.0),
+    Walk(-15.0, 37.0),
+    Walk(-15.0, 43.0),
+    Walk(-23.0, 42.0),
+    Walk(-27.0, 30.0),
+    Walk(-35.0, 17.0),
+    Walk(-41.0, 6.5),
+    Walk(-38.0, 10.0),
+    Wait(1.5),
+    Photograph("marsh", [-38.0, 2.4, 19.5], [-42.0, 2.6, 5.0], 50.0),
+    Walk(-27.0, -4.0),
+    Walk(-26.0, -12.0),
+    Walk(-25.6, -20.0),
+    Photograph("tunnel", [-26.8, 3.8, -11.5], [-25.8, 3.9, -28.0], 55.0),
+    Walk(-26.0, -37.5),
+    Walk(-23.0, -35.5),
+    Wait(1.5),
+    Photograph("cave", [-26.5, 4.0, -28.5], [-25.5, 5.2, -42.0], 60.0),
+    Walk(-26.0, -28.0),
+    Walk(-26.0, -12.0),
+    Walk(-26.0, -5.0),
+    Walk(-14.0, -4.0),
+    Walk(-2.0, -7.0),
+    Walk(4.0, -8.0),
+    Dive(11.6, -9.5),
+    Dive(11.0, -5.5),
+    Dive(16.5, -6.5),
+    Photograph("lake", [15.0, -4.0, 0.0], [14.0, -3.6, -10.0], 60.0),
+    Photograph("waterline", [16.0, 0.0, 1.0], [13.0, -0.4, -10.0], 65.0),
+    Walk(21.0, -24.0),
+    Walk(27.0, -32.0),
+    Walk(30.0, -38.0),
+    Photograph("rim", [33.0, 13.5, -26.0], [29.0, 14.0, -44.0], 55.0),
+    Walk(33.0, -43.0),
+    Wait(10.0),
+    Photograph("dawn", [44.0, 21.0, -54.0], [16.0, 9.0, -16.0], 50.0),
+];
+
+pub fn write(folder: &Path, size: UVec2, options: DeviceOptions) -> Result {
+    std::fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+    let device = Device::new(options)?;
+    let mut offscreen = Offscreen::new(&device)?;
+    let mut scene = Scene::new();
+    let mut world = World::new(&mut scene)?;
+    let mut art = Art::new(&mut scene, &world, Detail::Full)?;
+    let mut hud = Hud::new(size)?;
+
+    for cue in ROUTE {
+        cue.play(&mut world, &mut scene)?;
+        let Some((name, camera)) = cue.picture(&world.state) else { continue };
+        art.pose(&mut scene, &world.places, &world.state, &camera)?;
+        let mut shot = Shot::new(camera);
+        if matches!(cue, Screenshot(_)) {
+            shot = shot.with_overlay(hud.draw(size, &world.state, false, "")?);
+        }
+        let path = folder.join(name).with_extension("png");
+        save_picture(&path, &offscreen.render(&scene, &shot, size)?)?;
+        println!("{}", path.display());
+    }
+    drop(offscreen);
+    Ok(device.close()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use zonelight::{assets::load_texture, glam::Vec3};
+
+    use super::*;
+
+    #[test]
+    fn every_place_gets_a_picture_of_its_own() -> Result {
+        let (folder, size) = (tempfile::tempdir()?, UVec2::new(128, 72));
+        let folder = folder.path().join("new");
+        write(&folder, size, DeviceOptions::default().with_validation(true))?;
+
+        let mut seen: Vec<Vec<Vec3>> = Vec::new();
+        for name in "shore island woods lodge marsh tunnel cave lake waterline rim dawn".split(' ')
+        {
+            let picture = load_texture(folder.join(name).with_extension("png"))?;
+            assert_eq!(picture.size().truncate(), size);
+            let places = (0..size.y).flat_map(|y| (0..size.x).map(move |x| [x, y, 0]));
+            let pixels: Vec<_> = places.map(|place| picture.texel(place).truncate()).collect();
+            let difference = |other: &[Vec3]| {
+                let each = pixels.iter().zip(other).map(|(own, other)| own.distance(*other));
+                each.sum::<f32>() / pixels.len() as f32
+            };
+            let mean = pixels.iter().sum::<Vec3>() / pixels.len() as f32;
+            assert!(difference(&vec![mean; pixels.len()]) > 0.08, "{name} is blank");
+            assert!(seen.iter().all(|other| difference(other) > 0.08), "{name} repeats another");
+            seen.push(pixels);
+        }
+        Ok(())
+    }
+}
