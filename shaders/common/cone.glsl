@@ -34,7 +34,7 @@ Cone cone_of(vec2 first, vec2 end, vec2 depths) {
 }
 
 bool light_reaches(Cone cone, uint index) {
-    ZlLight light = zl_lights[index];
+    ZlLight light = zl_read_light(index);
     vec3 center = light.position - zl_view.eye, to_box = cone.center - center;
     float depth = dot(center, zl_view.forward);
     vec3 gap = max(abs(to_box) - cone.half_size, 0.0);
@@ -51,7 +51,7 @@ bool light_reaches(Cone cone, uint index) {
 
 // Air counts all the way from the eye, not only at the surfaces' depth.
 bool air_reaches(Cone cone, uint index) {
-    ZlZone zone = zl_zones[zl_air_zones[index]];
+    ZlZone zone = zl_read_zone(zl_air_zones[index]);
     mat3 axes = mat3(zone.axis_x, zone.axis_y, zone.axis_z);
     vec3 center = (zone.origin - zl_view.eye) + axes * (0.5 * (zone.box_min + zone.box_max));
     vec3 half_size = 0.5 * (zone.box_max - zone.box_min);

@@ -25,15 +25,15 @@ void set_background(inout ZlSetting setting, ZlRay ray, vec3 point) {
     if ((zl_view.mask.flags & ZL_MASK_FOG_COLOR) != 0u) setting.dark_fog.color = zl_view.mask.fog_color;
     float rise = max(ray.direction.y, min((point.y - zl_view.ground_level) / zl_view.far, 0.5 * HORIZON_FADE));
     float above = smoothstep(0.0, HORIZON_FADE, rise);
-    setting.mask.shown = mix(setting.mask.shown, zl_horizon.x, above);
-    setting.mask.sun = mix(setting.mask.sun, zl_horizon.y, above);
+    setting.mask.shown = mix(setting.mask.shown, zl_read_horizon().x, above);
+    setting.mask.sun = mix(setting.mask.sun, zl_read_horizon().y, above);
 }
 
 uint lights_reaching(ZlSurface surface, ZlRay ray, uint light_mask) {
     ZlList list = zl_light_list(ray);
     uint count = 0u;
     for (uint place = 0u; place < list.count; place++) {
-        ZlLight light = zl_lights[zl_list_item(list, place)];
+        ZlLight light = zl_read_light(zl_list_item(list, place));
         vec3 from_light = surface.offset - zl_offset(light.position);
         float metres = length(from_light);
         bool shares = (light.light_mask & light_mask) != 0u && (light.view_mask & zl_view.view_mask) != 0u;

@@ -36,6 +36,11 @@ layout(push_constant) uniform ClassifyConstants {
     uint zone_count; // with the default zone
 } classify;
 
+ZlZone zl_read_zone(uint number) { return zl_zones[number]; }
+ZlIndexHeader zl_read_index() { return zl_index; }
+ZlBucket zl_read_bucket(uint bucket) { return zl_buckets[bucket]; }
+uint zl_read_entry(uint entry) { return zl_entries[entry]; }
+
 #include <zonelight/detail/zone_index.glsl>
 
 #define WANTS(option) (WITH(option) && (classify.options & (OPTION_##option)) != 0u)

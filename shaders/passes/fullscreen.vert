@@ -1,6 +1,7 @@
 #version 460
-// One triangle that covers the viewport.
+
+#include "../common/fullscreen.glsl"
 
 void main() {
-    gl_Position = vec4(vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4.0 - 1.0, 0.0, 1.0);
+    gl_Position = fullscreen_corner();
 }

@@ -5,7 +5,7 @@ use ash::vk;
 use super::World;
 use crate::{
     error::Result,
-    gpu::{Access, BufferRef, Context, Read, Recorder, Table, Write},
+    gpu::{Access, BufferRef, Context, MemoryUse, Read, Recorder, Table, Write},
     host::HostBounds,
     layout::{Bounds, Classification, bit_if},
     mirror::List,
@@ -21,7 +21,11 @@ pub struct Classifier {
 
 impl Classifier {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
-        Ok(Self { table: Table::new(recorder, "classifications")?, count: 0, of_host: false })
+        Ok(Self {
+            table: Table::shaded(recorder, "classifications", MemoryUse::Scene)?,
+            count: 0,
+            of_host: false,
+        })
     }
 
     pub fn results(&self) -> Option<vk::DescriptorBufferInfo> {

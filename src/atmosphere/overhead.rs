@@ -83,12 +83,7 @@ impl Overhead {
     const ALL: Rect = Rect { origin: glam::UVec2::ZERO, size: glam::UVec2::MAX };
 
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
-        let mut survey = Table::with_usage(
-            recorder,
-            "survey",
-            ash::vk::BufferUsageFlags::STORAGE_BUFFER,
-            MemoryUse::Mask,
-        )?;
+        let mut survey = Table::shaded(recorder, "survey", MemoryUse::Mask)?;
         survey.reserve(recorder, 1 + first_cell(SURVEY_SIDES.len()) as usize)?;
         Ok(Self { maps: Maps::default(), survey, unsurveyed: [None; 3], sources: None })
     }

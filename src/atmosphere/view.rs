@@ -14,8 +14,7 @@ use crate::{
     layout::{
         DebugView, bit_if,
         features::{SHADER_FEATURES, feature},
-        light::SunShadow,
-        view::{Bins, GpuView},
+        view::{Bins, GpuView, ViewBlock},
     },
     mirror::HALF_FORMAT,
     passes::{
@@ -113,19 +112,11 @@ impl<'a> AtmosphereView<'a> {
 
         let mut view = GpuView::new(scene, &world.zones.map, &lens, size, camera.view_mask);
         (view.bins, view.object_count) = (bins, world.classifier.count);
-        view.set_suns(
-            scene.suns(camera.view_mask).map(|(_, sun)| sun),
-            additions.sun_shadows.is_some(),
-        );
         view.cascade_ends = additions.cascade_ends.into();
         view.shadow_sides = Vec2::from(
             [additions.sun_shadows, additions.local_shadows]
                 .map(|maps| maps.map_or(1.0, |maps| maps.size().x as f32)),
         );
-        view.sun_shadows
-            .iter_mut()
-            .zip(additions.cascades)
-            .for_each(|(to, (_, from))| *to = SunShadow::of(from));
 
         let (none, textures) = (&world.placeholders, &world.zones.textures);
         let maps = world.overhead.lay_out(
@@ -142,8 +133,10 @@ impl<'a> AtmosphereView<'a> {
         ) -> Sampled<'i> {
             Sampled(image.unwrap_or(placeholder).whole(), sampler)
         }
+        let suns = scene.suns(camera.view_mask).map(|(_, sun)| sun);
+        let cascades = additions.cascades.iter().map(|(_, cascades)| cascades);
         let inputs = SharedInputs {
-            view: Uniform(recorder.upload(&[view])?),
+            view: Uniform(recorder.upload(&[ViewBlock::new(view, suns, cascades)])?),
             zones: Read(world.zones.table.whole()),
             buckets: Read(world.zones.buckets.whole()),
             entries: Read(world.zones.entries.whole()),
@@ -161,6 +154,13 @@ impl<'a> AtmosphereView<'a> {
             tiles: Read(world.tiles.whole()),
             sun_shadows: or(additions.sun_shadows, &none.shadows, SamplerDesc::SHADOW),
             local_shadows: or(additions.local_shadows, &none.shadows, SamplerDesc::SHADOW),
+            zone_texels: world.zones.table.texels(),
+            bucket_texels: world.zones.buckets.texels(),
+            entry_texels: world.zones.entries.texels(),
+            classification_texels: world.classifier.table.texels(),
+            cell_texels: world.overhead.survey.texels(),
+            light_texels: world.lights.table.texels(),
+            tile_texels: world.tiles.texels(),
         };
         let unshadowed = bit_if(additions.sun_shadows.is_none(), feature::SUN_SHADOWS)
             | bit_if(additions.local_shadows.is_none(), feature::LOCAL_SHADOWS);
@@ -286,7 +286,7 @@ impl<'a> AtmosphereView<'a> {
         })?;
         let mut reading = Reading { debug_view: debug_view as u32, ..Reading::default() };
         reading.finish.options = bit_if(extras.is_some(), resolve::option::EXTRAS);
-        let program = &resolve::OWN[usize::from(self.resolves_in_compute)];
+        let program = resolve::own(&self.recorder.gpu, self.resolves_in_compute);
         self.recorder.pass("resolve", |recorder| {
             resolve::record(recorder, self.shared, (program, set), reading, output)
         })

@@ -48,7 +48,7 @@ impl World {
             placeholders: Placeholders::new(recorder)?,
             counters: Table::new(recorder, "counters")?,
             groups: Table::with_usage(recorder, "group bins", usage, MemoryUse::Targets)?,
-            tiles: Table::with_usage(recorder, "tile bins", usage, MemoryUse::Targets)?,
+            tiles: Table::shaded(recorder, "tile bins", MemoryUse::Targets)?,
         })
     }
 

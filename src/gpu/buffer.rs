@@ -75,6 +75,22 @@ impl Buffer {
         }
     }
 
+    /// A view of as much of it as the device allows, in texels of one or four words.
+    pub fn texel_view(
+        &self,
+        gpu: &Gpu,
+        name: &str,
+        in_rows: bool,
+    ) -> Result<Owned<vk::BufferView>> {
+        let (format, bytes) =
+            if in_rows { (vk::Format::R32G32B32A32_UINT, 16) } else { (vk::Format::R32_UINT, 4) };
+        let range = self.size.min(bytes * u64::from(gpu.limits.max_texel_buffer_elements));
+        let info =
+            vk::BufferViewCreateInfo::default().buffer(*self.raw).format(format).range(range);
+        // SAFETY: the buffer has its memory and this usage, and every device has these formats.
+        gpu.own(unsafe { gpu.device.create_buffer_view(&info, None) }, "vkCreateBufferView", name)
+    }
+
     pub fn whole(&self) -> BufferRef<'_> {
         BufferRef { raw: *self.raw, offset: 0, size: self.size, tracker: Some(&self.tracker) }
     }

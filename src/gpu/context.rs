@@ -31,6 +31,8 @@ pub struct Context {
     pub debug: Option<debug_utils::Device>,
     pub limits: vk::PhysicalDeviceLimits,
     pub kind: vk::PhysicalDeviceType,
+    /// It is lavapipe before Mesa 24, which reads buffers and uniforms one lane at a time.
+    pub reads_by_lane: bool,
     pub anisotropy: bool,
     /// 0 if the queue has no timestamps.
     pub timestamp_bits: u32,
@@ -74,6 +76,9 @@ impl Context {
             debug: desc.debug_utils.then(|| debug_utils::Device::new(&instance, &device)),
             limits: properties.limits,
             kind: properties.device_type,
+            reads_by_lane: properties.vendor_id == vk::VendorId::MESA.as_raw() as u32
+                && properties.device_type == vk::PhysicalDeviceType::CPU
+                && vk::api_version_major(properties.driver_version) < 24,
             anisotropy: desc.anisotropy,
             timestamp_bits: family.map_or(0, |family| family.timestamp_valid_bits),
             pipeline_cache: desc.pipeline_cache,
@@ -150,6 +155,7 @@ impl Context {
         unsafe {
             match kind {
                 Kind::BUFFER => device.destroy_buffer(Handle::from_raw(raw), None),
+                Kind::BUFFER_VIEW => device.destroy_buffer_view(Handle::from_raw(raw), None),
                 Kind::IMAGE => device.destroy_image(Handle::from_raw(raw), None),
                 Kind::IMAGE_VIEW => device.destroy_image_view(Handle::from_raw(raw), None),
                 Kind::SAMPLER => device.destroy_sampler(Handle::from_raw(raw), None),

@@ -6,7 +6,7 @@ use super::{Access, BufferRef, Gpu, ImageRef, Owned, catalog::Catalog};
 use crate::error::{Called, Result};
 
 /// The most bindings in any set.
-const MOST_BINDINGS: usize = 20;
+const MOST_BINDINGS: usize = 25;
 
 /// A binding's name in the shaders, and its type. Its number is its place in the set.
 pub type Slot = (&'static str, vk::DescriptorType);
@@ -20,6 +20,7 @@ pub struct SetLayout {
 #[derive(Clone, Copy)]
 pub enum Binding<'a> {
     Buffer(BufferRef<'a>, Access),
+    Texels(BufferRef<'a>, vk::BufferView),
     Image(ImageRef<'a>, Access, Option<SamplerDesc>),
 }
 
@@ -73,6 +74,7 @@ binding_kinds! {
     Uniform(BufferRef<'a>): UNIFORM_BUFFER, |it| Binding::Buffer(it.0, Access::SHADER_READ);
     Read(BufferRef<'a>): STORAGE_BUFFER, |it| Binding::Buffer(it.0, Access::SHADER_READ);
     Write(BufferRef<'a>): STORAGE_BUFFER, |it| Binding::Buffer(it.0, Access::SHADER_WRITE);
+    Texels(BufferRef<'a>, vk::BufferView): UNIFORM_TEXEL_BUFFER, |it| Binding::Texels(it.0, it.1);
     Sampled(ImageRef<'a>, SamplerDesc): COMBINED_IMAGE_SAMPLER, |it| Binding::Image(it.0, Access::SHADER_READ, Some(it.1));
     /// An image that is written.
     Storage(ImageRef<'a>): STORAGE_IMAGE, |it| Binding::Image(it.0, Access::SHADER_WRITE, None);
@@ -160,8 +162,13 @@ impl SetPools {
         let place = self.used / Self::SETS_A_POOL;
         if place == self.pools.len() {
             // No set has more of any type, so a pool never runs out before its sets do.
-            let each =
-                [(Uniform::TYPE, 1), (Read::TYPE, 9), (Sampled::TYPE, 9), (Storage::TYPE, 1)];
+            let each = [
+                (Uniform::TYPE, 1),
+                (Read::TYPE, 9),
+                (Texels::TYPE, 7),
+                (Sampled::TYPE, 9),
+                (Storage::TYPE, 1),
+            ];
             self.pools.push(new_pool(
                 gpu,
                 "frame sets",
@@ -208,10 +215,13 @@ fn write_set<I: Inputs>(
     allocated.result().called("vkAllocateDescriptorSets", I::LAYOUT.name)?;
     gpu.name(set, I::LAYOUT.name);
 
-    let mut infos = [([vk::DescriptorBufferInfo::default()], [vk::DescriptorImageInfo::default()]);
-        MOST_BINDINGS];
+    let mut infos = [(
+        [vk::DescriptorBufferInfo::default()],
+        [vk::DescriptorImageInfo::default()],
+        [vk::BufferView::null()],
+    ); MOST_BINDINGS];
     let mut writes = [vk::WriteDescriptorSet::default(); MOST_BINDINGS];
-    for (number, (binding, (buffer_info, image_info))) in
+    for (number, (binding, (buffer_info, image_info, texel_view))) in
         inputs.bindings().zip(&mut infos).enumerate()
     {
         let write = writes[number]
@@ -222,6 +232,10 @@ fn write_set<I: Inputs>(
             Binding::Buffer(buffer, _) => {
                 *buffer_info = [buffer.info()];
                 write.buffer_info(buffer_info)
+            }
+            Binding::Texels(_, view) => {
+                *texel_view = [view];
+                write.texel_buffer_view(texel_view)
             }
             Binding::Image(image, access, sampler) => {
                 let sampler =

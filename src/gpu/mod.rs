@@ -25,8 +25,8 @@ pub(crate) use self::{
     buffer::{Buffer, BufferRef},
     context::{Context, ContextDesc, Gpu, Owned},
     descriptor::{
-        Binding, Inputs, OwnedSet, Read, Sampled, SamplerDesc, SetLayout, Storage, Uniform, Write,
-        descriptor_set,
+        Binding, Inputs, OwnedSet, Read, Sampled, SamplerDesc, SetLayout, Storage, Texels, Uniform,
+        Write, descriptor_set,
     },
     draw::{Attachments, Load},
     image::{Image, ImageDesc, ImageRef, aspect_of},

@@ -259,6 +259,7 @@ impl Recorder {
         for binding in inputs.bindings() {
             match binding {
                 Binding::Buffer(buffer, access) => self.need_buffer(buffer, access),
+                Binding::Texels(buffer, _) => self.need_buffer(buffer, Access::SHADER_READ),
                 Binding::Image(image, access, _) => self.need_image(image, access),
             }
         }

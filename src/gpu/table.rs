@@ -2,13 +2,13 @@
 
 use std::{marker::PhantomData, ops::Range};
 
-use ash::vk::BufferUsageFlags as Usage;
+use ash::vk::{self, BufferUsageFlags as Usage};
 use bytemuck::Pod;
 use range_alloc::RangeAllocator;
 
 use super::{
-    Buffer, BufferRef, Inputs, MemoryUse, Program, Read, Recorder, Variant, Write, descriptor_set,
-    shader,
+    Buffer, BufferRef, Inputs, MemoryUse, Owned, Program, Read, Recorder, Texels, Variant, Write,
+    descriptor_set, shader,
 };
 use crate::error::Result;
 
@@ -33,6 +33,7 @@ pub struct Table<T> {
     name: &'static str,
     usage: Usage,
     purpose: MemoryUse,
+    texels: Option<Owned<vk::BufferView>>,
     buffer: Buffer,
     /// Staged runs, each with its offset in bytes.
     queued: Vec<(BufferRef<'static>, u64)>,
@@ -50,6 +51,21 @@ impl<T: Pod> Table<T> {
         Self::with_usage(recorder, name, Usage::STORAGE_BUFFER, MemoryUse::Scene)
     }
 
+    /// A storage buffer that shading indexes for each pixel, and so also has [`Self::texels`].
+    pub fn shaded(recorder: &mut Recorder, name: &'static str, purpose: MemoryUse) -> Result<Self> {
+        let usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_TEXEL_BUFFER;
+        let table = Self::with_usage(recorder, name, usage, purpose)?;
+        Ok(Self { texels: Some(table.texel_view(recorder, &table.buffer)?), ..table })
+    }
+
+    fn texel_view(&self, recorder: &Recorder, buffer: &Buffer) -> Result<Owned<vk::BufferView>> {
+        buffer.texel_view(&recorder.gpu, self.name, Self::ITEM.is_multiple_of(16))
+    }
+
+    pub fn texels(&self) -> Texels<'_> {
+        Texels(self.whole(), **self.texels.as_ref().expect("only a shaded table is read as texels"))
+    }
+
     pub fn with_usage(
         recorder: &mut Recorder,
         name: &'static str,
@@ -58,7 +74,15 @@ impl<T: Pod> Table<T> {
     ) -> Result<Self> {
         let buffer = Buffer::new(&recorder.gpu, name, 16 * Self::ITEM, usage, purpose)?;
         recorder.zero_buffer(buffer.whole());
-        Ok(Self { name, usage, purpose, buffer, queued: Vec::new(), item: PhantomData })
+        Ok(Self {
+            name,
+            usage,
+            purpose,
+            texels: None,
+            buffer,
+            queued: Vec::new(),
+            item: PhantomData,
+        })
     }
 
     pub fn whole(&self) -> BufferRef<'_> {
@@ -87,6 +111,9 @@ impl<T: Pod> Table<T> {
         let limit = u64::from(recorder.gpu.limits.max_storage_buffer_range);
         let size = ((self.buffer.size * 3 / 2).min(limit) / Self::ITEM * Self::ITEM).max(needed);
         let new = Buffer::new(&recorder.gpu, self.name, size, self.usage, self.purpose)?;
+        if self.texels.is_some() {
+            self.texels = Some(self.texel_view(recorder, &new)?);
+        }
         Ok(Some(std::mem::replace(&mut self.buffer, new)))
     }
 

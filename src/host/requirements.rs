@@ -77,7 +77,7 @@ impl Requirements {
             (
                 "maxPerStageDescriptorSampledImages",
                 limits.max_per_stage_descriptor_sampled_images,
-                17,
+                24,
             ),
         ] {
             missing.extend((has < needs).then(|| format!("{name} of {needs} (it has {has})")));

@@ -12,6 +12,7 @@ use super::{
 use crate::{
     rules::{
         lens::{Gradient, Lens},
+        shadow::{CASCADES, Cascade},
         zone_box::Point,
         zone_map::{DEFAULT_ZONE, Layers, ZoneMap},
     },
@@ -75,7 +76,13 @@ twins! {
         pub sun_map: GpuPlanar,
         pub ground_map: GpuPlanar,
         pub explored_map: GpuPlanar,
-        pub sun_shadows: [SunShadow; limits::SHADOWED_DIRECTIONAL_LIGHTS],
+        sun_shadow: SunShadow,
+        sun: Sun,
+    }
+
+    pub struct ViewBlock as "ZlViewBlock" {
+        view: GpuView,
+        sun_cascades: [SunShadow; limits::SHADOWED_DIRECTIONAL_LIGHTS],
         suns: [Sun; limits::DIRECTIONAL_LIGHTS],
     }
 }
@@ -192,15 +199,27 @@ impl GpuView {
             }
         }
     }
+}
 
-    /// Those with shadows take the cascades in the same order, if there are any.
-    pub fn set_suns<'a>(&mut self, suns: impl Iterator<Item = &'a Light>, with_shadows: bool) {
-        self.suns[0] = Sun::none();
-        let mut shadows = 0..;
-        for (place, light) in self.suns.iter_mut().zip(suns) {
-            *place =
-                Sun::of(light, if light.shadows && with_shadows { shadows.next() } else { None });
-            self.sun_count += 1;
+impl ViewBlock {
+    /// Suns with shadows take the `cascades` in order, for as long as there are any.
+    pub fn new<'a>(
+        view: GpuView,
+        suns: impl Iterator<Item = &'a Light>,
+        cascades: impl Iterator<Item = &'a [Cascade; CASCADES]>,
+    ) -> Self {
+        let mut block = Self { view, ..Self::zeroed() };
+        let mut shadows = 0..0;
+        for (place, cascades) in block.sun_cascades.iter_mut().zip(cascades) {
+            *place = SunShadow::of(cascades);
+            shadows.end += 1;
         }
+        block.suns[0] = Sun::none();
+        for (place, light) in block.suns.iter_mut().zip(suns) {
+            *place = Sun::of(light, if light.shadows { shadows.next() } else { None });
+            block.view.sun_count += 1;
+        }
+        (block.view.sun, block.view.sun_shadow) = (block.suns[0], block.sun_cascades[0]);
+        block
     }
 }

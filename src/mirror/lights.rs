@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use crate::{
     error::Result,
-    gpu::{Recorder, Table},
+    gpu::{MemoryUse, Recorder, Table},
     layout::{
         features::{self, Tally},
         light::GpuLight,
@@ -25,7 +25,12 @@ pub struct Lights {
 impl Lights {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
         let (features, shadowed, cursor) = Default::default();
-        Ok(Self { table: Table::new(recorder, "lights")?, features, shadowed, cursor })
+        Ok(Self {
+            table: Table::shaded(recorder, "lights", MemoryUse::Scene)?,
+            features,
+            shadowed,
+            cursor,
+        })
     }
 
     /// A light that is uploaded again has no shadow until its maps are pointed out again.

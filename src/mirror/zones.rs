@@ -5,7 +5,7 @@ use bytemuck::Zeroable;
 use super::zone_textures::ZoneTextures;
 use crate::{
     error::Result,
-    gpu::{Recorder, Table},
+    gpu::{MemoryUse, Recorder, Table},
     layout::{
         features::{self, Tally},
         zone::{GpuZone, IndexHeader},
@@ -49,9 +49,9 @@ impl Zones {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
         Ok(Self {
             map: ZoneMap::default(),
-            table: Table::new(recorder, "zones")?,
-            buckets: Table::new(recorder, "zone index buckets")?,
-            entries: Table::new(recorder, "zone index entries")?,
+            table: Table::shaded(recorder, "zones", MemoryUse::Scene)?,
+            buckets: Table::shaded(recorder, "zone index buckets", MemoryUse::Scene)?,
+            entries: Table::shaded(recorder, "zone index entries", MemoryUse::Scene)?,
             air_zones: Table::new(recorder, "air zones")?,
             air_counts: [0; 2],
             textures: ZoneTextures::default(),

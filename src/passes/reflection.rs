@@ -1,1 +1,222 @@
 //! Holds the Rust side of every shader interface to the SPIR-V.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ash::vk::DescriptorType as Kind;
+use spirq::{
+    ReflectConfig,
+    ty::{DescriptorType, StructType, Type},
+    var::Variable,
+};
+
+use super::*;
+use crate::{
+    gpu::{
+        Program, SCATTER,
+        shader::{self, Shader},
+    },
+    layout::{self, Twin},
+    rules::zone_index::Bucket,
+};
+
+/// Declared where `twins!` is out of reach, or as plain words.
+const OTHER_TWINS: &[Twin] = &[
+    (
+        "ZlBucket",
+        size_of::<Bucket>(),
+        &[
+            ("first", std::mem::offset_of!(Bucket, first)),
+            ("count", std::mem::offset_of!(Bucket, count)),
+            ("capacity", std::mem::offset_of!(Bucket, capacity)),
+            ("epoch", std::mem::offset_of!(Bucket, epoch)),
+        ],
+    ),
+    ("Counters", 16, &[("swept", 0), ("haze_dropped", 4), ("padding", 8)]),
+    ("ScatterConstants", 8, &[("count", 0), ("rows", 4)]),
+    ("DrawConstants", size_of::<glam::Mat4>(), &[("clip_from_offset", 0)]),
+    ("CopyDepthConstants", size_of::<glam::UVec2>(), &[("origin", 0)]),
+    ("AntialiasConstants", size_of::<layout::output::Finish>(), &[("finish", 0)]),
+];
+
+fn twins() -> BTreeMap<&'static str, Twin> {
+    use layout::*;
+    let lists = [
+        light::TWINS,
+        mask::TWINS,
+        material::TWINS,
+        mesh::TWINS,
+        object::TWINS,
+        output::TWINS,
+        paint::TWINS,
+        view::TWINS,
+        zone::TWINS,
+        bin::TWINS,
+        bloom::TWINS,
+        classify::TWINS,
+        cull::TWINS,
+        overlay::TWINS,
+        prefilter::TWINS,
+        resolve::TWINS,
+        survey::TWINS,
+        tonemap::TWINS,
+        OTHER_TWINS,
+    ];
+    lists.concat().into_iter().map(|twin| (twin.0, twin)).collect()
+}
+
+fn programs() -> Vec<&'static Program> {
+    let single = [
+        &SCATTER,
+        &antialias::PROGRAM,
+        &bin::GROUPS,
+        &bin::TILES,
+        &bloom::DOWN,
+        &bloom::UP,
+        &classify::PROGRAM,
+        &copy_depth::PROGRAM,
+        &cull::PROGRAM,
+        &overlay::PROGRAM,
+        &paint::PROGRAM,
+        &prefilter::PROGRAM,
+        &survey::CELLS,
+        &survey::HORIZON,
+        &tonemap::PROGRAM,
+        &zone_boxes::PROGRAM,
+    ];
+    single
+        .into_iter()
+        .chain(geometry::PROGRAMS)
+        .chain(&resolve::OWN)
+        .chain(&resolve::HOST)
+        .collect()
+}
+
+fn variables(shader: &Shader) -> Vec<Variable> {
+    let reflected = ReflectConfig::new().spv(shader.words()).ref_all_rscs(true).reflect();
+    reflected.unwrap_or_else(|error| panic!("{}: {error}", shader.name)).remove(0).vars
+}
+
+fn plain_name(name: &Option<String>) -> &str {
+    let name = name.as_deref().unwrap_or_default();
+    name.strip_prefix("zl_").unwrap_or(name)
+}
+
+/// Calls `visit` with each struct within `ty`, and with its stride if it lies in an array.
+fn each_struct(
+    ty: &Type,
+    stride: Option<usize>,
+    visit: &mut impl FnMut(&StructType, Option<usize>),
+) {
+    match ty {
+        Type::Array(array) => each_struct(&array.element_ty, array.stride, visit),
+        Type::Struct(found) => {
+            visit(found, stride);
+            found.members.iter().for_each(|member| each_struct(&member.ty, None, visit));
+        }
+        _ => {}
+    }
+}
+
+#[test]
+fn every_shared_struct_matches_member_by_member() {
+    let (twins, mut met) = (twins(), BTreeSet::new());
+    let mut compare = |found: &StructType, stride: Option<usize>| {
+        let name = found.name.as_deref().unwrap_or_default();
+        let &(name, size, members) =
+            twins.get(name).unwrap_or_else(|| panic!("{name} has no twin"));
+        let spirv =
+            found.members.iter().map(|member| (plain_name(&member.name), member.offset.unwrap()));
+        assert_eq!(spirv.collect::<Vec<_>>(), members, "the members of {name}");
+        assert_eq!(
+            stride.or(Type::Struct(found.clone()).nbyte()),
+            Some(size),
+            "the size of {name}"
+        );
+        met.insert(name);
+    };
+    for variable in shader::ALL.iter().flat_map(|shader| variables(shader)) {
+        match variable {
+            // A storage block only wraps what it holds.
+            Variable::Descriptor {
+                desc_ty: DescriptorType::StorageBuffer(_),
+                ty: Type::Struct(block),
+                ..
+            } => {
+                block.members.iter().for_each(|member| each_struct(&member.ty, None, &mut compare));
+            }
+            Variable::Descriptor { ty, .. } | Variable::PushConstant { ty, .. } => {
+                each_struct(&ty, None, &mut compare)
+            }
+            _ => {}
+        }
+    }
+    assert_eq!(met, twins.into_keys().collect());
+}
+
+#[test]
+fn every_binding_matches_its_programs_layout() {
+    let mut used = BTreeSet::new();
+    for (program, shader) in
+        programs().into_iter().flat_map(|it| it.shaders.iter().map(move |shader| (it, shader)))
+    {
+        used.insert(shader.name);
+        for variable in variables(shader) {
+            let Variable::Descriptor { name, desc_bind, desc_ty, ty, .. } = &variable else {
+                continue;
+            };
+            let found = match (desc_ty, ty) {
+                (DescriptorType::UniformBuffer(), Type::Struct(block)) => {
+                    (plain_name(&block.members[0].name), Kind::UNIFORM_BUFFER)
+                }
+                (DescriptorType::StorageBuffer(_), Type::Struct(block)) => {
+                    (plain_name(&block.members.last().unwrap().name), Kind::STORAGE_BUFFER)
+                }
+                (DescriptorType::CombinedImageSampler(), _) => {
+                    (plain_name(name), Kind::COMBINED_IMAGE_SAMPLER)
+                }
+                (DescriptorType::StorageImage(_), _) => (plain_name(name), Kind::STORAGE_IMAGE),
+                (DescriptorType::UniformTexelBuffer(), _) => {
+                    (plain_name(name), Kind::UNIFORM_TEXEL_BUFFER)
+                }
+                _ => panic!("{}: {variable:?}", shader.name),
+            };
+            let slot = program
+                .sets
+                .get(desc_bind.set() as usize)
+                .and_then(|set| set.slots.get(desc_bind.bind() as usize));
+            assert_eq!(Some(&found), slot, "{} at {desc_bind:?}", shader.name);
+        }
+    }
+    assert_eq!(used, shader::ALL.iter().map(|shader| shader.name).collect());
+}
+
+#[test]
+fn every_bit_has_the_same_place_in_the_shaders() {
+    use layout::*;
+    for (file, names) in [
+        ("include/zonelight/features.glsl", features::feature::NAMES),
+        ("include/zonelight/types.glsl", mask::flag::NAMES),
+        ("include/zonelight/types.glsl", view::flag::NAMES),
+        ("include/zonelight/types.glsl", zone::flag::NAMES),
+        ("common/objects.glsl", material::flag::NAMES),
+        ("common/objects.glsl", object::drawable::NAMES),
+        ("common/surface_options.glsl", material::option::NAMES),
+        ("common/color.glsl", output::option::NAMES),
+        ("common/resolve_inputs.glsl", resolve::option::NAMES),
+        ("common/resolve_inputs.glsl", resolve::normal::NAMES),
+        ("passes/classify.comp", classify::option::NAMES),
+        ("passes/cull.comp", cull::option::NAMES),
+        ("passes/paint.comp", paint::option::NAMES),
+        ("passes/tonemap.frag", tonemap::option::NAMES),
+    ] {
+        let source =
+            std::fs::read_to_string(format!("{}/shaders/{file}", env!("CARGO_MANIFEST_DIR")))
+                .unwrap();
+        for (name, bit) in names {
+            assert!(
+                source.contains(&format!("const uint {name} = 1u << {bit};")),
+                "{name} in {file}"
+            );
+        }
+    }
+}

@@ -7,7 +7,7 @@ use super::{Output, Shared, SharedInputs};
 use crate::{
     error::Result,
     gpu::{
-        Inputs, Program, Raster, Recorder, SetLayout, Storage, descriptor_set,
+        Context, Inputs, Program, Raster, Recorder, SetLayout, Storage, descriptor_set,
         shader::{self, Shader},
     },
     layout::{bit_if, bits, features::SHADER_FEATURES, output::Finish, twins},
@@ -90,8 +90,8 @@ const fn program(
     }
 }
 
-/// Over our own G-buffer: as a fragment shader, and as a compute shader.
-pub static OWN: [Program; 2] = [
+/// Over our own G-buffer: as a fragment shader, as a compute shader, and with `carried_view.glsl`.
+pub static OWN: [Program; 3] = [
     program(
         "resolve",
         &[&shader::FULLSCREEN_VERT, &shader::RESOLVE_FRAG],
@@ -102,7 +102,17 @@ pub static OWN: [Program; 2] = [
         &[&shader::RESOLVE_COMP],
         &[SharedInputs::LAYOUT, OwnGBuffer::LAYOUT, ComputeOutput::LAYOUT],
     ),
+    program(
+        "resolve",
+        &[&shader::RESOLVE_CARRIED_VERT, &shader::RESOLVE_CARRIED_FRAG],
+        &[SharedInputs::LAYOUT, OwnGBuffer::LAYOUT],
+    ),
 ];
+
+/// The one of [`OWN`] that suits a device.
+pub fn own(gpu: &Context, in_compute: bool) -> &'static Program {
+    &OWN[if in_compute { 1 } else { 2 * usize::from(gpu.reads_by_lane) }]
+}
 
 /// The same over a host's.
 pub static HOST: [Program; 2] = [

@@ -31,6 +31,13 @@ descriptor_set! {
         tiles: Read,
         sun_shadows: Sampled,
         local_shadows: Sampled,
+        zone_texels: Texels,
+        bucket_texels: Texels,
+        entry_texels: Texels,
+        classification_texels: Texels,
+        cell_texels: Texels,
+        light_texels: Texels,
+        tile_texels: Texels,
     }
 }
 

@@ -34,6 +34,8 @@ impl Renderer {
         }
         let (encoded, features) = (Finish::for_format(format)?, features::of_whole_scene(scene));
         self.atmosphere.prepare_shared(features)?;
+        let resolver =
+            resolve::own(&self.atmosphere.recorder.gpu, self.atmosphere.resolves_in_compute);
         let (in_compute, catalog) =
             (self.atmosphere.resolves_in_compute, &mut self.atmosphere.recorder.catalog);
 
@@ -91,18 +93,14 @@ impl Renderer {
         let exact =
             Variant::new(features, resolved.options | bit_if(extras, resolve::option::EXTRAS));
         if in_compute {
-            catalog.prepare(&resolve::OWN[1], exact, Formats::default())?;
+            catalog.prepare(resolver, exact, Formats::default())?;
         } else {
             catalog.prepare(
-                &resolve::OWN[0],
+                resolver,
                 if plan.direct { exact } else { Variant::GENERAL },
                 target,
             )?;
-            catalog.prepare(
-                &resolve::OWN[0],
-                if plan.direct { Variant::GENERAL } else { exact },
-                own,
-            )?;
+            catalog.prepare(resolver, if plan.direct { Variant::GENERAL } else { exact }, own)?;
         }
 
         for program in [&bloom::DOWN, &bloom::UP, &zone_boxes::PROGRAM] {

@@ -9,7 +9,11 @@
 #define ZL_SET 0
 #endif
 
-layout(set = ZL_SET, binding = 0) uniform ZlViewBlock { ZlView zl_view; };
+layout(set = ZL_SET, binding = 0) uniform ZlViewBlock {
+    ZlView zl_view;
+    ZlSunShadow zl_sun_cascades[ZL_MAX_SUN_SHADOWS];
+    ZlSun zl_suns[ZL_MAX_SUNS];
+};
 // By zone number.
 layout(set = ZL_SET, binding = 1) readonly buffer ZlZones { ZlZone zl_zones[]; };
 layout(set = ZL_SET, binding = 2) readonly buffer ZlBuckets {
@@ -41,5 +45,6 @@ layout(set = ZL_SET, binding = 14) readonly buffer ZlAirZones { uint zl_air_zone
 layout(set = ZL_SET, binding = 15) readonly buffer ZlTiles { uint zl_tiles[]; };
 layout(set = ZL_SET, binding = 16) uniform sampler2DArrayShadow zl_sun_shadows;
 layout(set = ZL_SET, binding = 17) uniform sampler2DArrayShadow zl_local_shadows;
+// Bindings 18 to 24 are internal: see detail/reads.glsl.
 
 #endif

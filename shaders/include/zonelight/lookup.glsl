@@ -2,8 +2,8 @@
 #ifndef ZL_LOOKUP_GLSL
 #define ZL_LOOKUP_GLSL
 
-#include <zonelight/bindings.glsl>
 #include <zonelight/detail/planar.glsl>
+#include <zonelight/detail/reads.glsl>
 #include <zonelight/detail/zone_index.glsl>
 #include <zonelight/light_mask.glsl>
 
@@ -32,7 +32,7 @@ uint zl_or_fallback(uint zone) {
 
 ZlPlace zl_place(uint object, vec3 offset, vec3 normal) {
     bool known = object < zl_view.object_count;
-    ZlClassification found = zl_classifications[known ? object : 0u];
+    ZlClassification found = zl_read_classification(known ? object : 0u);
     ZlPlace place = ZlPlace(found.zone, found.light_mask, zl_one_layer(found.zone));
     if (ZL_USES(BLEND)) place.layers = zl_unpack_layers(found.layer_zones, found.layer_weights);
 
@@ -42,7 +42,7 @@ ZlPlace zl_place(uint object, vec3 offset, vec3 normal) {
     }
     place.zone = zl_or_fallback(place.zone);
     if (ZL_USES(PIXEL_ZONING) || ZL_USES(EYE_ZONES)) {
-        place.light_mask = (known ? found.own_light_mask : ~0u) & zl_zones[place.zone].light_mask;
+        place.light_mask = (known ? found.own_light_mask : ~0u) & zl_read_zone(place.zone).light_mask;
     }
     return place;
 }
@@ -54,21 +54,21 @@ uint zl_zone_of(uint object, vec3 offset, vec3 normal) {
 
 // A zone's cube along a world direction, blurred for `roughness`. Zero if it has none.
 vec4 zl_zone_cube(uint zone, vec3 direction, float roughness) {
-    if ((zl_zones[zone].flags & ZL_ZONE_CUBE) == 0u) return vec4(0.0);
+    if ((zl_read_zone(zone).flags & ZL_ZONE_CUBE) == 0u) return vec4(0.0);
     // Finer levels take less of the range, as the eye is keenest on slight blur.
     float level = sqrt(clamp(roughness, 0.0, 1.0)) * mix(0.35, 1.0, sqrt(clamp(roughness, 0.0, 1.0)));
-    return textureLod(zl_zone_cubes, vec4(direction, zl_zones[zone].cube_layer), level * ZL_ROUGHEST_LEVEL);
+    return textureLod(zl_zone_cubes, vec4(direction, zl_read_zone(zone).cube_layer), level * ZL_ROUGHEST_LEVEL);
 }
 
 // What a white matte surface that faces `normal` reflects of a zone's cube. Zero if it has none.
 vec3 zl_zone_irradiance(uint zone, vec3 normal) {
-    if ((zl_zones[zone].flags & ZL_ZONE_CUBE) == 0u) return vec3(0.0);
-    return textureLod(zl_zone_cubes, vec4(normal, zl_zones[zone].cube_layer), ZL_ROUGHEST_LEVEL + 1.0).rgb;
+    if ((zl_read_zone(zone).flags & ZL_ZONE_CUBE) == 0u) return vec3(0.0);
+    return textureLod(zl_zone_cubes, vec4(normal, zl_read_zone(zone).cube_layer), ZL_ROUGHEST_LEVEL + 1.0).rgb;
 }
 
 // A zone's 3D texture, which spans its box, at a point. One if it has none.
 vec4 zl_zone_volume(uint number, vec3 offset) {
-    ZlZone zone = zl_zones[number];
+    ZlZone zone = zl_read_zone(number);
     if ((zone.flags & ZL_ZONE_VOLUME) == 0u) return vec4(1.0);
     vec3 texel = zl_zone_fraction(zone, zl_zone_local(zone, zl_view.eye, offset)) * zone.volume_size;
     texel = zone.volume_origin + clamp(texel, vec3(0.5), zone.volume_size - 0.5);

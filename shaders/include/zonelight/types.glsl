@@ -122,7 +122,7 @@ struct ZlSun {
     vec3 radiance;
     float fill; // 1 if the mask dims it as fill, else 0
     vec3 bounce;
-    int shadow; // its place in the view's sun_shadows, or -1
+    int shadow; // its place in zl_sun_cascades, or -1
 };
 
 struct ZlSunShadow {
@@ -248,8 +248,8 @@ struct ZlView {
     ZlPlanar sun_map;
     ZlPlanar ground_map; // gives y from the eye
     ZlPlanar explored_map;
-    ZlSunShadow sun_shadows[ZL_MAX_SUN_SHADOWS];
-    ZlSun suns[ZL_MAX_SUNS];
+    ZlSunShadow sun_shadow; // the first of each, which need no index
+    ZlSun sun;
 };
 
 #endif

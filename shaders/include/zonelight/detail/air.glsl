@@ -27,7 +27,7 @@ ZlStretch zl_stretch(ZlRay ray, ZlList list, float start, float end) {
     uint place = 0u;
     while (ZL_USES(AIR_ZONES) && place < list.count) {
         uint item = zl_list_item(list, place), number = zl_air_zones[item];
-        ZlZone zone = zl_zones[number];
+        ZlZone zone = zl_read_zone(number);
         vec3 origin = zl_zone_local(zone, zl_view.eye, ray.origin);
         vec2 crossing = zl_zone_crossing(zone, origin, zl_zone_turn(zone, ray.direction));
         if (crossing.x < crossing.y && crossing.y > start) {
@@ -45,8 +45,8 @@ ZlStretch zl_stretch(ZlRay ray, ZlList list, float start, float end) {
 void zl_cross_stretch(inout ZlMarch sum, ZlRay ray, float start, ZlStretch stretch) {
     vec3 color = vec3(0.0), density = vec3(0.0);
     if (ZL_USES(HAZE)) {
-        color = zl_zones[stretch.zone].haze_color;
-        density = zl_zones[stretch.zone].haze_density;
+        color = zl_read_zone(stretch.zone).haze_color;
+        density = zl_read_zone(stretch.zone).haze_density;
     }
     if (ZL_USES(GROUND_FOG) && !stretch.sheltered && zl_view.ground_fog.density > 0.0) {
         vec2 span = clamp(zl_ground_fog_span(ray), start, stretch.end);
@@ -75,7 +75,7 @@ vec3 zl_fogged_ground_fog(ZlMarch sum, ZlRay ray) {
         uint number;
         float weight;
         bool more = zl_take_layer(stack, number, weight);
-        ZlZone zone = zl_zones[number];
+        ZlZone zone = zl_read_zone(number);
         float seen = 0.5 * (zl_dark_seen(zone, depths.x) + zl_dark_seen(zone, depths.y));
         zl_add_fog(fog, zone, zl_dark_fog_color(zone, ray.direction, seen), seen, 1.0, weight);
         ZL_AGAIN_IF(more);

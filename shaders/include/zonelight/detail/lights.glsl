@@ -7,9 +7,14 @@
 #include <zonelight/detail/shadow.glsl>
 #include <zonelight/fog.glsl>
 
-// With one sun the index is a constant, and the loop and its indirect reads fold away.
+// With one sun, the loop and its indirect reads fold away.
 #define ZL_FOR_EACH_SUN(index) \
     for (uint index = 0u; index < (ZL_USES(MORE_SUNS) ? zl_view.sun_count : uint(ZL_USES(SUN))); index++)
+
+ZlSun zl_sun(uint index) {
+    if (ZL_USES(MORE_SUNS)) return zl_suns[index];
+    return zl_view.sun;
+}
 
 bool zl_reaches(uint light_mask, uint surface_mask) {
     return !ZL_USES(LIGHT_MASKS) || (light_mask & surface_mask) != 0u;
@@ -17,7 +22,7 @@ bool zl_reaches(uint light_mask, uint surface_mask) {
 
 void zl_add_suns(ZlBrdf brdf, vec3 offset, uint light_mask, inout vec3 sun_light, inout vec3 fill_light) {
     ZL_FOR_EACH_SUN(index) {
-        ZlSun sun = zl_view.suns[index];
+        ZlSun sun = zl_sun(index);
         if (!zl_reaches(sun.light_mask, light_mask)) continue;
         vec3 light = zl_reflect(brdf, sun.to_sun);
         if (ZL_USES(SUN_SHADOWS) && sun.shadow >= 0 && light != vec3(0.0)) {
@@ -31,7 +36,7 @@ void zl_add_suns(ZlBrdf brdf, vec3 offset, uint light_mask, inout vec3 sun_light
 
 vec3 zl_suns_glow(vec3 direction) {
     vec3 glow = vec3(0.0);
-    if (ZL_USES(SUN_SCATTER)) ZL_FOR_EACH_SUN(index) glow += zl_sun_glow(zl_view.suns[index], direction);
+    if (ZL_USES(SUN_SCATTER)) ZL_FOR_EACH_SUN(index) glow += zl_sun_glow(zl_sun(index), direction);
     return glow;
 }
 
@@ -57,7 +62,7 @@ vec3 zl_local_lights(ZlBrdf brdf, vec3 offset, uint light_mask, ZlRay ray) {
     ZlList list = zl_light_list(ray);
     uint place = 0u;
     while (place < list.count) {
-        ZlLight light = zl_lights[zl_list_item(list, place)];
+        ZlLight light = zl_read_light(zl_list_item(list, place));
         // Binning has tested the view mask of all but those that overflow the list.
         bool seen = !ZL_USES(LIGHT_MASKS) || (light.view_mask & zl_view.view_mask) != 0u;
         if (seen && zl_reaches(light.light_mask, light_mask)) sum += zl_local_light(light, brdf, offset);

@@ -2,7 +2,7 @@
 #ifndef ZL_RAY_GLSL
 #define ZL_RAY_GLSL
 
-#include <zonelight/bindings.glsl>
+#include <zonelight/detail/reads.glsl>
 
 struct ZlRay {
     vec3 origin;    // an offset; zero unless the view is orthographic
@@ -60,7 +60,7 @@ struct ZlList {
 };
 
 ZlList zl_list(uint start, uint capacity) {
-    return ZlList(start + 1u, capacity > 0u ? zl_tiles[start] : 0u, capacity);
+    return ZlList(start + 1u, capacity > 0u ? zl_read_tile_word(start) : 0u, capacity);
 }
 
 ZlList zl_light_list(ZlRay ray) {
@@ -73,7 +73,7 @@ ZlList zl_air_list(ZlRay ray) {
 
 uint zl_list_item(ZlList list, uint place) {
     uint stored = min(place, list.capacity - 1u);
-    return zl_tiles[list.start + stored] + (place - stored);
+    return zl_read_tile_word(list.start + stored) + (place - stored);
 }
 
 #endif

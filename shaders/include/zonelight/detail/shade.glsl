@@ -31,12 +31,12 @@ bool zl_zone_is(ZlZone zone, uint flags) {
 }
 
 vec3 zl_ambient(uint number, ZlSurface surface) {
-    ZlZone zone = zl_zones[number];
+    ZlZone zone = zl_read_zone(number);
     vec3 ambient = zone.ambient;
     if (ZL_USES(HEMISPHERE)) ambient = mix(zone.ambient_ground, ambient, 0.5 + 0.5 * surface.normal.y);
     if (ZL_USES(GRADIENT) && zl_zone_is(zone, ZL_ZONE_GRADIENT)) {
         float along = zl_zone_fraction(zone, zl_zone_local(zone, zl_view.eye, surface.offset)).z;
-        ambient = mix(zl_zones[zone.neighbours & 0xFFFFu].ambient, zl_zones[zone.neighbours >> 16].ambient, along);
+        ambient = mix(zl_read_zone(zone.neighbours & 0xFFFFu).ambient, zl_read_zone(zone.neighbours >> 16).ambient, along);
     }
     if (ZL_USES(VOLUMES) && zl_zone_is(zone, ZL_ZONE_TEXTURE_LIGHTING)) {
         ambient *= max(zl_zone_volume(number, surface.offset).rgb, 0.0);
@@ -55,7 +55,7 @@ vec3 zl_reflection_direction(ZlZone zone, ZlSurface surface, ZlRay ray) {
 }
 
 void zl_add_zone(inout ZlSetting sum, uint number, float weight, ZlSurface surface, ZlRay ray) {
-    ZlZone zone = zl_zones[number];
+    ZlZone zone = zl_read_zone(number);
     sum.ambient += weight * zl_ambient(number, surface);
     if (ZL_USES(CUBES) && zl_zone_is(zone, ZL_ZONE_CUBE | ZL_ZONE_TEXTURE_LIGHTING)) {
         vec3 direction = zl_reflection_direction(zone, surface, ray);
@@ -95,7 +95,7 @@ void zl_add_zones(inout ZlSetting setting, ZlSurface surface, ZlRay ray) {
     }
 
     if (ZL_USES(MASK) && ZL_USES(MASK_ZONES)) {
-        ZlZone zone = zl_zones[setting.place.zone];
+        ZlZone zone = zl_read_zone(setting.place.zone);
         setting.mask_strength = zone.mask_strength;
         if (zl_zone_is(zone, ZL_ZONE_SHELTERED)) setting.mask.local = 1.0;
     }

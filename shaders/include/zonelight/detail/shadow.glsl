@@ -30,7 +30,8 @@ vec3 zl_shadow_lift(vec3 normal, vec3 to_light) {
 }
 
 float zl_sun_shadow(ZlSun sun, vec3 offset, vec3 normal) {
-    ZlSunShadow shadow = zl_view.sun_shadows[ZL_USES(MORE_SUNS) ? sun.shadow : 0];
+    ZlSunShadow shadow = zl_view.sun_shadow;
+    if (ZL_USES(MORE_SUNS)) shadow = zl_sun_cascades[sun.shadow];
     mat3 axes = mat3(shadow.right.xyz, shadow.up.xyz, sun.to_sun);
     vec3 point = offset * axes, lift = zl_shadow_lift(normal, sun.to_sun) * axes * (2.0 / zl_view.shadow_sides.x);
 

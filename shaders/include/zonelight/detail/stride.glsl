@@ -40,7 +40,7 @@ ZlOutlook zl_outlook(ZlPlanar planar, vec3 offset, vec3 direction, bool surveyed
 
     if (surveyed && planar.cell_texels > 0.0) {
         vec2 cells = zl_planar_cells(planar), cell = clamp(floor(place / planar.cell_texels), vec2(0.0), cells - 1.0);
-        vec4 found = zl_cells[planar.first_cell + uint(cell.y * cells.x + cell.x)];
+        vec4 found = zl_read_cell(planar.first_cell + uint(cell.y * cells.x + cell.x));
         vec2 ends = planar.base + planar.scale * found.xy;
         // The cells at the border run on for ever, as the edge's value does.
         vec2 wall = cell + vec2(rising), exits = abs(wall * planar.cell_texels - place) / speed;

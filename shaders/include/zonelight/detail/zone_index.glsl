@@ -1,6 +1,6 @@
 // Finds the zones at a point, in the hashed grids that the CPU keeps.
 //
-// The includer declares zl_zones, zl_index, zl_buckets and zl_entries.
+// The includer declares zl_read_zone(), zl_read_index(), zl_read_bucket() and zl_read_entry().
 #ifndef ZL_ZONE_INDEX_GLSL
 #define ZL_ZONE_INDEX_GLSL
 
@@ -31,7 +31,7 @@ uint zl_bucket(int level, ivec3 cell) {
     uvec3 terms = uvec3(cell) * uvec3(0x8DA6B343u, 0xD8163841u, 0xCB1AB31Fu);
     uint sum = terms.x + terms.y + terms.z + uint(level) * 0x0165667Bu;
     uint mixed = (sum ^ sum >> 15) * 0x2C1B3C6Du;
-    return (mixed ^ mixed >> 16) & zl_index.bucket_mask;
+    return (mixed ^ mixed >> 16) & zl_read_index().bucket_mask;
 }
 
 struct ZlHit {
@@ -46,15 +46,15 @@ const ZlHit ZL_NO_HIT = ZlHit(ZL_DEFAULT_ZONE, uvec3(~0u), 1.0, true);
 // The best zone with any weight at the point, among those ranked below `after`.
 ZlHit zl_next_hit(vec3 anchor, vec3 offset, uint zone_mask, uvec3 after) {
     ZlHit best = ZL_NO_HIT;
-    uint levels = zl_index.levels;
+    uint levels = zl_read_index().levels;
     while (levels != 0u) {
         int level = findLSB(levels);
         levels &= levels - 1u;
-        ZlBucket bucket = zl_buckets[zl_bucket(level, zl_cell(anchor + offset, level))];
+        ZlBucket bucket = zl_read_bucket(zl_bucket(level, zl_cell(anchor + offset, level)));
         uint entry = bucket.first, end = bucket.first + bucket.count;
         while (entry < end) {
-            uint number = zl_entries[entry++];
-            ZlZone zone = zl_zones[number];
+            uint number = zl_read_entry(entry++);
+            ZlZone zone = zl_read_zone(number);
             vec3 local = zl_zone_local(zone, anchor, offset);
             bool holds = zl_zone_holds(zone, local);
             float weight = ZL_USES(BLEND) ? zl_zone_weight(zone, local) : float(holds);
@@ -72,7 +72,7 @@ ZlHit zl_next_hit(vec3 anchor, vec3 offset, uint zone_mask, uvec3 after) {
 
 // The best zone that holds the world point anchor + offset, and the layers that blend there.
 uint zl_find_zones(vec3 anchor, vec3 offset, uint zone_mask, out ZlLayers layers) {
-    ZlHit hit = ZlHit(ZL_DEFAULT_ZONE, uvec3(0u), 1.0, zl_index.levels == 0u);
+    ZlHit hit = ZlHit(ZL_DEFAULT_ZONE, uvec3(0u), 1.0, zl_read_index().levels == 0u);
     layers = ZlLayers(uvec4(0u), vec4(float(hit.holds), 0.0, 0.0, 0.0));
     uvec4 layer = uvec4(1u, 0u, 0u, 0u);
     float left = 1.0;

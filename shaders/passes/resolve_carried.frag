@@ -1,0 +1,11 @@
+#version 460
+
+#include "../common/carried_view.glsl"
+#include "../common/own_gbuffer.glsl"
+
+layout(location = 0) out vec4 target;
+
+void main() {
+    carry_view();
+    target = resolve_pixel(ivec2(gl_FragCoord.xy) - resolve.finish.origin);
+}
