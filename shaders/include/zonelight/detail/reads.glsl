@@ -69,7 +69,7 @@ ZlBucket zl_read_bucket(uint bucket) {
 }
 
 uint zl_read_entry(uint entry) {
-    return ZL_TEXEL_READS ? texelFetch(zl_entry_texels, int(entry)).x : zl_entries[entry];
+    return ZL_TEXEL_READS ? texelFetch(zl_entry_texels, int(entry >> 2))[entry & 3u] : zl_entries[entry];
 }
 
 vec4 zl_read_cell(uint cell) {

@@ -123,9 +123,10 @@ ZlLit zl_lit(ZlSurface surface, ZlRay ray, ZlSetting setting) {
     ZlBrdf brdf = zl_brdf(surface, -ray.direction);
     vec3 sun = vec3(0.0), fill = zl_zone_light(surface, brdf, setting);
     zl_add_suns(brdf, surface.offset, setting.place.light_mask, sun, fill);
-    vec3 local = zl_local_lights(brdf, surface.offset, setting.place.light_mask, ray);
-
     ZlMaskSample mask = setting.mask;
+    bool put_out = ZL_USES(MASK) && mask.local == 0.0 && setting.mask_strength == 1.0;
+    vec3 local = put_out ? vec3(0.0) : zl_local_lights(brdf, surface.offset, setting.place.light_mask, ray);
+
     vec3 masked = sun * mask.sun + fill * mask.fill + local * mask.local;
     if (ZL_USES(MASK)) masked = zl_mask_finish(zl_view.mask, mask, surface.albedo, masked);
     return ZlLit(masked + surface.emissive, sun + fill + local + surface.emissive);
