@@ -11,6 +11,8 @@
 const uint OPTION_LISTED = 1u << 0;
 const uint OPTION_CASTERS = 1u << 1;
 const uint OPTION_HIDE_IN_DARK = 1u << 2;
+// An object is kept if its shadow, and not only itself, can lie within the planes.
+const uint OPTION_SWEPT = 1u << 3;
 
 struct Batch {
     uint draw;
@@ -39,15 +41,19 @@ layout(set = 1, binding = 5) readonly buffer List { uint list[]; };
 layout(set = 1, binding = 6) buffer Draws { Draw draws[]; };
 layout(set = 1, binding = 7) writeonly buffer Instances { Instance instances[]; };
 
-layout(push_constant) uniform CullConstants {
-    vec4 planes[6]; // about the origin, facing in
+struct Cull {
+    vec4 planes[7]; // about the origin, facing in; only a sweep reads the last
     vec3 origin;
     uint count;
-    uint kind; // the drawable's flag that is wanted
+    vec3 sweep; // the way that a sun's light travels, or zero
+    uint kind;  // the drawable's flag that is wanted
     uint view_mask;
     uint light_mask;
     uint options;
-} cull;
+    uint padding;
+};
+
+layout(set = 1, binding = 8) uniform CullBlock { Cull constants; };
 
 #define WANTS(option) (WITH(option) && (cull.options & (OPTION_##option)) != 0u)
 
@@ -57,7 +63,24 @@ uint shadow_mask(uint index) {
     return found.own_shadow_mask & zl_zones[zl_or_fallback(found.zone)].shadow_mask;
 }
 
+// Whether a box, moved any distance along the sweep, is inside every plane at once.
+bool is_within(Cull cull, vec3 center, mat3 half_edges) {
+    float first = 0.0, last = 1e30;
+#define CLIP(side) { \
+        vec4 plane = cull.planes[side]; \
+        float inside = dot(plane, vec4(center, 1.0)) + radius_along(half_edges, plane.xyz); \
+        float rate = WITH(SWEPT) ? dot(plane.xyz, cull.sweep) : 0.0; \
+        if (rate > 1e-6) first = max(first, -inside / rate); \
+        else last = min(last, WITH(SWEPT) ? inside / max(-rate, 1e-20) : inside); \
+    }
+    CLIP(0) CLIP(1) CLIP(2) CLIP(3) CLIP(4) CLIP(5)
+    if (WITH(SWEPT)) CLIP(6)
+    return first <= last;
+}
+
 void main() {
+    // Read before any branch, where every device knows it to be uniform.
+    Cull cull = constants;
     uint place = thread_index();
     if (place >= cull.count) return;
     uint index = WANTS(LISTED) ? list[place] : place;
@@ -67,12 +90,7 @@ void main() {
     Transform transform = transforms[index];
     Solid solid = solid_of(transform, objects[index]);
     vec3 from_origin = solid.anchor - cull.origin;
-    float outside = 0.0;
-    for (int side = 0; side < 6; side++) {
-        vec4 plane = cull.planes[side];
-        outside = min(outside, dot(plane, vec4(from_origin + solid.offset, 1.0)) + radius_along(solid.half_edges, plane.xyz));
-    }
-    if (outside < 0.0) return;
+    if (!is_within(cull, from_origin + solid.offset, solid.half_edges)) return;
     if (WANTS(CASTERS) && (shadow_mask(index) & cull.light_mask) == 0u) return;
     if (WANTS(HIDE_IN_DARK) && (drawable.flags & DRAWABLE_HIDE_IN_DARK) != 0u) {
         if (zl_mask(zl_offset(solid.anchor) + solid.offset).lit < 0.5) return;

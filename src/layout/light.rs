@@ -106,7 +106,7 @@ impl SunShadow {
     /// The cascades share their axes, so each is only a shift and a scale.
     pub fn of(cascades: &[Cascade; CASCADES]) -> Self {
         let axis = |row| cascades[0].clip_from_offset.row(row).truncate().normalize().extend(0.0);
-        let [a, b, c, d] = cascades.map(|Cascade { clip_from_offset: matrix }| {
+        let [a, b, c, d] = cascades.map(|Cascade { clip_from_offset: matrix, .. }| {
             matrix.w_axis.with_w(matrix.row(0).truncate().length())
         });
         Self { right: axis(0), up: axis(1), cascades: Mat4::from_cols(a, b, c, d) }

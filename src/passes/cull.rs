@@ -19,18 +19,21 @@ descriptor_set! {
         list: Read,
         draws: Write,
         instances: Write,
+        constants: Uniform,
     }
 }
 
 twins! {
-    pub struct Cull as "CullConstants" {
-        pub planes: [Vec4; 6],
+    pub struct Cull as "Cull" {
+        pub planes: [Vec4; 7],
         pub origin: Vec3,
         pub count: u32,
+        pub sweep: Vec3,
         pub kind: u32,
         pub view_mask: u32,
         pub light_mask: u32,
         pub options: u32,
+        pub padding: u32,
     }
 }
 
@@ -39,6 +42,7 @@ bits! {
         LISTED = 0,
         CASTERS = 1,
         HIDE_IN_DARK = 2,
+        SWEPT = 3,
     }
 }
 
@@ -50,6 +54,7 @@ pub static PROGRAM: Program = Program {
     raster: None,
 };
 
+/// `cull` is what the inputs' `constants` hold.
 pub fn record(
     recorder: &mut Recorder,
     shared: Shared,
@@ -58,7 +63,6 @@ pub fn record(
 ) -> Result {
     let set = recorder.set(inputs)?;
     recorder.bind(&PROGRAM, shared.variant(cull.options), &[shared.set, set])?;
-    recorder.push(cull);
     recorder.dispatch_threads(cull.count);
     Ok(())
 }

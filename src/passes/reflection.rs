@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ash::vk::DescriptorType as Kind;
 use spirq::{
     ReflectConfig,
+    spirv::Op,
     ty::{DescriptorType, StructType, Type},
     var::Variable,
 };
@@ -91,8 +92,19 @@ fn programs() -> Vec<&'static Program> {
         .collect()
 }
 
+/// spirq cannot evaluate every `OpSpecConstantOp`, and no layout depends on one.
+fn without_constant_arithmetic(spirv: &[u32]) -> Vec<u32> {
+    let (header, mut rest) = spirv.split_at(5);
+    let instructions = std::iter::from_fn(|| rest.split_off(..(rest.first()? >> 16) as usize));
+    let kept = instructions.filter(|words| words[0] & 0xFFFF != Op::SpecConstantOp as u32);
+    header.iter().chain(kept.flatten()).copied().collect()
+}
+
 fn variables(shader: &Shader) -> Vec<Variable> {
-    let reflected = ReflectConfig::new().spv(shader.words()).ref_all_rscs(true).reflect();
+    let reflected = ReflectConfig::new()
+        .spv(without_constant_arithmetic(&shader.words()))
+        .ref_all_rscs(true)
+        .reflect();
     reflected.unwrap_or_else(|error| panic!("{}: {error}", shader.name)).remove(0).vars
 }
 
@@ -136,7 +148,10 @@ fn every_shared_struct_matches_member_by_member() {
     };
     for variable in shader::ALL.iter().flat_map(|shader| variables(shader)) {
         match variable {
-            // A storage block only wraps what it holds.
+            Variable::Descriptor { ty: Type::Struct(block), .. } if block.members.len() == 1 => {
+                each_struct(&block.members[0].ty, None, &mut compare);
+            }
+            // A storage block, like one with a single member, only wraps what it holds.
             Variable::Descriptor {
                 desc_ty: DescriptorType::StorageBuffer(_),
                 ty: Type::Struct(block),

@@ -9,7 +9,10 @@ use glam::{Mat4, Vec3, Vec4};
 use super::{HostDraws, Stage, StageKind};
 use crate::{
     error::Result,
-    gpu::{Attachments, BufferRef, Image, ImageRef, Load, MemoryUse, Read, Recorder, Table, Write},
+    gpu::{
+        Attachments, BufferRef, Image, ImageRef, Load, MemoryUse, Read, Recorder, Table, Uniform,
+        Write,
+    },
     layout::{
         bit_if,
         features::{SHADER_FEATURES, SHADOW_MASKS, feature},
@@ -33,10 +36,21 @@ const SHADOW_SLOPE_BIAS: f32 = -0.75;
 pub struct Viewpoint {
     pub origin: Vec3,
     pub clip_from_offset: Mat4,
+    /// Objects outside these are culled, unless moving along `sweep` brings them inside.
     pub planes: [Vec4; 6],
+    pub sweep: Option<Sweep>,
     pub view_mask: u32,
     pub depth_compare: vk::CompareOp,
     pub front: vk::FrontFace,
+}
+
+/// The path of a sun's shadows.
+#[derive(Debug, Clone, Copy)]
+pub struct Sweep {
+    /// Of unit length.
+    pub direction: Vec3,
+    /// The y, from the origin, below which nothing lies to be shadowed.
+    pub floor: f32,
 }
 
 impl Viewpoint {
@@ -48,6 +62,7 @@ impl Viewpoint {
             origin,
             clip_from_offset,
             planes: clip_planes(&clip_from_offset),
+            sweep: None,
             view_mask,
             depth_compare,
             front,
@@ -157,6 +172,20 @@ impl Drawer<'_, '_> {
         (kind, light_mask): (u32, u32),
         (list, count): (BufferRef<'_>, u32),
     ) -> Result {
+        let hides = self.content.flags.any & drawable::HIDE_IN_DARK != 0;
+        let Viewpoint { planes: [a, b, c, d, e, f], sweep, origin, view_mask, .. } = *from;
+        let cull = Cull {
+            planes: [a, b, c, d, e, f, sweep.map_or(Vec4::W, |sweep| Vec3::Y.extend(-sweep.floor))],
+            origin,
+            count,
+            sweep: sweep.map_or(Vec3::ZERO, |sweep| sweep.direction),
+            kind,
+            view_mask,
+            light_mask,
+            options: cull_options(kind, self.shared.features, hides)
+                | bit_if(sweep.is_some(), option::SWEPT),
+            padding: 0,
+        };
         let inputs = CullInputs {
             transforms: Read(self.objects.transforms.whole()),
             objects: Read(self.objects.table.whole()),
@@ -166,19 +195,9 @@ impl Drawer<'_, '_> {
             list: Read(list),
             draws: Write(self.buffers.draws.whole()),
             instances: Write(self.buffers.instances.whole()),
+            constants: Uniform(recorder.upload(&[cull])?),
         };
-        let options = cull_options(
-            kind,
-            self.shared.features,
-            self.content.flags.any & drawable::HIDE_IN_DARK != 0,
-        );
-        let Viewpoint { planes, origin, view_mask, .. } = *from;
-        cull::record(
-            recorder,
-            self.shared,
-            &inputs,
-            &Cull { planes, origin, count, kind, view_mask, light_mask, options },
-        )
+        cull::record(recorder, self.shared, &inputs, &cull)
     }
 
     /// Draws what was culled last.

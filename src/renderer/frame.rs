@@ -61,7 +61,7 @@ impl Parts {
                 parts.content.sync(recorder, scene, &world.objects, &world.placeholders.white)?;
                 parts.buffers.fit(recorder, &parts.content)?;
                 parts.ground.update(&recorder.gpu, scene, &parts.content)?;
-                parts.sun_shadows.update(&recorder.gpu, scene)?;
+                parts.sun_shadows.update(&recorder.gpu, scene, &parts.content)?;
                 parts.local_shadows.update(&recorder.gpu, scene, world, &parts.content)?;
                 Ok(parts)
             })

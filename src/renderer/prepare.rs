@@ -41,10 +41,13 @@ impl Renderer {
 
         let objects = || scene.objects.iter().map(|(_, object)| object);
         let hides = objects().any(|object| object.hide_in_dark);
-        for kind in [drawable::OPAQUE, drawable::CASTER, drawable::BLENDED] {
+        let swept = (drawable::CASTER, cull::option::SWEPT);
+        for (kind, option) in
+            [(drawable::OPAQUE, 0), (drawable::CASTER, 0), swept, (drawable::BLENDED, 0)]
+        {
             catalog.prepare(
                 &cull::PROGRAM,
-                Variant::new(features, cull_options(kind, features, hides)),
+                Variant::new(features, cull_options(kind, features, hides) | option),
                 Formats::default(),
             )?;
         }

@@ -1,20 +1,20 @@
 //! The suns' cascades, drawn afresh for each view.
 
-use glam::Vec4;
-
 use super::{
     StageKind,
     depth_maps::DepthMaps,
-    drawer::{Drawer, Viewpoint},
+    drawer::{Drawer, Sweep, Viewpoint},
 };
 use crate::{
     error::Result,
     gpu::{Access, Gpu, Recorder},
+    layout::ENDLESS,
+    mirror::Content,
     rules::{
         lens::Lens,
         shadow::{CASCADES, Cascade, cascade_ends, cascades},
     },
-    scene::{LightId, Scene},
+    scene::{LightId, Scene, changes::Cursor},
 };
 
 #[derive(Default)]
@@ -23,16 +23,26 @@ pub struct SunShadows {
     /// Of the present view.
     pub cascades: Vec<(LightId, [Cascade; CASCADES])>,
     pub ends: [f32; CASCADES],
+    /// No object has reached below this y since the maps were made.
+    floor: Option<f32>,
+    change_cursor: Cursor,
+    move_cursor: Cursor,
 }
 
 impl SunShadows {
-    pub fn update(&mut self, gpu: &Gpu, scene: &Scene) -> Result {
+    pub fn update(&mut self, gpu: &Gpu, scene: &Scene, content: &Content) -> Result {
         let count = (scene.directional.iter().filter(|&&sun| scene.lights[sun].shadows).count()
             * CASCADES) as u32;
         if count == 0 {
-            self.maps = None;
+            *self = Self::default();
             return Ok(());
         }
+        let changed = content.changes.drain(&mut self.change_cursor);
+        let bottoms = changed.chain(scene.moves.drain(&mut self.move_cursor)).filter_map(|slot| {
+            let object = scene.objects.at(slot)?;
+            Some(scene.bounds_of(slot, object).transformed(&object.transform).min.y)
+        });
+        self.floor = bottoms.chain(self.floor).reduce(f32::min);
         DepthMaps::ensure(
             &mut self.maps,
             gpu,
@@ -68,9 +78,17 @@ impl SunShadows {
                 .iter()
                 .flat_map(|(sun, cascades)| cascades.map(|cascade| (*sun, cascade)));
             for (layer, (sun, cascade)) in (0..).zip(all) {
-                let mut from = Viewpoint::new(eye.origin, cascade.clip_from_offset, eye.view_mask);
-                // Whatever lies nearer the sun still casts, flattened onto the near plane.
-                from.planes[5] = Vec4::W;
+                // A host's surfaces may lie anywhere.
+                let floor = self.floor.filter(|_| drawer.host.is_none()).unwrap_or(-ENDLESS);
+                let direction = drawer.scene.lights[sun].direction.normalize();
+                let from = Viewpoint {
+                    planes: cascade.receivers,
+                    sweep: Some(Sweep {
+                        direction,
+                        floor: (floor - eye.origin.y) - cascade.margin,
+                    }),
+                    ..Viewpoint::new(eye.origin, cascade.clip_from_offset, eye.view_mask)
+                };
                 recorder.label(
                     format_args!("cascade {}", layer as usize % CASCADES),
                     |recorder| {

@@ -12,7 +12,8 @@ use crate::scene::{LightMask, Scene, Shape, ShapeId, changes::Cursor};
 
 /// The distance that a canvas starts from: dark, and far from any shape.
 const UNPAINTED: f32 = -1e9;
-/// The least reach, in texels. More lets ground fog take longer steps; less repaints less.
+/// The least reach under ground fog or an explored map, in texels. More lets the fog take longer
+/// steps; less repaints less.
 const LEAST_REACH_TEXELS: f32 = 16.0;
 /// With more changed areas than this waiting, everything counts as changed.
 const MOST_DAMAGE: usize = 1 << 16;
@@ -169,5 +170,7 @@ fn reach(mask: &LightMask, most_smoothing: f32) -> f32 {
         // In steps, so that a shape whose smoothing is animated seldom repaints everything.
         most_smoothing.log2().ceil().exp2(),
     ];
-    (needs.into_iter().fold(0.0, f32::max) + 2.0 * texel).max(LEAST_REACH_TEXELS * texel)
+    let looks_far = mask.ground_fog.is_some() || mask.explored.is_some();
+    let least = if looks_far { LEAST_REACH_TEXELS * texel } else { 0.0 };
+    (needs.into_iter().fold(0.0, f32::max) + 2.0 * texel).max(least)
 }

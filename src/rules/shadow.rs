@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Mat3, Mat4, Vec3, Vec4};
 
-use super::lens::Lens;
+use super::lens::{Lens, clip_planes};
 use crate::scene::{Light, LightKind, Quality};
 
 pub const CASCADES: usize = 4;
@@ -45,6 +45,10 @@ pub fn cascade_ends(lens: &Lens, distance: f32) -> [f32; CASCADES] {
 pub struct Cascade {
     /// From an offset from the eye. Depth is 1 nearest the sun.
     pub clip_from_offset: Mat4,
+    /// Planes about the eye, facing in, round all that reads the map, with the margin.
+    pub receivers: [Vec4; 6],
+    /// Metres from a surface within which the filter and the normal offset read.
+    pub margin: f32,
 }
 
 /// Fits a sphere round each slice of the view, so that turning does not resize it, and moves it in
@@ -74,7 +78,11 @@ pub fn cascades(
             * Mat4::from_scale(Vec3::new(1.0, 1.0, 0.5) / half)
             * Mat4::from_translation(-snapped.as_vec3())
             * Mat4::from_mat3(axes);
-        Cascade { clip_from_offset }
+        let [left, right, top, bottom, ..] = clip_planes(&lens.clip_from_offset);
+        let [near, far] = [lens.forward.extend(-start), (-lens.forward).extend(ends[index])];
+        let margin = BORDER_TEXELS * texel;
+        let receivers = [left, right, top, bottom, near, far].map(|plane| plane + Vec4::W * margin);
+        Cascade { clip_from_offset, receivers, margin }
     })
 }
 

@@ -61,10 +61,12 @@ void zl_cross_stretch(inout ZlMarch sum, ZlRay ray, float start, ZlStretch stret
 
 // The dark's fog over the ground fog. Where the ray met it is known by a mean and a spread, which
 // two points stand for. The zone is the one there, since the one behind would show through.
-vec3 zl_fogged_ground_fog(ZlMarch sum, ZlRay ray) {
+vec3 zl_fogged_ground_fog(ZlMarch sum, ZlRay ray, float end) {
     vec2 moments = sum.moments / max(sum.fog_opacity.g, 1e-20);
     vec3 met = ray.origin + ray.direction * moments.x;
-    vec3 spread = ray.direction * sqrt(max(moments.y - moments.x * moments.x, 0.0));
+    // Both points stay on the ray: past its end, fog has closed.
+    float room = 0.999 * min(moments.x, end - moments.x);
+    vec3 spread = ray.direction * min(sqrt(max(moments.y - moments.x * moments.x, 0.0)), room);
     vec2 depths = vec2(zl_fog_depth(met - spread), zl_fog_depth(met + spread));
 
     ZlLayers layers = zl_one_layer(ZL_DEFAULT_ZONE);
@@ -107,7 +109,7 @@ ZlAirPath zl_air(ZlRay ray, float metres) {
         // The fog takes the last of the light by degrees, so that no line shows where marching
         // stopped, and nothing behind it is bright enough to shine through.
         vec3 closed = min(sum.air.transmittance, ZL_OPAQUE * sum.fog_opacity.g);
-        sum.air.color += zl_fogged_ground_fog(sum, ray) * (1.0 + closed / max(sum.fog_opacity, closed + 1e-20));
+        sum.air.color += zl_fogged_ground_fog(sum, ray, metres) * (1.0 + closed / max(sum.fog_opacity, closed + 1e-20));
         sum.air.transmittance -= closed;
     }
     return ZlAirPath(sum.air, sum.fog_opacity.g, dropped);
