@@ -2,7 +2,7 @@
 // Paints the changed tiles of a canvas: metres to the line in red, and fill light in the rest.
 
 #include <zonelight/detail/planar.glsl>
-#include <zonelight/light_mask.glsl>
+#include <zonelight/features.glsl>
 
 #include "../common/variant.glsl"
 
@@ -16,8 +16,8 @@ const uint SHAPE_BOX = 1u;
 const uint SHAPE_CONE = 2u;
 const uint SHAPE_POLYGON = 3u;
 
-// A tile is 16 texels square, and each thread paints four, so that it reads each shape once.
-layout(local_size_x = 8, local_size_y = 8) in;
+// A tile is 16 texels square, and each thread paints eight, so that it seldom reads a shape.
+layout(local_size_x = 16, local_size_y = 2) in;
 
 struct PaintShape {
     vec2 position; // metres from the canvas's corner
@@ -46,7 +46,7 @@ layout(set = 0, binding = 3) readonly buffer Points { vec2 points[]; };
 layout(set = 0, binding = 4) uniform sampler2D underlay;
 layout(set = 0, binding = 5, rgba16f) uniform writeonly image2D canvas;
 
-layout(push_constant) uniform PaintConstants {
+struct PaintConstants {
     ZlPlanar underlay; // about the canvas's corner
     vec2 texel;        // metres
     ivec2 shift;
@@ -56,7 +56,12 @@ layout(push_constant) uniform PaintConstants {
     uint tile_count;
     vec3 underlay_color; // zero for a texture with only red
     uint padding;
-} paint;
+};
+
+layout(push_constant) uniform PaintBlock { PaintConstants constants; };
+
+// Read before any branch, where every device knows them to be uniform.
+PaintConstants paint;
 
 // Each function takes the x and z of four points.
 
@@ -116,46 +121,68 @@ vec4 shape_distance(PaintShape shape, vec4 x, vec4 z) {
     return own;
 }
 
-void main() {
-    uint number = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
-    if (number >= paint.tile_count) return;
-    PaintTile tile = tiles[number];
-    ivec2 first = ivec2(tile.origin + gl_LocalInvocationID.xy), size = imageSize(canvas);
-    ivec4 columns = first.x + ivec4(0, 8, 0, 8), rows = first.y + ivec4(0, 0, 8, 8);
-    vec4 x = (vec4(columns) + 0.5) * paint.texel.x, z = (vec4(rows) + 0.5) * paint.texel.y;
+// Four texels of one column, with a vector for each channel of what they hold.
+struct Quad {
+    int column;
+    ivec4 rows;
+    mat4 painted;
+};
 
-    // A column for each channel, and a row for each of the four texels.
-    mat4 painted = mat4(vec4(-1e9), vec4(0.0), vec4(0.0), vec4(0.0));
-    if (WITH(TEXTURE) && paint.underlay.scale != 0.0) {
-        for (int texel = 0; texel < 4; texel++) {
-            ZlPlanarSample under = zl_planar_sample(underlay, paint.underlay, vec2(x[texel], z[texel]), true);
-            for (int channel = 0; channel < 4; channel++) painted[channel][texel] = vec4(under.value, under.color * paint.underlay_color)[channel];
-        }
+vec4 x_of(Quad quad) { return (vec4(quad.column) + 0.5) * paint.texel.x; }
+vec4 z_of(Quad quad) { return (vec4(quad.rows) + 0.5) * paint.texel.y; }
+
+Quad begin_quad(ivec2 first) {
+    Quad quad = Quad(first.x, first.y + ivec4(0, 2, 4, 6), mat4(vec4(-1e9), vec4(0.0), vec4(0.0), vec4(0.0)));
+    if (!WITH(TEXTURE) || paint.underlay.scale == 0.0) return quad;
+    for (int texel = 0; texel < 4; texel++) {
+        ZlPlanarSample under = zl_planar_sample(underlay, paint.underlay, vec2(x_of(quad)[texel], z_of(quad)[texel]), true);
+        vec4 channels = vec4(under.value, under.color * paint.underlay_color);
+        for (int channel = 0; channel < 4; channel++) quad.painted[channel][texel] = channels[channel];
     }
+    return quad;
+}
 
-    uint place = 0u;
-    if (tile.count > 0u) do {
-        PaintShape shape = shapes[lists[tile.first + place]];
-        vec4 own = shape_distance(shape, x, z), before = shape.sign * painted[0];
-        vec4 overlap = max(shape.smoothing - abs(before - own), 0.0);
-        vec4 joined = max(before, own) + overlap * overlap * (1.0 / max(4.0 * shape.smoothing, 1e-20));
-        // Ignoring it exactly here makes the result independent of how shapes were binned.
-        painted[0] = mix(shape.sign * joined, painted[0], lessThan(own, vec4(-paint.reach - shape.smoothing)));
+void draw(inout Quad quad, PaintShape shape) {
+    vec4 own = shape_distance(shape, x_of(quad), z_of(quad)), before = shape.sign * quad.painted[0];
+    vec4 overlap = max(shape.smoothing - abs(before - own), 0.0);
+    vec4 joined = max(before, own) + overlap * overlap * (1.0 / max(4.0 * shape.smoothing, 1e-20));
+    // Ignoring it exactly here makes the result independent of how shapes were binned.
+    quad.painted[0] = mix(shape.sign * joined, quad.painted[0], lessThan(own, vec4(-paint.reach - shape.smoothing)));
 
-        // A smooth join swells the line by up to a quarter of its width.
-        vec4 t = (own + 0.25 * shape.smoothing + paint.spill) * (1.0 / (paint.spill - paint.edge + shape.falloff));
-        t = clamp(t, 0.0, 1.0);
-        for (int channel = 0; channel < 3; channel++) {
-            painted[channel + 1] = max(painted[channel + 1], t * t * (3.0 - 2.0 * t) * shape.color[channel]);
-        }
-    } while (++place < tile.count);
+    // A smooth join swells the line by up to a quarter of its width.
+    vec4 t = (own + 0.25 * shape.smoothing + paint.spill) * (1.0 / (paint.spill - paint.edge + shape.falloff));
+    t = clamp(t, 0.0, 1.0);
+    for (int channel = 0; channel < 3; channel++) {
+        quad.painted[channel + 1] = max(quad.painted[channel + 1], t * t * (3.0 - 2.0 * t) * shape.color[channel]);
+    }
+}
 
-    painted[0] = clamp(painted[0], -paint.reach, paint.reach);
-    mat4 texels = transpose(painted);
+void store(Quad quad, ivec2 size) {
+    quad.painted[0] = clamp(quad.painted[0], -paint.reach, paint.reach);
+    mat4 texels = transpose(quad.painted);
 #define STORE(texel) { \
-        ivec2 at = ivec2(columns[texel], rows[texel]), shifted = at + paint.shift; \
+        ivec2 at = ivec2(quad.column, quad.rows[texel]), shifted = at + paint.shift; \
         shifted = mix(shifted, shifted - size, greaterThanEqual(shifted, size)); \
         if (all(lessThan(at, size))) imageStore(canvas, shifted, clamp(texels[texel], -65000.0, 65000.0)); \
     }
     STORE(0) STORE(1) STORE(2) STORE(3)
+}
+
+void main() {
+    paint = constants;
+    uint number = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+    if (number >= paint.tile_count) return;
+    PaintTile tile = tiles[number];
+    ivec2 first = ivec2(tile.origin + gl_LocalInvocationID.xy);
+    Quad upper = begin_quad(first), lower = begin_quad(first + ivec2(0, 8));
+
+    uint place = 0u;
+    while (place < tile.count) {
+        PaintShape shape = shapes[lists[tile.first + place]];
+        draw(upper, shape);
+        draw(lower, shape);
+        ZL_AGAIN_IF(++place < tile.count);
+    }
+    store(upper, imageSize(canvas));
+    store(lower, imageSize(canvas));
 }

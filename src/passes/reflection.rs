@@ -36,7 +36,6 @@ const OTHER_TWINS: &[Twin] = &[
     ("ScatterConstants", 8, &[("count", 0), ("rows", 4)]),
     ("DrawConstants", size_of::<glam::Mat4>(), &[("clip_from_offset", 0)]),
     ("CopyDepthConstants", size_of::<glam::UVec2>(), &[("origin", 0)]),
-    ("AntialiasConstants", size_of::<layout::output::Finish>(), &[("finish", 0)]),
 ];
 
 fn twins() -> BTreeMap<&'static str, Twin> {
@@ -148,7 +147,10 @@ fn every_shared_struct_matches_member_by_member() {
     };
     for variable in shader::ALL.iter().flat_map(|shader| variables(shader)) {
         match variable {
-            Variable::Descriptor { ty: Type::Struct(block), .. } if block.members.len() == 1 => {
+            Variable::Descriptor { ty: Type::Struct(block), .. }
+            | Variable::PushConstant { ty: Type::Struct(block), .. }
+                if matches!(&block.members[..], [only] if only.ty.is_struct()) =>
+            {
                 each_struct(&block.members[0].ty, None, &mut compare);
             }
             // A storage block, like one with a single member, only wraps what it holds.
