@@ -8,7 +8,7 @@ use zonelight::{
 };
 
 use super::{
-    Detail, OUTDOORS, Studio,
+    Detail, OUTDOORS, Studio, halo,
     sky::{self, Skies, TO_MOON, TO_SUN},
 };
 use crate::{
@@ -56,14 +56,18 @@ impl Air {
             Look::new(Vec3::ZERO).with_fog(Fog::new(Vec3::ZERO, 1e4, 1e4)).with_light_mask(0);
         let aloft = Zone::new(Transform::at([0.0, -50.0, 0.0]), Vec3::ONE).with_name("Heavens");
         let aloft = studio.scene.add(aloft.with_look(clear))?;
-        let shine = Material::new(Vec3::ONE).with_alpha_mode(AlphaMode::Additive).with_unlit(true);
+
         let sun = Material::new(Vec3::ZERO).with_alpha_mode(AlphaMode::Additive).with_specular(0.0);
-        let night_sky = studio.scene.add(shine)?;
-        let sun = studio.scene.add(sun.with_emissive([14.0, 8.0, 3.0]))?;
+        let night_sky = studio.scene.add(halo::shine())?;
+        let sun = studio.scene.add(sun.with_emissive([40.0, 26.0, 8.0]))?;
         let mut heavens = Vec::new();
         for (name, model, material) in [
             ("moon", sky::moon(), night_sky),
-            ("stars", sky::stars(), night_sky),
+            (
+                "stars",
+                sky::stars(if studio.detail == Detail::Full { 2400 } else { 300 }),
+                night_sky,
+            ),
             ("sun", sky::disc(TO_SUN, 0.028, |_| Vec3::ONE), sun),
         ] {
             let object = studio.object(name, model, material)?;
@@ -103,7 +107,7 @@ impl Air {
         scene.edit(self.light, |light| {
             // It stands higher than its disc, so that it reaches the ground between the trees.
             light.direction = -(if night > 0.0 { TO_MOON } else { TO_SUN } + Vec3::Y * 0.2);
-            light.color = vec3(0.6, 0.8, 1.15) * night + vec3(5.5, 3.0, 1.3) * day;
+            light.color = vec3(0.9, 1.3, 1.9) * night + vec3(8.0, 4.2, 1.5) * day;
         })?;
         self.set_zones(scene, places, dawn * dawn)?;
         self.set_mask(scene, dawn * dawn)
@@ -111,8 +115,8 @@ impl Air {
 
     fn set_zones(&self, scene: &mut Scene, places: &Places, dawn: f32) -> Result {
         let mix = |night: [f32; 3], day: [f32; 3]| Vec3::from(night).lerp(day.into(), dawn);
-        let fog = Fog::new(mix([0.05, 0.08, 0.135], [0.6, 0.36, 0.32]), 6.0, 300.0);
-        let open = Look::new(mix([0.1, 0.13, 0.19], [0.16, 0.13, 0.14]))
+        let fog = Fog::new(mix([0.06, 0.105, 0.175], [0.42, 0.24, 0.24]), 14.0, 210.0);
+        let open = Look::new(mix([0.1, 0.13, 0.19], [0.05, 0.06, 0.1]))
             .with_fog(fog)
             .with_texture(self.sky)
             .with_texture_lighting(true)
@@ -121,12 +125,16 @@ impl Air {
         scene.set_default_zone(DefaultZone::new(open).with_sky(true))?;
 
         let marsh = open
-            .with_fog(Fog::new(mix([0.09, 0.19, 0.15], [0.55, 0.45, 0.3]), 4.0, 130.0))
-            .with_height_fog(HeightFog::new(0.1, 0.75).with_ramp(26.0));
-        let mut rim = open;
-        rim.ambient = mix([0.05, 0.035, 0.07], [0.16, 0.13, 0.14]);
-        let water = mix([0.012, 0.085, 0.115], [0.04, 0.2, 0.24]);
-        let lake = Look::new([0.16, 0.4, 0.45])
+            .with_fog(Fog::new(mix([0.1, 0.2, 0.17], [0.55, 0.45, 0.3]), 4.0, 110.0))
+            .with_height_fog(HeightFog::new(0.1, 0.6).with_ramp(30.0));
+        let mut rim = open.with_fog(Fog::new(
+            mix([0.045, 0.055, 0.105], [0.42, 0.24, 0.24]),
+            0.0,
+            70.0.lerp(210.0, dawn),
+        ));
+        rim.ambient = mix([0.05, 0.035, 0.07], [0.05, 0.06, 0.1]);
+        let water = mix([0.008, 0.055, 0.09], [0.04, 0.2, 0.24]);
+        let lake = Look::new([0.1, 0.26, 0.32])
             .with_ambient_ground([0.04, 0.16, 0.22])
             .with_fog(Fog::new(water, 2.0, 45.0))
             .with_haze(Haze::tinted(water, [0.2, 0.075, 0.06]))
@@ -140,19 +148,19 @@ impl Air {
     }
 
     fn set_mask(&self, scene: &mut Scene, dawn: f32) -> Result {
-        let color = vec3(0.085, 0.13, 0.205).lerp(vec3(0.7, 0.46, 0.44), dawn);
+        let color = vec3(0.07, 0.13, 0.21).lerp(vec3(0.66, 0.42, 0.36), dawn);
         let fog = GroundFog::new(color, 0.55, 1.7)
             .with_softness(1.3)
-            .with_glow(0.5)
-            .with_billow(Billow::new(0.9, 9.0).with_wind([0.5, 0.2]));
+            .with_glow(1.0)
+            .with_billow(Billow::new(1.0, 7.0).with_wind([0.5, 0.2]));
         Ok(scene.edit_mask(|mask| {
             *mask = mask
                 .with_sun(1.0)
-                .with_lit_sun(0.6.lerp(1.0, dawn))
+                .with_lit_sun(0.25.lerp(1.0, dawn))
                 .with_fill(0.75.lerp(1.0, dawn))
                 .with_sun_map(self.sun_map)
                 .with_boundary(Boundary::default().with_blend_width(2.5))
-                .with_fill_light(FillLight::new(0.6.lerp(0.1, dawn)))
+                .with_fill_light(FillLight::new(0.42.lerp(0.1, dawn)))
                 .with_local_lights(LocalLights::new(0.3, 1.2))
                 .with_ground_fog(fog);
         })?)

@@ -30,10 +30,10 @@ fn pillar() -> Model {
     model.lathe(Affine3A::IDENTITY, 8, &steps, stone * 0.8);
     for course in 0..5 {
         let (y, radius) = (0.5 + 0.48 * course as f32, 0.68 - 0.05 * course as f32);
-        let drum = [[radius - 0.07, 0.0], [radius, 0.07], [radius, 0.41], [radius - 0.1, 0.48]];
+        let drum = [[radius, 0.0], [radius - 0.03, 0.48], [0.0, 0.48]];
         model.lathe(
-            placed(Vec3::Y * y, y * 3.0, 1.0),
-            6,
+            placed(Vec3::Y * y, y * 0.8, 1.0),
+            8,
             &drum,
             stone * (0.9 + 0.2 * (y * 9.0).sin()),
         );
@@ -61,11 +61,12 @@ impl Beacons {
         let pillar = studio.solid("beacon", pillar())?.with_cast_shadows(false);
         let mut fires = Vec::new();
         for (name, place, _) in BEACONS {
-            let (foot, flame) = (grounded(place), vec3(1.0, 0.45, 0.13));
+            let (foot, flame) = (grounded(place), vec3(1.0, 0.48, 0.1));
             let (scale, color, intensity, mask) = match name {
                 "lake" => (0.7, vec3(0.35, 1.0, 0.8), 50.0, OUTDOORS),
                 "cave" => (0.7, flame, 45.0, UNDERGROUND),
-                _ => (1.0, flame, 210.0, OUTDOORS),
+                "marsh" => (1.0, flame, 110.0, OUTDOORS),
+                _ => (1.0, flame, 260.0, OUTDOORS),
             };
             studio.put(&pillar, placed(foot, 0.0, scale))?;
             let coals = foot + Vec3::Y * (HEIGHT - 0.1) * scale;
@@ -80,8 +81,8 @@ impl Beacons {
         Ok(Self(fires))
     }
 
-    pub fn pose(&self, scene: &mut Scene, state: &State) -> Result {
+    pub fn pose(&self, scene: &mut Scene, state: &State, eye: Vec3) -> Result {
         let mut fires = self.0.iter().zip(state.fires);
-        fires.try_for_each(|(fire, grown)| fire.pose(scene, ease(0.0, 0.4, grown), state.time))
+        fires.try_for_each(|(fire, grown)| fire.pose(scene, ease(0.0, 0.4, grown), state.time, eye))
     }
 }

@@ -4,12 +4,12 @@ use std::f32::consts::PI;
 
 use zonelight::{
     Aabb, Fog, Look, Material, TexelFormat, Texture,
-    glam::{UVec3, Vec2, Vec3, vec2, vec3},
+    glam::{Quat, UVec3, Vec2, Vec3, Vec3Swizzles, vec2, vec3},
 };
 
 use super::{
     Studio, UNDERGROUND,
-    model::{Model, hex},
+    model::{Model, hex, spoke},
 };
 use crate::{
     Result,
@@ -73,6 +73,11 @@ pub fn build(studio: &mut Studio, places: &Places) -> Result {
             hollow.beam([foot, foot + Vec3::Y * length * 0.7], [0.5, 0.04], 5, hex(0x9a929c));
         }
     }
+    for _ in 0..60 {
+        let point = around(random, MOUTH.xz() - Vec2::Y * 25.0, 8.5);
+        let size = between(random, 0.02, 0.08) * (point.x - MOUTH.x).abs() + 0.06;
+        hollow.rock(lift(point, MOUTH.y), vec3(1.2, 0.7, 1.0) * size, hex(0x85808a));
+    }
     for depth in [0.6, 4.5, 8.5, 12.0] {
         let (at, timber) = (|x, y| MOUTH + vec3(x, y, -depth), hex(0x7a5a3a));
         for side in [-1.0, 1.0] {
@@ -85,14 +90,13 @@ pub fn build(studio: &mut Studio, places: &Places) -> Result {
     let crag = studio.solid("crag", crag)?;
     studio.scene.add(crag.with_zone_mask(0))?;
 
+    let mut crystals = Model::default();
     for (foot, height, light) in CLUSTERS {
-        let color = CRYSTAL_LIGHTS[light];
-        let glass =
-            Material::new(color * 0.9 + 0.1).with_emissive(color * 0.55).with_roughness(0.3);
-        let glass = studio.scene.add(glass)?;
-        let cluster = studio.object("crystals", crystals(random, MOUTH + foot, height), glass)?;
-        studio.scene.add(cluster)?;
+        cluster(&mut crystals, random, MOUTH + foot, height, CRYSTAL_LIGHTS[light]);
     }
+    let unlit = studio.scene.add(Material::new(Vec3::ONE).with_unlit(true))?;
+    let crystals = studio.object("crystals", crystals, unlit)?;
+    studio.scene.add(crystals)?;
 
     let look = Look::new(AMBIENT).with_light_mask(UNDERGROUND);
     let look = look.with_fog(Fog::new([0.03, 0.03, 0.085], 4.0, 70.0));
@@ -102,19 +106,21 @@ pub fn build(studio: &mut Studio, places: &Places) -> Result {
     Ok(studio.scene.edit(places.zone(Place::Cave), |zone| zone.look = probed)?)
 }
 
-fn crystals(random: &mut fastrand::Rng, foot: Vec3, height: f32) -> Model {
-    let mut model = Model::default();
-    for index in 0..9 {
+fn cluster(model: &mut Model, random: &mut fastrand::Rng, foot: Vec3, height: f32, light: Vec3) {
+    const PRISM: [[f32; 2]; 3] = [[0.06, 0.0], [0.11, 0.78], [0.0, 1.0]];
+    for index in 0..10 {
         let lean = around(random, Vec2::ZERO, 0.15 + 0.12 * index as f32);
-        let length = height * (1.0 - 0.08 * index as f32);
+        let length = height * (1.0 - 0.075 * index as f32);
         let root = foot + lift(lean * 0.3 * height, -0.2);
-        let [neck, tip] =
-            [0.8, 1.0].map(|share| root + lift(lean, 1.0).normalize() * length * share);
-        let color = Vec3::splat(between(random, 0.3, 1.0));
-        model.beam([root, neck], [0.07 * length, 0.11 * length], 5, color);
-        model.beam([neck, tip], [0.11 * length, 0.0], 5, Vec3::ONE);
+        let turn = Quat::from_rotation_arc(Vec3::Y, lift(lean, 1.0).normalize());
+        for facet in 0..6 {
+            let gleam = between(random, 0.3, 1.0);
+            model.grid([1, 2], |edge, ring| {
+                let color = [light * 0.12, light * gleam, light.lerp(Vec3::ONE, 0.7 * gleam)][ring];
+                (root + turn * spoke(facet + edge, 6, PRISM[ring]) * length, color)
+            });
+        }
     }
-    model
 }
 
 /// What multiplies the cave's ambient. It is 1 at the tunnel, where the gradient ends.
@@ -125,7 +131,7 @@ fn probes(bounds: Aabb) -> Result<Texture> {
         let point = bounds.min + (texel.as_vec3() + 0.5) / SIZE.as_vec3() * bounds.size();
         let glow = CLUSTERS.iter().map(|&(foot, height, light)| {
             let reach = point.distance(foot + Vec3::Y * height * 0.4) / height;
-            CRYSTAL_LIGHTS[light] * 2.0 / (1.0 + reach * reach).powf(1.6)
+            CRYSTAL_LIGHTS[light] * 3.0 / (1.0 + reach * reach).powf(2.4)
         });
         let inside = ease(TUNNEL_LENGTH + 0.5, TUNNEL_LENGTH + 4.0, -point.z);
         Vec3::ONE.lerp(0.3 + glow.sum::<Vec3>() / AMBIENT, inside).extend(1.0)

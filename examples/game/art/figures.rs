@@ -1,23 +1,26 @@
 //! The keeper with the lantern, and the shades. Each faces -z.
 
 use zonelight::{
-    Light, LightId, ObjectId, Scene, Transform,
+    Aabb, Light, LightId, ObjectId, Scene, Transform,
     glam::{Affine3A, Quat, Vec3, Vec3Swizzles, vec2, vec3},
 };
 
 use super::{
     Detail, Studio,
+    halo::Halo,
     model::{Model, hex, placed, spoke},
     show,
 };
 use crate::{
     Result,
     math::{ease, lift, noise, turn_to},
-    world::{State, island},
+    world::{Place, State, island},
 };
 
 /// Where the lantern hangs from the staff.
-const HOOK: Vec3 = vec3(0.62, 2.2, -0.78);
+const HOOK: Vec3 = vec3(0.7, 2.35, -0.95);
+
+const LANTERN_LIGHT: Vec3 = vec3(1.0, 0.54, 0.2);
 
 pub struct Figures {
     keeper: ObjectId,
@@ -25,15 +28,16 @@ pub struct Figures {
     /// The staff, the lantern's frame and its glass.
     carried: [ObjectId; 3],
     light: LightId,
+    halo: Halo,
     /// A body and eyes each.
     shades: Vec<[ObjectId; 2]>,
 }
 
 fn keeper() -> Model {
-    let (mut model, red, upright) = (Model::default(), hex(0xc03a2c), Affine3A::IDENTITY);
+    let (mut model, red, upright) = (Model::default(), hex(0xa83c2c), Affine3A::IDENTITY);
     model.lathe(upright, 9, &[[0.0, 0.45], [0.43, 0.36], [0.3, 0.9], [0.2, 1.3]], red * 0.8);
     model.lathe(upright, 9, &[[0.2, 1.02], [0.39, 0.98], [0.27, 1.3], [0.1, 1.42]], red);
-    model.lathe(upright, 7, &[[0.15, 1.32], [0.22, 1.39], [0.13, 1.47]], hex(0xe8d8b0));
+    model.lathe(upright, 7, &[[0.15, 1.32], [0.22, 1.39], [0.13, 1.47]], hex(0x2c5058));
     let hood = [[0.12, -0.2], [0.22, -0.06], [0.2, 0.1], [0.09, 0.25], [0.0, 0.42]];
     let tilt = Affine3A::from_rotation_translation(Quat::from_rotation_x(0.45), Vec3::Y * 1.6);
     model.lathe(tilt, 7, &hood, red);
@@ -54,7 +58,7 @@ fn leg() -> Model {
 
 fn staff() -> Model {
     let mut model = Model::default();
-    let bends = [vec3(0.36, 0.2, -0.2), vec3(0.5, 2.15, -0.46), vec3(0.55, 2.32, -0.62), HOOK];
+    let bends = [vec3(0.36, 0.2, -0.2), vec3(0.5, 2.2, -0.46), vec3(0.58, 2.46, -0.7), HOOK];
     for pair in bends.windows(2) {
         model.beam([pair[0], pair[1]], [0.026; 2], 4, hex(0x6a4a2c));
     }
@@ -100,15 +104,16 @@ impl Figures {
         let (keeper, leg) = (studio.solid("keeper", keeper())?, studio.solid("leg", leg())?);
         let staff = studio.solid("staff", staff())?.with_cast_shadows(false);
         let frame = studio.solid("lantern", frame)?.with_cast_shadows(false);
-        let glass = studio.glowing("lantern glass", glass, vec3(30.0, 16.0, 5.0))?;
-        let body = studio.solid("shade", body)?.with_hide_in_dark(true);
+        let glass = studio.glowing("lantern glass", glass, vec3(40.0, 22.0, 4.0))?;
+        let body = studio.solid("shade", body)?;
         // Sharing the body's bounds, the eyes share its centre, and vanish with it.
-        let bounds = zonelight::Aabb::new([-1.0, -1.0, -1.2], [1.0, 3.0, 1.2]);
+        let bounds = Aabb::new([-1.0, -1.0, -1.2], [1.0, 3.0, 1.2]);
         let eyes = studio.glowing("shade's eyes", eyes, vec3(6.0, 7.0, 16.0))?;
         let shade = [body, eyes].map(|part| part.with_hide_in_dark(true).with_bounds(bounds));
 
-        let light = Light::point(Vec3::ZERO).with_color([1.0, 0.58, 0.24]).with_range(12.0);
+        let light = Light::point(Vec3::ZERO).with_color(LANTERN_LIGHT).with_range(12.0);
         let light = studio.scene.add(light.with_shadows(studio.detail == Detail::Full))?;
+        let halo = Halo::new(studio, LANTERN_LIGHT)?;
         let mut put = |object| studio.put(object, Affine3A::IDENTITY);
         let shades = state.shades.iter().map(|_| Ok([put(&shade[0])?, put(&shade[1])?]));
         Ok(Self {
@@ -117,14 +122,18 @@ impl Figures {
             legs: [put(&leg)?, put(&leg)?],
             carried: [put(&staff)?, put(&frame)?, put(&glass)?],
             light,
+            halo,
         })
     }
 
-    pub fn pose(&self, scene: &mut Scene, state: &State) -> Result {
+    pub fn pose(&self, scene: &mut Scene, state: &State, eye: Vec3) -> Result {
         let (pace, swing) = (ease(0.0, 4.0, state.velocity.length()), (state.stride * 2.6).sin());
-        let feet = placed(state.keeper, state.facing, 1.0);
+
         let joint =
             |at, angle| Affine3A::from_rotation_translation(Quat::from_rotation_x(angle), at);
+        let swimming = joint(Vec3::Y * 0.3, -0.6 * pace);
+        let afloat = if state.keeper.y < -1.0 { swimming } else { Affine3A::IDENTITY };
+        let feet = placed(state.keeper, state.facing, 1.0) * afloat;
         let body = feet * joint(Vec3::Y * 0.06 * pace * swing.abs(), -0.08 * pace);
         scene.set_transform(self.keeper, body)?;
         for (leg, side) in self.legs.into_iter().zip([-1.0, 1.0]) {
@@ -137,10 +146,20 @@ impl Figures {
             scene.set_transform(part, place)?;
         }
         show(scene, self.carried[2], state.oil > 0.0)?;
+        let wick = lantern.transform_point3(Vec3::NEG_Y * 0.28);
+        self.halo.pose(
+            scene,
+            eye,
+            wick,
+            1.5 + 2.0 * state.blaze(),
+            0.5 * ease(0.0, 0.3, state.oil),
+        )?;
         let flicker = 1.0 + 0.07 * noise(vec2(state.time * 9.0, 0.5));
         scene.edit(self.light, |light| {
-            light.position = lantern.transform_point3(Vec3::NEG_Y * 0.28);
-            light.intensity = 3.2 * state.lantern_reach() * (flicker + 1.5 * state.blaze());
+            light.position = wick;
+            light.intensity = 4.6 * state.lantern_reach() * (flicker + 1.5 * state.blaze());
+            // Indoors the wick is turned down.
+            light.intensity *= if state.is_in(Place::Lodge) { 0.25 } else { 1.0 };
         })?;
 
         for (index, (parts, shade)) in self.shades.iter().zip(state.shades).enumerate() {

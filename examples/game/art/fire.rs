@@ -7,6 +7,7 @@ use zonelight::{
 
 use super::{
     Studio,
+    halo::Halo,
     model::{Model, placed, spoke},
     motes, show,
 };
@@ -24,6 +25,7 @@ pub struct Fire {
     size: f32,
     tongues: Vec<ObjectId>,
     sparks: Vec<ObjectId>,
+    halo: Halo,
     light: LightId,
     intensity: f32,
 }
@@ -42,19 +44,20 @@ fn tongue() -> Model {
 impl Fire {
     /// It burns in the colour of its `light`.
     pub fn new(studio: &mut Studio, foot: Vec3, size: f32, light: Light) -> Result<Self> {
-        let hot = studio.glowing("flame", tongue(), light.color * 14.0)?;
-        let cool = studio.glowing("flame", tongue(), light.color.powf(1.6) * 4.0)?;
+        let hot = studio.glowing("flame", tongue(), light.color.powf(0.6) * 3.2)?;
+        let cool = studio.glowing("flame", tongue(), light.color.powf(1.6) * 1.3)?;
         let spark = studio.glowing("spark", motes::speck(), light.color * 12.0)?;
         let mut put = |object| studio.put(object, Affine3A::IDENTITY);
         let tongues = (0..TONGUES).map(|index| put(if index < 3 { &hot } else { &cool }));
         let tongues = tongues.collect::<Result<_>>()?;
         let sparks = (0..SPARKS).map(|_| put(&spark)).collect::<Result<_>>()?;
+        let halo = Halo::new(studio, light.color)?;
         let (intensity, light) = (light.intensity, studio.scene.add(light)?);
-        Ok(Self { foot, size, tongues, sparks, light, intensity })
+        Ok(Self { foot, size, tongues, sparks, halo, light, intensity })
     }
 
     /// `strength` runs from embers at 0 to a blaze at 1.
-    pub fn pose(&self, scene: &mut Scene, strength: f32, time: f32) -> Result {
+    pub fn pose(&self, scene: &mut Scene, strength: f32, time: f32, eye: Vec3) -> Result {
         let size = self.size * (0.16 + 0.84 * strength);
         let wobble =
             |index: usize, rate: f32| noise(vec2(time * rate, index as f32 * 7.0 + self.foot.x));
@@ -74,6 +77,13 @@ impl Fire {
             scene.set_transform(spark, placed(self.foot + drift * age * size, 0.0, scale))?;
             show(scene, spark, strength > 0.0)?;
         }
+        self.halo.pose(
+            scene,
+            eye,
+            self.foot + Vec3::Y * 0.35 * size,
+            2.2 * size,
+            0.6 * strength,
+        )?;
         let intensity = self.intensity * (0.01 + strength) * (1.0 + 0.12 * wobble(0, 8.0));
         Ok(scene.edit(self.light, |light| light.intensity = intensity)?)
     }

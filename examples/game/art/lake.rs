@@ -8,12 +8,12 @@ use zonelight::{
 };
 
 use super::{
-    Studio,
+    Detail, Studio, halo,
     model::{Model, hex, placed, spoke},
 };
 use crate::{
     Result,
-    math::{around, between, lift, noise},
+    math::{around, between, distance_to_path, lift, noise},
     world::island::{LAKE, LAKE_RADIUS, grounded},
 };
 
@@ -25,6 +25,12 @@ pub fn build(studio: &mut Studio) -> Result {
     let leaf = studio.scene.add(leaf.with_translucency(1.0))?;
     let weeds = studio.object("weeds", weeds(random), leaf)?;
     studio.scene.add(weeds.with_zoning(Zoning::Pixel))?;
+
+    if studio.detail == Detail::Full {
+        let shine = studio.scene.add(halo::shine().with_double_sided(true))?;
+        let shafts = studio.object("moonbeams", moonbeams(random), shine)?;
+        studio.scene.add(shafts)?;
+    }
 
     let water = Material::new(hex(0x2a7080)).with_roughness(0.15).with_double_sided(true);
     let water = studio.scene.add(water.with_alpha_mode(AlphaMode::Blend).with_alpha(0.55))?;
@@ -56,13 +62,29 @@ fn shrine() -> Model {
     model
 }
 
+fn moonbeams(random: &mut fastrand::Rng) -> Model {
+    let mut model = Model::default();
+    for _ in 0..16 {
+        let (top, width) = (lift(around(random, LAKE, 8.0), -0.1), between(random, 0.2, 0.7));
+        model.grid([2, 2], |column, row| {
+            let (across, down) = (column as f32 - 1.0, row as f32 / 2.0);
+            let point = top + vec3(2.0 * down + across * width * (1.0 + down), -6.0 * down, down);
+            (point, vec3(0.08, 0.16, 0.18) * (1.0 - across.abs()) * (1.0 - down).powi(2))
+        });
+    }
+    model
+}
+
 /// Ribbons of weed on the bed, and lily pads over the shallows.
 fn weeds(random: &mut fastrand::Rng) -> Model {
     let mut model = Model::default();
     for _ in 0..520 {
         let foot = grounded(around(random, LAKE, 14.0));
         let (turn, clump) = (random.f32() * TAU, noise(foot.xz() / 2.0));
-        if foot.y > -0.3 || clump < 0.0 || foot.xz().distance(LAKE) < 3.0 {
+        if foot.y > -0.3
+            || clump < 0.0
+            || distance_to_path(foot.xz() - LAKE, &[[0.0, 0.0], [1.0, 10.0]]) < 2.6
+        {
             continue;
         }
         if foot.y > -2.0 {

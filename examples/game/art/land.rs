@@ -33,11 +33,11 @@ pub fn within(random: &mut fastrand::Rng, corner: Vec2) -> Vec2 {
 
 pub fn ground_color(ground: Vec3) -> Vec3 {
     let point = ground.xz();
-    let grass = hex(0x4c7040).lerp(hex(0x82883e), ease(-0.5, 0.6, rough_noise(point / 6.0)));
+    let grass = hex(0x446848).lerp(hex(0x7c7c48), ease(-0.5, 0.6, rough_noise(point / 6.0)));
     let underground = f32::from(island::is_under(CRAG, ground, 0.0));
     grass
         .lerp(hex(0x9c9478), ease(0.9, 0.2, ground.y))
-        .lerp(hex(0x44502e), island::marshiness(point))
+        .lerp(hex(0x3c4c3c), island::marshiness(point))
         .lerp(hex(0x6a6468), ease(0.3, 0.9, island::moonlessness(point)))
         .lerp(hex(0x9a7c58), 0.85 * ease(1.9, 0.6, island::distance_to_trail(point)))
         .lerp(hex(0x77727c), underground)
@@ -94,7 +94,7 @@ fn spires(random: &mut fastrand::Rng) -> Model {
     let (mut model, [from, to]) = (Model::default(), island::RIM.map(Vec2::from));
     for _ in 0..22 {
         let crest = from.lerp(to, between(random, -0.2, 1.2));
-        let point = crest - (to - from).perp().normalize() * between(random, 6.0, 11.0);
+        let point = crest - (to - from).perp().normalize() * between(random, 8.0, 12.0);
         let size = vec3(1.5, between(random, 3.0, 7.0), 1.2) * between(random, 0.7, 1.3);
         model.rock(grounded(point), size, hex(0x5c5860));
     }
@@ -104,9 +104,9 @@ fn spires(random: &mut fastrand::Rng) -> Model {
 fn isles(random: &mut fastrand::Rng) -> Model {
     let mut model = Model::default();
     for index in 0..26 {
-        let distance = [150.0, 205.0, 255.0][index % 3];
+        let distance = [125.0, 155.0, 185.0][index % 3];
         let center = Vec2::from_angle((index as f32 + random.f32()) / 26.0 * TAU) * distance;
-        let rise = (distance - 90.0) * between(random, 0.09, 0.2);
+        let rise = (distance - 75.0) * between(random, 0.1, 0.22);
         model.grid([14, 5], |side, ring| {
             let up = ring as f32 / 5.0;
             let point = center + spoke(side % 14, 14, [2.3 * rise * (1.0 - up), 0.0]).xz();

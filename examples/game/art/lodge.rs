@@ -9,7 +9,7 @@ use zonelight::{
 use super::{
     INDOORS, OUTDOORS, Studio,
     fire::Fire,
-    model::{Model, hex, placed},
+    model::{Model, hex, placed, spoke},
     sky::cube_directions,
 };
 use crate::{
@@ -25,8 +25,8 @@ const HALF: Vec3 = vec3(LODGE_SIZE.x / 2.0, LODGE_SIZE.y, LODGE_SIZE.z / 2.0);
 /// Metres that the roof rises.
 const GABLE: f32 = 3.2;
 const HEARTH: Vec3 = vec3(0.0, 0.2, 0.75 - HALF.z);
-const LAMPS: [Vec3; 2] = [vec3(TABLE.x, 2.5, TABLE.y), vec3(1.55, 2.45, HALF.z + 0.75)];
-const LAMPLIGHT: Vec3 = vec3(1.0, 0.62, 0.3);
+const LAMPS: [Vec3; 2] = [vec3(TABLE.x, 2.5, TABLE.y), vec3(1.55, 2.45, HALF.z + 1.0)];
+const LAMPLIGHT: Vec3 = vec3(1.0, 0.66, 0.34);
 const NIGHT_PANE: Vec3 = vec3(0.08, 0.16, 0.34);
 /// Each window's middle, and the way out through it.
 const WINDOWS: [(Vec3, Vec3); 8] = [
@@ -61,7 +61,7 @@ pub fn build(studio: &mut Studio, places: &Places) -> Result<Fire> {
         studio.solid("furniture", furniture(random))?.with_shadow_mask(INDOORS),
         studio.object("floor", floor(random), polish)?,
         studio.object("oil vats", vats(), copper)?.with_shadow_mask(INDOORS),
-        studio.glowing("lit windows", outer_panes, vec3(3.2, 1.5, 0.4))?,
+        studio.glowing("lit windows", outer_panes, vec3(2.4, 1.25, 0.22))?,
         studio.glowing("night windows", inner_panes, NIGHT_PANE)?,
         studio.glowing("lamps", lamps, LAMPLIGHT * 14.0)?,
     ];
@@ -70,7 +70,7 @@ pub fn build(studio: &mut Studio, places: &Places) -> Result<Fire> {
     }
 
     let room = studio.scene.add(reflections()?)?;
-    let look = Look::new([0.05, 0.04, 0.045]).with_texture(room).with_texture_lighting(true);
+    let look = Look::new([0.04, 0.06, 0.12]).with_texture(room).with_texture_lighting(true);
     studio
         .scene
         .edit(places.zone(Place::Lodge), |zone| zone.look = look.with_light_mask(INDOORS))?;
@@ -78,16 +78,16 @@ pub fn build(studio: &mut Studio, places: &Places) -> Result<Fire> {
     let lamp = |at: Vec3, mask| Light::point(LODGE + at).with_range(9.0).with_light_mask(mask);
     let indoors = |at| lamp(at, INDOORS).with_shadows(true);
     studio.scene.add(indoors(LAMPS[0]).with_color(LAMPLIGHT).with_intensity(7.0))?;
-    studio.scene.add(lamp(LAMPS[1], OUTDOORS).with_color(LAMPLIGHT).with_intensity(12.0))?;
-    let firelight = indoors(HEARTH + vec3(0.0, 0.6, 0.35)).with_color([1.0, 0.42, 0.12]);
-    Fire::new(studio, LODGE + HEARTH, 0.9, firelight.with_intensity(16.0))
+    studio.scene.add(lamp(LAMPS[1], OUTDOORS).with_color(LAMPLIGHT).with_intensity(22.0))?;
+    let firelight = indoors(HEARTH + vec3(0.0, 0.7, 0.65)).with_color([1.0, 0.42, 0.12]);
+    Fire::new(studio, LODGE + HEARTH, 0.9, firelight.with_intensity(20.0))
 }
 
 fn house(random: &mut fastrand::Rng) -> Model {
     const LOG: f32 = 0.36;
     let (mut model, dark) = (Model::default(), hex(0x4a3424));
     let mut log = |model: &mut Model, from: [f32; 3], to: [f32; 3]| {
-        let color = hex(0x94704c) * between(random, 0.7, 1.1);
+        let color = hex(0x86705c) * between(random, 0.7, 1.1);
         model.beam([from.into(), to.into()], [0.22; 2], 6, color);
     };
     for course in 0..((HALF.y + GABLE) / LOG) as usize {
@@ -121,7 +121,7 @@ fn house(random: &mut fastrand::Rng) -> Model {
     model.block([0.0, 4.0, -HALF.z - 0.5], [1.3, 8.0, 0.9], hex(0x807c7a));
     model.block([0.0, -0.06, HALF.z + 0.9], [4.2, 0.14, 1.8], hex(0x806040));
     model.beam(
-        [LAMPS[1] + vec3(0.0, 0.16, 0.1), LAMPS[1] + vec3(0.0, 0.3, -0.7)],
+        [LAMPS[1] + vec3(0.0, 0.16, 0.1), LAMPS[1] + vec3(0.0, 0.3, -0.9)],
         [0.03; 2],
         4,
         dark,
@@ -185,7 +185,7 @@ fn furniture(random: &mut fastrand::Rng) -> Model {
     let mut stand = |at: Vec3, radius: f32, height: f32| {
         model.beam([at + Vec3::Y * (height - 0.07), at + Vec3::Y * height], [radius; 2], 10, oak);
         for leg in 0..3 {
-            let foot = super::model::spoke(leg, 3, [radius * 0.85, 0.0]);
+            let foot = spoke(leg, 3, [radius * 0.85, 0.0]);
             model.beam([at + foot, at + foot * 0.6 + Vec3::Y * (height - 0.05)], [0.04; 2], 4, oak);
         }
     };

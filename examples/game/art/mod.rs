@@ -5,6 +5,7 @@ mod beacons;
 mod cave;
 mod figures;
 mod fire;
+mod halo;
 mod lake;
 mod land;
 mod lodge;
@@ -14,7 +15,7 @@ mod plants;
 mod sky;
 
 use zonelight::{
-    Camera, Material, MaterialId, Object, ObjectId, Quality, Scene, Settings, Zoning,
+    Material, MaterialId, Object, ObjectId, Quality, Scene, Settings, Zoning,
     glam::{Affine3A, Vec3},
 };
 
@@ -31,7 +32,7 @@ const UNDERGROUND: u32 = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
-    /// For a software device: only the lodge has shadows, and grass grows only nearby.
+    /// For a software device: shadows only in the lodge, little grass, and few blended surfaces.
     Sparing,
     Full,
 }
@@ -48,7 +49,7 @@ pub struct Art {
 impl Art {
     pub fn new(scene: &mut Scene, world: &World, detail: Detail) -> Result<Self> {
         let quality = if detail == Detail::Full { Quality::Medium } else { Quality::Low };
-        let settings = Settings::default().with_quality(quality).with_shadow_distance(110.0);
+        let settings = Settings::default().with_quality(quality).with_shadow_distance(80.0);
         scene.set_settings(settings.with_bloom(0.14))?;
         let matte = scene.add(Material::new(Vec3::ONE).with_specular(0.0))?;
         let studio = &mut Studio { scene, matte, detail };
@@ -66,21 +67,15 @@ impl Art {
         })
     }
 
-    pub fn pose(
-        &mut self,
-        scene: &mut Scene,
-        places: &Places,
-        state: &State,
-        camera: &Camera,
-    ) -> Result {
+    pub fn pose(&mut self, scene: &mut Scene, places: &Places, state: &State, eye: Vec3) -> Result {
         scene.set_settings(scene.settings().with_time(state.time.into()))?;
         places.paint(scene, state)?;
-        self.air.pose(scene, places, state.dawn, camera.position)?;
-        self.plants.pose(scene, camera.position, state.keeper)?;
-        self.beacons.pose(scene, state)?;
-        self.hearth.pose(scene, 1.0, state.time)?;
-        self.figures.pose(scene, state)?;
-        self.motes.pose(scene, state)
+        self.air.pose(scene, places, state.dawn, eye)?;
+        self.plants.pose(scene, eye, state.keeper)?;
+        self.beacons.pose(scene, state, eye)?;
+        self.hearth.pose(scene, 1.0, state.time, eye)?;
+        self.figures.pose(scene, state, eye)?;
+        self.motes.pose(scene, state, eye)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use zonelight::{
     ObjectId, Scene,
-    glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, vec3},
+    glam::{Affine3A, Vec2, Vec3, vec3},
 };
 
 use super::{
@@ -72,13 +72,13 @@ impl Motes {
         Ok(Self(motes))
     }
 
-    pub fn pose(&self, scene: &mut Scene, state: &State) -> Result {
+    pub fn pose(&self, scene: &mut Scene, state: &State, eye: Vec3) -> Result {
         for mote in &self.0 {
             let angle = mote.phase + state.time * 0.3;
             let position = mote.home + lift(heading(angle) * mote.orbit, 0.3 * (2.7 * angle).sin());
             let blink = (0.7 + 0.5 * (5.0 * angle).sin()).min(1.0) * (1.01 - state.dawn);
             // One that flew up to the lens would fill it.
-            let shy = (position.xz().distance(state.eye(state.boom).xz()) / 6.0).clamp(0.1, 1.0);
+            let shy = (position.distance(eye) / 14.0).clamp(0.1, 1.0);
             let size = mote.size * if mote.blinks { blink * shy } else { 1.0 };
             scene.set_transform(mote.object, placed(position, angle + 90f32.to_radians(), size))?;
         }

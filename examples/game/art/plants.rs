@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use zonelight::{
     Material, ObjectId, Scene, Zoning,
-    glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec3},
+    glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec3},
 };
 
 use super::{
@@ -44,7 +44,7 @@ impl Plants {
         let leaf = Material::new(Vec3::ONE).with_specular(0.0).with_double_sided(true);
         let leaf = studio.scene.add(leaf.with_translucency(0.7))?;
         let (tufts, grass_reach) =
-            if studio.detail == Detail::Full { (420, 48.0) } else { (90, 15.0) };
+            if studio.detail == Detail::Full { (700, 36.0) } else { (90, 15.0) };
         let mut patches = Vec::new();
         for corner in land::pieces() {
             let mut model = Model::default();
@@ -105,10 +105,7 @@ fn pine(random: &mut fastrand::Rng, needles: Vec3) -> Model {
 fn bough(model: &mut Model, random: &mut fastrand::Rng, from: Vec3, along: Vec3, forks: u8) {
     let radius = |forks: u8| 0.015 + 0.016 * f32::from(forks * forks);
     let (axis, length) = along.normalize_and_length();
-    let place = zonelight::glam::Affine3A::from_rotation_translation(
-        Quat::from_rotation_arc(Vec3::Y, axis),
-        from,
-    );
+    let place = Affine3A::from_rotation_translation(Quat::from_rotation_arc(Vec3::Y, axis), from);
     model.lathe(place, 4, &[[radius(forks + 1), 0.0], [radius(forks), length]], hex(0x54483f));
     for fork in 0..(forks + 1).min(3) * forks.min(1) {
         let bend = Vec2::from_angle(random.f32() * TAU) * (0.35 + 0.45 * f32::from(fork));
@@ -135,7 +132,7 @@ fn tuft(model: &mut Model, random: &mut fastrand::Rng, point: Vec2) {
     let mut tip = foot;
     for _ in 0..4 {
         let root = lift(around(random, point, 0.16), foot.y - 0.05);
-        let across = lift(Vec2::from_angle(random.f32() * TAU) * 0.035, 0.0);
+        let across = lift(Vec2::from_angle(random.f32() * TAU) * 0.045, 0.0);
         tip = root + lift(around(random, Vec2::ZERO, 0.4), 1.0) * tall * between(random, 0.6, 1.3);
         model.triangle([
             (root - across, color * 0.7),

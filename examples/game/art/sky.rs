@@ -17,8 +17,8 @@ use crate::{
 const SIDE: u32 = 192;
 /// Metres to the moon and stars.
 const FAR: f32 = 800.0;
-pub const TO_MOON: Vec3 = vec3(-0.2, 0.235, -0.951);
-pub const TO_SUN: Vec3 = vec3(-0.42, 0.1, 0.902);
+pub const TO_MOON: Vec3 = vec3(-0.2, 0.2, -0.959);
+pub const TO_SUN: Vec3 = vec3(-0.42, 0.07, 0.905);
 
 /// The colours of one hour's sky.
 struct Palette {
@@ -40,7 +40,7 @@ impl Palette {
         let overhead = direction.xz() / (up + 0.14);
         let thickness = rough_noise(overhead * vec2(0.8, 1.5) + 3.0) * ease(0.02, 0.12, up);
         let lining = self.glow * 0.7 * (-2.8 * near).exp() * ease(0.55, 0.1, thickness);
-        (clear + halo).lerp(self.cloud + lining + 0.4 * clear, 0.85 * ease(0.05, 0.4, thickness))
+        (clear + halo).lerp(self.cloud + lining + 0.4 * clear, 0.85 * ease(-0.05, 0.3, thickness))
     }
 }
 
@@ -50,19 +50,19 @@ pub struct Skies([Vec<Vec3>; 2]);
 impl Skies {
     pub fn new() -> Self {
         let night = Palette {
-            horizon: vec3(0.075, 0.115, 0.18),
-            low: vec3(0.032, 0.052, 0.105),
-            zenith: vec3(0.012, 0.016, 0.036),
+            horizon: vec3(0.08, 0.14, 0.22),
+            low: vec3(0.028, 0.052, 0.115),
+            zenith: vec3(0.008, 0.012, 0.034),
             glow: vec3(0.26, 0.34, 0.42),
             cloud: vec3(0.025, 0.032, 0.052),
             toward: TO_MOON,
         };
         let dawn = Palette {
-            horizon: vec3(0.8, 0.42, 0.3),
-            low: vec3(0.45, 0.32, 0.42),
-            zenith: vec3(0.12, 0.2, 0.42),
-            glow: vec3(2.0, 1.0, 0.3),
-            cloud: vec3(0.3, 0.15, 0.2),
+            horizon: vec3(0.72, 0.3, 0.16),
+            low: vec3(0.24, 0.19, 0.34),
+            zenith: vec3(0.07, 0.13, 0.32),
+            glow: vec3(1.3, 0.75, 0.14),
+            cloud: vec3(0.16, 0.08, 0.13),
             toward: TO_SUN,
         };
         Self([night, dawn].map(|hour| cube_directions(SIDE).map(|it| hour.color(it)).collect()))
@@ -97,8 +97,8 @@ pub fn cube_directions(side: u32) -> impl Iterator<Item = Vec3> {
 pub fn disc(toward: Vec3, radius: f32, color: impl Fn(Vec2) -> Vec3) -> Model {
     let (mut model, turn) =
         (Model::default(), Quat::from_rotation_arc(Vec3::NEG_Y, toward.normalize()));
-    model.grid([36, 8], |side, ring| {
-        let point = spoke(side, 36, [1.0 - ring as f32 / 8.0, 0.0]);
+    model.grid([28, 5], |side, ring| {
+        let point = spoke(side, 28, [1.0 - ring as f32 / 5.0, 0.0]);
         ((toward + turn * point * radius) * FAR, color(point.xz()))
     });
     model
@@ -106,18 +106,18 @@ pub fn disc(toward: Vec3, radius: f32, color: impl Fn(Vec2) -> Vec3) -> Model {
 
 pub fn moon() -> Model {
     let seas = |point: Vec2| ease(-0.1, 0.4, rough_noise(point * 2.2 + 5.0));
-    disc(TO_MOON, 0.036, |point| hex(0xfff8e6).lerp(hex(0xb4bcc8), seas(point)))
+    disc(TO_MOON, 0.036, |point| hex(0xfff4dc).lerp(hex(0xb0b0b0), seas(point)))
 }
 
-pub fn stars() -> Model {
+pub fn stars(count: usize) -> Model {
     let (mut model, mut random) = (Model::default(), fastrand::Rng::with_seed(3));
-    for _ in 0..1100 {
+    for _ in 0..count {
         let up = between(&mut random, 0.06, 1.0);
         let toward =
             (Vec2::from_angle(random.f32() * TAU) * (1.0 - up * up).sqrt()).extend(up).xzy();
         let size = random.f32().powi(4);
         let faded = ease(0.04, 0.3, up) * ease(0.1, 0.45, toward.distance(TO_MOON));
-        let color = hex(0xa8c4ff).lerp(hex(0xffe8c8), random.f32()) * (0.12 + 0.8 * size) * faded;
+        let color = hex(0xa8c4ff).lerp(hex(0xffe8c8), random.f32()) * (0.16 + 0.8 * size) * faded;
         let turn = Quat::from_rotation_arc(Vec3::NEG_Y, toward);
         let corner = |side| toward * FAR + turn * spoke(side, 3, [0.9 + 0.8 * size, 0.0]);
         model.triangle([0, 1, 2].map(|side| (corner(side), color)));

@@ -182,7 +182,7 @@ impl Session {
     fn draw(&mut self, size: UVec2) -> Result {
         let state = self.previous.blend(&self.world.state, self.clock.share());
         let camera = state.camera();
-        self.art.pose(&mut self.scene, &self.world.places, &state, &camera)?;
+        self.art.pose(&mut self.scene, &self.world.places, &state, camera.position)?;
         let (notice, since) = &self.notice;
         let notice = if since.elapsed().as_secs_f32() < NOTICE_SECONDS { notice } else { "" };
         let shot = Shot::new(camera)

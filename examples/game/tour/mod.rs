@@ -27,29 +27,29 @@ pub const ROUTE: &[Cue] = &[
     Walk(10.0, 23.5),
     Walk(9.0, 30.0),
     Walk(4.0, 38.0),
-    Walk(-1.0, 42.0),
-    Photograph("island", [-1.0, 12.0, 64.0], [-2.0, 6.5, 30.0], 45.0),
+    Walk(-1.5, 42.5),
+    Photograph("island", [2.5, 7.6, 55.5], [-2.0, 7.2, 30.0], 52.0),
     Lure(4.0),
     Photograph("woods", [-3.0, 6.0, 50.0], [0.0, 4.5, 40.0], 50.0),
     Walk(-9.0, 45.0),
     Walk(-15.0, 43.0),
     Walk(-15.0, 36.0),
-    Walk(-14.2, 34.4),
+    Walk(-13.4, 34.0),
     Wait(2.0),
-    Photograph("lodge", [-12.2, 4.9, 38.4], [-16.0, 4.1, 32.0], 58.0),
+    Photograph("lodge", [-14.0, 4.7, 38.5], [-15.6, 4.2, 32.0], 58.0),
     Walk(-15.0, 37.0),
     Walk(-15.0, 43.0),
     Walk(-23.0, 42.0),
     Walk(-27.0, 30.0),
     Walk(-35.0, 17.0),
     Walk(-41.0, 6.5),
-    Walk(-38.0, 10.0),
+    Walk(-37.0, 11.0),
     Wait(1.5),
-    Photograph("marsh", [-38.0, 2.4, 19.5], [-42.0, 2.6, 5.0], 50.0),
+    Photograph("marsh", [-36.0, 2.8, 21.0], [-41.5, 3.0, 5.0], 50.0),
     Walk(-27.0, -4.0),
     Walk(-26.0, -12.0),
-    Walk(-25.6, -20.0),
-    Photograph("tunnel", [-26.8, 3.8, -11.5], [-25.8, 3.9, -28.0], 55.0),
+    Walk(-25.4, -18.0),
+    Photograph("tunnel", [-26.7, 3.7, -12.0], [-25.8, 3.9, -28.0], 55.0),
     Walk(-26.0, -37.5),
     Walk(-23.0, -35.5),
     Wait(1.5),
@@ -64,14 +64,16 @@ pub const ROUTE: &[Cue] = &[
     Dive(11.0, -5.5),
     Dive(16.5, -6.5),
     Photograph("lake", [15.0, -4.0, 0.0], [14.0, -3.6, -10.0], 60.0),
-    Photograph("waterline", [16.0, 0.0, 1.0], [13.0, -0.4, -10.0], 65.0),
+    Walk(17.5, -4.0),
+    Wait(3.5),
+    Photograph("waterline", [17.0, 0.01, 1.0], [14.5, -0.5, -10.0], 65.0),
     Walk(21.0, -24.0),
     Walk(27.0, -32.0),
     Walk(30.0, -38.0),
-    Photograph("rim", [33.0, 13.5, -26.0], [29.0, 14.0, -44.0], 55.0),
+    Photograph("rim", [22.0, 15.5, -32.0], [36.0, 14.0, -43.0], 55.0),
     Walk(33.0, -43.0),
     Wait(10.0),
-    Photograph("dawn", [44.0, 21.0, -54.0], [16.0, 9.0, -16.0], 50.0),
+    Photograph("dawn", [36.0, 23.0, -62.0], [23.5, 15.0, -25.0], 50.0),
 ];
 
 pub fn write(folder: &Path, size: UVec2, options: DeviceOptions) -> Result {
@@ -86,7 +88,7 @@ pub fn write(folder: &Path, size: UVec2, options: DeviceOptions) -> Result {
     for cue in ROUTE {
         cue.play(&mut world, &mut scene)?;
         let Some((name, camera)) = cue.picture(&world.state) else { continue };
-        art.pose(&mut scene, &world.places, &world.state, &camera)?;
+        art.pose(&mut scene, &world.places, &world.state, camera.position)?;
         let mut shot = Shot::new(camera);
         if matches!(cue, Screenshot(_)) {
             shot = shot.with_overlay(hud.draw(size, &world.state, false, "")?);

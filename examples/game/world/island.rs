@@ -86,7 +86,7 @@ pub fn height(point: Vec2) -> f32 {
         + hill(vec2(-40.0, 44.0), 20.0, 4.5)
         + 10.0 * ease(25.0, 1.0, distance_to_path(point, &RIM));
     let hollow = [[MOUTH.x, MOUTH.z], [MOUTH.x, MOUTH.z - 28.0]];
-    land.lerp(0.08 + 0.6 * noise(point / 3.2), marshiness(point))
+    land.lerp(-0.02 + 0.55 * noise(point / 3.2), marshiness(point))
         .lerp(-3.0, ease(62.0, 78.0, point.length() + 5.0 * noise(point / 14.0)))
         .lerp(-6.5 + 0.5 * noise(point / 3.0), ease(LAKE_RADIUS + 1.0, 6.0, point.distance(LAKE)))
         .lerp(MOUTH.y, ease(17.0, 11.0, distance_to_path(point, &hollow)))
@@ -160,7 +160,7 @@ pub fn woods() -> Vec<Tree> {
 /// Whether the keeper can stand at `point`.
 pub fn is_walkable(point: Vec2, woods: &[Tree]) -> bool {
     let ground = grounded(point);
-    (ground.y > -0.7 || point.distance(LAKE) < LAKE_RADIUS)
+    (ground.y > -0.8 || point.distance(LAKE) < LAKE_RADIUS)
         && !is_solid(ground + Vec3::Y * 1.5)
         && point.distance(LODGE.xz() + TABLE) > 1.3
         && BEACONS.iter().all(|beacon| point.distance(beacon.1) > 1.4)

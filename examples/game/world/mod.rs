@@ -28,10 +28,10 @@ pub const STEP: f32 = 1.0 / 60.0;
 /// Metres a second.
 const WALKING_SPEED: f32 = 4.8;
 /// Seconds that a full lantern burns.
-const OIL_SECONDS: f32 = 90.0;
+const OIL_SECONDS: f32 = 80.0;
 const FLARE_COST: f32 = 0.03;
 /// The oil that lighting a beacon gives back.
-const BEACON_OIL: f32 = 0.35;
+const BEACON_OIL: f32 = 0.25;
 /// Metres from which a beacon is lit.
 const KINDLING_REACH: f32 = 3.2;
 /// The y of a swimmer's feet.

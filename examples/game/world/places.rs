@@ -14,7 +14,7 @@ use crate::{
     math::{ease, lift},
 };
 
-const FIRELIGHT: Vec3 = vec3(1.0, 0.5, 0.16);
+const FIRELIGHT: Vec3 = vec3(1.0, 0.4, 0.03);
 
 /// A part of the island with a zone of its own.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -35,7 +35,9 @@ impl Place {
     /// Its box and its flags. The art gives it a look.
     fn zone(self) -> Zone {
         let standing = |floor: Vec3, size: Vec3| {
-            Zone::new(Transform::at(floor + Vec3::Y * (size.y - 0.5) / 2.0), size + Vec3::Y * 0.5)
+            let mut zone = Zone::new(Transform::at(floor), size);
+            (zone.bounds.min.y, zone.bounds.max.y) = (-1.0, size.y);
+            zone
         };
         let indoors = |zone: Zone| zone.with_sheltered(true).with_mask_strength(0.0);
         let hollow = |from: f32, to: f32, half_width: f32, height| {
@@ -49,7 +51,7 @@ impl Place {
             Self::Mouth => hollow(-0.05, 0.0, 3.4, 5.4),
             Self::Tunnel => indoors(hollow(0.0, TUNNEL_LENGTH, 3.4, 5.4)).with_gradient(true),
             Self::Cave => indoors(hollow(TUNNEL_LENGTH, 37.0, 11.5, 11.0)),
-            Self::Marsh => standing(lift(MARSH, -2.0), vec3(26.0, 14.0, 26.0)).with_blend(8.0),
+            Self::Marsh => standing(lift(MARSH, 0.0), vec3(26.0, 14.0, 26.0)).with_blend(8.0),
             Self::Lake => {
                 let size = vec3(2.0 * LAKE_RADIUS, 8.0, 2.0 * LAKE_RADIUS);
                 let zone = standing(lift(LAKE, -size.y), size).with_priority(1);
@@ -79,14 +81,14 @@ impl Places {
             let pool = Shape::circle(center, radius).with_smooth(3.0);
             pool.with_color(FIRELIGHT * strength).with_falloff(falloff)
         };
-        scene.add(pool(LODGE.xz() + Vec2::Y * 6.0, 4.5, 0.7, 2.5))?;
+        scene.add(pool(LODGE.xz() + Vec2::Y * 6.0, 4.5, 0.5, 1.5))?;
         let mut places = Self {
             zones: Vec::new(),
-            lantern: scene.add(pool(island::START, 1.0, 1.0, 3.0))?,
+            lantern: scene.add(pool(island::START, 1.0, 0.8, 1.0))?,
             beacons: Vec::new(),
         };
         for (name, center, _) in BEACONS {
-            let strength = if name == "hill" || name == "rim" { 0.7 } else { 0.12 };
+            let strength = if name == "hill" || name == "rim" { 0.8 } else { 0.05 };
             places.beacons.push(scene.add(pool(center, 0.0, strength, 6.0))?);
         }
         for place in Place::ALL {
@@ -110,7 +112,7 @@ impl Places {
         {
             // An unlit beacon's pool waits beyond the mask.
             let center = if fire > 0.0 { center } else { Vec2::splat(2.0 * island::SIDE) };
-            reshape(scene, pool, center, reach * ease(0.0, 1.0, fire) + 14.0 * state.dawn)?;
+            reshape(scene, pool, center, reach * ease(0.0, 1.0, fire) + 5.0 * state.dawn)?;
         }
         Ok(())
     }
