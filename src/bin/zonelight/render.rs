@@ -40,16 +40,20 @@ pub fn run(arguments: &Arguments) -> Result {
         file.scene.set_settings(file.scene.settings().with_tonemap(Tonemap::None))?;
     }
 
-    let options = DeviceOptions::default().with_validation(arguments.validate);
-    let device = Device::new(options.with_renderdoc(arguments.capture.is_some()))?;
-    let mut offscreen = Offscreen::new(&device)?.with_float(is_exr);
-    let capture = arguments.capture.as_ref().map(|_| Capture::start(&device)).transpose()?;
     let shot = Shot::new(file.camera).with_debug_view(arguments.view);
-    let picture = offscreen.render(&file.scene, &shot, arguments.size.unwrap_or(file.size))?;
-    if let Some((capture, path)) = capture.zip(arguments.capture.as_ref()) {
+    let size = arguments.size.unwrap_or(file.size);
+    // On a device of its own, since RenderDoc would mute validation.
+    if let Some(path) = &arguments.capture {
+        let device = Device::new(DeviceOptions::default().with_renderdoc(true))?;
+        let mut offscreen = Offscreen::new(&device)?.with_float(is_exr);
+        let capture = Capture::start(&device)?;
+        offscreen.draw(&file.scene, &shot, size)?;
         capture.save(path)?;
     }
 
+    let device = Device::new(DeviceOptions::default().with_validation(arguments.validate))?;
+    let mut offscreen = Offscreen::new(&device)?.with_float(is_exr);
+    let picture = offscreen.render(&file.scene, &shot, size)?;
     let stats = offscreen.stats();
     if stats.haze_dropped > 0 {
         let pixels = stats.haze_dropped;
