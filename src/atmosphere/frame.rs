@@ -37,6 +37,7 @@ impl<'a> AtmosphereFrame<'a> {
     ) -> Result<Self> {
         let started = Instant::now();
         atmosphere.check_serials(frame)?;
+        let current = atmosphere.holds(scene);
         let Atmosphere { world, recorder, stats, phase, resolved, .. } = atmosphere;
         frame.bounds.as_ref().map_or(Ok(()), |bounds| bounds.check(&recorder.gpu))?;
         let wants_mask = scene.mask().is_some_and(|mask| mask.source == MaskSource::Host);
@@ -50,20 +51,16 @@ impl<'a> AtmosphereFrame<'a> {
         let host_mask = frame.mask.map(|mask| Borrowed::new("frame.mask", mask)).transpose()?;
 
         atmosphere.last_serial = Some(frame.serial);
-        let trusted = std::mem::replace(phase, Phase::Open) == Phase::Finished;
-        if !trusted {
-            *resolved = BySize::default();
+        *phase = Phase::Open;
+        if !current {
+            (*world, *resolved) = (None, BySize::default());
         }
-        world.take_if(|world| !trusted || world.scene != scene.id);
         recorder.begin(frame.commands, frame.serial, frame.completed)?;
         resolved.next_frame();
         stats.begin();
         let world = recorder.label(format_args!("zonelight scene"), |recorder| {
             let world = match world {
-                Some(world) => {
-                    world.is_new = false;
-                    world
-                }
+                Some(world) => world,
                 None => world.insert(
                     recorder
                         .label(format_args!("create"), |recorder| World::new(recorder, scene))?,
@@ -119,8 +116,10 @@ impl<'a> AtmosphereFrame<'a> {
             recorder.end(self.world.counters.items(0..World::COUNTERS));
         });
         self.stats.finish(self.recorder, self.started.elapsed());
-        if *self.phase == Phase::Open {
-            *self.phase = Phase::Finished;
+        match self.phase {
+            Phase::Open => *self.phase = Phase::Finished,
+            // The host may throw a failed frame away.
+            _ => self.recorder.abandon(),
         }
     }
 }

@@ -228,6 +228,10 @@ impl BorrowedGBuffer {
         self.images.iter().flatten().find(|image| image.host.is_part_of_same(part))
     }
 
+    pub fn holds(&self, image: &HostImage) -> bool {
+        self.holder(image).is_some()
+    }
+
     fn part(&self, place: usize) -> Option<ImageRef<'_>> {
         let part = self.parts[place]?;
         self.holder(&part).map(|holder| ImageRef { view: part.view, ..holder.image() })

@@ -22,10 +22,16 @@ use crate::{
     error::{RenderError, Result},
     gpu::{Formats, Image, Inputs, Recorder, SCATTER, Variant},
     host::{Frame, HostDevice, ResolveStage},
-    layout::{features, output::Finish},
+    layout::{
+        features::{self, SHADER_FEATURES, TOUCH_ZONING, feature},
+        output::Finish,
+    },
     passes::{SharedInputs, bin, classify, paint, prefilter, resolve, survey, tonemap},
     scene::{Scene, check},
 };
+
+/// The CPU cannot see a host's surfaces, which may have no object, nor the masks in its bounds.
+const OVER_A_HOST: u32 = feature::PIXEL_ZONING | feature::LIGHT_MASKS;
 
 /// Where the last frame got to.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -104,17 +110,30 @@ impl Atmosphere {
         self.set_layout
     }
 
+    /// What [`AtmosphereView::features`] will be for `scene` as it is now, so that the host can
+    /// build its own pipelines ahead of play.
+    pub fn features(scene: &Scene) -> u32 {
+        let shadows = feature::SUN_SHADOWS | feature::LOCAL_SHADOWS;
+        (features::of_whole_scene(scene) | OVER_A_HOST) & SHADER_FEATURES & !shadows
+    }
+
     /// Builds the pipelines that `scene` needs for targets of `format`, and general ones that can
     /// draw any scene. From then on no frame with such a target builds a pipeline: if the scene
-    /// comes to need more, the leanest that covers it stands in. Call it again to get exact ones.
+    /// comes to need more, the leanest that covers it stands in, and
+    /// [`Stats::pipelines_lacking`] says so. Call it again to get exact ones.
     pub fn prepare(
         &mut self,
         scene: &Scene,
         format: vk::Format,
     ) -> std::result::Result<(), RenderError> {
-        let features = features::of_whole_scene(scene) | features::feature::PIXEL_ZONING;
+        let features = Self::features(scene);
         let finish = Finish::for_format(format)?.with_tonemap(scene.settings().tonemap);
-        self.prepare_shared(features)?;
+        self.prepare_shared(features | features::of_whole_scene(scene) & TOUCH_ZONING)?;
+        self.prepare_classify(
+            features | TOUCH_ZONING,
+            classify::option::HOST_BOUNDS,
+            &[0, classify::option::SWEEP],
+        )?;
         let catalog = &mut self.recorder.catalog;
         for lit in [0, resolve::option::HOST_LIT] {
             match self.resolves_in_compute {
@@ -137,6 +156,7 @@ impl Atmosphere {
     pub(crate) fn prepare_shared(&mut self, features: u32) -> Result {
         let catalog = &mut self.recorder.catalog;
         catalog.warm = true;
+        catalog.prepare_lacking()?;
         let mut prepare = |program, variant| catalog.prepare(program, variant, Formats::default());
         for program in [&SCATTER, &prefilter::PROGRAM, &survey::CELLS] {
             prepare(program, Variant::GENERAL)?;
@@ -144,8 +164,13 @@ impl Atmosphere {
         for program in [&survey::HORIZON, &bin::GROUPS, &bin::TILES, &paint::PROGRAM] {
             prepare(program, Variant::new(features, 0))?;
         }
-        [0, classify::option::LISTED, classify::option::SWEEP].into_iter().try_for_each(|options| {
-            prepare(&classify::PROGRAM, classify::variant(features, options))
+        self.prepare_classify(features, 0, &[0, classify::option::LISTED, classify::option::SWEEP])
+    }
+
+    fn prepare_classify(&mut self, features: u32, source: u32, kinds_of_work: &[u32]) -> Result {
+        kinds_of_work.iter().try_for_each(|work| {
+            let variant = classify::variant(features, source | work);
+            self.recorder.catalog.prepare(&classify::PROGRAM, variant, Formats::default())
         })
     }
 
@@ -157,7 +182,7 @@ impl Atmosphere {
     ///
     /// # Safety
     ///
-    /// - `frame` is as its fields say, and stays so until [`finish`](AtmosphereFrame::finish).
+    /// - `frame` is as its fields say, at every call up to [`finish`](AtmosphereFrame::finish).
     /// - Frames are submitted once each, in order, to one queue; or else [`abandon`](Self::abandon)ed.
     /// - The host's images and buffers outlive the frame on the device.
     /// - The host binds its pipelines, sets and dynamic state again after every call here.
@@ -166,11 +191,11 @@ impl Atmosphere {
         frame: &Frame,
         scene: &'a Scene,
     ) -> std::result::Result<AtmosphereFrame<'a>, RenderError> {
-        AtmosphereFrame::begin(self, frame, scene, features::feature::PIXEL_ZONING)
+        AtmosphereFrame::begin(self, frame, scene, OVER_A_HOST)
     }
 
-    /// Says that the frame recorded last will never be submitted. The next one uploads the whole
-    /// scene again.
+    /// Says that the frames which have not been submitted yet never will be. The next one uploads
+    /// the whole scene again, and may take the last one's serial.
     pub fn abandon(&mut self) {
         self.recorder.abandon();
         self.phase = Phase::Broken;
@@ -200,9 +225,21 @@ impl Atmosphere {
         self.world.as_ref()?.classifier.results()
     }
 
+    /// Whether the device's copy is of this scene, and can be trusted.
+    pub(crate) fn holds(&self, scene: &Scene) -> bool {
+        self.phase == Phase::Finished
+            && self.world.as_ref().is_some_and(|world| world.scene == scene.id)
+    }
+
     fn check_serials(&self, frame: &Frame) -> Result {
         let allowed = format_args!("above the last frame's, {:?}", self.last_serial);
-        check::that(Some(frame.serial) > self.last_serial, "serial", frame.serial, allowed)?;
+        let retried = self.phase != Phase::Finished && Some(frame.serial) == self.last_serial;
+        check::that(
+            Some(frame.serial) > self.last_serial || retried,
+            "serial",
+            frame.serial,
+            allowed,
+        )?;
         let allowed = format_args!("below the frame's own serial, {}", frame.serial);
         Ok(check::that(
             frame.completed < Some(frame.serial),

@@ -31,6 +31,9 @@ pub struct Stats {
     pub draw_calls: u32,
     /// Every pipeline built so far.
     pub pipelines_built: u32,
+    /// Pipelines that the frame lacked, and used a slower, more general one for. The next call to
+    /// `prepare` builds them.
+    pub pipelines_lacking: u32,
     /// Bytes of device memory held for each use, with what waits for its frame to finish.
     pub memory: Vec<(MemoryUse, u64)>,
 }
@@ -52,6 +55,7 @@ impl Stats {
         self.uploaded_bytes = recorder.uploaded_bytes();
         self.draw_calls = recorder.draw_calls;
         self.pipelines_built = recorder.catalog.pipelines_built;
+        self.pipelines_lacking = recorder.catalog.stood_in_for.len() as u32;
         self.memory.clear();
         self.memory.extend(recorder.gpu.memory());
     }

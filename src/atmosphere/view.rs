@@ -75,7 +75,7 @@ impl Camera {
     pub(crate) fn checked_lens(&self, gpu: &Context, size: UVec2) -> Result<Lens> {
         self.check()?;
         check::that(size.min_element() > 0, "size", size.to_array(), "at least 1 pixel a side")?;
-        let limit = gpu.limits.max_framebuffer_width.min(gpu.limits.max_framebuffer_height);
+        let limit = gpu.largest_attachment();
         Context::check_limit("the view", size.max_element().into(), limit, "pixels a side")?;
         let lens = Lens::new(self, size);
         let allowed = format_args!("beyond the projection's near plane, {}", lens.near);
@@ -208,7 +208,7 @@ impl<'a> AtmosphereView<'a> {
     /// # Safety
     ///
     /// The command buffer is outside any rendering, and each image is as its description says.
-    /// The G-buffer's have `SAMPLED` usage. The target has `COLOR_ATTACHMENT`, and is none of them.
+    /// The G-buffer's have `SAMPLED` usage. The target has `COLOR_ATTACHMENT`.
     pub unsafe fn resolve(
         &mut self,
         gbuffer: &GBuffer,
@@ -220,6 +220,12 @@ impl<'a> AtmosphereView<'a> {
             "target",
             target.host.rect,
             format_args!("of the view's size, {}", self.size),
+        )?;
+        check::that(
+            !images.holds(&target.host),
+            "target",
+            target.host.image,
+            "no part of the G-buffer",
         )?;
         let output = Output::target(target.image(), target.host.rect)?
             .with_tonemap(gbuffer.debug_view.tonemap(self.scene));

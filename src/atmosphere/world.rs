@@ -8,7 +8,7 @@ use crate::{
     error::Result,
     gpu::{MemoryUse, Recorder, Table},
     host::HostBounds,
-    layout::features::{self, TOUCH_ZONING, feature},
+    layout::features::{self, TOUCH_ZONING},
     mirror::{Lights, Objects, Placeholders, Zones},
     passes::prefilter,
     scene::{Scene, SceneId},
@@ -16,8 +16,6 @@ use crate::{
 
 pub struct World {
     pub scene: SceneId,
-    /// This frame is its first.
-    pub is_new: bool,
     pub features: u32,
     pub zones: Zones,
     pub objects: Objects,
@@ -38,7 +36,6 @@ impl World {
         let usage = BufferUsageFlags::STORAGE_BUFFER;
         Ok(Self {
             scene: scene.id,
-            is_new: true,
             features: 0,
             zones: Zones::new(recorder)?,
             objects: Objects::new(recorder)?,
@@ -69,7 +66,7 @@ impl World {
             self.objects.sync(recorder, scene)
         })?;
         // The CPU cannot see what a host's bounds ask for.
-        let unseen = bounds.map_or(0, |_| TOUCH_ZONING | feature::LIGHT_MASKS);
+        let unseen = bounds.map_or(0, |_| TOUCH_ZONING);
         let items = self.zones.features.any | self.objects.features.any | self.lights.features.any;
         self.features = features::of_scene(scene, items | unseen | assumed);
 

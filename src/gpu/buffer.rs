@@ -29,9 +29,7 @@ impl Buffer {
         usage: vk::BufferUsageFlags,
         purpose: MemoryUse,
     ) -> Result<Self> {
-        if usage.contains(vk::BufferUsageFlags::STORAGE_BUFFER) {
-            Context::check_limit(name, size, gpu.limits.max_storage_buffer_range, "bytes")?;
-        }
+        Context::check_limit(name, size, gpu.buffer_limit(usage), "bytes")?;
         Self::at(gpu, name, size, usage, (MemoryLocation::Device, purpose))
     }
 
@@ -52,6 +50,7 @@ impl Buffer {
         usage: vk::BufferUsageFlags,
         (location, purpose): (MemoryLocation, MemoryUse),
     ) -> Result<Self> {
+        Context::check_limit(name, size, gpu.largest_buffer, "bytes")?;
         let usage = usage | vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::TRANSFER_DST;
         let info = vk::BufferCreateInfo::default().size(size).usage(usage);
         // SAFETY: the buffer is new, and the allocator vouches for the memory.

@@ -18,6 +18,8 @@ pub struct Catalog {
     pub pipelines_built: u32,
     /// Once set, a variant that is missing is stood in for by the leanest that covers it.
     pub warm: bool,
+    /// The variants that this frame lacked.
+    pub stood_in_for: Vec<(&'static Program, Variant, Formats)>,
     gpu: Gpu,
     set_layouts: Vec<(&'static str, Owned<vk::DescriptorSetLayout>)>,
     samplers: Vec<(SamplerDesc, Owned<vk::Sampler>)>,
@@ -33,8 +35,8 @@ struct Built {
 
 impl Catalog {
     pub fn new(gpu: Gpu) -> Self {
-        let (set_layouts, samplers, programs) = Default::default();
-        Self { pipelines_built: 0, warm: false, gpu, set_layouts, samplers, programs }
+        let (stood_in_for, set_layouts, samplers, programs) = Default::default();
+        Self { pipelines_built: 0, warm: false, stood_in_for, gpu, set_layouts, samplers, programs }
     }
 
     pub fn set_layout(&mut self, layout: &SetLayout) -> Result<vk::DescriptorSetLayout> {
@@ -90,6 +92,14 @@ impl Catalog {
         self.find(program, (Variant::GENERAL, formats), false).map(drop)
     }
 
+    /// Builds the variants that the last frame lacked.
+    pub fn prepare_lacking(&mut self) -> Result {
+        while let Some((program, variant, formats)) = self.stood_in_for.pop() {
+            self.find(program, (variant, formats), false)?;
+        }
+        Ok(())
+    }
+
     pub fn pipeline(
         &mut self,
         program: &'static Program,
@@ -117,8 +127,15 @@ impl Catalog {
         let serving = pipelines
             .iter()
             .filter(|(other, its_formats, _)| *its_formats == formats && serves(*other));
-        if let Some((_, _, pipeline)) = serving.min_by_key(|(other, ..)| other.bits().count_ones())
+        if let Some((found, _, pipeline)) =
+            serving.min_by_key(|(other, ..)| other.bits().count_ones())
         {
+            let is_noted = |noted: &(&Program, _, _)| {
+                std::ptr::eq(noted.0, program) && (noted.1, noted.2) == (variant, formats)
+            };
+            if *found != variant && !self.stood_in_for.iter().any(is_noted) {
+                self.stood_in_for.push((program, variant, formats));
+            }
             return Ok((**pipeline, **layout));
         }
         let pipeline = program.build(&self.gpu, **layout, modules, (variant, formats))?;

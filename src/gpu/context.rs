@@ -2,7 +2,6 @@
 
 use std::{
     collections::VecDeque,
-    ffi::CString,
     fmt::Display,
     ops::Deref,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
@@ -10,7 +9,10 @@ use std::{
 
 use ash::{ext::debug_utils, vk};
 
-use super::memory::{Allocator, Memory, MemoryRequest, MemoryUse};
+use super::{
+    memory::{Allocator, Memory, MemoryRequest, MemoryUse},
+    name::Name,
+};
 use crate::error::{Called, RenderError, Result};
 
 pub type Gpu = Arc<Context>;
@@ -30,6 +32,8 @@ pub struct Context {
     pub device: ash::Device,
     pub debug: Option<debug_utils::Device>,
     pub limits: vk::PhysicalDeviceLimits,
+    /// Bytes. Vulkan guarantees only 1 GiB.
+    pub largest_buffer: u64,
     pub kind: vk::PhysicalDeviceType,
     /// It is lavapipe before Mesa 24, which reads buffers and uniforms one lane at a time.
     pub reads_by_lane: bool,
@@ -47,7 +51,7 @@ struct Ledger {
     bytes: [u64; MemoryUse::ALL.len()],
     /// The frame being recorded, which is the last that can use anything dropped now.
     serial: u64,
-    retired: VecDeque<(u64, Retired)>,
+    retired: VecDeque<(Option<u64>, Retired)>,
 }
 
 struct Retired {
@@ -65,16 +69,20 @@ struct Allocation {
 impl Context {
     pub fn new(desc: ContextDesc) -> Gpu {
         let ContextDesc { instance, physical, device, allocator, .. } = desc;
+        let mut properties_1_3 = vk::PhysicalDeviceVulkan13Properties::default();
+        let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut properties_1_3);
         // SAFETY: the host vouches for its handles.
-        let (properties, families) = unsafe {
-            let families = instance.get_physical_device_queue_family_properties(physical);
-            (instance.get_physical_device_properties(physical), families)
+        let families = unsafe {
+            instance.get_physical_device_properties2(physical, &mut chain);
+            instance.get_physical_device_queue_family_properties(physical)
         };
+        let properties = chain.properties;
         let family = families.get(desc.queue_family as usize);
         let (bytes, retired) = Default::default();
         Arc::new(Self {
             debug: desc.debug_utils.then(|| debug_utils::Device::new(&instance, &device)),
             limits: properties.limits,
+            largest_buffer: properties_1_3.max_buffer_size,
             kind: properties.device_type,
             reads_by_lane: properties.vendor_id == vk::VendorId::MESA.as_raw() as u32
                 && properties.device_type == vk::PhysicalDeviceType::CPU
@@ -92,10 +100,15 @@ impl Context {
     /// Destroys what only finished frames used.
     pub fn begin_frame(&self, serial: u64, completed: Option<u64>) {
         let mut ledger = self.ledger();
-        ledger.serial = serial;
-        while let Some((_, object)) =
-            ledger.retired.pop_front_if(|(last, _)| Some(*last) <= completed)
-        {
+        if std::mem::replace(&mut ledger.serial, serial) == serial {
+            // The last frame of this serial never ran. A host that is out of memory may not get
+            // any later frame to run until what that one held is freed.
+            ledger
+                .retired
+                .iter_mut()
+                .for_each(|(last, _)| *last = serial.checked_sub(1).min(*last));
+        }
+        while let Some((_, object)) = ledger.retired.pop_front_if(|(last, _)| *last <= completed) {
             self.destroy(&mut ledger, object);
         }
     }
@@ -105,18 +118,43 @@ impl Context {
         MemoryUse::ALL.map(|purpose| (purpose, bytes[purpose as usize]))
     }
 
-    pub fn format_features(&self, format: vk::Format) -> vk::FormatFeatureFlags {
+    /// Refuses a format that the device cannot use in all these ways.
+    pub fn check_format(
+        &self,
+        name: &str,
+        format: vk::Format,
+        needed: vk::FormatFeatureFlags,
+    ) -> Result {
         // SAFETY: the host vouches for its handles.
         let found =
             unsafe { self.instance.get_physical_device_format_properties(self.physical, format) };
-        found.optimal_tiling_features
+        let lacking = needed & !found.optimal_tiling_features;
+        if lacking.is_empty() {
+            return Ok(());
+        }
+        let text = format!("{name} is {format:?}, for which this device lacks {lacking:?}");
+        Err(RenderError::Unsupported(text))
+    }
+
+    /// The longest side that can be drawn to, in pixels.
+    pub fn largest_attachment(&self) -> u32 {
+        self.limits.max_framebuffer_width.min(self.limits.max_framebuffer_height)
+    }
+
+    /// The most bytes in a buffer of this usage.
+    pub fn buffer_limit(&self, usage: vk::BufferUsageFlags) -> u64 {
+        match usage.contains(vk::BufferUsageFlags::STORAGE_BUFFER) {
+            true => self.largest_buffer.min(self.limits.max_storage_buffer_range.into()),
+            false => self.largest_buffer,
+        }
     }
 
     pub fn name(&self, handle: impl vk::Handle, name: impl Display) {
         let Some(debug) = &self.debug else { return };
-        let name = CString::new(name.to_string().replace('\0', " ")).unwrap_or_default();
+        let name = Name::new(name);
+        let name = name.as_c_str();
         let info =
-            vk::DebugUtilsObjectNameInfoEXT::default().object_handle(handle).object_name(&name);
+            vk::DebugUtilsObjectNameInfoEXT::default().object_handle(handle).object_name(name);
         // SAFETY: the handle is this device's, and only its owner names it.
         if let Err(error) = unsafe { debug.set_debug_utils_object_name(&info) } {
             log::warn!("naming {name:?}: {error}");
@@ -136,8 +174,9 @@ impl Context {
     }
 
     /// Refuses a size that the device cannot take.
-    pub fn check_limit(name: &str, value: u64, limit: u32, unit: &str) -> Result {
-        if value <= u64::from(limit) {
+    pub fn check_limit(name: &str, value: u64, limit: impl Into<u64>, unit: &str) -> Result {
+        let limit = limit.into();
+        if value <= limit {
             return Ok(());
         }
         let text = format!("{name} needs {value} {unit}, but this device's limit is {limit}");
@@ -225,6 +264,6 @@ impl<T: vk::Handle + Copy> Drop for Owned<T> {
         let retired = Retired { kind: T::TYPE, raw: self.raw.as_raw(), memory: self.memory.take() };
         let mut ledger = self.gpu.ledger();
         let serial = ledger.serial;
-        ledger.retired.push_back((serial, retired));
+        ledger.retired.push_back((Some(serial), retired));
     }
 }

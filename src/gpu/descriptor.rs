@@ -5,8 +5,16 @@ use ash::vk;
 use super::{Access, BufferRef, Gpu, ImageRef, Owned, catalog::Catalog};
 use crate::error::{Called, Result};
 
-/// The most bindings in any set.
-const MOST_BINDINGS: usize = 25;
+/// The most bindings of each type in any set, so that a pool never runs out before its sets do.
+/// Software drivers would not mind if it did, so every layout is held to this as it is compiled.
+const MOST_OF_EACH: [(vk::DescriptorType, u32); 5] = [
+    (Uniform::TYPE, 2),
+    (Read::TYPE, 12),
+    (Texels::TYPE, 10),
+    (Sampled::TYPE, 12),
+    (Storage::TYPE, 2),
+];
+const MOST_BINDINGS: usize = 32;
 
 /// A binding's name in the shaders, and its type. Its number is its place in the set.
 pub type Slot = (&'static str, vk::DescriptorType);
@@ -15,6 +23,24 @@ pub type Slot = (&'static str, vk::DescriptorType);
 pub struct SetLayout {
     pub name: &'static str,
     pub slots: &'static [Slot],
+}
+
+impl SetLayout {
+    const fn fits_pools(&self) -> bool {
+        let mut kind = 0;
+        while kind < MOST_OF_EACH.len() {
+            let ((wanted, most), mut slot, mut count) = (MOST_OF_EACH[kind], 0, 0);
+            while slot < self.slots.len() {
+                count += (self.slots[slot].1.as_raw() == wanted.as_raw()) as u32;
+                slot += 1;
+            }
+            if count > most {
+                return false;
+            }
+            kind += 1;
+        }
+        self.slots.len() <= MOST_BINDINGS
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -161,19 +187,11 @@ impl SetPools {
     ) -> Result<vk::DescriptorSet> {
         let place = self.used / Self::SETS_A_POOL;
         if place == self.pools.len() {
-            // No set has more of any type, so a pool never runs out before its sets do.
-            let each = [
-                (Uniform::TYPE, 1),
-                (Read::TYPE, 9),
-                (Texels::TYPE, 7),
-                (Sampled::TYPE, 9),
-                (Storage::TYPE, 1),
-            ];
             self.pools.push(new_pool(
                 gpu,
                 "frame sets",
                 Self::SETS_A_POOL as u32,
-                each.into_iter(),
+                MOST_OF_EACH.into_iter(),
             )?);
         }
         self.used += 1;
@@ -205,6 +223,7 @@ fn write_set<I: Inputs>(
     pool: vk::DescriptorPool,
     inputs: &I,
 ) -> Result<vk::DescriptorSet> {
+    const { assert!(I::LAYOUT.fits_pools()) };
     let layouts = [catalog.set_layout(I::LAYOUT)?];
     let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
     let mut set = vk::DescriptorSet::null();

@@ -4,7 +4,7 @@ use ash::vk;
 use glam::{UVec2, UVec3};
 
 use super::{Context, Gpu, MemoryLocation, MemoryRequest, MemoryUse, Owned, Tracker};
-use crate::error::{Called, RenderError, Result};
+use crate::error::{Called, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct ImageDesc {
@@ -71,11 +71,11 @@ impl ImageDesc {
             gpu.limits.max_image_array_layers,
             "layers",
         )?;
-        if !gpu.format_features(self.format).contains(vk::FormatFeatureFlags::SAMPLED_IMAGE) {
-            let text = format!("{name} is {:?}, which this device cannot sample", self.format);
-            return Err(RenderError::Unsupported(text));
+        use vk::ImageUsageFlags as Usage;
+        if self.usage.intersects(Usage::COLOR_ATTACHMENT | Usage::DEPTH_STENCIL_ATTACHMENT) {
+            Context::check_limit(name, side.into(), gpu.largest_attachment(), "pixels a side")?;
         }
-        Ok(())
+        gpu.check_format(name, self.format, vk::FormatFeatureFlags::SAMPLED_IMAGE)
     }
 }
 

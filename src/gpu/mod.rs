@@ -12,6 +12,7 @@ mod draw;
 mod flight;
 mod image;
 mod memory;
+mod name;
 mod program;
 mod recorder;
 mod ring;

@@ -77,6 +77,17 @@ impl Formats {
         Self::new(vk::Format::UNDEFINED, format)
     }
 
+    /// A host's formats may be optional ones.
+    fn check(&self, gpu: &Gpu) -> Result {
+        use vk::FormatFeatureFlags as Feature;
+        let colors = self.used_colors().iter().map(|&color| (color, Feature::COLOR_ATTACHMENT));
+        let depth = (self.depth != vk::Format::UNDEFINED)
+            .then_some((self.depth, Feature::DEPTH_STENCIL_ATTACHMENT));
+        colors
+            .chain(depth)
+            .try_for_each(|(format, needed)| gpu.check_format("the target", format, needed))
+    }
+
     pub fn used_colors(&self) -> &[vk::Format] {
         &self.colors
             [..self.colors.iter().filter(|&&format| format != vk::Format::UNDEFINED).count()]
@@ -115,6 +126,7 @@ impl Program {
         (variant, formats): (Variant, Formats),
     ) -> Result<Owned<vk::Pipeline>> {
         profiling::scope!("build pipeline", self.name);
+        formats.check(gpu)?;
         let values = [variant.features, variant.options, gpu.reads_by_lane.into()];
         let entries = [(crate::FEATURES_CONSTANT_ID, 0), (OPTIONS_ID, 4), (TEXEL_READS_ID, 8)].map(
             |(constant_id, offset)| vk::SpecializationMapEntry { constant_id, offset, size: 4 },

@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use ash::vk;
+use ash::vk::{self, Handle};
 use bytemuck::Pod;
 
 use super::{
@@ -11,6 +11,7 @@ use super::{
     Variant,
     catalog::{Catalog, PUSH_BYTES, STAGES},
     flight::{COUNTERS, Flight},
+    name::Name,
 };
 use crate::error::Result;
 
@@ -66,16 +67,20 @@ impl Recorder {
         self.gpu.begin_frame(serial, completed);
         self.collect(completed)?;
         let is_free = |flight: &Flight| Some(flight.serial) <= completed;
-        if self.commands != vk::CommandBuffer::null() && !is_free(&self.flight) {
-            let next = self
-                .earlier
-                .pop_front_if(|flight| is_free(flight))
-                .map_or_else(|| Flight::new(&self.gpu), Ok)?;
+        // The oldest goes first, so that none lies idle with a large ring that only use would shrink.
+        let never_ran = self.commands.is_null() || self.flight.serial == serial;
+        let next = match self.earlier.pop_front_if(|flight| !never_ran && is_free(flight)) {
+            None if never_ran || is_free(&self.flight) => None,
+            None => Some(Flight::new(&self.gpu)?),
+            oldest => oldest,
+        };
+        if let Some(next) = next {
             self.earlier.push_back(std::mem::replace(&mut self.flight, next));
         }
         (self.commands, self.flight.serial, self.draw_calls) = (commands, serial, 0);
         self.memory_barrier = Default::default();
         self.image_barriers.clear();
+        self.catalog.stood_in_for.clear();
         self.flight.uploads.reset();
         self.flight.timers.reset(&self.gpu, commands);
         self.flight.sets.reset(&self.gpu)
@@ -105,9 +110,9 @@ impl Recorder {
         self.flight.unread = true;
     }
 
-    /// The frame that was recorded last will never run.
+    /// Some of the frames recorded so far may never run, so none of their queries is read.
     pub fn abandon(&mut self) {
-        self.flight.unread = false;
+        self.earlier.iter_mut().chain([&mut self.flight]).for_each(|flight| flight.unread = false);
     }
 
     pub fn uploaded_bytes(&self) -> u64 {
@@ -144,15 +149,12 @@ impl Recorder {
 
     pub fn begin_label(&mut self, name: std::fmt::Arguments<'_>) {
         let Some(debug) = &self.gpu.debug else { return };
-        let mut text = [0; 64];
-        // A longer name is cut short, and the last byte stays zero.
-        let _ = std::io::Write::write_fmt(&mut &mut text[..63], name);
-        let name = std::ffi::CStr::from_bytes_until_nul(&text).unwrap_or_default();
+        let name = Name::new(name);
         // SAFETY: the buffer is recording.
         unsafe {
             debug.cmd_begin_debug_utils_label(
                 self.commands,
-                &vk::DebugUtilsLabelEXT::default().label_name(name),
+                &vk::DebugUtilsLabelEXT::default().label_name(name.as_c_str()),
             )
         };
     }

@@ -38,6 +38,7 @@ impl Uploads {
             _ => {
                 let capacity =
                     (self.total + padded + (self.total + padded).min(64 << 20) / 2).max(SMALLEST);
+                let capacity = capacity.min(gpu.largest_buffer).max(padded);
                 let usage = Usage::UNIFORM_BUFFER
                     | Usage::STORAGE_BUFFER
                     | Usage::VERTEX_BUFFER

@@ -108,7 +108,7 @@ impl<T: Pod> Table<T> {
         if needed <= self.buffer.size {
             return Ok(None);
         }
-        let limit = u64::from(recorder.gpu.limits.max_storage_buffer_range);
+        let limit = recorder.gpu.buffer_limit(self.usage);
         let size = ((self.buffer.size * 3 / 2).min(limit) / Self::ITEM * Self::ITEM).max(needed);
         let new = Buffer::new(&recorder.gpu, self.name, size, self.usage, self.purpose)?;
         if self.texels.is_some() {

@@ -6,7 +6,7 @@ use super::Requirements;
 use crate::{
     error::{RenderError, Result},
     gpu::{Allocator, Context, ContextDesc, DefaultAllocator, Gpu},
-    scene::setters::setters,
+    scene::{check, setters::setters},
 };
 
 /// The shader stage that runs the full-screen resolve. The picture is the same.
@@ -101,6 +101,12 @@ impl HostDevice {
                 missing.join(", ")
             )));
         }
+        // SAFETY: as above.
+        let families = unsafe { instance.get_physical_device_queue_family_properties(physical) };
+        let flags = families.get(queue_family as usize).map(|family| family.queue_flags);
+        let able = flags.is_some_and(|flags| flags.contains(Requirements::QUEUE_FLAGS));
+        check::that(able, "queue_family", queue_family, "a family for both graphics and compute")?;
+
         let allocator = match self.allocator {
             Some(allocator) => allocator,
             // SAFETY: as above, and the device outlives the renderer that will own this.

@@ -16,9 +16,11 @@ use crate::scene::setters::setters;
 pub struct Frame {
     /// A primary command buffer that is recording, outside any rendering.
     pub commands: vk::CommandBuffer,
-    /// Greater than that of any frame recorded before.
+    /// Greater than that of any frame recorded before. If the last one was abandoned, or failed
+    /// and was thrown away, its serial will do too.
     pub serial: u64,
     /// No frame up to this serial is still on the device. `None` until one has finished.
+    /// A frame that was thrown away counts as finished.
     pub completed: Option<u64>,
     /// The mask's texels, for [`MaskSource::Host`](crate::MaskSource::Host). It needs `SAMPLED`
     /// usage and finite values, and its rectangle spans the mask's `size`.
@@ -45,7 +47,8 @@ impl Frame {
 }
 
 /// An array of [`Bounds`](crate::Bounds) in a host's storage buffer. An element's place in it is
-/// its object index. The host makes its writes visible to compute shaders first.
+/// its object index. Their numbers are finite, and the host makes its writes visible to compute
+/// shaders first.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct HostBounds {

@@ -2,7 +2,8 @@
 
 use ash::vk;
 
-/// What zonelight needs of a device. No extension is needed.
+/// What zonelight needs of a device. No extension is needed. Where a device has
+/// `VK_KHR_portability_subset`, enable its `mutableComparisonSamplers` too.
 ///
 /// ```
 /// use zonelight::{Requirements, ash::vk};
@@ -71,6 +72,11 @@ impl Requirements {
             (
                 "maxPerStageDescriptorStorageBuffers",
                 limits.max_per_stage_descriptor_storage_buffers,
+                16,
+            ),
+            (
+                "maxFragmentCombinedOutputResources",
+                limits.max_fragment_combined_output_resources,
                 16,
             ),
             ("maxPerStageDescriptorSamplers", limits.max_per_stage_descriptor_samplers, 17),

@@ -323,7 +323,8 @@ impl Drawer<'_, '_> {
 
         recorder.render(attachments, |recorder| {
             let is_shadow = matches!(stage, Some((_, Some(_))));
-            recorder.depth_test(depth_compare, if is_shadow { SHADOW_SLOPE_BIAS } else { 0.0 });
+            let slope_bias = if is_shadow { SHADOW_SLOPE_BIAS } else { 0.0 };
+            recorder.depth_test(depth_compare, slope_bias);
             geometry.record(recorder, destination, (clip_from_offset, front), runs, |maps| {
                 content.maps.set(maps)
             })?;
@@ -338,6 +339,7 @@ impl Drawer<'_, '_> {
                     origin,
                     clip_from_offset,
                     depth_compare,
+                    slope_bias,
                     size,
                     light,
                 };

@@ -38,7 +38,6 @@ impl Parts {
         frame: &mut AtmosphereFrame<'_>,
     ) -> Result<&'a mut Self> {
         let AtmosphereFrame { recorder, world, scene, .. } = frame;
-        parts.take_if(|_| world.is_new);
         recorder.label(format_args!("zonelight content"), |recorder| {
             recorder.pass("upload", |recorder| {
                 let parts = match parts {

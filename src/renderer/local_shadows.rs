@@ -121,6 +121,12 @@ impl LocalShadows {
 
         let Self { maps: Some(maps), held, evicted, .. } = self else { return Ok(()) };
         let side = maps.image.size().x;
+        if let Some(host) = drawer.host.as_deref_mut() {
+            // Lights out of view are asked about too, or they would come back with stale maps.
+            for held in held.iter_mut() {
+                held.drawn.take_if(|_| host.casters_changed(held.id));
+            }
+        }
         recorder.pass("local shadows", |recorder| {
             for held in held.iter_mut().filter(|held| held.wanted) {
                 let light = Light { color: Vec3::ONE, intensity: 1.0, ..scene.lights[held.id] };
@@ -130,9 +136,7 @@ impl LocalShadows {
                     fallback_mask,
                     with_host: drawer.host.is_some(),
                 };
-                let host_changed =
-                    drawer.host.as_deref_mut().is_some_and(|host| host.casters_changed(held.id));
-                if held.drawn.replace(setup) == Some(setup) && !host_changed {
+                if held.drawn.replace(setup) == Some(setup) {
                     continue;
                 }
                 for face in 0..held.faces {

@@ -28,6 +28,9 @@ use crate::{
     scene::{Scene, check},
 };
 
+/// A host's surfaces may have no object.
+const WITH_HOST_DRAWS: u32 = feature::PIXEL_ZONING;
+
 /// Draws scenes on a host's device. It only records: it never submits, waits or starts a thread.
 ///
 /// ```no_run
@@ -77,9 +80,9 @@ impl Renderer {
         check::that(frame.bounds.is_none(), "frame.bounds", format_args!("given"), allowed)?;
         views.iter().try_for_each(|view| view.check(&self.atmosphere.recorder.gpu))?;
 
-        // A host's surfaces may have no object.
-        let assumed =
-            bit_if(views.iter().any(|view| view.host_draws.is_some()), feature::PIXEL_ZONING);
+        let assumed = bit_if(views.iter().any(|view| view.host_draws.is_some()), WITH_HOST_DRAWS);
+        // Before the frame begins, so that their memory can be used again in it.
+        self.parts.take_if(|_| !self.atmosphere.holds(scene));
         let mut frame = AtmosphereFrame::begin(&mut self.atmosphere, frame, scene, assumed)?;
         let parts = Parts::update(&mut self.parts, &mut frame)?;
         for (number, view) in views.iter_mut().enumerate() {

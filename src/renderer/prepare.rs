@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use ash::vk;
 
-use super::{Renderer, StageKind, drawer::cull_options, plan::Plan};
+use super::{Renderer, StageKind, WITH_HOST_DRAWS, drawer::cull_options, plan::Plan};
 use crate::{
     error::RenderError,
     gpu::{Formats, Variant},
@@ -21,10 +21,36 @@ use crate::{
 impl Renderer {
     /// Builds the pipelines that `scene` needs for targets of `format`, and general ones that can
     /// draw any scene. From then on no frame with such a target builds a pipeline: if the scene
-    /// comes to need more, the leanest that covers it stands in. Call it again to get exact ones.
+    /// comes to need more, the leanest that covers it stands in, and
+    /// [`Stats::pipelines_lacking`](crate::Stats::pipelines_lacking) says so. Call it again to get
+    /// exact ones.
     ///
     /// If views take their [`depth`](field@crate::View::depth) back, call it with that format too.
     pub fn prepare(&mut self, scene: &Scene, format: vk::Format) -> Result<(), RenderError> {
+        self.prepare_views(scene, format, false)
+    }
+
+    /// As [`prepare`](Self::prepare), for views with [`HostDraws`](crate::HostDraws).
+    pub fn prepare_with_host_draws(
+        &mut self,
+        scene: &Scene,
+        format: vk::Format,
+    ) -> Result<(), RenderError> {
+        self.prepare_views(scene, format, true)
+    }
+
+    /// What [`Stage::features`](crate::Stage::features) will be for `scene` as it is now, so that
+    /// the host can build its own pipelines ahead of play.
+    pub fn features(scene: &Scene) -> u32 {
+        (features::of_whole_scene(scene) | WITH_HOST_DRAWS) & features::SHADER_FEATURES
+    }
+
+    fn prepare_views(
+        &mut self,
+        scene: &Scene,
+        format: vk::Format,
+        with_host: bool,
+    ) -> Result<(), RenderError> {
         if crate::gpu::aspect_of(format) != vk::ImageAspectFlags::COLOR {
             return self.atmosphere.recorder.catalog.prepare(
                 &copy_depth::PROGRAM,
@@ -32,7 +58,8 @@ impl Renderer {
                 Formats::depth(format),
             );
         }
-        let (encoded, features) = (Finish::for_format(format)?, features::of_whole_scene(scene));
+        let encoded = Finish::for_format(format)?;
+        let features = features::of_whole_scene(scene) | bit_if(with_host, WITH_HOST_DRAWS);
         self.atmosphere.prepare_shared(features)?;
         let resolver =
             resolve::own(&self.atmosphere.recorder.gpu, self.atmosphere.resolves_in_compute);
@@ -57,10 +84,11 @@ impl Renderer {
                 .on_mesh(&scene.meshes[object.mesh])
         });
         let used: BTreeSet<_> = used.collect();
-        let extras = scene
-            .materials
-            .iter()
-            .any(|(_, material)| material.has_extras() && !material.is_blended());
+        let extras = with_host
+            || scene
+                .materials
+                .iter()
+                .any(|(_, material)| material.has_extras() && !material.is_blended());
         // These reach every program, so that each has its general variant.
         let (plain, rich) =
             (DrawState::default(), DrawState { rich: true, ..DrawState::default() });
@@ -88,8 +116,8 @@ impl Renderer {
             StageKind::Blended.formats(false),
         )?;
 
-        let plan =
-            Plan::new(scene, DebugView::Final, used.iter().any(|state| state.blended), in_compute);
+        let blended = with_host || used.iter().any(|state| state.blended);
+        let plan = Plan::new(scene, DebugView::Final, blended, in_compute);
         let (own, target) = (Formats::color(HALF_FORMAT), Formats::color(format));
         let resolved =
             if plan.direct { encoded } else { Finish::default() }.with_tonemap(plan.early_tonemap);

@@ -67,6 +67,8 @@ pub struct Stage {
     pub clip_from_offset: Mat4,
     /// The test that passes nearer surfaces.
     pub depth_compare: vk::CompareOp,
+    /// The depth bias's slope factor: what the scene's casters take in a shadow stage, else 0.
+    pub slope_bias: f32,
     /// Pixels.
     pub size: UVec2,
     /// The light whose shadow is being drawn.
@@ -81,8 +83,8 @@ pub trait HostDraws {
     /// Records draws, and only draws, after the scene's own.
     fn record(&mut self, stage: &Stage);
 
-    /// Whether the host's casters near a local light have changed since its maps were drawn.
-    /// Say `false` to let them be kept.
+    /// Whether the host's casters near a local light have changed since the last frame.
+    /// Say `false` to let its maps be kept.
     fn casters_changed(&mut self, _light: LightId) -> bool {
         true
     }
