@@ -1,0 +1,159 @@
+//! Makes an instance and a device that meet zonelight's requirements.
+
+use std::{
+    env,
+    ffi::{CStr, c_void},
+    path::Path,
+    sync::atomic::{AtomicUsize, Ordering},
+};
+
+use zonelight::{
+    Requirements,
+    ash::{self, ext, vk},
+};
+
+use super::{Gpu, Result};
+
+const VALIDATION: &CStr = c"VK_LAYER_KHRONOS_validation";
+
+/// Reads `OUTPUT.png [--validate]` from the command line, and runs `draw` on a new device.
+pub fn run_example(draw: impl FnOnce(&Gpu, &Path) -> Result) -> Result {
+    let arguments: Vec<_> = env::args_os().skip(1).collect();
+    let (output, validate) = match &arguments[..] {
+        [output] => (output, false),
+        [output, flag] if flag == "--validate" => (output, true),
+        _ => return Err("the arguments are OUTPUT.png [--validate]".into()),
+    };
+    let context = Context::new(validate)?;
+    draw(&context.gpu(), output.as_ref())?;
+    match context.close() {
+        0 => Ok(()),
+        complaints => Err(format!("validation complained {complaints} times").into()),
+    }
+}
+
+pub struct Context {
+    entry: ash::Entry,
+    instance: ash::Instance,
+    physical: vk::PhysicalDevice,
+    device: ash::Device,
+    family: u32,
+    messenger: Option<vk::DebugUtilsMessengerEXT>,
+    complaints: &'static AtomicUsize,
+}
+
+impl Context {
+    pub fn new(validate: bool) -> Result<Self> {
+        // SAFETY: the system's loader is trusted, and each description is complete.
+        unsafe {
+            let entry = ash::Entry::load()?;
+            let instance = new_instance(&entry, validate)?;
+            let complaints = &*Box::leak(Box::default());
+            let messenger = validate.then(|| listen(&entry, &instance, complaints)).transpose()?;
+
+            let suits = |&physical: &_| Requirements::missing(&instance, physical).is_empty();
+            let physical = instance.enumerate_physical_devices()?.into_iter().find(suits);
+            let physical = physical.ok_or("no device meets zonelight's requirements")?;
+            let families = instance.get_physical_device_queue_family_properties(physical);
+            let family =
+                families.iter().position(|it| it.queue_flags.contains(Requirements::QUEUE_FLAGS));
+            let family = family.ok_or("no queue meets zonelight's requirements")? as u32;
+
+            // An engine turns its own features on in the same structures.
+            let mut features = vk::PhysicalDeviceFeatures::default();
+            let mut features_1_3 = vk::PhysicalDeviceVulkan13Features::default();
+            Requirements::enable(&mut features, &mut features_1_3);
+            let queue = vk::DeviceQueueCreateInfo::default().queue_family_index(family);
+            let queues = [queue.queue_priorities(&[1.0])];
+            let info = vk::DeviceCreateInfo::default()
+                .queue_create_infos(&queues)
+                .enabled_features(&features)
+                .push_next(&mut features_1_3);
+            let device = instance.create_device(physical, &info, None)?;
+            Ok(Self { entry, instance, physical, device, family, messenger, complaints })
+        }
+    }
+
+    /// Drop it before [`Self::close`].
+    pub fn gpu(&self) -> Gpu {
+        Gpu::new(&self.instance, self.physical, &self.device, self.family)
+    }
+
+    /// Destroys the device, and counts validation's warnings and errors, leaks among them.
+    pub fn close(self) -> usize {
+        // SAFETY: all that was made from them has been destroyed.
+        unsafe {
+            self.device.destroy_device(None);
+            if let Some(messenger) = self.messenger {
+                ext::debug_utils::Instance::new(&self.entry, &self.instance)
+                    .destroy_debug_utils_messenger(messenger, None);
+            }
+            self.instance.destroy_instance(None);
+        }
+        self.complaints.load(Ordering::Relaxed)
+    }
+}
+
+fn new_instance(entry: &ash::Entry, validate: bool) -> Result<ash::Instance> {
+    let application = vk::ApplicationInfo::default().api_version(Requirements::API_VERSION);
+    let info = vk::InstanceCreateInfo::default().application_info(&application);
+    if !validate {
+        // SAFETY: the description is complete.
+        return Ok(unsafe { entry.create_instance(&info, None) }?);
+    }
+
+    // Newer layers take their synchronization checks as settings, and older ones as a feature.
+    let settings = [c"validate_sync", c"syncval_shader_accesses_heuristic"].map(|name| {
+        let setting = vk::LayerSettingEXT::default().layer_name(VALIDATION).setting_name(name);
+        let (ty, p_values) =
+            (vk::LayerSettingTypeEXT::BOOL32, std::ptr::from_ref(&vk::TRUE).cast());
+        vk::LayerSettingEXT { ty, value_count: 1, p_values, ..setting }
+    });
+    let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&settings);
+    let mut features = vk::ValidationFeaturesEXT::default()
+        .enabled_validation_features(&[vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION]);
+    let (layers, extensions) = ([VALIDATION.as_ptr()], [ext::debug_utils::NAME.as_ptr()]);
+    let info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions);
+    // SAFETY: the description is complete, and a missing layer fails cleanly.
+    unsafe {
+        let offered = entry.enumerate_instance_extension_properties(Some(VALIDATION))?;
+        let is_newer =
+            offered.iter().any(|it| it.extension_name_as_c_str() == Ok(ext::layer_settings::NAME));
+        let info =
+            if is_newer { info.push_next(&mut settings) } else { info.push_next(&mut features) };
+        Ok(entry.create_instance(&info, None)?)
+    }
+}
+
+fn listen(
+    entry: &ash::Entry,
+    instance: &ash::Instance,
+    complaints: &'static AtomicUsize,
+) -> Result<vk::DebugUtilsMessengerEXT> {
+    use vk::{
+        DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind,
+    };
+
+    unsafe extern "system" fn complain(
+        _: Severity,
+        _: Kind,
+        data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
+        complaints: *mut c_void,
+    ) -> vk::Bool32 {
+        // SAFETY: the layer passes a valid message, and the pointer that it was given.
+        let (text, complaints) =
+            unsafe { ((*data).message_as_c_str(), &*complaints.cast::<AtomicUsize>()) };
+        eprintln!("{}", text.unwrap_or_default().to_string_lossy());
+        complaints.fetch_add(1, Ordering::Relaxed);
+        vk::FALSE
+    }
+
+    let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
+        .message_severity(Severity::WARNING | Severity::ERROR)
+        .message_type(Kind::VALIDATION | Kind::PERFORMANCE)
+        .pfn_user_callback(Some(complain))
+        .user_data(std::ptr::from_ref(complaints).cast_mut().cast());
+    let debug = ext::debug_utils::Instance::new(entry, instance);
+    // SAFETY: the instance has the extension, and the counter lives for ever.
+    Ok(unsafe { debug.create_debug_utils_messenger(&info, None) }?)
+}
