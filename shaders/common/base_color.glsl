@@ -3,8 +3,8 @@
 #include "surface_options.glsl"
 
 layout(location = 0) flat in uvec2 object_and_material;
-layout(location = 1) in vec4 uvs;
-layout(location = 2) in vec4 vertex_color;
+layout(location = 1) in vec4 map_uvs[4]; // two maps each
+layout(location = 5) in vec4 vertex_color;
 
 layout(set = 1, binding = 0) readonly buffer Materials { Material materials[]; };
 // A map that the material lacks is white.
@@ -13,8 +13,8 @@ layout(set = 2, binding = 0) uniform sampler2D color_map;
 #define MATERIAL materials[object_and_material.y]
 
 vec2 map_uv(uint option) {
-    MapPlacing placing = MATERIAL.maps[findLSB(option)];
-    return mat2(placing.matrix) * (placing.uv_set == 0u ? uvs.xy : uvs.zw) + placing.translation;
+    int map = findLSB(option);
+    return map % 2 == 0 ? map_uvs[map / 2].xy : map_uvs[map / 2].zw;
 }
 
 vec4 read_map(sampler2D map, uint option) {
