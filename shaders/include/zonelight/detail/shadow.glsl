@@ -23,17 +23,18 @@ float zl_filter_shadow(sampler2DArrayShadow maps, vec3 clip, float layer, float 
 }
 
 // Per metre of texel: lifts a point off its own plane by as much as the filter's reach dips into it.
-vec3 zl_shadow_lift(vec3 normal, vec3 to_light) {
-    float cosine = dot(normal, to_light);
+// The filter reaches across the map, which lies square to `axis`.
+vec3 zl_shadow_lift(vec3 normal, vec3 to_light, vec3 axis) {
+    float cosine = dot(normal, axis);
     float lift = 0.3 + 1.4 * sqrt(max(1.0 - cosine * cosine, 0.0));
-    return normal * (cosine < 0.0 ? -lift : lift);
+    return normal * (dot(normal, to_light) < 0.0 ? -lift : lift);
 }
 
 float zl_sun_shadow(ZlSun sun, vec3 offset, vec3 normal) {
     ZlSunShadow shadow = zl_view.sun_shadow;
     if (ZL_USES(MORE_SUNS)) shadow = zl_sun_cascades[sun.shadow];
     mat3 axes = mat3(shadow.right.xyz, shadow.up.xyz, sun.to_sun);
-    vec3 point = offset * axes, lift = zl_shadow_lift(normal, sun.to_sun) * axes * (2.0 / zl_view.shadow_sides.x);
+    vec3 point = offset * axes, lift = zl_shadow_lift(normal, sun.to_sun, sun.to_sun) * axes * (2.0 / zl_view.shadow_sides.x);
 
     // The share that is left for the cascades after each; after the last, all is lit.
     vec4 ends = zl_view.cascade_ends;
@@ -55,8 +56,6 @@ float zl_sun_shadow(ZlSun sun, vec3 offset, vec3 normal) {
 
 float zl_local_shadow(ZlLight light, vec3 from_light, vec3 normal, vec3 to_light) {
     float side = zl_view.shadow_sides.y;
-    from_light += zl_shadow_lift(normal, to_light) * (2.0 * light.shadow_tangent * length(from_light) / side);
-
     vec3 size = abs(from_light), forward = light.direction;
     float face = 0.0;
     if (light.shadow_faces > 1u) {
@@ -65,6 +64,7 @@ float zl_local_shadow(ZlLight light, vec3 from_light, vec3 normal, vec3 to_light
         forward = negative ? -axis : axis;
         face = dot(axis, vec3(0.0, 2.0, 4.0)) + float(negative);
     }
+    from_light += zl_shadow_lift(normal, to_light, forward) * (2.0 * light.shadow_tangent * length(from_light) / side);
     vec3 right = normalize(cross(forward, abs(forward.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0)));
     vec3 local = from_light * mat3(right, cross(forward, right), forward);
     vec3 clip = vec3(local.xy / light.shadow_tangent, ZL_LOCAL_NEAR) / max(local.z, ZL_LOCAL_NEAR);
