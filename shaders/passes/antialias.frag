@@ -60,10 +60,15 @@ void main() {
         // The line cuts into this row only if, at its nearer end, both rows take the other's colour.
         float end = reach.x < reach.y ? change.x : change.y;
         bool cut = abs(end) >= tolerance && (end < 0.0) != (own < middle);
+        // At a true corner the next row in ends there too, and there is no stair to smooth.
+        vec2 within = seam + along * (reach.x < reach.y ? -reach.x : reach.y) - 1.5 * vec2(across);
+        bool ends_too = abs(brightness(textureLod(picture, within * texel, 0.0).rgb) - own) > 2.0 * tolerance;
+        cut = cut && !(ends_too && min(sides.x, sides.y) < tolerance);
         float covered = cut ? 0.5 - (min(reach.x, reach.y) - 0.5) / (reach.x + reach.y - 1.0) : 0.0;
-        // A speck or a diagonal has no run to follow, and is softened by how far it stands out.
+        // A speck or a diagonal has no run to follow, and is softened by how far it stands out
+        // beyond the third that a straight edge does.
         float alone = min(abs((2.0 * dot(beside, vec4(1.0)) + dot(corners, vec4(1.0))) / 12.0 - own) / contrast, 1.0);
-        color = mix(color, other, max(covered, 0.5 * alone * alone));
+        color = mix(color, other, max(covered, min(1.5 * alone - 0.5, 0.5)));
     }
     target = encode(color, vec2(pixel), constants.finish);
 }
