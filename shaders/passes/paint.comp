@@ -109,12 +109,13 @@ vec4 outline(PaintShape shape, vec4 x, vec4 z) {
     return shape.radius - sqrt(squared_to_segment(x, z, shape.extent));
 }
 
-// Positive inside.
-vec4 shape_distance(PaintShape shape, vec4 x, vec4 z) {
+// Positive inside. `uncut` is the distance as if there were no walls.
+vec4 shape_distance(PaintShape shape, vec4 x, vec4 z, out vec4 uncut) {
     x -= shape.position.x;
     z -= shape.position.y;
     vec2 turn = shape.unturn;
     vec4 own = WITH(OUTLINES) ? outline(shape, turn.x * x - turn.y * z, turn.y * x + turn.x * z) : shape.radius - lengths(x, z);
+    uncut = own;
     if (WITH(POLYGONS) && shape.corners > 0xFFFFu) {
         own = min(own, polygon(x, z, shape.first_point + (shape.corners & 0xFFFFu), shape.corners >> 16));
     }
@@ -143,14 +144,17 @@ Quad begin_quad(ivec2 first) {
 }
 
 void draw(inout Quad quad, PaintShape shape) {
-    vec4 own = shape_distance(shape, x_of(quad), z_of(quad)), before = shape.sign * quad.painted[0];
+    vec4 uncut, own = shape_distance(shape, x_of(quad), z_of(quad), uncut), before = shape.sign * quad.painted[0];
     vec4 overlap = max(shape.smoothing - abs(before - own), 0.0);
     vec4 joined = max(before, own) + overlap * overlap * (1.0 / max(4.0 * shape.smoothing, 1e-20));
     // Ignoring it exactly here makes the result independent of how shapes were binned.
     quad.painted[0] = mix(shape.sign * joined, quad.painted[0], lessThan(own, vec4(-paint.reach - shape.smoothing)));
 
     // A smooth join swells the line by up to a quarter of its width.
-    vec4 t = (own + 0.25 * shape.smoothing + paint.spill) * (1.0 / (paint.spill - paint.edge + shape.falloff));
+    float outside = 0.25 * shape.smoothing + paint.spill, fade = paint.spill - paint.edge;
+    vec4 t = (uncut + outside) * (1.0 / (fade + shape.falloff));
+    // Light falls off toward its outline, and not toward the walls that it shines on.
+    if (WITH(POLYGONS)) t = min(t, (own + outside) * (1.0 / fade));
     t = clamp(t, 0.0, 1.0);
     for (int channel = 0; channel < 3; channel++) {
         quad.painted[channel + 1] = max(quad.painted[channel + 1], t * t * (3.0 - 2.0 * t) * shape.color[channel]);

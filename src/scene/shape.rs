@@ -58,7 +58,7 @@ pub struct Shape {
     pub smooth: f32,
     /// Its [`FillLight`](crate::FillLight), linear RGB. Where shapes overlap, the brighter shows.
     pub color: Vec3,
-    /// Metres inside its edge over which that light builds to its full strength.
+    /// Metres inside its outline over which that light builds to its full strength.
     pub falloff: f32,
     /// Stops it at every [`Wall`], as seen from its position.
     pub line_of_sight: bool,
