@@ -102,6 +102,35 @@ fn only_a_lone_file_with_no_light_and_no_zone_gets_a_sun_and_ambient() {
 }
 
 #[test]
+fn only_a_lone_file_has_blinding_lights_dimmed() {
+    let mut gltf = Gltf::triangle();
+    gltf.light(json!({ "type": "directional", "intensity": 683 }), json!({}));
+    let intensities = |file: &SceneFile| -> Vec<_> {
+        all::<Light>(&file.scene).iter().map(|light| (light.intensity * 10.0).round()).collect()
+    };
+    let lone = gltf.load().unwrap();
+    assert_eq!(intensities(&lone), [25.0]);
+    assert!(lone.warnings[0].contains("dimmed 273 times"));
+    assert_eq!(intensities(&placed(&gltf, "MODEL")), [6830.0]);
+
+    // A lamp is judged by what reaches the model.
+    let mut gltf = Gltf::triangle();
+    gltf.light(json!({ "type": "point", "intensity": 683 }), json!({ "translation": [0, 9, 0] }));
+    assert_eq!(intensities(&gltf.load().unwrap()), [6830.0]);
+}
+
+#[test]
+fn a_lone_model_that_faces_away_is_seen_and_lit_from_its_front() {
+    for side in [1.0, -1.0] {
+        let mut gltf = Gltf::with_positions(&[[0.0; 3], [0.0, 0.0, 1.0], [1.0, 0.0, 0.0]]);
+        gltf.json["nodes"][0]["scale"] = json!([1, side, 1]);
+        let file = gltf.load().unwrap();
+        assert!(file.camera.position.y * side > 0.0);
+        assert!(only::<Light>(&file.scene).direction.y * side < 0.0);
+    }
+}
+
+#[test]
 fn a_vast_lone_model_is_not_lost_in_fog() {
     let mut gltf = Gltf::triangle();
     gltf.json["nodes"][0]["scale"] = json!([9000, 9000, 9000]);

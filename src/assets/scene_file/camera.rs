@@ -39,7 +39,8 @@ pub fn read(table: &Table<'_>) -> Result<Camera> {
     Ok(camera)
 }
 
-/// A camera in front, above and to the right, that sees all of every visible object.
+/// A camera that sees all of every visible object: from in front, above and to the right, or from
+/// the other side if it would see only back faces.
 pub fn framing(scene: &Scene, size: UVec2) -> Camera {
     const FOV_DEGREES: f32 = 45.0;
     /// Metres; anything smaller is framed as if it were this large.
@@ -51,6 +52,7 @@ pub fn framing(scene: &Scene, size: UVec2) -> Camera {
     let radius = (bounds.size().length() / 2.0).clamp(LEAST_RADIUS, DISTANCE);
     let distance = radius / narrower_half_angle.sin();
     let back = Vec3::new(0.5, 0.5, 1.0).normalize();
+    let back = if shows_only_backs(scene, back) { -back } else { back };
     let position = (bounds.center() + back * distance).map(|x| x.clamp(-DISTANCE, DISTANCE));
 
     let camera = Camera::looking_along(position, -back, Vec3::Y);
@@ -60,8 +62,24 @@ pub fn framing(scene: &Scene, size: UVec2) -> Camera {
         .with_far((2.0 * (distance + radius)).clamp(camera.far, DISTANCE))
 }
 
+/// Whether there are triangles, and all would be culled when seen from far along `back`.
+fn shows_only_backs(scene: &Scene, back: Vec3) -> bool {
+    let mut objects = scene.iter::<Object>().filter(|(_, object)| object.visible).peekable();
+    objects.peek().is_some()
+        && objects.all(|(_, object)| {
+            let (mesh, toward) =
+                (&scene.meshes[object.mesh], object.transform.matrix3.inverse() * back);
+            let faces_away = |corners: &[u32; 3]| {
+                let [a, b, c] = corners.map(|corner| mesh.positions[corner as usize]);
+                (b - a).cross(c - a).dot(toward) <= 0.0
+            };
+            !scene.materials[object.material].double_sided
+                && mesh.indices.as_chunks().0.iter().all(faces_away)
+        })
+}
+
 /// The box around the visible objects, or with none, around the zones.
-fn world_bounds(scene: &Scene) -> Option<Aabb> {
+pub fn world_bounds(scene: &Scene) -> Option<Aabb> {
     let objects = scene.iter::<Object>().filter(|(_, object)| object.visible);
     let objects =
         objects.map(|(id, object)| scene.bounds_of(id.slot, object).transformed(&object.transform));

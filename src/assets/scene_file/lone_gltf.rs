@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, UVec2, Vec3};
 
 use super::{SceneFile, camera, objects::load_model, render::Render};
 use crate::{
@@ -20,23 +20,57 @@ const SUN_LUX: f32 = 2.5;
 const AMBIENT: f32 = 0.3;
 /// From above, over the framing camera's left shoulder.
 const SUN_DIRECTION: Vec3 = Vec3::new(0.3, -1.0, -0.7);
+/// Under this much light, even a dark surface is white.
+const BLINDING_LUX: f32 = 50.0;
 
 pub fn load(loader: &mut Loader, path: &Path) -> std::result::Result<SceneFile, AssetError> {
     let (mut scene, Render { size, zoning }) = (Scene::new(), Render::default());
     let blueprint = load_model(&mut scene, loader, path, zoning)?;
-    let instance = place(&mut scene, &blueprint).map_err(|fault| fault.in_file(path))?;
-    let camera = instance.camera().unwrap_or_else(|| camera::framing(&scene, size));
-    Ok(SceneFile::new(scene, camera, size, instance.groups().map(Vec::from).collect()))
+    let mut file = place(scene, &blueprint, size).map_err(|fault| fault.in_file(path))?;
+    if let Some(divisor) = dim(&mut file.scene).map_err(|fault| fault.in_file(path))? {
+        let advice = "place it in a scene file to keep them, and set `exposure` there";
+        loader.warn(
+            path,
+            format_args!(
+                "its lights are dimmed {divisor:.0} times, or all would be white; {advice}"
+            ),
+        );
+    }
+    Ok(file)
 }
 
-fn place(scene: &mut Scene, blueprint: &Arc<Blueprint>) -> Result<Instance> {
-    let instance = Instance::new(scene, blueprint, Affine3A::IDENTITY, |_, _| Result::Ok(()))?;
+fn place(mut scene: Scene, blueprint: &Arc<Blueprint>, size: UVec2) -> Result<SceneFile> {
+    let instance = Instance::new(&mut scene, blueprint, Affine3A::IDENTITY, |_, _| Result::Ok(()))?;
+    let camera = instance.camera().unwrap_or_else(|| camera::framing(&scene, size));
     // The file cannot ask for fog out of its zones, and the default would swallow a large model.
     let mut look = Look::new(Vec3::ZERO).with_fog(Fog::new(Vec3::ZERO, DISTANCE, DISTANCE));
     if instance.lights().is_empty() && instance.zones().is_empty() {
+        let is_below = instance.camera().is_none() && camera.forward().y > 0.0;
+        let direction = if is_below { -SUN_DIRECTION } else { SUN_DIRECTION };
         look.ambient = Vec3::splat(AMBIENT);
-        scene.add(Light::directional(SUN_DIRECTION).with_intensity(SUN_LUX))?;
+        scene.add(Light::directional(direction).with_intensity(SUN_LUX))?;
     }
     scene.set_default_zone(DefaultZone::new(look))?;
-    Ok(instance)
+    Ok(SceneFile::new(scene, camera, size, instance.groups().map(Vec::from).collect()))
+}
+
+/// Brings lights in physical units down to the plain sun's strength, and says by how much. Exposure
+/// would also dim what is emissive or unlit, which exporters do not scale.
+fn dim(scene: &mut Scene) -> Result<Option<f32>> {
+    let Some(bounds) = camera::world_bounds(scene) else { return Ok(None) };
+    // A lamp in the midst of the model is judged by the light that it gives a fair part of it.
+    let nearest = (bounds.size().length() / 4.0).max(1.0);
+    let lux = |light: &Light| {
+        let metres = light.position.distance(bounds.center()).max(nearest);
+        let spread = if light.is_directional() { 1.0 } else { metres * metres };
+        light.color.max_element() * light.intensity / spread
+    };
+    let brightest = scene.iter().map(|(_, light)| lux(light)).fold(0.0, f32::max);
+    if brightest < BLINDING_LUX {
+        return Ok(None);
+    }
+    let divisor = brightest / SUN_LUX;
+    let lights: Vec<_> = scene.iter::<Light>().map(|(light, _)| light).collect();
+    lights.into_iter().try_for_each(|id| scene.edit(id, |light| light.intensity /= divisor))?;
+    Ok(Some(divisor))
 }
