@@ -1,0 +1,43 @@
+//! Holds the renderer and the queries to the lighting model, feature by feature, through the public
+//! API. Expected values come from formulas and brute force that share no code with the library.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod kit {
+    pub mod brute;
+    pub mod dice;
+    pub mod picture;
+    pub mod set;
+}
+
+mod zones {
+    mod blend;
+    mod classify;
+    mod haze;
+    mod queries;
+    mod textures;
+}
+
+mod mask {
+    mod explored;
+    mod ground_fog;
+    mod painter;
+    mod texels;
+}
+
+mod content {
+    mod blended;
+    mod lights;
+    mod local_shadows;
+    mod materials;
+    mod meshes;
+    mod output;
+    mod sun_shadows;
+}
+
+mod input {
+    mod bad;
+    mod limits;
+    mod odd;
+}

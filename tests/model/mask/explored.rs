@@ -1,0 +1,108 @@
+//! Fog of war: seen now, explored, and never seen.
+
+use zonelight::{
+    Explored, GroundFog, LightMask, Queries, Rect, Shape, TexelFormat, Texture, TextureId, Wall,
+    glam::{Vec2, Vec3},
+};
+
+use super::{painter::canvas, texels::masked_floor};
+use crate::kit::{
+    picture::{clearly, from_above, in_studio},
+    set::Set,
+};
+
+const BRIGHTNESS: f32 = 0.25;
+
+fn remember(set: &mut Set) -> TextureId {
+    let memory = set.put(Texture::blank([128; 2], TexelFormat::R8).unwrap());
+    let explored = Explored::new(memory, [32.0; 2]).with_brightness(BRIGHTNESS);
+    set.edit_mask(|mask| mask.explored = Some(explored)).unwrap();
+    memory
+}
+
+/// A scout who sees 5 m has walked from x = -8 to 8, with a wall along z = 2.
+fn after_a_walk() -> (Set, TextureId, Queries) {
+    let (mut set, mut queries) = (canvas(), Queries::new());
+    let memory = remember(&mut set);
+    set.put(Wall::new([-20.0, 2.0], [20.0, 2.0]));
+    let scout = set.put(Shape::circle([0.0; 2], 5.0).with_line_of_sight(true));
+    for step in -16..=16 {
+        set.edit(scout, |scout| scout.position.x = step as f32 / 2.0).unwrap();
+        // Asking in between must not lose what has changed.
+        assert_eq!(queries.of(&set).lit([step as f32 / 2.0, 0.0]), Some(1.0));
+        queries.explore(&mut set).unwrap();
+    }
+    (set, memory, queries)
+}
+
+#[test]
+fn explored_land_is_dim_and_clear_of_the_fog_that_hides_the_rest() {
+    let (mut set, ..) = after_a_walk();
+    set.edit_mask(|mask| mask.ground_fog = Some(GroundFog::new(Vec3::Z, 10.0, 2.0))).unwrap();
+    in_studio(|studio| {
+        studio.draw(&set, from_above([0.0; 2], 30.0), 80).assert(0.005, |pixel| {
+            clearly(pixel.xz(), 0.6, |point| {
+                let saw = |x: f32| point.y < 2.0 && point.distance(Vec2::X * x) < 5.0;
+                match (saw(8.0), saw(point.x.clamp(-8.0, 8.0))) {
+                    (true, _) => Vec3::ONE,
+                    (false, true) => Vec3::splat(BRIGHTNESS),
+                    (false, false) => Vec3::Z,
+                }
+            })
+        });
+    });
+}
+
+#[test]
+fn a_saved_map_loads_into_a_running_game_and_the_queries_agree() {
+    let (walked, memory, mut queries) = after_a_walk();
+    let saved = walked.get(memory).unwrap().bytes().to_vec();
+
+    let (mut set, camera) = (canvas(), from_above([-10.0, 0.0], 12.0));
+    let memory = remember(&mut set);
+    set.edit_mask(|mask| mask.explored.as_mut().unwrap().brightness = 1.0).unwrap();
+    in_studio(|studio| {
+        assert_eq!(studio.draw(&set, camera, 48).mean(), 0.0);
+        set.write_texture(memory, Rect::new([0; 2], [128; 2]), &saved).unwrap();
+        let (picture, query) = (studio.draw(&set, camera, 48), queries.of(&walked));
+        picture.assert(0.02, |pixel| Vec3::splat(query.explored(pixel.xz())));
+        assert!(picture.mean() > 0.3);
+    });
+}
+
+#[test]
+fn only_the_frontier_is_uploaded() {
+    let (mut set, _, mut queries) = after_a_walk();
+    in_studio(|studio| {
+        let mut uploaded = |set: &mut Set| {
+            // The shapes go first, so that only the explored map is left to count.
+            studio.offscreen.update(set).unwrap();
+            queries.explore(set).unwrap();
+            studio.offscreen.update(set).unwrap();
+            studio.stats().uploaded_bytes
+        };
+        assert_eq!(uploaded(&mut set), 0);
+        set.put(Shape::circle([0.0, -1.0], 1.0));
+        assert_eq!(uploaded(&mut set), 0);
+        set.put(Shape::circle([10.0, 10.0], 1.0));
+        assert!((1..=32 * 32).contains(&uploaded(&mut set)));
+    });
+}
+
+#[test]
+fn a_mask_written_by_hand_is_explored_too() {
+    let mut texture = None;
+    let mut set =
+        masked_floor(|set| LightMask::new(*texture.insert(set.map(8, 32.0, |_| 0.0)), [32.0; 2]));
+    let (memory, mut queries) = (remember(&mut set), Queries::new());
+    let mut explored_after = |set: &mut Set, red: f32| {
+        set.write_texture(texture.unwrap(), Rect::new([5, 1], [2, 2]), &[red; 4]).unwrap();
+        queries.explore(set).unwrap();
+        [[8.0, -8.0], [-8.0, 8.0]].map(|point| queries.of(set).explored(point))
+    };
+    assert_eq!(explored_after(&mut set, 0.0), [0.0, 0.0]);
+    assert_eq!(explored_after(&mut set, 1.0), [1.0, 0.0]);
+    assert_eq!(explored_after(&mut set, 0.0), [1.0, 0.0]);
+    set.replace(memory, Texture::blank([64; 2], TexelFormat::R8).unwrap()).unwrap();
+    assert_eq!(explored_after(&mut set, 0.0), [0.0, 0.0]);
+}
