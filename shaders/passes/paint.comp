@@ -81,14 +81,15 @@ vec4 polygon(vec4 x, vec4 z, uint first, uint count) {
     vec4 nearest = vec4(1e30), inside = vec4(-1.0);
     vec2 from = points[first + count - 1u];
     uint corner = 0u;
-    do {
+    while (corner < count) {
         vec2 to = points[first + corner], edge = to - from;
         nearest = min(nearest, squared_to_segment(x - from.x, z - from.y, edge));
         bvec4 straddles = notEqual(greaterThan(vec4(from.y), z), greaterThan(vec4(to.y), z));
         bvec4 left = equal(greaterThan(edge.x * (z - from.y), edge.y * (x - from.x)), bvec4(edge.y > 0.0));
         inside = mix(inside, mix(inside, -inside, left), straddles);
         from = to;
-    } while (++corner < count);
+        ZL_AGAIN_IF(++corner < count);
+    }
     return inside * sqrt(nearest);
 }
 

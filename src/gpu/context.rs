@@ -36,7 +36,7 @@ pub struct Context {
     pub largest_buffer: u64,
     pub kind: vk::PhysicalDeviceType,
     /// It is lavapipe before Mesa 24, which reads buffers and uniforms one lane at a time.
-    pub reads_by_lane: bool,
+    pub is_old_lavapipe: bool,
     pub anisotropy: bool,
     /// 0 if the queue has no timestamps.
     pub timestamp_bits: u32,
@@ -84,7 +84,7 @@ impl Context {
             limits: properties.limits,
             largest_buffer: properties_1_3.max_buffer_size,
             kind: properties.device_type,
-            reads_by_lane: properties.vendor_id == vk::VendorId::MESA.as_raw() as u32
+            is_old_lavapipe: properties.vendor_id == vk::VendorId::MESA.as_raw() as u32
                 && properties.device_type == vk::PhysicalDeviceType::CPU
                 && vk::api_version_major(properties.driver_version) < 24,
             anisotropy: desc.anisotropy,

@@ -7,8 +7,8 @@ use crate::error::Result;
 
 /// The `constant_id` of a pass's own `OPTIONS`.
 const OPTIONS_ID: u32 = 0;
-/// That of `ZL_TEXEL_READS`.
-const TEXEL_READS_ID: u32 = 2001;
+/// That of `ZL_OLD_LAVAPIPE`.
+const OLD_LAVAPIPE_ID: u32 = 2001;
 
 #[derive(Debug)]
 pub struct Program {
@@ -127,10 +127,11 @@ impl Program {
     ) -> Result<Owned<vk::Pipeline>> {
         profiling::scope!("build pipeline", self.name);
         formats.check(gpu)?;
-        let values = [variant.features, variant.options, gpu.reads_by_lane.into()];
-        let entries = [(crate::FEATURES_CONSTANT_ID, 0), (OPTIONS_ID, 4), (TEXEL_READS_ID, 8)].map(
-            |(constant_id, offset)| vk::SpecializationMapEntry { constant_id, offset, size: 4 },
-        );
+        let values = [variant.features, variant.options, gpu.is_old_lavapipe.into()];
+        let entries =
+            [(crate::FEATURES_CONSTANT_ID, 0), (OPTIONS_ID, 4), (OLD_LAVAPIPE_ID, 8)].map(
+                |(constant_id, offset)| vk::SpecializationMapEntry { constant_id, offset, size: 4 },
+            );
         let constants = vk::SpecializationInfo::default()
             .map_entries(&entries)
             .data(bytemuck::bytes_of(&values));

@@ -111,7 +111,7 @@ pub static OWN: [Program; 3] = [
 
 /// The one of [`OWN`] that suits a device.
 pub fn own(gpu: &Context, in_compute: bool) -> &'static Program {
-    &OWN[if in_compute { 1 } else { 2 * usize::from(gpu.reads_by_lane) }]
+    &OWN[if in_compute { 1 } else { 2 * usize::from(gpu.is_old_lavapipe) }]
 }
 
 /// The same over a host's.

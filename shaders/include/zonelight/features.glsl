@@ -7,9 +7,12 @@
 
 layout(constant_id = 2000) const uint ZL_FEATURES = 0xFFFFFFFFu;
 
+// The renderer sets this for its own shaders on lavapipe before Mesa 24. False is always right.
+layout(constant_id = 2001) const bool ZL_OLD_LAVAPIPE = false;
+
 #define ZL_USES(feature) ((ZL_FEATURES & (ZL_FEATURE_##feature)) != 0u)
 
-// Ends the body of a `while` loop of the same condition. Lavapipe before Mesa 23 runs a body once
+// Ends the body of a `while` loop of the same condition. Old lavapipe runs a body once
 // too often if the test is only at the top, and loses the results of lanes that leave early if it
 // is only at the bottom.
 #define ZL_AGAIN_IF(condition) if (!(condition)) break

@@ -7,8 +7,6 @@
 
 #include <zonelight/bindings.glsl>
 
-layout(constant_id = 2001) const bool ZL_TEXEL_READS = false;
-
 layout(set = ZL_SET, binding = 18) uniform usamplerBuffer zl_zone_texels;
 layout(set = ZL_SET, binding = 19) uniform usamplerBuffer zl_bucket_texels;
 layout(set = ZL_SET, binding = 20) uniform usamplerBuffer zl_entry_texels;
@@ -23,7 +21,7 @@ layout(set = ZL_SET, binding = 24) uniform usamplerBuffer zl_tile_texels;
 #define ZL_VEC3_UINT(row) uintBitsToFloat(ZL_ROW(row).xyz), ZL_ROW(row).w
 
 ZlZone zl_read_zone(uint number) {
-    if (!ZL_TEXEL_READS) return zl_zones[number];
+    if (!ZL_OLD_LAVAPIPE) return zl_zones[number];
     int first = 14 * int(number);
 #define ZL_TEXELS zl_zone_texels
     return ZlZone(ZL_VEC3_FLOAT(0), ZL_VEC3_FLOAT(1), ZL_ROW(2).xyz, ZL_ROW(2).w, ZL_VEC3_UINT(3),
@@ -33,7 +31,7 @@ ZlZone zl_read_zone(uint number) {
 }
 
 ZlLight zl_read_light(uint index) {
-    if (!ZL_TEXEL_READS) return zl_lights[index];
+    if (!ZL_OLD_LAVAPIPE) return zl_lights[index];
     int first = 5 * int(index);
 #define ZL_TEXELS zl_light_texels
     uvec4 reach = ZL_ROW(3), shadow = ZL_ROW(4);
@@ -44,7 +42,7 @@ ZlLight zl_read_light(uint index) {
 }
 
 ZlClassification zl_read_classification(uint object) {
-    if (!ZL_TEXEL_READS) return zl_classifications[object];
+    if (!ZL_OLD_LAVAPIPE) return zl_classifications[object];
     int first = 3 * int(object);
 #define ZL_TEXELS zl_classification_texels
     uvec4 found = ZL_ROW(0), own = ZL_ROW(1), layers = ZL_ROW(2);
@@ -57,31 +55,31 @@ ZlClassification zl_read_classification(uint object) {
 #undef ZL_VEC3_UINT
 
 ZlIndexHeader zl_read_index() {
-    if (!ZL_TEXEL_READS) return zl_index;
+    if (!ZL_OLD_LAVAPIPE) return zl_index;
     uvec4 row = texelFetch(zl_bucket_texels, 0);
     return ZlIndexHeader(row.x, row.y, row.z, row.w);
 }
 
 ZlBucket zl_read_bucket(uint bucket) {
-    if (!ZL_TEXEL_READS) return zl_buckets[bucket];
+    if (!ZL_OLD_LAVAPIPE) return zl_buckets[bucket];
     uvec4 row = texelFetch(zl_bucket_texels, int(bucket) + 1);
     return ZlBucket(row.x, row.y, row.z, row.w);
 }
 
 uint zl_read_entry(uint entry) {
-    return ZL_TEXEL_READS ? texelFetch(zl_entry_texels, int(entry >> 2))[entry & 3u] : zl_entries[entry];
+    return ZL_OLD_LAVAPIPE ? texelFetch(zl_entry_texels, int(entry >> 2))[entry & 3u] : zl_entries[entry];
 }
 
 vec4 zl_read_cell(uint cell) {
-    return ZL_TEXEL_READS ? uintBitsToFloat(texelFetch(zl_cell_texels, int(cell) + 1)) : zl_cells[cell];
+    return ZL_OLD_LAVAPIPE ? uintBitsToFloat(texelFetch(zl_cell_texels, int(cell) + 1)) : zl_cells[cell];
 }
 
 vec4 zl_read_horizon() {
-    return ZL_TEXEL_READS ? uintBitsToFloat(texelFetch(zl_cell_texels, 0)) : zl_horizon;
+    return ZL_OLD_LAVAPIPE ? uintBitsToFloat(texelFetch(zl_cell_texels, 0)) : zl_horizon;
 }
 
 uint zl_read_tile_word(uint word) {
-    return ZL_TEXEL_READS ? texelFetch(zl_tile_texels, int(word)).x : zl_tiles[word];
+    return ZL_OLD_LAVAPIPE ? texelFetch(zl_tile_texels, int(word)).x : zl_tiles[word];
 }
 
 #endif

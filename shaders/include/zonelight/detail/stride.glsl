@@ -15,6 +15,8 @@ const float ZL_THINNEST_STEP = 0.03;
 // A kink in a ramp that rises r a metre costs a step of s metres r * s * s / 4 metres of fog. This
 // is four times the opacity that one step may lose so; most lose none.
 const float ZL_KINK_ALLOWANCE = 0.1;
+// How finely the nearest billows are sampled, and how many billows away that has halved.
+const float ZL_SAMPLES_A_BILLOW = 8.0, ZL_NEAR_BILLOWS = 12.0;
 
 // What a ray may meet in one map's present cell.
 struct ZlOutlook {
@@ -33,9 +35,11 @@ struct ZlStride {
 
 ZlOutlook zl_outlook(ZlPlanar planar, vec3 offset, vec3 direction, bool surveyed) {
     vec2 velocity = direction.xz * planar.texels_per_metre, speed = max(abs(velocity), 1e-20);
-    ZlOutlook outlook = ZlOutlook(-ZL_ENDLESS, ZL_ENDLESS, length(direction.xz), ZL_ENDLESS, length(speed));
     bvec2 rising = greaterThan(velocity, vec2(0.0));
     vec2 place = zl_planar_place(planar, offset.xz);
+    // Past the edge and heading away, that axis changes nothing.
+    vec2 changing = vec2(greaterThan(mix(place, planar.last_place - place, rising), vec2(0.0)));
+    ZlOutlook outlook = ZlOutlook(-ZL_ENDLESS, ZL_ENDLESS, length(direction.xz * changing), ZL_ENDLESS, length(speed));
     bool even = false;
 
     if (surveyed && planar.cell_texels > 0.0) {
@@ -45,9 +49,7 @@ ZlOutlook zl_outlook(ZlPlanar planar, vec3 offset, vec3 direction, bool surveyed
         // The cells at the border run on for ever, as the edge's value does.
         vec2 wall = cell + vec2(rising), exits = abs(wall * planar.cell_texels - place) / speed;
         exits = mix(exits, vec2(ZL_ENDLESS), equal(wall, cells * vec2(rising)));
-        // Past the edge and heading away, that axis changes nothing.
-        vec2 ahead = mix(place, planar.last_place - place, rising);
-        vec2 rates = found.zw * speed * vec2(greaterThan(ahead, vec2(0.0)));
+        vec2 rates = found.zw * speed * changing;
         outlook.least = min(ends.x, ends.y);
         outlook.most = max(ends.x, ends.y);
         outlook.rate = abs(planar.scale) * (rates.x + rates.y);
@@ -94,7 +96,9 @@ ZlStride zl_height_stride(vec3 offset, vec3 direction, vec2 edges, float loss, b
     float linear = zl_linear_stride(1.5 * bend / max(width, 0.05), loss);
     if (ZL_USES(BILLOW) && fog.billow_height > 0.0) {
         wander += pace * ZL_BILLOW_SLOPE * fog.billow_height / fog.billow_size;
-        linear = min(linear, fog.billow_size / max(10.0 * pace, 1e-20));
+        // A billow needs fewer samples where little light gets through, and where it is far off.
+        float coarseness = sqrt(fog.density / loss) + length(offset) / (ZL_NEAR_BILLOWS * fog.billow_size);
+        linear = min(linear, fog.billow_size * min(coarseness, 4.0) / max(ZL_SAMPLES_A_BILLOW * pace, 1e-20));
     }
     float sink = max(wander - direction.y, 1e-20), climb = max(wander + direction.y, 1e-20);
     float over_cell = offset.y - (ground.most + fog.height + fog.billow_height);
