@@ -22,7 +22,8 @@ vec4 read_map(sampler2D map, uint option) {
 }
 
 vec4 base_color() {
-    return vec4(MATERIAL.color, MATERIAL.alpha) * vertex_color * clamp(read_map(color_map, OPTION_COLOR_MAP), 0.0, 1.0);
+    return vec4(MATERIAL.color, MATERIAL.alpha) * vertex_color
+         * clamp(read_map(color_map, OPTION_COLOR_MAP), 0.0, 1.0);
 }
 
 // Discard only once every map is read: it leaves a pixel's neighbours without derivatives.

@@ -26,17 +26,23 @@ vec3 neutral(vec3 color) {
     color -= least < 2.0 * F90 ? least - least * least / (4.0 * F90) : F90;
     float peak = max(max(color.r, max(color.g, color.b)), KNEE);
     float compressed = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
-    return mix(vec3(compressed), color * (compressed / peak), 1.0 / (DESATURATION * (peak - compressed) + 1.0));
+    return mix(vec3(compressed), color * (compressed / peak),
+               1.0 / (DESATURATION * (peak - compressed) + 1.0));
 }
 
 // Sobotka's AgX: inset the primaries, run a sigmoid over 16.5 stops, and outset them again.
 vec3 agx(vec3 color) {
-    const mat3 INSET = mat3(0.842479, 0.042328, 0.042376, 0.078434, 0.878469, 0.078434, 0.079224, 0.079166, 0.879143);
-    const mat3 OUTSET = mat3(1.196879, -0.052897, -0.052972, -0.098021, 1.151903, -0.098043, -0.099030, -0.098961, 1.151074);
+    const mat3 INSET = mat3(0.842479, 0.042328, 0.042376,
+                            0.078434, 0.878469, 0.078434,
+                            0.079224, 0.079166, 0.879143);
+    const mat3 OUTSET = mat3(1.196879, -0.052897, -0.052972,
+                             -0.098021, 1.151903, -0.098043,
+                             -0.099030, -0.098961, 1.151074);
     const float DARKEST_STOP = -12.47393, STOPS = 16.5;
     vec3 x = clamp((log2(max(INSET * color, 1e-10)) - DARKEST_STOP) / STOPS, 0.0, 1.0);
     // Wrensch's fit of the sigmoid.
-    vec3 curve = (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
+    vec3 curve =
+        (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
     return pow(clamp(OUTSET * max(curve, 0.0), 1e-20, 1.0), vec3(2.2));
 }
 
@@ -47,11 +53,13 @@ vec3 tonemap(vec3 color, Finish finish) {
 }
 
 vec3 to_srgb(vec3 color) {
-    return mix(1.055 * pow(max(color, 1e-3), vec3(1.0 / 2.4)) - 0.055, 12.92 * color, lessThan(color, vec3(0.0031308)));
+    return mix(1.055 * pow(max(color, 1e-3), vec3(1.0 / 2.4)) - 0.055, 12.92 * color,
+               lessThan(color, vec3(0.0031308)));
 }
 
 vec3 from_srgb(vec3 code) {
-    return mix(pow((max(code, 0.0) + 0.055) / 1.055, vec3(2.4)), code / 12.92, lessThan(code, vec3(0.04045)));
+    return mix(pow((max(code, 0.0) + 0.055) / 1.055, vec3(2.4)), code / 12.92,
+               lessThan(code, vec3(0.04045)));
 }
 
 // Just under half a step either way, so a value that the target holds exactly, as it does black,

@@ -17,7 +17,8 @@ struct Cone {
 Cone cone_of(vec2 first, vec2 end, vec2 depths) {
     mat4 rows = transpose(zl_view.clip_from_offset);
     vec4 ndc = vec4(first, end) / zl_view.size.xyxy * 2.0 - 1.0;
-    mat4 planes = mat4(rows[0] - ndc.x * rows[3], rows[1] - ndc.y * rows[3], ndc.z * rows[3] - rows[0], ndc.w * rows[3] - rows[1]);
+    mat4 planes = mat4(rows[0] - ndc.x * rows[3], rows[1] - ndc.y * rows[3],
+                       ndc.z * rows[3] - rows[0], ndc.w * rows[3] - rows[1]);
     for (int side = 0; side < 4; side++) planes[side] /= length(planes[side].xyz);
 
     vec2 middle = 0.5 * (first + end), reach = 0.5 * (end - first);
@@ -25,7 +26,8 @@ Cone cone_of(vec2 first, vec2 end, vec2 depths) {
     for (int face = 0; face < 2; face++) {
         vec3 across = zl_view.origin_dx + zl_view.direction_dx * depths[face];
         vec3 down = zl_view.origin_dy + zl_view.direction_dy * depths[face];
-        vec3 center = zl_view.origin + zl_view.direction * depths[face] + across * middle.x + down * middle.y;
+        vec3 center =
+            zl_view.origin + zl_view.direction * depths[face] + across * middle.x + down * middle.y;
         vec3 half_size = abs(across) * reach.x + abs(down) * reach.y;
         low = min(low, center - half_size);
         high = max(high, center + half_size);
@@ -45,7 +47,8 @@ bool light_reaches(Cone cone, uint index) {
 
     // Metres from the spot's cone to the middle of the box.
     float along = dot(to_box, light.direction), aside = length(to_box - light.direction * along);
-    float outside = aside * light.cos_outer - along * sqrt(max(1.0 - light.cos_outer * light.cos_outer, 0.0));
+    float outside =
+        aside * light.cos_outer - along * sqrt(max(1.0 - light.cos_outer * light.cos_outer, 0.0));
     return reaches && outside <= length(cone.half_size);
 }
 

@@ -18,7 +18,8 @@ vec3 hue(float turns) {
 
 // Steps of the golden ratio keep near numbers far apart in hue. The default zone is grey.
 vec3 zone_color(uint zone) {
-    return zone == 0u ? vec3(0.18) : mix(vec3(0.06), vec3(0.85), hue(float(zone * 40503u & 0xFFFFu) / 65536.0));
+    return zone == 0u ? vec3(0.18)
+                      : mix(vec3(0.06), vec3(0.85), hue(float(zone * 40503u & 0xFFFFu) / 65536.0));
 }
 
 // Black for none, then from blue for one to red for 32 or more.

@@ -30,18 +30,22 @@ vec3 read_normal(ivec2 pixel, ZlRay ray) {
     if ((resolve.normal_encoding & NORMAL_UNSIGNED) != 0u) stored = stored * 2.0 - 1.0;
     if ((resolve.normal_encoding & NORMAL_OCTAHEDRAL) != 0u) stored = zl_from_octahedral(stored.xy);
     vec4 turn = resolve.normal_rotation;
-    return zl_unit(stored + 2.0 * cross(turn.xyz, cross(turn.xyz, stored) + turn.w * stored), -ray.direction);
+    return zl_unit(stored + 2.0 * cross(turn.xyz, cross(turn.xyz, stored) + turn.w * stored),
+                   -ray.direction);
 }
 
 ZlSurface read_surface(ivec2 pixel, vec3 offset, ZlRay ray) {
     uvec4 channels = resolve.channels;
     uint index = ZL_NO_OBJECT;
-    if (channels.w != NO_CHANNEL) index = texelFetch(object, pixel + resolve.source_origin, 0)[channels.w & 3u];
-    ZlSurface surface = zl_surface(index, offset, read_normal(pixel, ray), clamp(fetch(color, pixel).rgb, 0.0, 1.0));
+    if (channels.w != NO_CHANNEL)
+        index = texelFetch(object, pixel + resolve.source_origin, 0)[channels.w & 3u];
+    ZlSurface surface = zl_surface(index, offset, read_normal(pixel, ray),
+                                   clamp(fetch(color, pixel).rgb, 0.0, 1.0));
     surface.roughness = read_share(roughness, pixel, channels.x, resolve.constants.x);
     surface.metallic = read_share(metallic, pixel, channels.y, resolve.constants.y);
     surface.specular = read_share(specular, pixel, channels.z, resolve.constants.z);
-    if (resolve.emissive_scale > 0.0) surface.emissive = max(fetch(emissive, pixel).rgb, 0.0) * resolve.emissive_scale;
+    if (resolve.emissive_scale > 0.0)
+        surface.emissive = max(fetch(emissive, pixel).rgb, 0.0) * resolve.emissive_scale;
     return surface;
 }
 

@@ -20,7 +20,8 @@ vec3 transform_point(Transform transform, vec3 point) {
 vec3 transform_normal(mat3 axes, vec3 normal) {
     vec3 size = abs(axes[0]) + abs(axes[1]) + abs(axes[2]);
     axes *= 1.0 / max(size.x + size.y + size.z, 1e-30);
-    mat3 cofactors = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+    mat3 cofactors =
+        mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
     vec3 turned = cofactors * normal;
     turned *= inversesqrt(max(dot(turned, turned), 1e-37));
     return dot(cofactors[0], axes[0]) < 0.0 ? -turned : turned;

@@ -28,7 +28,8 @@ vec3 mapped_normal(vec3 front, vec3 across, vec3 down) {
     x = zl_unit(x - front * dot(front, x), vec3(0.0));
     vec3 y = cross(front, x);
     y *= (given ? tangent.w : dot(y, against_v)) < 0.0 ? -1.0 : 1.0;
-    return (MATERIAL.flags & MATERIAL_NORMAL_MAP) != 0u ? zl_unit(mat3(x, y, front) * texel, front) : front;
+    return (MATERIAL.flags & MATERIAL_NORMAL_MAP) != 0u ? zl_unit(mat3(x, y, front) * texel, front)
+                                                        : front;
 }
 
 vec3 shading_normal() {
@@ -41,13 +42,18 @@ vec3 shading_normal() {
 
 ZlSurface material_surface(vec3 color) {
     ZlSurface surface = zl_surface(object_and_material.x, offset, shading_normal(), color);
-    vec4 metallic_roughness = clamp(read_map(metallic_roughness_map, OPTION_METALLIC_ROUGHNESS_MAP), 0.0, 1.0);
+    vec4 metallic_roughness =
+        clamp(read_map(metallic_roughness_map, OPTION_METALLIC_ROUGHNESS_MAP), 0.0, 1.0);
     surface.roughness = MATERIAL.roughness * metallic_roughness.g;
     surface.metallic = MATERIAL.metallic * metallic_roughness.b;
-    surface.specular = MATERIAL.specular * clamp(read_map(specular_map, OPTION_SPECULAR_MAP).a, 0.0, 1.0);
-    surface.specular_color = MATERIAL.specular_color * max(read_map(specular_color_map, OPTION_SPECULAR_COLOR_MAP).rgb, 0.0);
-    surface.emissive = MATERIAL.emissive * max(read_map(emissive_map, OPTION_EMISSIVE_MAP).rgb, 0.0);
-    surface.occlusion = mix(1.0, clamp(read_map(occlusion_map, OPTION_OCCLUSION_MAP).r, 0.0, 1.0), MATERIAL.occlusion_strength);
+    surface.specular =
+        MATERIAL.specular * clamp(read_map(specular_map, OPTION_SPECULAR_MAP).a, 0.0, 1.0);
+    surface.specular_color = MATERIAL.specular_color
+                           * max(read_map(specular_color_map, OPTION_SPECULAR_COLOR_MAP).rgb, 0.0);
+    surface.emissive =
+        MATERIAL.emissive * max(read_map(emissive_map, OPTION_EMISSIVE_MAP).rgb, 0.0);
+    surface.occlusion = mix(1.0, clamp(read_map(occlusion_map, OPTION_OCCLUSION_MAP).r, 0.0, 1.0),
+                            MATERIAL.occlusion_strength);
     surface.translucency = MATERIAL.translucency;
     surface.has_light_map = (MATERIAL.flags & MATERIAL_LIGHT_MAP) != 0u;
     surface.light_map = max(read_map(light_map, OPTION_LIGHT_MAP).rgb, 0.0);

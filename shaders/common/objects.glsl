@@ -87,9 +87,11 @@ vec3 translation(Transform transform) {
 // Rounds as the CPU's queries do.
 Solid solid_of(Transform transform, Object object) {
     mat3 axes = linear_part(transform);
-    precise vec3 offset = axes[0] * object.center.x + axes[1] * object.center.y + axes[2] * object.center.z;
+    precise vec3 offset =
+        axes[0] * object.center.x + axes[1] * object.center.y + axes[2] * object.center.z;
     vec3 half_size = object.half_size;
-    return Solid(translation(transform), offset, mat3(axes[0] * half_size.x, axes[1] * half_size.y, axes[2] * half_size.z));
+    return Solid(translation(transform), offset,
+                 mat3(axes[0] * half_size.x, axes[1] * half_size.y, axes[2] * half_size.z));
 }
 
 // Half the length of a box's shadow on `axis`.

@@ -22,8 +22,10 @@ void set_background(inout ZlSetting setting, ZlRay ray, vec3 point) {
     setting.fog = setting.dark_fog = ZlFog(0.0, color, zl_view.background_scatter);
     if (!ZL_USES(MASK)) return;
 
-    if ((zl_view.mask.flags & ZL_MASK_FOG_COLOR) != 0u) setting.dark_fog.color = zl_view.mask.fog_color;
-    float rise = max(ray.direction.y, min((point.y - zl_view.ground_level) / zl_view.far, 0.5 * HORIZON_FADE));
+    if ((zl_view.mask.flags & ZL_MASK_FOG_COLOR) != 0u)
+        setting.dark_fog.color = zl_view.mask.fog_color;
+    float rise = max(ray.direction.y,
+                     min((point.y - zl_view.ground_level) / zl_view.far, 0.5 * HORIZON_FADE));
     float above = smoothstep(0.0, HORIZON_FADE, rise);
     setting.mask.shown = mix(setting.mask.shown, zl_read_horizon().x, above);
     setting.mask.sun = mix(setting.mask.sun, zl_read_horizon().y, above);
@@ -36,28 +38,40 @@ uint lights_reaching(ZlSurface surface, ZlRay ray, uint light_mask) {
         ZlLight light = zl_read_light(zl_list_item(list, place));
         vec3 from_light = surface.offset - zl_offset(light.position);
         float metres = length(from_light);
-        bool shares = (light.light_mask & light_mask) != 0u && (light.view_mask & zl_view.view_mask) != 0u;
-        count += uint(shares && metres < light.range && dot(from_light, light.direction) >= light.cos_outer * metres);
+        bool shares =
+            (light.light_mask & light_mask) != 0u && (light.view_mask & zl_view.view_mask) != 0u;
+        count += uint(shares && metres < light.range
+                      && dot(from_light, light.direction) >= light.cos_outer * metres);
     }
     return count;
 }
 
 vec3 debug_color(ZlSurface surface, ZlRay ray, ZlSetting setting, ZlAirPath path, bool background) {
-    float solid = float(!background), relief = solid * (0.55 - 0.45 * dot(surface.normal, ray.direction));
+    float solid = float(!background),
+          relief = solid * (0.55 - 0.45 * dot(surface.normal, ray.direction));
     float seen = zl_through_fog(ZlLit(vec3(1.0), vec3(1.0)), setting).g;
-    float near = max(zl_view.near, 1e-3 * zl_view.far), depth = dot(surface.offset, zl_view.forward);
+    float near = max(zl_view.near, 1e-3 * zl_view.far),
+          depth = dot(surface.offset, zl_view.forward);
     ZlLayers layers = setting.place.layers;
     switch (resolve.debug_view) {
     case VIEW_ZONES:
-        return relief * (mat4x3(zone_color(zl_or_fallback(layers.zones.x)), zone_color(zl_or_fallback(layers.zones.y)),
-                                zone_color(zl_or_fallback(layers.zones.z)), zone_color(zl_or_fallback(layers.zones.w))) * layers.weights);
+        return relief
+             * (mat4x3(zone_color(zl_or_fallback(layers.zones.x)),
+                       zone_color(zl_or_fallback(layers.zones.y)),
+                       zone_color(zl_or_fallback(layers.zones.z)),
+                       zone_color(zl_or_fallback(layers.zones.w)))
+                * layers.weights);
     case VIEW_MASK: return vec3(solid * setting.mask.shown);
     case VIEW_FOG: return 1.0 - seen * min(path.air.transmittance + path.ground_fog, 1.0);
     case VIEW_GROUND_FOG: return vec3(path.ground_fog);
     case VIEW_ALBEDO: return solid * surface.albedo;
     case VIEW_NORMALS: return solid * from_srgb(surface.normal * 0.5 + 0.5);
-    case VIEW_DEPTH: return solid * from_srgb(vec3(1.0 - log(max(depth / near, 1.0)) / log(zl_view.far / near + 1.0)));
-    default: return relief * max(count_color(lights_reaching(surface, ray, setting.place.light_mask)), 0.02);
+    case VIEW_DEPTH:
+        return solid
+             * from_srgb(vec3(1.0 - log(max(depth / near, 1.0)) / log(zl_view.far / near + 1.0)));
+    default:
+        return relief
+             * max(count_color(lights_reaching(surface, ray, setting.place.light_mask)), 0.02);
     }
 }
 
@@ -69,7 +83,8 @@ vec4 resolve_pixel(ivec2 pixel) {
     bool background = z == zl_view.cleared_depth;
     float metres = (background ? zl_view.far : zl_view_depth(z)) * ray.metres_per_depth;
 
-    ZlSurface surface = zl_surface(ZL_NO_OBJECT, background_point(ray), vec3(0.0, 1.0, 0.0), vec3(0.0));
+    ZlSurface surface =
+        zl_surface(ZL_NO_OBJECT, background_point(ray), vec3(0.0, 1.0, 0.0), vec3(0.0));
     if (!background) surface = read_surface(pixel, ray.origin + ray.direction * metres, ray);
     ZlSetting setting = zl_bare_setting(surface, ray);
     vec3 color = vec3(0.0);
@@ -87,6 +102,7 @@ vec4 resolve_pixel(ivec2 pixel) {
     if (ZL_USES(AIR_ZONES) && path.dropped) atomicAdd(counters.haze_dropped, 1u);
     color = (color + zl_fog_color(setting, ray)) * path.air.transmittance + path.air.color;
     color = tonemap(clamp(color * zl_view.exposure, 0.0, ZL_BRIGHTEST), resolve.finish);
-    if (WITH(DEBUG_VIEW) && resolve.debug_view != VIEW_FINAL) color = debug_color(surface, ray, setting, path, background);
+    if (WITH(DEBUG_VIEW) && resolve.debug_view != VIEW_FINAL)
+        color = debug_color(surface, ray, setting, path, background);
     return encode(color, vec2(pixel), resolve.finish);
 }

@@ -25,11 +25,14 @@ layout(set = 1, binding = 3) readonly buffer Joints { Transform joints[]; };
 
 Transform skin(Drawable drawable) {
     Influence influence = influences[gl_VertexIndex + drawable.influence_offset];
-    uvec4 places = drawable.first_joint + (influence.joints.xxyy >> uvec4(0u, 16u, 0u, 16u) & 0xFFFFu);
+    uvec4 places =
+        drawable.first_joint + (influence.joints.xxyy >> uvec4(0u, 16u, 0u, 16u) & 0xFFFFu);
     vec4 weights = vec4(unpackUnorm2x16(influence.weights.x), unpackUnorm2x16(influence.weights.y));
     weights /= dot(weights, vec4(1.0));
-    Transform a = joints[places.x], b = joints[places.y], c = joints[places.z], d = joints[places.w];
-    return Transform(mat4(a.x, b.x, c.x, d.x) * weights, mat4(a.y, b.y, c.y, d.y) * weights, mat4(a.z, b.z, c.z, d.z) * weights);
+    Transform a = joints[places.x], b = joints[places.y], c = joints[places.z],
+              d = joints[places.w];
+    return Transform(mat4(a.x, b.x, c.x, d.x) * weights, mat4(a.y, b.y, c.y, d.y) * weights,
+                     mat4(a.z, b.z, c.z, d.z) * weights);
 }
 
 // Here, and not for each pixel: lavapipe reads no buffer for the pixels that only lend derivatives,
@@ -37,7 +40,8 @@ Transform skin(Drawable drawable) {
 vec2 place_map(uint material, int map) {
     if ((OPTIONS & 1u << map) == 0u) return vec2(0.0);
     MapPlacing placing = materials[material].maps[map];
-    return mat2(placing.matrix) * (placing.uv_set == 0u ? vertex_uvs.xy : vertex_uvs.zw) + placing.translation;
+    return mat2(placing.matrix) * (placing.uv_set == 0u ? vertex_uvs.xy : vertex_uvs.zw)
+         + placing.translation;
 }
 
 // Gives its offset from the view's origin, and the linear part of what took it there.

@@ -2,5 +2,6 @@
 layout(local_size_x = 64) in;
 
 uint thread_index() {
-    return gl_GlobalInvocationID.y * gl_NumWorkGroups.x * gl_WorkGroupSize.x + gl_GlobalInvocationID.x;
+    return gl_GlobalInvocationID.y * gl_NumWorkGroups.x * gl_WorkGroupSize.x
+         + gl_GlobalInvocationID.x;
 }

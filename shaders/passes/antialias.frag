@@ -26,20 +26,29 @@ float brightness_of(ivec2 pixel, ivec2 last) {
 }
 
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord.xy) - constants.finish.origin, last = textureSize(picture, 0) - 1;
+    ivec2 pixel = ivec2(gl_FragCoord.xy) - constants.finish.origin,
+          last = textureSize(picture, 0) - 1;
     vec3 color = texelFetch(picture, pixel, 0).rgb;
     float own = brightness(color);
-    vec4 beside = vec4(brightness_of(pixel - ivec2(1, 0), last), brightness_of(pixel + ivec2(1, 0), last),
-                       brightness_of(pixel - ivec2(0, 1), last), brightness_of(pixel + ivec2(0, 1), last));
+    vec4 beside =
+        vec4(brightness_of(pixel - ivec2(1, 0), last), brightness_of(pixel + ivec2(1, 0), last),
+             brightness_of(pixel - ivec2(0, 1), last), brightness_of(pixel + ivec2(0, 1), last));
     vec4 steps = abs(beside - own);
     float contrast = max(max(steps.x, steps.y), max(steps.z, steps.w));
 
     if (contrast > max(LEAST_CONTRAST, LEAST_RELATIVE_CONTRAST * own)) {
-        vec4 corners = vec4(brightness_of(pixel + ivec2(-1, -1), last), brightness_of(pixel + ivec2(1, -1), last),
-                            brightness_of(pixel + ivec2(-1, 1), last), brightness_of(pixel + ivec2(1, 1), last));
+        vec4 corners = vec4(
+            brightness_of(pixel + ivec2(-1, -1), last), brightness_of(pixel + ivec2(1, -1), last),
+            brightness_of(pixel + ivec2(-1, 1), last), brightness_of(pixel + ivec2(1, 1), last));
         // The edge runs along the axis that bends less.
-        float bend_x = dot(abs(vec3(corners.x + corners.y, beside.x + beside.y, corners.z + corners.w) - 2.0 * vec3(beside.z, own, beside.w)), vec3(1, 2, 1));
-        float bend_y = dot(abs(vec3(corners.x + corners.z, beside.z + beside.w, corners.y + corners.w) - 2.0 * vec3(beside.x, own, beside.y)), vec3(1, 2, 1));
+        float bend_x =
+            dot(abs(vec3(corners.x + corners.y, beside.x + beside.y, corners.z + corners.w)
+                    - 2.0 * vec3(beside.z, own, beside.w)),
+                vec3(1, 2, 1));
+        float bend_y =
+            dot(abs(vec3(corners.x + corners.z, beside.z + beside.w, corners.y + corners.w)
+                    - 2.0 * vec3(beside.x, own, beside.y)),
+                vec3(1, 2, 1));
         bool level = bend_y >= bend_x;
         vec2 along = level ? vec2(1, 0) : vec2(0, 1), sides = level ? steps.zw : steps.xy;
         ivec2 across = ivec2(along.yx) * (sides.x > sides.y ? -1 : 1);
@@ -51,23 +60,29 @@ void main() {
         vec2 reach = vec2(0.0), change = vec2(0.0), open = vec2(tolerance > 0.0);
         while (open != vec2(0.0)) {
             reach += open * (1.0 + floor(reach / 3.0));
-            change = vec2(brightness(textureLod(picture, (seam - along * reach.x) * texel, 0.0).rgb),
-                          brightness(textureLod(picture, (seam + along * reach.y) * texel, 0.0).rgb)) - middle;
-            open = vec2(lessThan(abs(change), vec2(tolerance))) * vec2(lessThan(reach, vec2(LONGEST_EDGE)));
+            change =
+                vec2(brightness(textureLod(picture, (seam - along * reach.x) * texel, 0.0).rgb),
+                     brightness(textureLod(picture, (seam + along * reach.y) * texel, 0.0).rgb))
+                - middle;
+            open = vec2(lessThan(abs(change), vec2(tolerance)))
+                 * vec2(lessThan(reach, vec2(LONGEST_EDGE)));
             ZL_AGAIN_IF(open != vec2(0.0));
         }
 
-        // The line cuts into this row only if, at its nearer end, both rows take the other's colour.
+        // The line cuts into this row only if, at its nearer end, both rows take the other's
+        // colour.
         float end = reach.x < reach.y ? change.x : change.y;
         bool cut = abs(end) >= tolerance && (end < 0.0) != (own < middle);
         // At a true corner the next row in ends there too, and there is no stair to smooth.
         vec2 within = seam + along * (reach.x < reach.y ? -reach.x : reach.y) - 1.5 * vec2(across);
-        bool ends_too = abs(brightness(textureLod(picture, within * texel, 0.0).rgb) - own) > 2.0 * tolerance;
+        bool ends_too =
+            abs(brightness(textureLod(picture, within * texel, 0.0).rgb) - own) > 2.0 * tolerance;
         cut = cut && !(ends_too && min(sides.x, sides.y) < tolerance);
         float covered = cut ? 0.5 - (min(reach.x, reach.y) - 0.5) / (reach.x + reach.y - 1.0) : 0.0;
         // A speck or a diagonal has no run to follow, and is softened by how far it stands out
         // beyond the third that a straight edge does.
-        float alone = min(abs((2.0 * dot(beside, vec4(1.0)) + dot(corners, vec4(1.0))) / 12.0 - own) / contrast, 1.0);
+        float around = (2.0 * dot(beside, vec4(1.0)) + dot(corners, vec4(1.0))) / 12.0;
+        float alone = min(abs(around - own) / contrast, 1.0);
         color = mix(color, other, max(covered, min(1.5 * alone - 0.5, 0.5)));
     }
     target = encode(color, vec2(pixel), constants.finish);

@@ -59,14 +59,17 @@ void main() {
     ZlBins bins = zl_view.bins;
     uvec2 tile = gl_GlobalInvocationID.xy, words = group_words();
     if (any(greaterThanEqual(tile, bins.tiles))) return;
-    vec2 first = vec2(tile * bins.tile_pixels), end = min(first + float(bins.tile_pixels), zl_view.size);
+    vec2 first = vec2(tile * bins.tile_pixels),
+         end = min(first + float(bins.tile_pixels), zl_view.size);
     vec3 depths = bin.tight != 0u ? tile_depths(first, end) : vec3(0.0, zl_view.far, 1.0);
 
     uint start = bin.tight * bins.tight_start + (tile.y * bins.tiles.x + tile.x) * bins.stride;
     uint first_word = (gl_WorkGroupID.y * bins.groups.x + gl_WorkGroupID.x) * (words.x + words.y);
     Cone cone = cone_of(first, end, depths.xy);
-    write_list(start, bins.light_capacity, first_word, depths.x <= depths.y ? words.x : 0u, cone, true);
+    write_list(start, bins.light_capacity, first_word, depths.x <= depths.y ? words.x : 0u, cone,
+               true);
     if (!ZL_USES(AIR_ZONES)) return;
     if (depths.z != 0.0) cone.depths.y = zl_view.far;
-    write_list(start + 1u + bins.light_capacity, bins.air_capacity, first_word + words.x, words.y, cone, false);
+    write_list(start + 1u + bins.light_capacity, bins.air_capacity, first_word + words.x, words.y,
+               cone, false);
 }

@@ -24,7 +24,9 @@ layout(set = 0, binding = 3) readonly buffer Transforms { Transform transforms[]
 layout(set = 0, binding = 4) readonly buffer Objects { Object objects[]; };
 layout(set = 0, binding = 5) readonly buffer HostBounds { ZlBounds host_bounds[]; };
 layout(set = 0, binding = 6) readonly buffer List { uint list[]; };
-layout(set = 0, binding = 7) writeonly buffer Classifications { ZlClassification classifications[]; };
+layout(set = 0, binding = 7) writeonly buffer Classifications {
+    ZlClassification classifications[];
+};
 layout(set = 0, binding = 8) buffer CountersBlock { Counters counters; };
 
 layout(push_constant) uniform ClassifyConstants {
@@ -63,8 +65,12 @@ bool touches(ZlZone zone, Solid solid) {
 
     bool apart = false;
 #define APART_ALONG(axis) apart = apart || separates(axis, to_min, to_max, edges)
-#define APART_ACROSS(i, j) APART_ALONG(own[i]); APART_ALONG(cross(edges[i], edges[j])); \
-    APART_ALONG(cross(own[i], edges[0])); APART_ALONG(cross(own[i], edges[1])); APART_ALONG(cross(own[i], edges[2]))
+#define APART_ACROSS(i, j) \
+    APART_ALONG(own[i]); \
+    APART_ALONG(cross(edges[i], edges[j])); \
+    APART_ALONG(cross(own[i], edges[0])); \
+    APART_ALONG(cross(own[i], edges[1])); \
+    APART_ALONG(cross(own[i], edges[2]))
     APART_ACROSS(0, 1);
     APART_ACROSS(1, 2);
     APART_ACROSS(2, 0);
@@ -73,7 +79,8 @@ bool touches(ZlZone zone, Solid solid) {
 
 void try_touch(uint number, Solid solid, uint zone_mask, inout ZlHit best) {
     ZlZone zone = zl_zones[number];
-    if ((zone.zone_mask & zone_mask) != 0u && zl_outranks(zone.rank, best.rank) && touches(zone, solid)) {
+    if ((zone.zone_mask & zone_mask) != 0u && zl_outranks(zone.rank, best.rank)
+        && touches(zone, solid)) {
         best = ZlHit(number, zone.rank, 1.0, true);
     }
 }
@@ -81,12 +88,14 @@ void try_touch(uint number, Solid solid, uint zone_mask, inout ZlHit best) {
 uint best_touched(Solid solid, vec3 low, vec3 high, uint zone_mask) {
     float cells = 0.0;
     for (uint levels = zl_index.levels; levels != 0u; levels &= levels - 1u) {
-        vec3 span = vec3(zl_cell(high, findLSB(levels))) - vec3(zl_cell(low, findLSB(levels))) + 1.0;
+        vec3 span =
+            vec3(zl_cell(high, findLSB(levels))) - vec3(zl_cell(low, findLSB(levels))) + 1.0;
         cells += span.x * span.y * span.z;
     }
     ZlHit best = ZL_NO_HIT;
     if (cells > min(MOST_CELLS, float(classify.zone_count))) {
-        for (uint number = 1u; number < classify.zone_count; number++) try_touch(number, solid, zone_mask, best);
+        for (uint number = 1u; number < classify.zone_count; number++)
+            try_touch(number, solid, zone_mask, best);
         return best.zone;
     }
     for (uint levels = zl_index.levels; levels != 0u; levels &= levels - 1u) {
@@ -95,7 +104,8 @@ uint best_touched(Solid solid, vec3 low, vec3 high, uint zone_mask) {
         for (int cell = 0; cell < span.x * span.y * span.z; cell++) {
             ivec3 within = ivec3(cell % span.x, cell / span.x % span.y, cell / (span.x * span.y));
             ZlBucket bucket = zl_buckets[zl_bucket(level, first + within)];
-            for (uint entry = 0u; entry < bucket.count; entry++) try_touch(zl_entries[bucket.first + entry], solid, zone_mask, best);
+            for (uint entry = 0u; entry < bucket.count; entry++)
+                try_touch(zl_entries[bucket.first + entry], solid, zone_mask, best);
         }
     }
     return best.zone;
@@ -106,7 +116,8 @@ bool is_stamped(vec3 world) {
     bool stamped = false;
     for (uint levels = zl_index.changed_levels; levels != 0u; levels &= levels - 1u) {
         int level = findLSB(levels);
-        stamped = stamped || zl_buckets[zl_bucket(level, zl_cell(world, level))].epoch == zl_index.epoch;
+        stamped =
+            stamped || zl_buckets[zl_bucket(level, zl_cell(world, level))].epoch == zl_index.epoch;
     }
     return stamped;
 }
@@ -119,7 +130,8 @@ void main() {
     Solid solid;
     if (WANTS(HOST_BOUNDS)) {
         ZlBounds bounds = host_bounds[index];
-        object = Object(vec3(0.0), bounds.zoning, vec3(0.0), bounds.zone_mask, bounds.light_mask, bounds.shadow_mask, 0u, 0u);
+        object = Object(vec3(0.0), bounds.zoning, vec3(0.0), bounds.zone_mask, bounds.light_mask,
+                        bounds.shadow_mask, 0u, 0u);
         solid = Solid(bounds.center, vec3(0.0), mat3(bounds.half_x, bounds.half_y, bounds.half_z));
     } else {
         object = objects[index];
@@ -131,7 +143,8 @@ void main() {
     bool by_touch = WITH(TOUCH) && object.zoning == ZL_ZONING_TOUCH;
 
     if (WANTS(SWEEP)) {
-        bool near = all(lessThanEqual(low, classify.disturbed_max)) && all(greaterThanEqual(high, classify.disturbed_min));
+        bool near = all(lessThanEqual(low, classify.disturbed_max))
+                 && all(greaterThanEqual(high, classify.disturbed_min));
         if (object.pin == 0u && !(near && (by_touch || is_stamped(center)))) return;
         atomicAdd(counters.swept, 1u);
     }
@@ -141,7 +154,8 @@ void main() {
     uint zone = object.pin;
     if (!pinned && by_touch) zone = best_touched(solid, low, high, object.zone_mask);
     ZlLayers layers = zl_one_layer(zone);
-    if (!pinned && !by_touch) zone = zl_find_zones(solid.anchor, solid.offset, object.zone_mask, layers);
+    if (!pinned && !by_touch)
+        zone = zl_find_zones(solid.anchor, solid.offset, object.zone_mask, layers);
 
     classifications[index] = ZlClassification(
         zone,

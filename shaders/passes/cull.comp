@@ -102,5 +102,6 @@ void main() {
     instances[instance].transform.x = vec4(transform.x.xyz, from_origin.x);
     instances[instance].transform.y = vec4(transform.y.xyz, from_origin.y);
     instances[instance].transform.z = vec4(transform.z.xyz, from_origin.z);
-    instances[instance].texel = materials[drawable.material].texel | uvec4(0u, drawable.material, index, 0u);
+    instances[instance].texel =
+        materials[drawable.material].texel | uvec4(0u, drawable.material, index, 0u);
 }

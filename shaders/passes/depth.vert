@@ -4,5 +4,6 @@
 #include "../common/instance.glsl"
 
 void main() {
-    gl_Position = draw.clip_from_offset * vec4(transform_point(instance_transform(), position), 1.0);
+    gl_Position =
+        draw.clip_from_offset * vec4(transform_point(instance_transform(), position), 1.0);
 }

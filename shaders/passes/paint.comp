@@ -85,7 +85,8 @@ vec4 polygon(vec4 x, vec4 z, uint first, uint count) {
         vec2 to = points[first + corner], edge = to - from;
         nearest = min(nearest, squared_to_segment(x - from.x, z - from.y, edge));
         bvec4 straddles = notEqual(greaterThan(vec4(from.y), z), greaterThan(vec4(to.y), z));
-        bvec4 left = equal(greaterThan(edge.x * (z - from.y), edge.y * (x - from.x)), bvec4(edge.y > 0.0));
+        bvec4 left =
+            equal(greaterThan(edge.x * (z - from.y), edge.y * (x - from.x)), bvec4(edge.y > 0.0));
         inside = mix(inside, mix(inside, -inside, left), straddles);
         from = to;
         ZL_AGAIN_IF(++corner < count);
@@ -106,7 +107,8 @@ vec4 outline(PaintShape shape, vec4 x, vec4 z) {
         bvec4 outside = greaterThan(shape.extent.x * aside, shape.extent.y * along);
         return mix(min(shape.radius - lengths(x, z), to_edge), -to_edge, outside);
     }
-    if (WITH(POLYGONS) && shape.kind == SHAPE_POLYGON) return polygon(x, z, shape.first_point, shape.corners & 0xFFFFu);
+    if (WITH(POLYGONS) && shape.kind == SHAPE_POLYGON)
+        return polygon(x, z, shape.first_point, shape.corners & 0xFFFFu);
     return shape.radius - sqrt(squared_to_segment(x, z, shape.extent));
 }
 
@@ -115,10 +117,12 @@ vec4 shape_distance(PaintShape shape, vec4 x, vec4 z, out vec4 uncut) {
     x -= shape.position.x;
     z -= shape.position.y;
     vec2 turn = shape.unturn;
-    vec4 own = WITH(OUTLINES) ? outline(shape, turn.x * x - turn.y * z, turn.y * x + turn.x * z) : shape.radius - lengths(x, z);
+    vec4 own = WITH(OUTLINES) ? outline(shape, turn.x * x - turn.y * z, turn.y * x + turn.x * z)
+                              : shape.radius - lengths(x, z);
     uncut = own;
     if (WITH(POLYGONS) && shape.corners > 0xFFFFu) {
-        own = min(own, polygon(x, z, shape.first_point + (shape.corners & 0xFFFFu), shape.corners >> 16));
+        own = min(
+            own, polygon(x, z, shape.first_point + (shape.corners & 0xFFFFu), shape.corners >> 16));
     }
     return own;
 }
@@ -134,22 +138,27 @@ vec4 x_of(Quad quad) { return (vec4(quad.column) + 0.5) * paint.texel.x; }
 vec4 z_of(Quad quad) { return (vec4(quad.rows) + 0.5) * paint.texel.y; }
 
 Quad begin_quad(ivec2 first) {
-    Quad quad = Quad(first.x, first.y + ivec4(0, 2, 4, 6), mat4(vec4(-1e9), vec4(0.0), vec4(0.0), vec4(0.0)));
+    Quad quad = Quad(first.x, first.y + ivec4(0, 2, 4, 6),
+                     mat4(vec4(-1e9), vec4(0.0), vec4(0.0), vec4(0.0)));
     if (!WITH(TEXTURE) || paint.underlay.scale == 0.0) return quad;
     for (int texel = 0; texel < 4; texel++) {
-        ZlPlanarSample under = zl_planar_sample(underlay, paint.underlay, vec2(x_of(quad)[texel], z_of(quad)[texel]), true);
+        ZlPlanarSample under = zl_planar_sample(underlay, paint.underlay,
+                                                vec2(x_of(quad)[texel], z_of(quad)[texel]), true);
         vec4 channels = vec4(under.value, under.color * paint.underlay_color);
-        for (int channel = 0; channel < 4; channel++) quad.painted[channel][texel] = channels[channel];
+        for (int channel = 0; channel < 4; channel++)
+            quad.painted[channel][texel] = channels[channel];
     }
     return quad;
 }
 
 void draw(inout Quad quad, PaintShape shape) {
-    vec4 uncut, own = shape_distance(shape, x_of(quad), z_of(quad), uncut), before = shape.sign * quad.painted[0];
+    vec4 uncut, own = shape_distance(shape, x_of(quad), z_of(quad), uncut),
+                before = shape.sign * quad.painted[0];
     vec4 overlap = max(shape.smoothing - abs(before - own), 0.0);
     vec4 joined = max(before, own) + overlap * overlap * (1.0 / max(4.0 * shape.smoothing, 1e-20));
     // Ignoring it exactly here makes the result independent of how shapes were binned.
-    quad.painted[0] = mix(shape.sign * joined, quad.painted[0], lessThan(own, vec4(-paint.reach - shape.smoothing)));
+    quad.painted[0] = mix(shape.sign * joined, quad.painted[0],
+                          lessThan(own, vec4(-paint.reach - shape.smoothing)));
 
     // A smooth join swells the line by up to a quarter of its width.
     float outside = 0.25 * shape.smoothing + paint.spill, fade = paint.spill - paint.edge;
@@ -158,17 +167,20 @@ void draw(inout Quad quad, PaintShape shape) {
     if (WITH(POLYGONS)) t = min(t, (own + outside) * (1.0 / fade));
     t = clamp(t, 0.0, 1.0);
     for (int channel = 0; channel < 3; channel++) {
-        quad.painted[channel + 1] = max(quad.painted[channel + 1], t * t * (3.0 - 2.0 * t) * shape.color[channel]);
+        quad.painted[channel + 1] =
+            max(quad.painted[channel + 1], t * t * (3.0 - 2.0 * t) * shape.color[channel]);
     }
 }
 
 void store(Quad quad, ivec2 size) {
     quad.painted[0] = clamp(quad.painted[0], -paint.reach, paint.reach);
     mat4 texels = transpose(quad.painted);
-#define STORE(texel) { \
+#define STORE(texel) \
+    { \
         ivec2 at = ivec2(quad.column, quad.rows[texel]), shifted = at + paint.shift; \
         shifted = mix(shifted, shifted - size, greaterThanEqual(shifted, size)); \
-        if (all(lessThan(at, size))) imageStore(canvas, shifted, clamp(texels[texel], -65000.0, 65000.0)); \
+        if (all(lessThan(at, size))) \
+            imageStore(canvas, shifted, clamp(texels[texel], -65000.0, 65000.0)); \
     }
     STORE(0) STORE(1) STORE(2) STORE(3)
 }

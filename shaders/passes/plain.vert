@@ -13,5 +13,6 @@ layout(location = 1) out vec3 normal;
 void main() {
     texel = instance_texel;
     normal = transform_normal(linear_part(instance_transform()), vertex_normal);
-    gl_Position = draw.clip_from_offset * vec4(transform_point(instance_transform(), position), 1.0);
+    gl_Position =
+        draw.clip_from_offset * vec4(transform_point(instance_transform(), position), 1.0);
 }

@@ -23,13 +23,16 @@ vec3 face_direction(uint face, vec2 at) {
 
 // About +z, with its probability a steradian in w.
 vec4 sample_direction(uint index) {
-    float u = (float(index) + 0.5) / float(prefilter.samples), angle = 2.0 * ZL_PI * fract(float(index) * 0.618034);
+    float u = (float(index) + 0.5) / float(prefilter.samples),
+          angle = 2.0 * ZL_PI * fract(float(index) * 0.618034);
     vec2 around = vec2(cos(angle), sin(angle));
-    if (prefilter.roughness < 0.0) return vec4(around * sqrt(u), sqrt(1.0 - u), sqrt(1.0 - u) / ZL_PI);
+    if (prefilter.roughness < 0.0)
+        return vec4(around * sqrt(u), sqrt(1.0 - u), sqrt(1.0 - u) / ZL_PI);
 
     // GGX half vectors, with the eye on the normal.
     float alpha_squared = pow(prefilter.roughness, 4.0);
-    float cos_squared = (1.0 - u) / (1.0 - u + alpha_squared * u), spread = mix(1.0, alpha_squared, cos_squared);
+    float cos_squared = (1.0 - u) / (1.0 - u + alpha_squared * u),
+          spread = mix(1.0, alpha_squared, cos_squared);
     vec2 aside = around * 2.0 * sqrt(cos_squared * (1.0 - cos_squared));
     return vec4(aside, 2.0 * cos_squared - 1.0, alpha_squared / (4.0 * ZL_PI * spread * spread));
 }
@@ -47,7 +50,8 @@ void main() {
     for (uint index = 0u; index < prefilter.samples && prefilter.samples > 1u; index++) {
         vec4 way = sample_direction(index);
         // Each sample reads the mip whose texels are as wide as the gap to the next sample.
-        float texels = 6.0 * source_side * source_side / (4.0 * ZL_PI * float(prefilter.samples) * way.w);
+        float texels =
+            6.0 * source_side * source_side / (4.0 * ZL_PI * float(prefilter.samples) * way.w);
         float weight = prefilter.roughness < 0.0 ? 1.0 : max(way.z, 0.0);
         sum += weight * textureLod(source, axes * way.xyz, max(0.5 * log2(texels) + 0.5, finest));
         total += weight;

@@ -38,7 +38,8 @@ void main() {
             if (planar.last_place.y == 0.0) reds = reds.xyxy;
             vec4 steps = abs(reds.ywzw - reds.xzxy);
             vec2 least = min(reds.xy, reds.zw), most = max(reds.xy, reds.zw);
-            bounds = widened(bounds, vec4(min(least.x, least.y), max(most.x, most.y), max(steps.xz, steps.yw)));
+            bounds = widened(
+                bounds, vec4(min(least.x, least.y), max(most.x, most.y), max(steps.xz, steps.yw)));
         }
     }
     found[gl_LocalInvocationIndex] = bounds;

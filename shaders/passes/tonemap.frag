@@ -19,6 +19,8 @@ layout(location = 0) out vec4 target;
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy) - constants.finish.origin;
     vec3 color = min(texelFetch(light, pixel, 0).rgb, 65000.0);
-    if (WITH(BLOOM)) color = mix(color, textureLod(bloom, (vec2(pixel) + 0.5) * constants.texel, 0.0).rgb, constants.bloom);
+    if (WITH(BLOOM))
+        color = mix(color, textureLod(bloom, (vec2(pixel) + 0.5) * constants.texel, 0.0).rgb,
+                    constants.bloom);
     target = encode(tonemap(color, constants.finish), vec2(pixel), constants.finish);
 }

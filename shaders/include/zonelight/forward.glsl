@@ -20,7 +20,8 @@ mat2x3 zl_light_and_air(ZlSurface surface) {
     ZlSetting setting = zl_setting(surface, ray);
     ZlAir air = zl_air(ray, zl_metres_to(ray, surface.offset)).air;
     vec3 light = zl_through_fog(zl_lit(surface, ray, setting), setting) * air.transmittance;
-    return mat2x3(light, zl_fog_color(setting, ray) * air.transmittance + air.color) * zl_view.exposure;
+    return mat2x3(light, zl_fog_color(setting, ray) * air.transmittance + air.color)
+         * zl_view.exposure;
 }
 
 // A blended surface, premultiplied: blend it with ONE, ONE_MINUS_SRC_ALPHA.

@@ -32,7 +32,8 @@ vec3 zl_from_octahedral(vec2 point) {
 // `normal` may be of any length.
 uint zl_pack_normal(vec3 normal) {
     vec2 point = normal.xy / max(abs(normal.x) + abs(normal.y) + abs(normal.z), 1e-37);
-    ivec2 steps = ivec2((normal.z < 0.0 ? zl_fold(point) : point) * ZL_NORMAL_STEPS + (ZL_NORMAL_STEPS + 0.5));
+    ivec2 steps = ivec2((normal.z < 0.0 ? zl_fold(point) : point) * ZL_NORMAL_STEPS
+                        + (ZL_NORMAL_STEPS + 0.5));
     return uint(steps.x | steps.y << 12) & 0xFFFFFFu;
 }
 
@@ -43,13 +44,15 @@ vec3 zl_unpack_normal(uint bits) {
 // Roots keep a dim channel exact beside a bright one, which a shared exponent alone does not.
 uint zl_pack_light(vec3 light) {
     vec3 root = sqrt(clamp(light, 0.0, 4e9));
-    int exponent = max((floatBitsToInt(max(root.x, max(root.y, root.z)) * (512.0 / 511.0)) >> 23) - 111, 0);
+    int exponent =
+        max((floatBitsToInt(max(root.x, max(root.y, root.z)) * (512.0 / 511.0)) >> 23) - 111, 0);
     ivec3 steps = ivec3(root * intBitsToFloat((151 - exponent) << 23) + 0.5);
     return uint(steps.x | steps.y << 9 | steps.z << 18 | exponent << 27);
 }
 
 vec3 zl_unpack_light(uint bits) {
-    vec3 root = vec3(ivec3(bits, bits >> 9, bits >> 18) & 0x1FF) * uintBitsToFloat(((bits >> 27) + 103u) << 23);
+    vec3 root = vec3(ivec3(bits, bits >> 9, bits >> 18) & 0x1FF)
+              * uintBitsToFloat(((bits >> 27) + 103u) << 23);
     return root * root;
 }
 
@@ -72,7 +75,8 @@ void zl_pack_gbuffer(ZlSurface surface, out uvec4 texel, out uvec2 extras) {
 
 ZlSurface zl_unpack_gbuffer(uvec4 texel, vec3 offset) {
     vec4 color = unpackUnorm4x8(texel.x);
-    ZlSurface surface = zl_surface(texel.z & ZL_NO_OBJECT, offset, zl_unpack_normal(texel.y), color.rgb * color.rgb);
+    ZlSurface surface = zl_surface(texel.z & ZL_NO_OBJECT, offset, zl_unpack_normal(texel.y),
+                                   color.rgb * color.rgb);
     surface.metallic = color.a;
     surface.specular = unpackUnorm4x8(texel.y).w;
     surface.roughness = unpackUnorm4x8(texel.z).w;
@@ -81,7 +85,8 @@ ZlSurface zl_unpack_gbuffer(uvec4 texel, vec3 offset) {
 }
 
 void zl_unpack_extras(uvec4 texel, uvec2 extras, inout ZlSurface surface) {
-    vec3 tint = vec3(ivec3(extras.x, extras.x >> 5, extras.x >> 11) & ivec3(31, 63, 31)) / ZL_TINT_STEPS;
+    vec3 tint =
+        vec3(ivec3(extras.x, extras.x >> 5, extras.x >> 11) & ivec3(31, 63, 31)) / ZL_TINT_STEPS;
     surface.specular_color = tint * tint;
     surface.occlusion = unpackUnorm4x8(extras.x).z;
     surface.translucency = unpackUnorm4x8(extras.x).w;

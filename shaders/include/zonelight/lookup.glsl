@@ -38,11 +38,13 @@ ZlPlace zl_place(uint object, vec3 offset, vec3 normal) {
 
     if (ZL_USES(PIXEL_ZONING) && (!known || found.zoning == ZL_ZONING_PIXEL)) {
         vec3 before = offset + normal * ZL_PIXEL_ZONING_STEP;
-        place.zone = zl_find_zones(zl_view.eye, before, known ? found.own_zone_mask : ~0u, place.layers);
+        place.zone =
+            zl_find_zones(zl_view.eye, before, known ? found.own_zone_mask : ~0u, place.layers);
     }
     place.zone = zl_or_fallback(place.zone);
     if (ZL_USES(PIXEL_ZONING) || ZL_USES(EYE_ZONES)) {
-        place.light_mask = (known ? found.own_light_mask : ~0u) & zl_read_zone(place.zone).light_mask;
+        place.light_mask =
+            (known ? found.own_light_mask : ~0u) & zl_read_zone(place.zone).light_mask;
     }
     return place;
 }
@@ -56,21 +58,25 @@ uint zl_zone_of(uint object, vec3 offset, vec3 normal) {
 vec4 zl_zone_cube(uint zone, vec3 direction, float roughness) {
     if ((zl_read_zone(zone).flags & ZL_ZONE_CUBE) == 0u) return vec4(0.0);
     // Finer levels take less of the range, as the eye is keenest on slight blur.
-    float level = sqrt(clamp(roughness, 0.0, 1.0)) * mix(0.35, 1.0, sqrt(clamp(roughness, 0.0, 1.0)));
-    return textureLod(zl_zone_cubes, vec4(direction, zl_read_zone(zone).cube_layer), level * ZL_ROUGHEST_LEVEL);
+    float level =
+        sqrt(clamp(roughness, 0.0, 1.0)) * mix(0.35, 1.0, sqrt(clamp(roughness, 0.0, 1.0)));
+    return textureLod(zl_zone_cubes, vec4(direction, zl_read_zone(zone).cube_layer),
+                      level * ZL_ROUGHEST_LEVEL);
 }
 
 // What a white matte surface that faces `normal` reflects of a zone's cube. Zero if it has none.
 vec3 zl_zone_irradiance(uint zone, vec3 normal) {
     if ((zl_read_zone(zone).flags & ZL_ZONE_CUBE) == 0u) return vec3(0.0);
-    return textureLod(zl_zone_cubes, vec4(normal, zl_read_zone(zone).cube_layer), ZL_ROUGHEST_LEVEL + 1.0).rgb;
+    vec4 place = vec4(normal, zl_read_zone(zone).cube_layer);
+    return textureLod(zl_zone_cubes, place, ZL_ROUGHEST_LEVEL + 1.0).rgb;
 }
 
 // A zone's 3D texture, which spans its box, at a point. One if it has none.
 vec4 zl_zone_volume(uint number, vec3 offset) {
     ZlZone zone = zl_read_zone(number);
     if ((zone.flags & ZL_ZONE_VOLUME) == 0u) return vec4(1.0);
-    vec3 texel = zl_zone_fraction(zone, zl_zone_local(zone, zl_view.eye, offset)) * zone.volume_size;
+    vec3 texel =
+        zl_zone_fraction(zone, zl_zone_local(zone, zl_view.eye, offset)) * zone.volume_size;
     texel = zone.volume_origin + clamp(texel, vec3(0.5), zone.volume_size - 0.5);
     return textureLod(zl_zone_volumes, texel / vec3(textureSize(zl_zone_volumes, 0)), 0.0);
 }
@@ -85,7 +91,8 @@ float zl_height(vec3 offset) {
 ZlMaskSample zl_mask_in_pixel(vec3 offset, mat2 pixel) {
     if (!ZL_USES(MASK)) return ZL_NO_MASK;
     ZlMask mask = zl_view.mask;
-    ZlPlanarSample texel = zl_planar_sample(zl_mask_map, zl_view.mask_map, offset.xz, ZL_USES(FILL_LIGHT));
+    ZlPlanarSample texel =
+        zl_planar_sample(zl_mask_map, zl_view.mask_map, offset.xz, ZL_USES(FILL_LIGHT));
 
     ZlMaskSample at;
     at.distance = texel.value;
@@ -97,9 +104,11 @@ ZlMaskSample zl_mask_in_pixel(vec3 offset, mat2 pixel) {
         at.shown = max(at.lit, explored * mask.explored_brightness);
     }
     at.sun = mix(mask.sun, mask.lit_sun, at.shown);
-    if (ZL_USES(SUN_MAP)) at.sun *= clamp(zl_planar_value(zl_sun_map, zl_view.sun_map, offset.xz), 0.0, 1.0);
+    if (ZL_USES(SUN_MAP))
+        at.sun *= clamp(zl_planar_value(zl_sun_map, zl_view.sun_map, offset.xz), 0.0, 1.0);
     at.fill = mix(mask.fill, 1.0, at.shown);
-    at.local = mix(zl_smoothstep(mask.local_height, mask.local_fade, zl_height(offset)), 1.0, at.lit);
+    at.local =
+        mix(zl_smoothstep(mask.local_height, mask.local_fade, zl_height(offset)), 1.0, at.lit);
     at.fill_light = texel.color * mask.fill_light;
     return at;
 }

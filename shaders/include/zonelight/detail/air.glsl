@@ -109,7 +109,8 @@ ZlAirPath zl_air(ZlRay ray, float metres) {
         // The fog takes the last of the light by degrees, so that no line shows where marching
         // stopped, and nothing behind it is bright enough to shine through.
         vec3 closed = min(sum.air.transmittance, ZL_OPAQUE * sum.fog_opacity.g);
-        sum.air.color += zl_fogged_ground_fog(sum, ray, metres) * (1.0 + closed / max(sum.fog_opacity, closed + 1e-20));
+        sum.air.color += zl_fogged_ground_fog(sum, ray, metres)
+                       * (1.0 + closed / max(sum.fog_opacity, closed + 1e-20));
         sum.air.transmittance -= closed;
     }
     return ZlAirPath(sum.air, sum.fog_opacity.g, dropped);

@@ -25,7 +25,8 @@ bool zl_weighs(vec4 weights) {
 }
 
 bool zl_has_layer(ZlStack stack) {
-    return !ZL_USES(BLEND) && !ZL_USES(EYE_ZONES) || zl_weighs(stack.own.weights + stack.eye_weights);
+    return !ZL_USES(BLEND) && !ZL_USES(EYE_ZONES)
+        || zl_weighs(stack.own.weights + stack.eye_weights);
 }
 
 // Takes one layer off the stack, and says whether any is left.

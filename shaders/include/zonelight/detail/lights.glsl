@@ -9,7 +9,8 @@
 
 // With one sun, the loop and its indirect reads fold away.
 #define ZL_FOR_EACH_SUN(index) \
-    for (uint index = 0u; index < (ZL_USES(MORE_SUNS) ? zl_view.sun_count : uint(ZL_USES(SUN))); index++)
+    for (uint index = 0u; index < (ZL_USES(MORE_SUNS) ? zl_view.sun_count : uint(ZL_USES(SUN))); \
+         index++)
 
 ZlSun zl_sun(uint index) {
     if (ZL_USES(MORE_SUNS)) return zl_suns[index];
@@ -20,7 +21,8 @@ bool zl_reaches(uint light_mask, uint surface_mask) {
     return !ZL_USES(LIGHT_MASKS) || (light_mask & surface_mask) != 0u;
 }
 
-void zl_add_suns(ZlBrdf brdf, vec3 offset, uint light_mask, inout vec3 sun_light, inout vec3 fill_light) {
+void zl_add_suns(ZlBrdf brdf, vec3 offset, uint light_mask, inout vec3 sun_light,
+                 inout vec3 fill_light) {
     ZL_FOR_EACH_SUN(index) {
         ZlSun sun = zl_sun(index);
         if (!zl_reaches(sun.light_mask, light_mask)) continue;
@@ -28,7 +30,8 @@ void zl_add_suns(ZlBrdf brdf, vec3 offset, uint light_mask, inout vec3 sun_light
         if (ZL_USES(SUN_SHADOWS) && sun.shadow >= 0 && light != vec3(0.0)) {
             light *= zl_sun_shadow(sun, offset, brdf.normal);
         }
-        light += brdf.diffuse * sun.bounce * (max(sun.to_sun.y, 0.0) * (0.5 - 0.5 * brdf.normal.y) / ZL_PI);
+        light += brdf.diffuse * sun.bounce
+               * (max(sun.to_sun.y, 0.0) * (0.5 - 0.5 * brdf.normal.y) / ZL_PI);
         sun_light += light * sun.radiance * (1.0 - sun.fill);
         fill_light += light * sun.radiance * sun.fill;
     }
@@ -47,7 +50,8 @@ vec3 zl_local_light(ZlLight light, ZlBrdf brdf, vec3 offset) {
     float reach = min(squared * light.inverse_range_squared, 1.0);
     float strength = (1.0 - reach * reach) * inverse * inverse;
     if (ZL_USES(SPOTS)) {
-        float cone = clamp(light.cone_offset - dot(to_light, light.direction) * light.cone_scale, 0.0, 1.0);
+        float cone =
+            clamp(light.cone_offset - dot(to_light, light.direction) * light.cone_scale, 0.0, 1.0);
         strength *= cone * cone;
     }
     if (ZL_USES(LOCAL_SHADOWS) && light.shadow_faces > 0u && strength > 0.0) {
@@ -65,7 +69,8 @@ vec3 zl_local_lights(ZlBrdf brdf, vec3 offset, uint light_mask, ZlRay ray) {
         ZlLight light = zl_read_light(zl_list_item(list, place));
         // Binning has tested the view mask of all but those that overflow the list.
         bool seen = !ZL_USES(LIGHT_MASKS) || (light.view_mask & zl_view.view_mask) != 0u;
-        if (seen && zl_reaches(light.light_mask, light_mask)) sum += zl_local_light(light, brdf, offset);
+        if (seen && zl_reaches(light.light_mask, light_mask))
+            sum += zl_local_light(light, brdf, offset);
         ZL_AGAIN_IF(++place < list.count);
     }
     return sum;

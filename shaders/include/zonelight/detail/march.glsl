@@ -39,10 +39,12 @@ ZlFogSample zl_fog_sample(vec3 offset) {
 
     ZlFogSample at;
     at.mask = mask.value;
-    at.explored = ZL_USES(EXPLORED) ? zl_planar_value(zl_explored_map, zl_view.explored_map, offset.xz) : 0.0;
+    at.explored =
+        ZL_USES(EXPLORED) ? zl_planar_value(zl_explored_map, zl_view.explored_map, offset.xz) : 0.0;
     at.edges = zl_ground_fog_edges(fog, zl_height(offset), billow * fog.billow_height);
     at.color = fog.color;
-    if (ZL_USES(GLOW)) at.color += mask.color * fog.glow * (1.0 - zl_smoothstep(0.0, fog.glow_reach, -mask.value));
+    if (ZL_USES(GLOW))
+        at.color += mask.color * fog.glow * (1.0 - zl_smoothstep(0.0, fog.glow_reach, -mask.value));
     at.color *= 1.0 + ZL_BILLOW_SHADING * billow;
     return at;
 }
@@ -50,7 +52,8 @@ ZlFogSample zl_fog_sample(vec3 offset) {
 // Where the mask's ramp from dark to lit starts, and its width.
 vec2 zl_mask_ramp() {
     float width = max(zl_view.mask.blend_width, ZL_THINNEST_EDGE);
-    return (zl_view.mask.flags & ZL_MASK_BOUNDARY) != 0u ? vec2(-0.5 * width, width) : vec2(0.0, 1.0);
+    return (zl_view.mask.flags & ZL_MASK_BOUNDARY) != 0u ? vec2(-0.5 * width, width)
+                                                         : vec2(0.0, 1.0);
 }
 
 float zl_fog_stride(vec3 offset, vec3 direction, ZlFogSample at, float loss, bool hazy) {
@@ -58,7 +61,8 @@ float zl_fog_stride(vec3 offset, vec3 direction, ZlFogSample at, float loss, boo
     vec2 ramp = zl_mask_ramp();
     ZlOutlook outlook = zl_outlook(zl_view.mask_map, offset, direction, ZL_USES(MASK_SURVEY));
     ZlStride mask = zl_edge_stride(outlook, at.mask, ramp.x, ramp.y, loss);
-    ZlStride height = zl_height_stride(offset, direction, at.edges, loss, hazy || zl_ground_fog_edges_overlap(fog));
+    ZlStride height = zl_height_stride(offset, direction, at.edges, loss,
+                                       hazy || zl_ground_fog_edges_overlap(fog));
     ZlStride stride = ZlStride(min(mask.sure, height.sure), max(mask.empty, height.empty));
 
     if (ZL_USES(EXPLORED)) {
@@ -69,7 +73,8 @@ float zl_fog_stride(vec3 offset, vec3 direction, ZlFogSample at, float loss, boo
     }
     if (ZL_USES(GLOW) && fog.glow > 0.0) {
         float unlit = max(-at.mask - fog.glow_reach, 0.0) / max(outlook.rate, 1e-20);
-        stride.sure = min(stride.sure, unlit + fog.glow_reach / max(4.0 * length(direction.xz), 1e-20));
+        stride.sure =
+            min(stride.sure, unlit + fog.glow_reach / max(4.0 * length(direction.xz), 1e-20));
     }
     return max(max(stride.sure, stride.empty), ZL_THINNEST_STEP / loss);
 }
@@ -78,7 +83,8 @@ float zl_fog_stride(vec3 offset, vec3 direction, ZlFogSample at, float loss, boo
 float zl_fog_share(ZlFogSample from, ZlFogSample to) {
     vec2 ramp = zl_mask_ramp();
     // Without filtering, a step ends where its texel does.
-    vec2 mask = (vec2(from.mask, zl_view.mask_map.nearest != 0u ? from.mask : to.mask) - ramp.x) / ramp.y;
+    vec2 mask =
+        (vec2(from.mask, zl_view.mask_map.nearest != 0u ? from.mask : to.mask) - ramp.x) / ramp.y;
     float share = 1.0 - zl_mean_ramp(mask.x, mask.y, (zl_view.mask.flags & ZL_MASK_BOUNDARY) != 0u);
     if (ZL_USES(EXPLORED)) {
         vec2 explored = vec2(from.explored, to.explored) / zl_view.mask.explored_width + 0.5;
@@ -102,13 +108,15 @@ bool zl_lets_through(ZlMarch sum) {
     return zl_clearest(sum.air) > ZL_OPAQUE * sum.fog_opacity.g;
 }
 
-void zl_march(inout ZlMarch sum, ZlRay ray, float metres, float end, vec3 haze_color, vec3 haze_density) {
+void zl_march(inout ZlMarch sum, ZlRay ray, float metres, float end, vec3 haze_color,
+              vec3 haze_density) {
     float full = zl_view.ground_fog.density;
     bool hazy = ZL_USES(HAZE) && haze_density != vec3(0.0);
     ZlFogSample from = zl_fog_sample(ray.origin + ray.direction * metres);
     while (metres < end) {
         float loss = max(full * zl_clearest(sum.air), 1e-20), left = end - metres;
-        float stride = zl_fog_stride(ray.origin + ray.direction * metres, ray.direction, from, loss, hazy);
+        float stride =
+            zl_fog_stride(ray.origin + ray.direction * metres, ray.direction, from, loss, hazy);
         bool last = stride >= left || sum.steps_left <= 1.0;
         stride = last ? left : max(stride, left / (sum.steps_left * sum.steps_left));
         ZlFogSample to = zl_fog_sample(ray.origin + ray.direction * (metres + stride));
@@ -122,7 +130,8 @@ void zl_march(inout ZlMarch sum, ZlRay ray, float metres, float end, vec3 haze_c
             sum.air.color += haze_color * (taken - by_fog);
         }
         // The mean of where in the step light is taken: the middle when thin, the front when thick.
-        float thickness = both.g * stride, met = (3.0 + thickness) / (6.0 + thickness * (3.0 + thickness));
+        float thickness = both.g * stride,
+              met = (3.0 + thickness) / (6.0 + thickness * (3.0 + thickness));
         float at = metres + met * stride;
         sum.fog_color += by_fog * mix(from.color, to.color, met);
         sum.fog_opacity += by_fog;

@@ -24,7 +24,8 @@ vec4 zl_planar_reds(sampler2D image, ZlPlanar planar, vec2 first) {
 
 ZlPlanarSample zl_planar_sample(sampler2D image, ZlPlanar planar, vec2 offset, bool with_color) {
     vec2 wanted = zl_planar_place(planar, offset);
-    vec2 place = clamp(planar.nearest != 0u ? floor(wanted + 0.5) : wanted, vec2(0.0), planar.last_place);
+    vec2 place =
+        clamp(planar.nearest != 0u ? floor(wanted + 0.5) : wanted, vec2(0.0), planar.last_place);
     vec2 first = floor(place), t = place - first;
 
     vec4 reds;

@@ -13,10 +13,12 @@ struct ZlRay {
 
 // `pixel` counts from the view's top left corner, so the first one's centre is at a half.
 ZlRay zl_pixel_ray(vec2 pixel) {
-    vec3 direction = zl_view.direction + zl_view.direction_dx * pixel.x + zl_view.direction_dy * pixel.y;
+    vec3 direction =
+        zl_view.direction + zl_view.direction_dx * pixel.x + zl_view.direction_dy * pixel.y;
     vec3 origin = zl_view.origin + zl_view.origin_dx * pixel.x + zl_view.origin_dy * pixel.y;
     float metres = length(direction);
-    ivec2 tile = ivec2(clamp(pixel, vec2(0.0), zl_view.size - 0.5) * (1.0 / float(zl_view.bins.tile_pixels)));
+    ivec2 tile = ivec2(clamp(pixel, vec2(0.0), zl_view.size - 0.5)
+                       * (1.0 / float(zl_view.bins.tile_pixels)));
     uint lists = (uint(tile.y) * zl_view.bins.tiles.x + uint(tile.x)) * zl_view.bins.stride;
     return ZlRay(origin, direction * (1.0 / metres), metres, lists);
 }
@@ -38,7 +40,8 @@ float zl_view_depth(float z) {
 
 // What fog measures.
 float zl_fog_depth(vec3 offset) {
-    return (zl_view.flags & ZL_VIEW_RADIAL_FOG) != 0u ? length(offset) : dot(offset, zl_view.forward);
+    return (zl_view.flags & ZL_VIEW_RADIAL_FOG) != 0u ? length(offset)
+                                                      : dot(offset, zl_view.forward);
 }
 
 // The x and z that a pixel spans, across and down, on the plane of a surface.

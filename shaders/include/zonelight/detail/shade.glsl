@@ -33,10 +33,12 @@ bool zl_zone_is(ZlZone zone, uint flags) {
 vec3 zl_ambient(uint number, ZlSurface surface) {
     ZlZone zone = zl_read_zone(number);
     vec3 ambient = zone.ambient;
-    if (ZL_USES(HEMISPHERE)) ambient = mix(zone.ambient_ground, ambient, 0.5 + 0.5 * surface.normal.y);
+    if (ZL_USES(HEMISPHERE))
+        ambient = mix(zone.ambient_ground, ambient, 0.5 + 0.5 * surface.normal.y);
     if (ZL_USES(GRADIENT) && zl_zone_is(zone, ZL_ZONE_GRADIENT)) {
         float along = zl_zone_fraction(zone, zl_zone_local(zone, zl_view.eye, surface.offset)).z;
-        ambient = mix(zl_read_zone(zone.neighbours & 0xFFFFu).ambient, zl_read_zone(zone.neighbours >> 16).ambient, along);
+        ambient = mix(zl_read_zone(zone.neighbours & 0xFFFFu).ambient,
+                      zl_read_zone(zone.neighbours >> 16).ambient, along);
     }
     if (ZL_USES(VOLUMES) && zl_zone_is(zone, ZL_ZONE_TEXTURE_LIGHTING)) {
         ambient *= max(zl_zone_volume(number, surface.offset).rgb, 0.0);
@@ -50,7 +52,8 @@ vec3 zl_reflection_direction(ZlZone zone, ZlSurface surface, ZlRay ray) {
     if (!zl_zone_is(zone, ZL_ZONE_PARALLAX)) return mirrored;
     vec3 from = clamp(zl_zone_local(zone, zl_view.eye, surface.offset), zone.box_min, zone.box_max);
     vec3 along = zl_zone_turn(zone, mirrored);
-    vec3 wall = from + along * zl_zone_crossing(zone, from, along).y - 0.5 * (zone.box_min + zone.box_max);
+    vec3 wall =
+        from + along * zl_zone_crossing(zone, from, along).y - 0.5 * (zone.box_min + zone.box_max);
     return zl_unit(mat3(zone.axis_x, zone.axis_y, zone.axis_z) * wall, mirrored);
 }
 
@@ -72,15 +75,18 @@ void zl_add_zone(inout ZlSetting sum, uint number, float weight, ZlSurface surfa
     zl_add_fog(sum.fog, zone, zl_zone_fog_color(zone, ray.direction, seen), seen, band, weight);
     if (ZL_USES(MASK)) {
         seen = zl_dark_seen(zone, depth);
-        zl_add_fog(sum.dark_fog, zone, zl_dark_fog_color(zone, ray.direction, seen), seen, band, weight);
+        zl_add_fog(sum.dark_fog, zone, zl_dark_fog_color(zone, ray.direction, seen), seen, band,
+                   weight);
     }
 }
 
 // The setting of no zone at all: just the mask.
 ZlSetting zl_bare_setting(ZlSurface surface, ZlRay ray) {
     ZlPlace nowhere = ZlPlace(ZL_DEFAULT_ZONE, 0u, zl_one_layer(ZL_DEFAULT_ZONE));
-    ZlMaskSample mask = zl_mask_in_pixel(surface.offset, zl_pixel_span(ray, surface.offset, surface.normal));
-    return ZlSetting(nowhere, vec3(0.0), vec3(0.0), vec3(0.0), ZL_NO_LAYERS, ZL_NO_LAYERS, mask, float(ZL_USES(MASK)));
+    ZlMaskSample mask =
+        zl_mask_in_pixel(surface.offset, zl_pixel_span(ray, surface.offset, surface.normal));
+    return ZlSetting(nowhere, vec3(0.0), vec3(0.0), vec3(0.0), ZL_NO_LAYERS, ZL_NO_LAYERS, mask,
+                     float(ZL_USES(MASK)));
 }
 
 void zl_add_zones(inout ZlSetting setting, ZlSurface surface, ZlRay ray) {
@@ -115,7 +121,8 @@ vec3 zl_zone_light(ZlSurface surface, ZlBrdf brdf, ZlSetting setting) {
         specular = setting.reflection * min(brdf.f0 * terms.x + brdf.f90 * terms.y, 1.0);
     }
     // A light map has its occlusion baked in.
-    diffuse = surface.has_light_map ? surface.albedo * surface.light_map : diffuse * surface.occlusion;
+    diffuse =
+        surface.has_light_map ? surface.albedo * surface.light_map : diffuse * surface.occlusion;
     return diffuse + specular * surface.occlusion;
 }
 
@@ -125,7 +132,8 @@ ZlLit zl_lit(ZlSurface surface, ZlRay ray, ZlSetting setting) {
     zl_add_suns(brdf, surface.offset, setting.place.light_mask, sun, fill);
     ZlMaskSample mask = setting.mask;
     bool put_out = ZL_USES(MASK) && mask.local == 0.0 && setting.mask_strength == 1.0;
-    vec3 local = put_out ? vec3(0.0) : zl_local_lights(brdf, surface.offset, setting.place.light_mask, ray);
+    vec3 local =
+        put_out ? vec3(0.0) : zl_local_lights(brdf, surface.offset, setting.place.light_mask, ray);
 
     vec3 masked = sun * mask.sun + fill * mask.fill + local * mask.local;
     if (ZL_USES(MASK)) masked = zl_mask_finish(zl_view.mask, mask, surface.albedo, masked);
@@ -146,7 +154,8 @@ vec3 zl_fog_color(ZlSetting setting, ZlRay ray) {
     vec3 glow = zl_suns_glow(ray.direction), unmasked = fog.color + fog.scatter * glow;
     if (!ZL_USES(MASK)) return unmasked;
     float shown = setting.mask.shown;
-    vec3 masked = mix(dark.color, fog.color, shown) + mix(dark.scatter, fog.scatter, shown) * setting.mask.sun * glow;
+    vec3 masked = mix(dark.color, fog.color, shown)
+                + mix(dark.scatter, fog.scatter, shown) * setting.mask.sun * glow;
     return ZL_USES(MASK_ZONES) ? mix(unmasked, masked, setting.mask_strength) : masked;
 }
 

@@ -39,11 +39,13 @@ ZlOutlook zl_outlook(ZlPlanar planar, vec3 offset, vec3 direction, bool surveyed
     vec2 place = zl_planar_place(planar, offset.xz);
     // Past the edge and heading away, that axis changes nothing.
     vec2 changing = vec2(greaterThan(mix(place, planar.last_place - place, rising), vec2(0.0)));
-    ZlOutlook outlook = ZlOutlook(-ZL_ENDLESS, ZL_ENDLESS, length(direction.xz * changing), ZL_ENDLESS, length(speed));
+    ZlOutlook outlook = ZlOutlook(-ZL_ENDLESS, ZL_ENDLESS, length(direction.xz * changing),
+                                  ZL_ENDLESS, length(speed));
     bool even = false;
 
     if (surveyed && planar.cell_texels > 0.0) {
-        vec2 cells = zl_planar_cells(planar), cell = clamp(floor(place / planar.cell_texels), vec2(0.0), cells - 1.0);
+        vec2 cells = zl_planar_cells(planar),
+             cell = clamp(floor(place / planar.cell_texels), vec2(0.0), cells - 1.0);
         vec4 found = zl_read_cell(planar.first_cell + uint(cell.y * cells.x + cell.x));
         vec2 ends = planar.base + planar.scale * found.xy;
         // The cells at the border run on for ever, as the edge's value does.
@@ -91,14 +93,17 @@ ZlStride zl_height_stride(vec3 offset, vec3 direction, vec2 edges, float loss, b
     ZlOutlook ground = ZlOutlook(zl_view.ground_level, zl_view.ground_level, 0.0, ZL_ENDLESS, 0.0);
     if (ZL_USES(GROUND_MAP)) ground = zl_outlook(zl_view.ground_map, offset, direction, true);
 
-    float width = max(fog.softness, ZL_THINNEST_EDGE), pace = length(direction.xz), wander = ground.rate;
+    float width = max(fog.softness, ZL_THINNEST_EDGE), pace = length(direction.xz),
+          wander = ground.rate;
     float bend = ground.rate + (ordered ? abs(direction.y) : 0.0);
     float linear = zl_linear_stride(1.5 * bend / max(width, 0.05), loss);
     if (ZL_USES(BILLOW) && fog.billow_height > 0.0) {
         wander += pace * ZL_BILLOW_SLOPE * fog.billow_height / fog.billow_size;
         // A billow needs fewer samples where little light gets through, and where it is far off.
-        float coarseness = sqrt(fog.density / loss) + length(offset) / (ZL_NEAR_BILLOWS * fog.billow_size);
-        linear = min(linear, fog.billow_size * min(coarseness, 4.0) / max(ZL_SAMPLES_A_BILLOW * pace, 1e-20));
+        float coarseness =
+            sqrt(fog.density / loss) + length(offset) / (ZL_NEAR_BILLOWS * fog.billow_size);
+        linear = min(linear, fog.billow_size * min(coarseness, 4.0)
+                                 / max(ZL_SAMPLES_A_BILLOW * pace, 1e-20));
     }
     float sink = max(wander - direction.y, 1e-20), climb = max(wander + direction.y, 1e-20);
     float over_cell = offset.y - (ground.most + fog.height + fog.billow_height);
