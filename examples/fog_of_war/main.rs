@@ -43,14 +43,14 @@ impl Game {
         }
 
         let explored = scene.add(Texture::blank(RESOLUTION, TexelFormat::R8)?)?;
-        let fog = GroundFog::new([0.1, 0.125, 0.18], 3.0, 2.8).with_softness(1.0);
+        let fog = GroundFog::new([0.05, 0.062, 0.09], 4.0, 3.0).with_softness(0.7);
         let line = Boundary::default().with_rim(Rim::new(0.6, [0.9, 0.6, 0.25]));
         let mask = LightMask::new(Canvas::new(RESOLUTION), SIZE)
-            .with_fill(0.45)
+            .with_fill(0.8)
             .with_boundary(line)
             .with_fill_light(FillLight::new(0.25))
             .with_ground_fog(fog.with_billow(Billow::new(0.6, 7.0)))
-            .with_explored(Explored::new(explored, SIZE).with_brightness(0.1));
+            .with_explored(Explored::new(explored, SIZE).with_brightness(0.12));
         scene.set_mask(mask)?;
 
         let mut scouts = Vec::new();
@@ -102,8 +102,8 @@ impl Game {
     }
 
     fn picture(&self, options: DeviceOptions, size: [u32; 2]) -> Result<Texture> {
-        let camera = Camera::looking_at([0.0, 70.0, 33.0], [-1.0, 0.0, 0.5]);
-        let shot = Shot::new(camera.with_projection(Projection::Perspective(0.58)));
+        let camera = Camera::looking_at([0.0, 62.0, 42.0], [-2.0, 0.0, 0.5]);
+        let shot = Shot::new(camera.with_projection(Projection::Perspective(0.53)));
         Ok(Offscreen::new(&Device::new(options)?)?.render(&self.scene, &shot, size)?)
     }
 }

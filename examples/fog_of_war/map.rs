@@ -12,7 +12,7 @@ use crate::{Result, SIZE};
 
 pub const ROUTES: [[[f32; 2]; 4]; 3] = [
     [[-30.0, 4.0], [-25.0, 0.0], [-13.0, 0.0], [-3.0, 1.0]],
-    [[-22.0, 17.0], [-6.0, 17.0], [8.0, 17.0], [13.0, 9.5]],
+    [[-12.0, 17.0], [0.0, 15.0], [10.0, 15.5], [13.0, 9.5]],
     [[-25.0, -4.0], [-22.0, -15.0], [-10.0, -16.0], [12.0, -16.0]],
 ];
 
@@ -92,7 +92,7 @@ fn ground(random: &mut fastrand::Rng) -> Result<Texture> {
             true => {
                 Vec3::new(176.0, 166.0, 148.0) * if is_joint { 0.62 } else { 0.85 + 0.15 * own }
             }
-            false => Vec3::new(118.0, 140.0, 98.0) * (0.88 + 0.05 * own + 0.07 * random.f32()),
+            false => Vec3::new(124.0, 142.0, 100.0) * (0.88 + 0.05 * own + 0.07 * random.f32()),
         };
         color.extend(255.0).as_u8vec4()
     };
@@ -103,7 +103,7 @@ fn ground(random: &mut fastrand::Rng) -> Result<Texture> {
 pub fn build(scene: &mut Scene) -> Result {
     let random = &mut fastrand::Rng::with_seed(1);
     scene.set_settings(Settings::default().with_shadow_distance(110.0))?;
-    scene.set_default_zone(DefaultZone::new(Look::new([0.2, 0.27, 0.5])))?;
+    scene.set_default_zone(DefaultZone::new(Look::new([0.2, 0.23, 0.4])))?;
     let sun = Light::directional([0.6, -0.8, -0.35]).with_color([1.0, 0.85, 0.6]);
     scene.add(sun.with_intensity(3.0).with_shadows(true))?;
 
@@ -128,7 +128,7 @@ pub fn build(scene: &mut Scene) -> Result {
 
     let pine = scene.add(lathe(7, &[[0.9, 0.2], [0.35, 0.9], [0.65, 0.85], [0.0, 1.9]]))?;
     let needles = scene.add(Material::new([0.07, 0.17, 0.1]))?;
-    for _ in 0..420 {
+    for _ in 0..700 {
         let at = (Vec2::new(random.f32(), random.f32()) - 0.5) * Vec2::from(SIZE);
 
         let mut posts = ROUTES.iter().flatten().chain(&ENEMIES);

@@ -115,7 +115,7 @@ impl Air {
 
     fn set_zones(&self, scene: &mut Scene, places: &Places, dawn: f32) -> Result {
         let mix = |night: [f32; 3], day: [f32; 3]| Vec3::from(night).lerp(day.into(), dawn);
-        let fog = Fog::new(mix([0.06, 0.105, 0.175], [0.42, 0.24, 0.24]), 14.0, 210.0);
+        let fog = Fog::new(mix([0.06, 0.105, 0.175], [0.42, 0.24, 0.24]), 10.0, 190.0);
         let open = Look::new(mix([0.1, 0.13, 0.19], [0.05, 0.06, 0.1]))
             .with_fog(fog)
             .with_texture(self.sky)
@@ -128,11 +128,11 @@ impl Air {
             .with_fog(Fog::new(mix([0.1, 0.2, 0.17], [0.55, 0.45, 0.3]), 4.0, 110.0))
             .with_height_fog(HeightFog::new(0.1, 0.6).with_ramp(30.0));
         let mut rim = open.with_fog(Fog::new(
-            mix([0.045, 0.055, 0.105], [0.42, 0.24, 0.24]),
+            mix([0.045, 0.07, 0.125], [0.42, 0.24, 0.24]),
             0.0,
-            70.0.lerp(210.0, dawn),
+            85.0.lerp(210.0, dawn),
         ));
-        rim.ambient = mix([0.05, 0.035, 0.07], [0.05, 0.06, 0.1]);
+        rim.ambient = mix([0.035, 0.035, 0.06], [0.05, 0.06, 0.1]);
         let water = mix([0.008, 0.055, 0.09], [0.04, 0.2, 0.24]);
         let lake = Look::new([0.1, 0.26, 0.32])
             .with_ambient_ground([0.04, 0.16, 0.22])
@@ -148,9 +148,9 @@ impl Air {
     }
 
     fn set_mask(&self, scene: &mut Scene, dawn: f32) -> Result {
-        let color = vec3(0.07, 0.13, 0.21).lerp(vec3(0.66, 0.42, 0.36), dawn);
-        let fog = GroundFog::new(color, 0.55, 1.7)
-            .with_softness(1.3)
+        let color = vec3(0.085, 0.15, 0.24).lerp(vec3(0.66, 0.42, 0.36), dawn);
+        let fog = GroundFog::new(color, 0.75, 1.7)
+            .with_softness(1.1)
             .with_glow(1.0)
             .with_billow(Billow::new(1.0, 7.0).with_wind([0.5, 0.2]));
         Ok(scene.edit_mask(|mask| {
@@ -160,7 +160,7 @@ impl Air {
                 .with_fill(0.75.lerp(1.0, dawn))
                 .with_sun_map(self.sun_map)
                 .with_boundary(Boundary::default().with_blend_width(2.5))
-                .with_fill_light(FillLight::new(0.42.lerp(0.1, dawn)))
+                .with_fill_light(FillLight::new(0.48.lerp(0.1, dawn)))
                 .with_local_lights(LocalLights::new(0.3, 1.2))
                 .with_ground_fog(fog);
         })?)

@@ -131,7 +131,7 @@ impl Figures {
 
         let joint =
             |at, angle| Affine3A::from_rotation_translation(Quat::from_rotation_x(angle), at);
-        let swimming = joint(Vec3::Y * 0.3, -0.6 * pace);
+        let swimming = joint(Vec3::Y * 0.3 * pace, -0.6 * pace);
         let afloat = if state.keeper.y < -1.0 { swimming } else { Affine3A::IDENTITY };
         let feet = placed(state.keeper, state.facing, 1.0) * afloat;
         let body = feet * joint(Vec3::Y * 0.06 * pace * swing.abs(), -0.08 * pace);

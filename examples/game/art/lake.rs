@@ -66,10 +66,13 @@ fn moonbeams(random: &mut fastrand::Rng) -> Model {
     let mut model = Model::default();
     for _ in 0..16 {
         let (top, width) = (lift(around(random, LAKE, 8.0), -0.1), between(random, 0.2, 0.7));
-        model.grid([2, 2], |column, row| {
-            let (across, down) = (column as f32 - 1.0, row as f32 / 2.0);
+        model.grid([2, 4], |column, row| {
+            let (across, down) = (column as f32 - 1.0, row as f32 / 4.0);
             let point = top + vec3(2.0 * down + across * width * (1.0 + down), -6.0 * down, down);
-            (point, vec3(0.08, 0.16, 0.18) * (1.0 - across.abs()) * (1.0 - down).powi(2))
+            (
+                point,
+                vec3(0.08, 0.16, 0.18) * (1.0 - across.abs()) * 6.0 * down * (1.0 - down).powi(3),
+            )
         });
     }
     model

@@ -104,7 +104,7 @@ fn spires(random: &mut fastrand::Rng) -> Model {
 fn isles(random: &mut fastrand::Rng) -> Model {
     let mut model = Model::default();
     for index in 0..26 {
-        let distance = [125.0, 155.0, 185.0][index % 3];
+        let distance = [115.0, 140.0, 165.0][index % 3];
         let center = Vec2::from_angle((index as f32 + random.f32()) / 26.0 * TAU) * distance;
         let rise = (distance - 75.0) * between(random, 0.1, 0.22);
         model.grid([14, 5], |side, ring| {

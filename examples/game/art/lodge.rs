@@ -108,7 +108,7 @@ fn house(random: &mut fastrand::Rng) -> Model {
         for row in 0..8 {
             let down = (row as f32 + 0.45) / 6.8;
             let middle = vec3(side * HALF.x * down, HALF.y + GABLE * (1.0 - down) + 0.25, 0.2);
-            let slate = hex(0x56606c) * between(random, 0.7, 1.1);
+            let slate = hex(0x6c7078) * between(random, 0.7, 1.1);
             model.turned_block(middle, vec3(1.0, 0.14, LODGE_SIZE.z + 2.0), pitch, slate);
         }
         model.block([side * DOOR.x, DOOR.y / 2.0, HALF.z], [0.2, DOOR.y, 0.56], dark);

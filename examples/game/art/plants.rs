@@ -29,7 +29,7 @@ impl Plants {
     pub fn new(studio: &mut Studio, woods: &[Tree]) -> Result<Self> {
         let random = &mut fastrand::Rng::with_seed(11);
         let (mut pines, mut snags, mut trees) = (Vec::new(), Vec::new(), Vec::new());
-        for needles in [0x2f5c48, 0x3c6a44, 0x2c5450, 0x4a6c3c] {
+        for needles in [0x3c5c54, 0x48664c, 0x385458, 0x546848] {
             pines.push(studio.solid("pine", pine(random, hex(needles)))?);
             let mut snag = Model::default();
             bough(&mut snag, random, Vec3::NEG_Y * 0.4, Vec3::Y * 2.8, 3);

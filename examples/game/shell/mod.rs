@@ -5,7 +5,11 @@ mod hud;
 mod pace;
 mod pen;
 
-use std::{sync::Arc, time::Instant};
+use std::{
+    path::Path,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use winit::{
     application::ApplicationHandler,
@@ -154,7 +158,7 @@ impl Session {
             std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
         let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
         if size.min_element() == 0 || self.window.is_minimized() == Some(true) {
-            std::thread::sleep(std::time::Duration::from_millis(50));
+            std::thread::sleep(Duration::from_millis(50));
             return Ok(());
         }
         self.governor.record(seconds);
@@ -170,9 +174,8 @@ impl Session {
         let capture = capture.then(|| Capture::start(self.renderer.device()));
         self.draw(size)?;
         if let Some(capture) = capture {
-            let paths = (1..).map(|number| format!("zonelight-{number}.rdc"));
-            let path = paths.into_iter().find(|it| !std::path::Path::new(it).exists());
-            let path = path.ok_or("no name is left for a capture")?;
+            let mut paths = (1..).map(|number| format!("zonelight-{number}.rdc"));
+            let path = paths.find(|it| !Path::new(it).exists()).unwrap_or_default();
             let saved = capture.and_then(|capture| capture.save(&path));
             self.tell(saved.map_or_else(|error| error.to_string(), |()| format!("Saved {path}")));
         }

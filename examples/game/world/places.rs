@@ -1,7 +1,7 @@
 //! The zones and the light mask: the part of the scene that the rules ask questions of.
 
 use zonelight::{
-    Aabb, Canvas, LightMask, Scene, Shape, ShapeId, Transform, Zone, ZoneId,
+    Aabb, Canvas, LightMask, Outline, Scene, Shape, ShapeId, Transform, Zone, ZoneId,
     glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec3},
 };
 
@@ -14,7 +14,7 @@ use crate::{
     math::{ease, lift},
 };
 
-const FIRELIGHT: Vec3 = vec3(1.0, 0.4, 0.03);
+const FIRELIGHT: Vec3 = vec3(1.0, 0.47, 0.02);
 
 /// A part of the island with a zone of its own.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -120,7 +120,7 @@ impl Places {
 
 /// An edit repaints the area under a shape, so one that changes nothing is left out.
 fn reshape(scene: &mut Scene, pool: ShapeId, center: Vec2, radius: f32) -> Result {
-    let (old, outline) = (scene.get(pool)?, zonelight::Outline::Circle { radius });
+    let (old, outline) = (scene.get(pool)?, Outline::Circle { radius });
     if old.position != center || old.outline != outline {
         scene.edit(pool, |pool| (pool.position, pool.outline) = (center, outline))?;
     }
