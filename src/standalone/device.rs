@@ -24,7 +24,8 @@ pub struct DeviceOptions {
     /// Runs under the validation layer, with its synchronization checks. Any warning or error then
     /// fails the call that drew it, and so does a missing layer.
     pub validation: bool,
-    /// Loads RenderDoc's layer if it is installed, so that captures can be taken.
+    /// Loads RenderDoc's layer if it is installed, so that captures can be taken. It is left out
+    /// under validation, which it would mute.
     pub renderdoc: bool,
     /// Which stage resolves.
     pub resolve_stage: ResolveStage,
@@ -66,7 +67,7 @@ pub(super) struct Shared {
     pub instance: Arc<Instance>,
     info: DeviceInfo,
     anisotropy: bool,
-    options: DeviceOptions,
+    pub options: DeviceOptions,
 }
 
 impl Device {
@@ -138,11 +139,19 @@ impl Device {
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(family)
             .queue_priorities(&[1.0])];
-        let create = vk::DeviceCreateInfo::default()
+        let mut create = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
             .enabled_features(&features)
             .push_next(&mut features_1_3);
+        let mut portable = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
+        if is_portable {
+            // All that it has, since shadows need `mutableComparisonSamplers`.
+            let mut asked = vk::PhysicalDeviceFeatures2::default().push_next(&mut portable);
+            // SAFETY: the device is this instance's, and has that structure's extension.
+            unsafe { instance.raw.get_physical_device_features2(info.physical, &mut asked) };
+            create = create.push_next(&mut portable);
+        }
         // SAFETY: the device has all that is asked for, and the queue is the one just made.
         let (raw, queue) = unsafe {
             let raw = instance

@@ -5,7 +5,7 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use ash::{ext, vk};
+use ash::{ext, khr, vk};
 
 use super::DeviceOptions;
 use crate::{
@@ -62,7 +62,8 @@ impl Instance {
         }
 
         let has_renderdoc = has_layer(RENDERDOC);
-        let with_renderdoc = options.renderdoc && has_renderdoc;
+        // RenderDoc mutes validation, which would then pass whatever was drawn.
+        let with_renderdoc = options.renderdoc && has_renderdoc && !options.validation;
         let debug_utils =
             options.validation || with_renderdoc || offers(None, ext::debug_utils::NAME);
         let has_settings =
@@ -73,15 +74,15 @@ impl Instance {
             names.iter().filter(|(on, _)| *on).map(|(_, name)| name.as_ptr()).collect()
         };
         let layers = chosen(&[(options.validation, VALIDATION), (with_renderdoc, RENDERDOC)]);
+        // Without this, the loader hides drivers such as MoltenVK. RenderDoc may refuse it.
+        let portable = !with_renderdoc && offers(None, khr::portability_enumeration::NAME);
         let mut names = chosen(&[
             (debug_utils, ext::debug_utils::NAME),
             (has_settings && loader >= KNOWS_LAYER_SETTINGS, ext::layer_settings::NAME),
+            (portable, khr::portability_enumeration::NAME),
             (options.validation && !has_settings, ext::validation_features::NAME),
         ]);
         names.extend(extensions);
-        // Without this, the loader hides drivers such as MoltenVK.
-        let portable = offers(None, ash::khr::portability_enumeration::NAME);
-        names.extend(portable.then_some(ash::khr::portability_enumeration::NAME.as_ptr()));
 
         let application = vk::ApplicationInfo::default()
             .engine_name(c"zonelight")

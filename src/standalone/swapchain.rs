@@ -116,6 +116,9 @@ impl Swapchain {
         }
         let blits = offered.supported_usage_flags & vk::ImageUsageFlags::TRANSFER_DST;
         let alphas = offered.supported_composite_alpha.as_raw();
+        // The picture is drawn upright, so on a turned screen the compositor must turn it.
+        let transform = Some(vk::SurfaceTransformFlagsKHR::IDENTITY)
+            .filter(|&upright| offered.supported_transforms.contains(upright));
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(surface.raw)
             .min_image_count(
@@ -126,7 +129,7 @@ impl Swapchain {
             .image_extent(vk::Extent2D { width: size.x, height: size.y })
             .image_array_layers(1)
             .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT | blits)
-            .pre_transform(offered.current_transform)
+            .pre_transform(transform.unwrap_or(offered.current_transform))
             // The lowest bit is `OPAQUE`, if that is offered.
             .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alphas & alphas.wrapping_neg()))
             .present_mode(vk::PresentModeKHR::FIFO)

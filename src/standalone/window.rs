@@ -119,6 +119,14 @@ impl Window {
         self.hand.device.check().map(|()| true)
     }
 
+    /// Lets go of the window, and then does as [`Device::close`].
+    pub fn close(self) -> std::result::Result<(), RenderError> {
+        let Self { swapchain, hand, surface, _window, .. } = self;
+        let device = hand.device.clone();
+        drop((swapchain, hand, surface));
+        device.close()
+    }
+
     fn record(
         &mut self,
         frame: &Frame,
