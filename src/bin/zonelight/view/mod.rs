@@ -1,0 +1,105 @@
+//! `zonelight view`: a scene in a window, with a fly camera and a panel that explains it.
+
+mod fly;
+mod gui;
+mod panel;
+mod pick;
+mod verdict;
+mod viewer;
+mod watch;
+
+use std::{path::PathBuf, sync::Arc};
+
+use winit::{
+    application::ApplicationHandler,
+    dpi::{LogicalSize, PhysicalSize, Size},
+    event::WindowEvent,
+    event_loop::{ActiveEventLoop, EventLoop},
+    window::{Window, WindowId},
+};
+use zonelight::{DebugView, assets::SceneFile, glam::UVec2};
+
+use self::{viewer::Viewer, watch::Reloads};
+use crate::Result;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A .toml, .gltf or .glb file.
+    scene: PathBuf,
+    /// Pixels, in place of 1280x720.
+    #[arg(long, value_name = "WxH", value_parser = crate::parse_size)]
+    size: Option<UVec2>,
+    /// What to show at first.
+    #[arg(long, default_value = "final", value_parser = crate::debug_view_parser())]
+    view: DebugView,
+    /// Runs under the validation layer, and fails on any warning.
+    #[arg(long)]
+    validate: bool,
+    /// Leaves RenderDoc's layer out, and so F12's captures.
+    #[arg(long)]
+    no_capture: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result {
+    let loaded = Some(watch::load(&arguments.scene)?);
+    let events = EventLoop::new().map_err(|error| {
+        format!("no window can be opened ({error}). `zonelight render` needs no display.")
+    })?;
+    let mut app = App { arguments, loaded, viewer: None, outcome: Ok(()) };
+    events.run_app(&mut app)?;
+    app.outcome
+}
+
+struct App<'a> {
+    arguments: &'a Arguments,
+    /// Until there is a window to show it in.
+    loaded: Option<(SceneFile, Reloads)>,
+    viewer: Option<Viewer>,
+    outcome: Result,
+}
+
+impl App<'_> {
+    fn open(&mut self, events: &ActiveEventLoop) -> Result {
+        let Some((file, reloads)) = self.loaded.take() else { return Ok(()) };
+        let name = self.arguments.scene.file_name().unwrap_or_default().to_string_lossy();
+        let size = self.arguments.size.map_or(Size::from(LogicalSize::new(1280, 720)), |size| {
+            let size = size.min(UVec2::splat(zonelight::limits::TEXTURE_SIDE));
+            PhysicalSize::new(size.x, size.y).into()
+        });
+        let attributes = Window::default_attributes()
+            .with_title(format!("{name} - zonelight"))
+            .with_inner_size(size);
+        let window = Arc::new(events.create_window(attributes)?);
+        self.viewer = Some(Viewer::new(window, self.arguments, name.into(), file, reloads)?);
+        Ok(())
+    }
+
+    /// Keeps the first failure.
+    fn stop(&mut self, events: &ActiveEventLoop, outcome: Result) {
+        let closed = self.viewer.take().map_or(Ok(()), Viewer::close);
+        if self.outcome.is_ok() {
+            self.outcome = outcome.and(closed);
+        }
+        events.exit();
+    }
+}
+
+impl ApplicationHandler for App<'_> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if let Err(error) = self.open(events) {
+            self.stop(events, Err(error));
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(viewer) = &mut self.viewer else { return };
+        let outcome = viewer.handle(&event);
+        if outcome.is_err() || viewer.is_done {
+            self.stop(events, outcome);
+        }
+    }
+
+    fn exiting(&mut self, events: &ActiveEventLoop) {
+        self.stop(events, Ok(()));
+    }
+}

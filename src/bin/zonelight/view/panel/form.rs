@@ -1,0 +1,112 @@
+//! Rows of controls, named by the scene file's keys. None changes a value until it is touched.
+
+use std::ops::RangeInclusive;
+
+use egui::{DragValue, Grid, RichText, Slider, SliderClamping, Ui, emath::Numeric};
+use zonelight::glam::Vec3;
+
+use super::theme;
+
+/// Points.
+pub const KEY_WIDTH: f32 = 98.0;
+
+pub struct Form<'a>(&'a mut Ui);
+
+impl Form<'_> {
+    pub fn section(ui: &mut Ui, title: &str, rows: impl FnOnce(&mut Form<'_>)) {
+        theme::heading(ui, title);
+        Grid::new(title).num_columns(2).min_row_height(16.0).show(ui, |ui| rows(&mut Form(ui)));
+    }
+
+    fn row<T>(&mut self, key: &str, controls: impl FnOnce(&mut Ui) -> T) -> T {
+        self.0.horizontal(|ui| {
+            ui.set_width(KEY_WIDTH);
+            ui.label(RichText::new(key).weak());
+        });
+        let shown = self.0.horizontal(controls).inner;
+        self.0.end_row();
+        shown
+    }
+
+    pub fn text(&mut self, key: &str, value: impl ToString) {
+        self.row(key, |ui| ui.label(value.to_string()));
+    }
+
+    pub fn flag(&mut self, key: &str, value: &mut bool) {
+        self.row(key, |ui| ui.checkbox(value, ""));
+    }
+
+    pub fn slider(&mut self, key: &str, value: &mut f32, range: RangeInclusive<f32>) {
+        self.row(key, |ui| ui.add(Slider::new(value, range).clamping(SliderClamping::Edits)));
+    }
+
+    /// From 0 to 1.
+    pub fn share(&mut self, key: &str, value: &mut f32) {
+        self.slider(key, value, 0.0..=1.0);
+    }
+
+    /// Of either sign.
+    pub fn number(&mut self, key: &str, value: &mut impl Numeric) {
+        self.row(key, |ui| ui.add(DragValue::new(value).speed(0.05)));
+    }
+
+    /// Not negative.
+    pub fn amount(&mut self, key: &str, value: &mut f32) {
+        self.row(key, |ui| ui.add(amount(value)));
+    }
+
+    pub fn bits(&mut self, key: &str, value: &mut u32) {
+        self.row(key, |ui| ui.add(DragValue::new(value).hexadecimal(8, false, true).prefix("0x")));
+    }
+
+    pub fn numbers(&mut self, key: &str, values: &mut [f32]) {
+        self.row(key, |ui| {
+            for value in values {
+                ui.add(DragValue::new(value).speed(0.05));
+            }
+        });
+    }
+
+    pub fn amounts(&mut self, key: &str, values: &mut [f32]) {
+        self.row(key, |ui| amounts(ui, values));
+    }
+
+    /// Linear RGB, which may pass 1.
+    pub fn color(&mut self, key: &str, value: &mut Vec3) {
+        self.row(key, |ui| {
+            amounts(ui, value.as_mut());
+            let mut picked = value.min(Vec3::ONE).to_array();
+            if ui.color_edit_button_rgb(&mut picked).changed() {
+                *value = picked.into();
+            }
+        });
+    }
+
+    /// A switch, and under it the rows of the value while there is one.
+    pub fn optional<T>(
+        &mut self,
+        key: &str,
+        value: &mut Option<T>,
+        first: T,
+        rows: impl FnOnce(&mut Self, &mut T),
+    ) {
+        if self.row(key, |ui| ui.checkbox(&mut value.is_some(), "")).changed() {
+            *value = value.is_none().then_some(first);
+        }
+        if let Some(value) = value {
+            rows(self, value);
+        }
+    }
+}
+
+fn amounts(ui: &mut Ui, values: &mut [f32]) {
+    for value in values {
+        ui.add(amount(value));
+    }
+}
+
+/// A drag changes it in proportion, so that one control suits 0.01 and 1000.
+fn amount(value: &mut f32) -> DragValue<'_> {
+    let speed = (*value * 0.01).clamp(0.002, 10.0);
+    DragValue::new(value).speed(speed).range(0.0..=f32::INFINITY)
+}

@@ -1,0 +1,78 @@
+//! The card that tells of the surface under the pointer.
+
+use egui::{Align2, Area, Pos2, Rect, RichText, TextWrapMode, Ui};
+use zonelight::{
+    Camera, Queries, Scene, SceneError, ZoneId,
+    glam::{Vec2, Vec3Swizzles},
+};
+
+use super::{
+    super::{
+        pick::{Hit, Ray},
+        verdict::{Verdict, zone_name},
+    },
+    theme,
+};
+
+const MOST_LOSERS: usize = 6;
+
+#[derive(Default)]
+pub struct Pointer {
+    queries: Queries,
+    /// A cast reads every object, so it is kept until the ray moves.
+    cast: Option<(Ray, Option<Hit>)>,
+}
+
+impl Pointer {
+    /// The picture fills `whole`, and the card lies in `room`. Returns the zone at `point`.
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        [whole, room]: [Rect; 2],
+        point: Pos2,
+        scene: &Scene,
+        camera: &Camera,
+    ) -> Result<Option<ZoneId>, SceneError> {
+        let query = self.queries.of(scene);
+        let size = Vec2::new(whole.width(), whole.height());
+        let ray = Ray::through(camera, Vec2::new(point.x, point.y), size);
+        self.cast.take_if(|(old, _)| *old != ray);
+        let cast = || (ray, ray.cast(scene, query, camera.view_mask));
+        let hit = self.cast.get_or_insert_with(cast).1;
+        let verdict = Verdict::on(hit, scene, query, camera)?;
+
+        let mut place = verdict.subject.clone();
+        if let Some(Hit { point, .. }) = hit {
+            place += &format!(" at {point:.1}");
+            if let Some(lit) = query.lit(point.xz()).filter(|_| scene.mask().is_some()) {
+                place += &format!(", {:.0}% lit", lit * 100.0);
+            }
+        }
+        let area = Area::new("pointer".into()).interactable(false).fade_in(false);
+        let area = area.pivot(Align2::LEFT_BOTTOM).fixed_pos(room.shrink(12.0).left_bottom());
+        area.show(ui.ctx(), |ui| {
+            theme::card(theme::WELL).show(ui, |ui| card(ui, &place, &verdict, scene));
+        });
+        Ok(verdict.zone)
+    }
+}
+
+fn card(ui: &mut Ui, place: &str, verdict: &Verdict, scene: &Scene) {
+    ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
+    ui.weak(place);
+    ui.label(RichText::new(zone_name(scene, verdict.zone)).heading().color(theme::AMBER));
+    ui.label(verdict.reason);
+    let mut remark = |zone, text: &str| {
+        ui.horizontal(|ui| {
+            ui.colored_label(theme::BLUE, zone_name(scene, Some(zone)));
+            ui.weak(text);
+        });
+    };
+    verdict.losers.iter().take(MOST_LOSERS).for_each(|(zone, why)| remark(*zone, why));
+    if let Some(zone) = verdict.overridden_by {
+        remark(zone, "holds the camera, and overrides its ambient and fog");
+    }
+    if verdict.losers.len() > MOST_LOSERS {
+        ui.weak(format!("and {} more", verdict.losers.len() - MOST_LOSERS));
+    }
+}
