@@ -1,0 +1,14 @@
+//! The `zonelight` command and the example game, run as a user runs them.
+
+mod files;
+mod outputs;
+mod refusals;
+mod run;
+#[cfg(all(target_os = "linux", feature = "viewer"))]
+mod screen;
+#[path = "../support/mod.rs"]
+mod support;
+#[cfg(all(target_os = "linux", feature = "viewer"))]
+mod windows;
+#[cfg(all(target_os = "linux", feature = "viewer"))]
+mod with_renderdoc;

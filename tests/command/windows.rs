@@ -1,0 +1,166 @@
+//! The viewer and the game in real windows, under validation.
+
+use std::{env, fs, process::Command, sync::Arc, thread, time::Duration};
+
+use winit::{event_loop::EventLoop, platform::x11::EventLoopBuilderExtX11};
+use zonelight::{
+    RenderError, TexelFormat, Texture,
+    assets::{SceneFile, save_picture},
+    standalone::{Shot, Window},
+};
+
+use crate::{
+    run::{CUBE, Folder, Run},
+    screen::{App, Rgb, Screen, WHITE, game},
+    support::validated,
+};
+
+const RED: Rgb = [255, 0, 0];
+const GREEN: Rgb = [0, 255, 0];
+const BLACK: Rgb = [0; 3];
+/// Of a viewer of 800x400, whose panel covers the right 320.
+const MIDDLE: [usize; 2] = [400, 200];
+
+fn viewer(folder: &Folder) -> App {
+    let line = "view cube.toml --size 800x400 --validate";
+    let mut app = App::open(&mut folder.zonelight(line));
+    app.xdotool("mousemove 1000 590");
+    wait_for_color(&mut app, MIDDLE, RED);
+    app
+}
+
+fn is_color(pixel: Rgb, color: Rgb) -> bool {
+    pixel.iter().zip(color).all(|(got, want)| got.abs_diff(want) < 70)
+}
+
+#[track_caller]
+fn wait_for_color(app: &mut App, place: [usize; 2], color: Rgb) {
+    let what = format!("{color:?} at {place:?}");
+    app.wait_for(&what, |app| is_color(app.screen.pixels(place, [1, 1])[0], color));
+}
+
+/// Moves, resizes and minimises a window, and leaves it at 100, 100 with a size of 900x480.
+fn manhandle(app: &mut App) {
+    app.xdotool("windowsize --sync WINDOW 331 177 windowmove --sync WINDOW 600 410");
+    app.wait_for_paint([600, 410], [331, 177]);
+    // X has no window of zero size. It minimises by unmapping.
+    for change in ["windowsize --sync WINDOW 1 1", "windowunmap --sync WINDOW"] {
+        app.xdotool(change);
+        thread::sleep(Duration::from_millis(300));
+    }
+    assert!(app.screen.pixels([0, 0], [1024, 600]).iter().all(|&pixel| pixel == WHITE));
+    app.xdotool("windowmove WINDOW 100 100 windowmap --sync WINDOW");
+    for step in 1..=8 {
+        app.xdotool(&format!("windowsize WINDOW {} {}", 100 + step * 100, step * 60));
+    }
+    app.wait_for_paint([900, 100], [100, 480]);
+    app.wait_for_paint([100, 520], [900, 60]);
+}
+
+#[test]
+fn the_viewer_flies_and_survives_whatever_is_done_to_its_window() {
+    let mut app = viewer(&Folder::new());
+    let has_panel = |app: &App| app.screen.pixels([798, 398], [1, 1])[0][2] > 10;
+    assert!(has_panel(&app));
+    app.xdotool("key h");
+    app.wait_for("the panel to hide", |app| !has_panel(app));
+    app.xdotool("key h key 3");
+    wait_for_color(&mut app, MIDDLE, WHITE);
+    app.xdotool("key 1");
+    wait_for_color(&mut app, MIDDLE, RED);
+
+    app.xdotool("keydown a");
+    wait_for_color(&mut app, MIDDLE, BLACK);
+    app.xdotool("keyup a key r");
+    wait_for_color(&mut app, MIDDLE, RED);
+    app.xdotool("mousemove 400 100 mousedown 1");
+    for x in [350, 300, 200, 100] {
+        app.xdotool(&format!("sleep 0.1 mousemove {x} 100"));
+    }
+    wait_for_color(&mut app, MIDDLE, BLACK);
+    app.xdotool("mouseup 1 mousemove 1020 590 key r key F12");
+    app.wait_for("word of RenderDoc", |app| app.told().contains("warning: RenderDoc is "));
+
+    manhandle(&mut app);
+    wait_for_color(&mut app, [550, 340], RED);
+    app.quit();
+}
+
+#[test]
+fn the_viewer_keeps_the_last_good_scene_until_the_file_is_mended() {
+    let folder = Folder::new();
+    let mut app = viewer(&folder);
+    let shows_error = |app: &App| app.screen.pixels([12, 12], [300, 4]).contains(&[255, 128, 118]);
+    assert!(!shows_error(&app));
+
+    folder.write("cube.toml", format!("{CUBE}colour = 1"));
+    app.wait_for("the error", shows_error);
+    assert!(app.told().contains("error: cube.toml:13: object[0].colour"), "{}", app.told());
+    wait_for_color(&mut app, MIDDLE, RED);
+
+    // As an editor saves: a new file takes the old one's place.
+    let green = CUBE.replace("[1, 0, 0]", "[0, 1, 0]");
+    folder.write("cube.toml~", &green);
+    fs::rename(folder.path("cube.toml~"), folder.path("cube.toml")).unwrap();
+    wait_for_color(&mut app, MIDDLE, GREEN);
+    app.wait_for("the error to go", |app| !shows_error(app));
+
+    // A file that it names is watched too, even before it exists.
+    fs::create_dir(folder.path("art")).unwrap();
+    folder.write("cube.toml", green + "[mask]\ntexture = 'art/mask.png'\nsize = [9, 9]\nfill = 0");
+    app.wait_for("the error", shows_error);
+    for (lit, color) in [(0u8, BLACK), (255, GREEN)] {
+        let mask = Texture::flat([1, 1], TexelFormat::R8, &[lit]).unwrap();
+        save_picture(folder.path("art/mask.png"), &mask).unwrap();
+        wait_for_color(&mut app, MIDDLE, color);
+    }
+    assert!(app.told().matches("reloaded").count() <= 4, "its own reading is no save");
+    app.quit();
+}
+
+#[test]
+fn the_game_survives_whatever_is_done_to_its_window() {
+    let folder = Folder::new();
+    let mut app = App::open(&mut folder.command(game(), "--size 320x180 --validate"));
+    app.wait_for_paint([0, 0], [320, 180]);
+    app.xdotool("keydown w");
+    let before = app.screen.pixels([0, 0], [320, 180]);
+    app.wait_for("the picture to change", |app| app.screen.pixels([0, 0], [320, 180]) != before);
+    app.xdotool("keyup w");
+    manhandle(&mut app);
+    app.quit();
+}
+
+/// What X cannot do to a program from outside. winit reads its display from the environment, so
+/// the test runs itself again, with one.
+#[test]
+fn a_window_rests_at_zero_size_and_outlives_a_refused_frame() {
+    const INSIDE: &str = "ZONELIGHT_TEST_HAS_SCREEN";
+    if env::var_os(INSIDE).is_none() {
+        let (screen, mut command) = (Screen::new(), Command::new(env::current_exe().unwrap()));
+        command.arg("a_window_rests_at_zero_size").env(INSIDE, "1").env("DISPLAY", &screen.display);
+        let [printed, _] = command.exits(0);
+        return assert!(printed.contains("1 passed"), "{printed}");
+    }
+
+    let events = EventLoop::builder().with_x11().with_any_thread(true).build().unwrap();
+    let size = winit::dpi::PhysicalSize::new(64, 48);
+    #[expect(deprecated, reason = "this window handles no events")]
+    let window =
+        events.create_window(winit::window::Window::default_attributes().with_inner_size(size));
+    let mut window = Window::new(Arc::new(window.unwrap()), validated()).unwrap();
+    let file = SceneFile::parse(CUBE, ".").unwrap();
+    let (scene, shot) = (&file.scene, Shot::new(file.camera));
+
+    for (size, is_shown) in [([0, 0], false), ([64, 48], true), ([64, 0], false), ([64, 48], true)]
+    {
+        for scale in [1.0, 0.5, 0.01, 1.0] {
+            assert_eq!(window.draw(scene, &shot.with_scale(scale), size).unwrap(), is_shown);
+        }
+    }
+    let refused = window.draw(scene, &Shot::new(file.camera.with_far(0.0)), [64, 48]);
+    assert!(matches!(refused, Err(RenderError::Invalid(_))), "{refused:?}");
+    assert!(window.draw(scene, &shot, [64, 48]).unwrap());
+    assert!(window.stats().passes.iter().any(|pass| pass.name == "resolve"));
+    window.close().unwrap();
+}
