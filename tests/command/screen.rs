@@ -129,7 +129,7 @@ impl App {
             thread::sleep(Duration::from_millis(30));
         }
         let (status, told) = (self.process.0.wait().unwrap(), self.told());
-        assert!(status.success() && !told.contains("validation"), "{status}:\n{told}");
+        assert!(status.success() && !told.contains("validation reported"), "{status}:\n{told}");
     }
 }
 

@@ -59,7 +59,8 @@ fn manhandle(app: &mut App) {
 
 #[test]
 fn the_viewer_flies_and_survives_whatever_is_done_to_its_window() {
-    let mut app = viewer(&Folder::new());
+    let folder = Folder::new();
+    let mut app = viewer(&folder);
     let has_panel = |app: &App| app.screen.pixels([798, 398], [1, 1])[0][2] > 10;
     assert!(has_panel(&app));
     app.xdotool("key h");

@@ -63,13 +63,14 @@ fn a_capture_reads_like_the_source() {
 
     // The default zone, and then the file's in order.
     let expected = [
-        ("/0/ambient", json!([0.05f32, 0.07f32, 0.12f32])),
+        ("/0/ambient", json!([0.05, 0.07, 0.12])),
         ("/1/fog_end", json!(70.0)),
-        ("/2/ambient", json!([0.5f32, 0.26f32, 0.1f32])),
-        ("/2/origin", json!([-4.0, 1.7f32, -2.0])),
-        ("/2/box_max", json!([3.5, 1.75, 3.0])),
+        ("/2/ambient", json!([0.5, 0.26, 0.1])),
+        ("/2/origin", json!([-4.0, 1.7, -2.0])),
+        // Its faces count as inside to 0.1 mm.
+        ("/2/box_max", json!([3.5001, 1.7501, 3.0001])),
         ("/2/mask_strength", json!(0.0)),
-        ("/3/haze_density", json!(vec![0.08f32; 3])),
+        ("/3/haze_density", json!(vec![0.08; 3])),
         ("/3/light_mask", json!(u32::MAX)),
     ];
     let singles = |value: &Value| -> Vec<f32> {
