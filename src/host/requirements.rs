@@ -45,19 +45,23 @@ impl Requirements {
     pub unsafe fn missing(instance: &ash::Instance, physical: vk::PhysicalDevice) -> Vec<String> {
         // SAFETY: the caller vouches for the handles.
         let properties = unsafe { instance.get_physical_device_properties(physical) };
-        if properties.api_version < Self::API_VERSION {
+        let mut features_1_3 = vk::PhysicalDeviceVulkan13Features::default();
+        let mut chain = vk::PhysicalDeviceFeatures2::default().push_next(&mut features_1_3);
+        if properties.api_version >= vk::API_VERSION_1_2 {
+            // SAFETY: as above, and a device skips a structure that it does not know.
+            unsafe { instance.get_physical_device_features2(physical, &mut chain) };
+        }
+        let mut features = chain.features;
+        // RenderDoc calls a 1.3 device 1.2 if it cannot capture its buffer addresses, which are not
+        // used here. Only a true 1.2 device leaves these features unanswered.
+        if properties.api_version < Self::API_VERSION && features_1_3.synchronization2 == vk::FALSE
+        {
             let [major, minor] = [vk::api_version_major, vk::api_version_minor]
                 .map(|part| part(properties.api_version));
             return vec![format!("Vulkan 1.3 (it has {major}.{minor})")];
         }
-        let mut features_1_3 = vk::PhysicalDeviceVulkan13Features::default();
-        let mut chain = vk::PhysicalDeviceFeatures2::default().push_next(&mut features_1_3);
-        // SAFETY: as above, and the device knows these structures.
-        let families = unsafe {
-            instance.get_physical_device_features2(physical, &mut chain);
-            instance.get_physical_device_queue_family_properties(physical)
-        };
-        let mut features = chain.features;
+        // SAFETY: as above.
+        let families = unsafe { instance.get_physical_device_queue_family_properties(physical) };
         let lacking = needed(&mut features, &mut features_1_3)
             .into_iter()
             .filter(|(_, has)| **has == vk::FALSE);
