@@ -79,13 +79,12 @@ impl Recorder {
             self.gpu.device.cmd_set_viewport(self.commands, 0, &[viewport]);
         }
         self.scissor(area);
-        self.cull(vk::CullModeFlags::NONE, vk::FrontFace::COUNTER_CLOCKWISE);
         self.depth_test(vk::CompareOp::ALWAYS, 0.0);
 
         let drawn = draw(self);
         // SAFETY: the rendering is open.
         unsafe { self.gpu.device.cmd_end_rendering(self.commands) };
-        self.formats = Formats::default();
+        (self.formats, self.unset_depth_test) = Default::default();
         drawn
     }
 
@@ -118,8 +117,17 @@ impl Recorder {
         }
     }
 
-    /// `slope_bias` is in texels of a triangle's own depth slope.
+    /// For the whole of a rendering, before its first program is bound. `slope_bias` is in texels
+    /// of a triangle's own depth slope.
     pub fn depth_test(&mut self, compare: vk::CompareOp, slope_bias: f32) {
+        self.unset_depth_test = Some((compare, slope_bias));
+    }
+
+    /// Waits until a pipeline of ours is bound. In a host's, this state may be static, and some
+    /// drivers would then not restore it when the host binds that pipeline again.
+    pub(super) fn set_dynamic_state(&mut self) {
+        let Some((compare, slope_bias)) = self.unset_depth_test.take() else { return };
+        self.cull(vk::CullModeFlags::NONE, vk::FrontFace::COUNTER_CLOCKWISE);
         // SAFETY: the buffer is recording.
         unsafe {
             self.gpu.device.cmd_set_depth_compare_op(self.commands, compare);

@@ -31,6 +31,7 @@ pub struct Recorder {
     pub draw_calls: u32,
     /// Of the rendering that is open.
     pub(super) formats: Formats,
+    pub(super) unset_depth_test: Option<(vk::CompareOp, f32)>,
     flight: Flight,
     /// Oldest first.
     earlier: VecDeque<Flight>,
@@ -48,6 +49,7 @@ impl Recorder {
             counters: [0; COUNTERS],
             draw_calls: 0,
             formats: Formats::default(),
+            unset_depth_test: None,
             flight: Flight::new(&gpu)?,
             earlier: VecDeque::new(),
             bound: Default::default(),
@@ -278,6 +280,7 @@ impl Recorder {
         self.bound = (program.bind_point(), layout);
         // SAFETY: the buffer is recording, and the pipeline was built for these formats.
         unsafe { self.gpu.device.cmd_bind_pipeline(self.commands, self.bound.0, pipeline) };
+        self.set_dynamic_state();
         if !sets.is_empty() {
             self.bind_sets(0, sets);
         }

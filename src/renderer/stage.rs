@@ -49,7 +49,7 @@ impl StageKind {
     }
 }
 
-/// An open rendering, with its viewport and scissor set.
+/// An open rendering, with its viewport and scissor set. No other dynamic state is.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Stage {
