@@ -49,3 +49,22 @@ pub use self::{
 
 /// The `constant_id` of the shaders' `ZL_FEATURES`, a 32-bit specialization constant.
 pub const FEATURES_CONSTANT_ID: u32 = 2000;
+
+/// Runs the Rust in the manual's pages as tests.
+#[cfg(all(doctest, feature = "assets"))]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident: $path:literal,)*) => {$(
+            #[doc = include_str!(concat!("../", $path))]
+            mod $name {}
+        )*};
+    }
+
+    pages! {
+        readme: "README.md",
+        architecture: "docs/architecture.md",
+        embedding: "docs/embedding.md",
+        gltf: "docs/gltf.md",
+        scene_file: "docs/scene-file.md",
+    }
+}

@@ -19,13 +19,12 @@ use zonelight::{
     glam::{Affine3A, Vec3, vec3},
 };
 
-const SIZE: [u32; 2] = [1280, 720];
 const FORMAT: vk::Format = vk::Format::R8G8B8A8_SRGB;
 /// The middle of the ring of stones.
 const RING: Vec3 = vec3(8.0, 0.0, 1.0);
 
 fn main() -> Result {
-    host::run_example(|gpu, output| {
+    host::run_example(|gpu, size| {
         let mut scene = temple::atmosphere()?;
         Prop::add_all(&temple::props(), &mut scene, true)?;
         add_zone_textures(&mut scene)?;
@@ -55,7 +54,7 @@ fn main() -> Result {
             stones,
             bubbles,
         };
-        let image = gpu.image(FORMAT, SIZE)?;
+        let image = gpu.image(FORMAT, size)?;
         let mut frames = Frames::new(gpu, 1)?;
 
         let camera = Camera::looking_at([13.0, 2.6, 11.0], [2.5, 2.4, -8.0]);
@@ -66,7 +65,7 @@ fn main() -> Result {
         unsafe { renderer.record(&frames.begin()?, &scene, &mut [view]) }?;
         frames.submit()?;
         frames.wait()?;
-        Ok(gpu.picture(&image)?.save(output)?)
+        gpu.picture(&image)
     })
 }
 
@@ -140,7 +139,7 @@ fn bubbles() -> Vec<Prop> {
         ([0.5, 4.2, -4.0], 1.0),
         ([1.0, 3.4, 2.5], 1.1),
         ([9.5, 5.0, -1.0], 0.9),
-        ([7.6, 4.6, 2.0], 1.3),
+        ([5.2, 5.0, 3.2], 1.3),
     ];
     let film = Material::new([0.02; 3]).with_roughness(0.1);
     places.map(|(center, size)| Prop::new(Form::Sphere, center, [size; 3], film)).into()

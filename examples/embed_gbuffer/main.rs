@@ -13,18 +13,13 @@ use engine::{Engine, Lighting};
 use host::{Frames, Prop, Props, Result, temple};
 use image::imageops::{self, FilterType};
 use zonelight::{
-    Atmosphere, Camera, HostBounds, ImageState, Projection,
-    ash::vk,
-    glam::{UVec2, camera::rh::proj::vulkan},
+    Atmosphere, Camera, HostBounds, ImageState, Projection, ash::vk, glam::camera::rh::proj::vulkan,
 };
 
-const SIZE: UVec2 = UVec2::new(1280, 720);
-/// Antialiasing is the engine's own. This one draws large, and shrinks the picture.
-const DRAWN_SIZE: UVec2 = UVec2::new(1920, 1080);
 const FORMAT: vk::Format = vk::Format::R8G8B8A8_SRGB;
 
 fn main() -> Result {
-    host::run_example(|gpu, output| {
+    host::run_example(|gpu, size| {
         let (scene, props) = (temple::atmosphere()?, temple::props());
         // A prop's object index is its place among the bounds.
         let bounds = gpu.buffer(&props.iter().map(Prop::bounds).collect::<Vec<_>>())?;
@@ -35,20 +30,22 @@ fn main() -> Result {
         // which is dropped first, waits for all that it recorded.
         let mut atmosphere = unsafe { Atmosphere::new(gpu.lend()) }?;
         atmosphere.prepare(&scene, FORMAT)?;
-        let engine = Engine::new(gpu, &atmosphere, &scene, Lighting::ByResolve, DRAWN_SIZE)?;
-        let image = gpu.image(FORMAT, DRAWN_SIZE)?;
+        // Antialiasing is the engine's own. This one draws large, and shrinks the picture.
+        let drawn_size = size * 2;
+        let engine = Engine::new(gpu, &atmosphere, &scene, Lighting::ByResolve, drawn_size)?;
+        let image = gpu.image(FORMAT, drawn_size)?;
         let mut frames = Frames::new(gpu, 1)?;
 
         // zonelight reads the depth convention from the engine's own matrix.
-        let projection = vulkan::perspective(0.8, SIZE.x as f32 / SIZE.y as f32, 0.3, 200.0);
-        let camera = Camera::looking_at([-5.0, 2.4, 11.0], [-3.0, 3.0, -12.0]);
+        let projection = vulkan::perspective(0.8, size.x as f32 / size.y as f32, 0.3, 200.0);
+        let camera = Camera::looking_at([-0.3, 2.0, 11.0], [-3.5, 3.2, -12.0]);
         let camera = camera.with_projection(Projection::Matrix(projection));
 
         let frame = frames.begin()?.with_bounds(bounds);
         // SAFETY: the frame is recording and is submitted next, and the images are as described.
         unsafe {
             let mut air = atmosphere.begin(&frame, &scene)?;
-            let mut view = air.view(&camera, DRAWN_SIZE)?;
+            let mut view = air.view(&camera, drawn_size)?;
             let gbuffer = engine.draw(frame.commands, &view, &camera, &props);
             view.resolve(
                 &gbuffer,
@@ -59,7 +56,6 @@ fn main() -> Result {
         frames.submit()?;
         frames.wait()?;
 
-        let picture = imageops::resize(&gpu.picture(&image)?, SIZE.x, SIZE.y, FilterType::Triangle);
-        Ok(picture.save(output)?)
+        Ok(imageops::resize(&gpu.picture(&image)?, size.x, size.y, FilterType::Triangle))
     })
 }

@@ -10,11 +10,10 @@ mod host;
 use host::{Frames, Prop, Result, temple};
 use zonelight::{Camera, ImageState, Projection, Rect, Renderer, View, ash::vk};
 
-const SIZE: [u32; 2] = [1280, 720];
 const FORMAT: vk::Format = vk::Format::R8G8B8A8_SRGB;
 
 fn main() -> Result {
-    host::run_example(|gpu, output| {
+    host::run_example(|gpu, size| {
         let mut scene = temple::atmosphere()?;
         Prop::add_all(&temple::props(), &mut scene, true)?;
 
@@ -22,19 +21,19 @@ fn main() -> Result {
         // is dropped first, waits for all that it recorded.
         let mut renderer = unsafe { Renderer::new(gpu.lend()) }?;
         renderer.prepare(&scene, FORMAT)?;
-        let image = gpu.image(FORMAT, SIZE)?;
+        let image = gpu.image(FORMAT, size)?;
         let mut frames = Frames::new(gpu, 2)?;
 
         let overhead = Camera::looking_at([-3.0, 30.0, -7.0], [-3.0, 0.0, -7.0]);
         let overhead = overhead.with_projection(Projection::Orthographic(36.0)).with_far(200.0);
-        for step in [0.0, 0.5, 1.0] {
-            let eye = Camera::looking_at([6.5, 2.8, 12.0 - step], [-2.5, 3.0, -12.0]);
+        for step in [0.0, 1.0] {
+            let eye = Camera::looking_at([4.2, 2.8, 13.0 - step], [-2.5, 3.0, -12.0]);
             let eye = eye.with_projection(Projection::Perspective(0.8)).with_far(200.0);
 
             // The second view finds the image as the first one leaves it.
             let picture = image.lend(ImageState::UNDEFINED, ImageState::COLOR_ATTACHMENT);
             let map = image.lend(ImageState::COLOR_ATTACHMENT, ImageState::TRANSFER_SOURCE);
-            let map = map.with_rect(Rect::new([SIZE[0] - 220, SIZE[1] - 220], [200, 200]));
+            let map = map.with_rect(Rect::new(size - size.y * 3 / 10, [size.y * 3 / 11; 2]));
             let mut views = [View::new(eye, picture), View::new(overhead, map)];
 
             let frame = frames.begin()?;
@@ -47,6 +46,6 @@ fn main() -> Result {
         for (purpose, bytes) in &renderer.stats().memory {
             println!("{purpose:?}: {} KiB", bytes >> 10);
         }
-        Ok(gpu.picture(&image)?.save(output)?)
+        gpu.picture(&image)
     })
 }

@@ -3,29 +3,34 @@
 use std::{
     env,
     ffi::{CStr, c_void},
-    path::Path,
     sync::atomic::{AtomicUsize, Ordering},
 };
 
+use image::RgbaImage;
 use zonelight::{
     Requirements,
     ash::{self, ext, vk},
+    glam::UVec2,
 };
 
 use super::{Gpu, Result};
 
 const VALIDATION: &CStr = c"VK_LAYER_KHRONOS_validation";
 
-/// Reads `OUTPUT.png [--validate]` from the command line, and runs `draw` on a new device.
-pub fn run_example(draw: impl FnOnce(&Gpu, &Path) -> Result) -> Result {
-    let arguments: Vec<_> = env::args_os().skip(1).collect();
-    let (output, validate) = match &arguments[..] {
-        [output] => (output, false),
-        [output, flag] if flag == "--validate" => (output, true),
-        _ => return Err("the arguments are OUTPUT.png [--validate]".into()),
-    };
+/// Reads the command line, and has `draw` make a picture of some size on a new device.
+pub fn run_example(draw: impl FnOnce(&Gpu, UVec2) -> Result<RgbaImage>) -> Result {
+    const USAGE: &str = "the arguments are OUTPUT.png [--small] [--validate]";
+    let mut arguments = env::args_os().skip(1);
+    let (output, mut size, mut validate) = (arguments.next().ok_or(USAGE)?, [1280, 720], false);
+    for flag in arguments {
+        match flag.to_str() {
+            Some("--small") => size = [320, 180],
+            Some("--validate") => validate = true,
+            _ => return Err(USAGE.into()),
+        }
+    }
     let context = Context::new(validate)?;
-    draw(&context.gpu(), output.as_ref())?;
+    draw(&context.gpu(), size.into())?.save(output)?;
     match context.close() {
         0 => Ok(()),
         complaints => Err(format!("validation complained {complaints} times").into()),

@@ -1,6 +1,6 @@
 //! Compiles the engine's own GLSL against zonelight's includes, and builds pipelines from it.
 
-use std::{fs, path::Path};
+use std::{fs, path::Path, sync::LazyLock};
 
 use shaderc::{
     CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, SpirvVersion, TargetEnv,
@@ -18,6 +18,8 @@ const INCLUDES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/include");
 
 /// `defines` are set, with no value.
 pub fn compile(source: &str, kind: ShaderKind, defines: &[&str]) -> Result<Vec<u32>> {
+    static COMPILER: LazyLock<Compiler> =
+        LazyLock::new(|| Compiler::new().expect("shaderc starts"));
     let mut options = CompileOptions::new()?;
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_3 as u32);
     options.set_target_spirv(SpirvVersion::V1_5);
@@ -30,8 +32,7 @@ pub fn compile(source: &str, kind: ShaderKind, defines: &[&str]) -> Result<Vec<u
             content: content.map_err(|error| error.to_string())?,
         })
     });
-    let spirv =
-        Compiler::new()?.compile_into_spirv(source, kind, "shader", "main", Some(&options))?;
+    let spirv = COMPILER.compile_into_spirv(source, kind, "shader", "main", Some(&options))?;
     Ok(spirv.as_binary().to_vec())
 }
 

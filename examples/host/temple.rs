@@ -1,7 +1,5 @@
 //! The examples' world: a temple at dusk, at the end of a lantern-lit path through ground fog.
 
-use std::f32::consts::FRAC_PI_4;
-
 use zonelight::{
     Billow, Boundary, Canvas, DefaultZone, FillLight, Fog, GroundFog, Light, LightMask, Look,
     Material, Scene, Settings, Shape, TexelFormat, Texture, Transform, Zone, Zoning,
@@ -89,7 +87,7 @@ pub fn cube(side: u32, light: impl Fn(Vec3) -> Vec3) -> Result<Texture> {
 /// All that stands in it.
 pub fn props() -> Vec<Prop> {
     let mut random = fastrand::Rng::with_seed(4);
-    let grass = Material::new([0.16, 0.22, 0.12]);
+    let grass = Material::new([0.11, 0.17, 0.11]);
     let ground = Prop::new(Form::Cube, [0.0, -0.5, 0.0], [400.0, 1.0, 400.0], grass);
     let mut props = vec![by_pixel(ground)];
     temple(&mut props);
@@ -132,9 +130,10 @@ fn temple(props: &mut Vec<Prop>) {
             Affine3A::from_rotation_z(-0.34 * side) * Affine3A::from_scale(vec3(5.25, 0.25, 11.9));
         props.push(Prop { transform: slope.transform * shape, ..slope });
     }
-    // A flattened diamond, whose lower half the cornice and the architrave hide.
-    let gable = part(Form::Cube, [0.0, 5.95, 0.0], [6.2, 1.3, 10.6]);
-    props.push(Prop { transform: gable.transform * Affine3A::from_rotation_z(FRAC_PI_4), ..gable });
+    // The gables are courses of stone, whose steps lie within the roof's thickness.
+    for y in (0..8).map(|course| 6.1 + 0.2 * course as f32) {
+        props.push(part(Form::Cube, [0.0, y, 0.0], [(7.7 - y) * 5.65, 0.2, 10.6]));
+    }
     props.push(part(Form::Column, [0.0, 0.5, 0.0], [1.1, 1.0, 1.1]));
     props.push(Prop::new(Form::Sphere, HALL + Vec3::Y * 1.9, [1.1; 3], glowing(FLAME * 14.0)));
 }
@@ -181,7 +180,8 @@ fn woods(props: &mut Vec<Prop>, random: &mut fastrand::Rng) {
         let (lean, height) = (0.09 * shard as f32, 2.6 - 0.2 * shard as f32);
         let turned =
             Affine3A::from_rotation_y(2.4 * shard as f32) * Affine3A::from_rotation_x(lean);
-        let crystal = Material::new([0.3, 0.8, 0.7]).with_emissive(CRYSTAL * (0.3 + random.f32()));
+        let crystal =
+            Material::new([0.3, 0.8, 0.7]).with_emissive(CRYSTAL * (0.1 + 0.5 * random.f32()));
         let upright = Prop::new(Form::Cone, [0.0, height / 2.0, lean], [0.6, height, 0.6], crystal);
         let transform = Affine3A::from_translation(GROVE) * turned * upright.transform;
         props.push(Prop { transform, ..upright });

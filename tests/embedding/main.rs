@@ -1,0 +1,22 @@
+//! zonelight on a device that it borrows: every point of the embedding contract, driven through the
+//! examples' own raw-ash engine.
+
+#[path = "../../examples/embed_gbuffer/engine.rs"]
+mod engine;
+#[path = "../../examples/host/mod.rs"]
+mod host;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod bounds;
+mod depths;
+mod device;
+mod frames;
+mod gbuffer;
+mod hazards;
+mod host_draws;
+mod memory;
+mod packaging;
+mod rig;
+mod scenes;
+mod views;
