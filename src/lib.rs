@@ -51,7 +51,7 @@ pub use self::{
 pub const FEATURES_CONSTANT_ID: u32 = 2000;
 
 /// Runs the Rust in the manual's pages as tests.
-#[cfg(all(doctest, feature = "assets"))]
+#[cfg(all(doctest, feature = "assets", feature = "capture"))]
 mod manual {
     macro_rules! pages {
         ($($name:ident: $path:literal,)*) => {$(
@@ -65,6 +65,7 @@ mod manual {
         architecture: "docs/architecture.md",
         embedding: "docs/embedding.md",
         gltf: "docs/gltf.md",
+        profiling: "docs/profiling.md",
         scene_file: "docs/scene-file.md",
     }
 }
