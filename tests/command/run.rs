@@ -76,7 +76,10 @@ impl Folder {
     pub fn run_commands_in(&self, page: &str) {
         let blocks = page.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next());
         let lines = blocks.flat_map(str::lines).filter_map(|line| line.strip_prefix("zonelight "));
-        assert!(lines.map(|line| self.zonelight(line).succeeds()).count() > 0);
+        assert!(lines.clone().next().is_some(), "the page has no command");
+        for line in lines {
+            self.zonelight(line).succeeds();
+        }
     }
 }
 
