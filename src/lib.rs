@@ -64,6 +64,8 @@ mod manual {
         readme: "README.md",
         architecture: "docs/architecture.md",
         embedding: "docs/embedding.md",
+        command: "docs/command.md",
+        game: "docs/game.md",
         gltf: "docs/gltf.md",
         profiling: "docs/profiling.md",
         scene_file: "docs/scene-file.md",

@@ -1,17 +1,19 @@
 //! Zones, the mask and the resolve, over any G-buffer.
 
+mod bindings;
 mod by_size;
 mod classifier;
 mod frame;
 mod gbuffer;
 mod overhead;
+mod resolving;
 mod stats;
 mod view;
 mod world;
 
 use ash::vk;
 
-pub(crate) use self::{by_size::BySize, overhead::BakedGround, view::Additions, world::World};
+pub(crate) use self::{bindings::Additions, by_size::BySize, overhead::BakedGround, world::World};
 pub use self::{
     frame::AtmosphereFrame,
     gbuffer::{Channel, GBuffer, NormalEncoding, NormalSpace},

@@ -1,45 +1,26 @@
-//! One view of a frame: its descriptor set, its bins and its resolve.
+//! One view of a frame: its descriptor set and its bins.
 
 use ash::vk;
 use glam::{Mat4, UVec2, Vec2};
 
-use super::{AtmosphereFrame, BakedGround, BySize, GBuffer, Phase, Stats, World};
+use super::{Additions, AtmosphereFrame, BakedGround, BySize, Phase, Stats, World};
 use crate::{
-    error::{RenderError, Result},
-    gpu::{
-        Context, Image, ImageDesc, ImageRef, MemoryUse, Read, Recorder, Sampled, SamplerDesc,
-        Uniform, Write,
-    },
-    host::{Borrowed, HostImage},
+    error::Result,
+    gpu::{Context, Image, ImageRef, Read, Recorder, Sampled, Write},
+    host::Borrowed,
     layout::{
-        DebugView, bit_if,
+        bit_if,
         features::{SHADER_FEATURES, feature},
         view::{Bins, GpuView, ViewBlock},
     },
-    mirror::HALF_FORMAT,
     passes::{
-        Output, Shared, SharedInputs,
+        Shared,
         bin::{self, TileInputs},
-        resolve::{self, OwnGBuffer, Reading},
-        survey, tonemap,
+        survey,
     },
-    rules::{
-        lens::Lens,
-        shadow::{CASCADES, Cascade},
-    },
-    scene::{Camera, Light, LightId, Rect, Scene, check},
+    rules::{lens::Lens, zone_map::DEFAULT_ZONE},
+    scene::{Camera, Fallback, Light, LightId, Rect, Scene, check},
 };
-
-/// What a renderer brings to a view.
-#[derive(Default, Clone, Copy)]
-pub struct Additions<'a> {
-    pub sun_shadows: Option<&'a Image>,
-    /// For each sun with shadows that the view sees, in order.
-    pub cascades: &'a [(LightId, [Cascade; CASCADES])],
-    pub cascade_ends: [f32; CASCADES],
-    pub local_shadows: Option<&'a Image>,
-    pub ground: Option<BakedGround<'a>>,
-}
 
 /// A view being recorded.
 pub struct AtmosphereView<'a> {
@@ -50,13 +31,13 @@ pub struct AtmosphereView<'a> {
     pub(crate) lens: Lens,
     pub(crate) size: UVec2,
     pub(crate) view_mask: u32,
-    pub(crate) camera_zone: u32,
+    camera_zone: u32,
     pub(crate) shared: Shared,
     pub(crate) resolves_in_compute: bool,
     bins: Bins,
     /// Of the mask, the ground and the explored map.
     unsurveyed: [Option<Rect>; 3],
-    resolved: &'a mut BySize<Option<Image>>,
+    pub(super) resolved: &'a mut BySize<Option<Image>>,
     host_mask: Option<&'a Borrowed>,
     phase: &'a mut Phase,
 }
@@ -118,50 +99,17 @@ impl<'a> AtmosphereView<'a> {
                 .map(|maps| maps.map_or(1.0, |maps| maps.size().x as f32)),
         );
 
-        let (none, textures) = (&world.placeholders, &world.zones.textures);
         let maps = world.overhead.lay_out(
             scene,
             lens.eye,
             (host_mask.as_ref(), additions.ground),
-            &none.white,
+            &world.placeholders.white,
         );
         maps.describe(scene, lens.eye, &mut view);
-        fn or<'i>(
-            image: Option<&'i Image>,
-            placeholder: &'i Image,
-            sampler: SamplerDesc,
-        ) -> Sampled<'i> {
-            Sampled(image.unwrap_or(placeholder).whole(), sampler)
-        }
         let suns = scene.suns(camera.view_mask).map(|(_, sun)| sun);
         let cascades = additions.cascades.iter().map(|(_, cascades)| cascades);
-        let inputs = SharedInputs {
-            view: Uniform(recorder.upload(&[ViewBlock::new(view, suns, cascades)])?),
-            zones: Read(world.zones.table.whole()),
-            buckets: Read(world.zones.buckets.whole()),
-            entries: Read(world.zones.entries.whole()),
-            classifications: Read(world.classifier.table.whole()),
-            zone_cubes: or(textures.cubes.as_ref(), &none.cubes, SamplerDesc::TRILINEAR),
-            zone_volumes: or(textures.volumes.as_ref(), &none.volume, SamplerDesc::LINEAR),
-            sky: or(textures.sky.as_ref(), &none.cube, SamplerDesc::TRILINEAR),
-            mask_map: maps.mask.sampled(),
-            sun_map: maps.sun.sampled(),
-            ground_map: maps.ground.sampled(),
-            explored_map: maps.explored.sampled(),
-            cells: Read(world.overhead.survey.whole()),
-            lights: Read(world.lights.table.whole()),
-            air_zones: Read(world.zones.air_zones.whole()),
-            tiles: Read(world.tiles.whole()),
-            sun_shadows: or(additions.sun_shadows, &none.shadows, SamplerDesc::SHADOW),
-            local_shadows: or(additions.local_shadows, &none.shadows, SamplerDesc::SHADOW),
-            zone_texels: world.zones.table.texels(),
-            bucket_texels: world.zones.buckets.texels(),
-            entry_texels: world.zones.entries.texels(),
-            classification_texels: world.classifier.table.texels(),
-            cell_texels: world.overhead.survey.texels(),
-            light_texels: world.lights.table.texels(),
-            tile_texels: world.tiles.texels(),
-        };
+        let block = recorder.upload(&[ViewBlock::new(view, suns, cascades)])?;
+        let inputs = world.shared_inputs(block, &maps, &additions);
         let unshadowed = bit_if(additions.sun_shadows.is_none(), feature::SUN_SHADOWS)
             | bit_if(additions.local_shadows.is_none(), feature::LOCAL_SHADOWS);
         let shared = Shared { set: recorder.set(&inputs)?, features: world.features & !unshadowed };
@@ -202,100 +150,10 @@ impl<'a> AtmosphereView<'a> {
         self.lens.clip_from_offset
     }
 
-    /// Lights a host's G-buffer, or only adds the air to it, and writes the picture to `target`
-    /// with the scene's exposure and tone map. Bloom and antialiasing are left to the host.
-    ///
-    /// # Safety
-    ///
-    /// The command buffer is outside any rendering, and each image is as its description says.
-    /// The G-buffer's have `SAMPLED` usage. The target has `COLOR_ATTACHMENT`.
-    pub unsafe fn resolve(
-        &mut self,
-        gbuffer: &GBuffer,
-        target: &HostImage,
-    ) -> std::result::Result<(), RenderError> {
-        let (images, target) = (gbuffer.borrow(self.size)?, Borrowed::new("target", *target)?);
-        check::that(
-            target.host.rect.size == self.size,
-            "target",
-            target.host.rect,
-            format_args!("of the view's size, {}", self.size),
-        )?;
-        check::that(
-            !images.holds(&target.host),
-            "target",
-            target.host.image,
-            "no part of the G-buffer",
-        )?;
-        let output = Output::target(target.image(), target.host.rect)?
-            .with_tonemap(gbuffer.debug_view.tonemap(self.scene));
-        self.guarded(|view| {
-            view.labelled(format_args!("zonelight resolve"), |view| {
-                view.bin_tiles(Some((images.depth(), gbuffer.depth.rect.origin)))?;
-                let Self { recorder, world, shared, lens, .. } = view;
-                let set = recorder
-                    .set(&images.inputs(Write(world.counters.whole()), &world.placeholders))?;
-                let reading = gbuffer.reading(lens);
-                if !view.resolves_in_compute {
-                    return recorder.pass("resolve", |recorder| {
-                        resolve::record(
-                            recorder,
-                            *shared,
-                            (&resolve::HOST[0], set),
-                            reading,
-                            &output,
-                        )
-                    });
-                }
-                let slot = view.resolved.get(view.size);
-                let desc = ImageDesc::flat(
-                    view.size,
-                    HALF_FORMAT,
-                    vk::ImageUsageFlags::STORAGE,
-                    MemoryUse::Targets,
-                );
-                Image::ensure(slot, &recorder.gpu, "resolved", desc)?;
-                let light = slot.as_ref().expect("it was just ensured");
-                recorder.pass("resolve", |recorder| {
-                    resolve::record(
-                        recorder,
-                        *shared,
-                        (&resolve::HOST[1], set),
-                        reading,
-                        &Output::linear(light),
-                    )
-                })?;
-                recorder
-                    .pass("tone map", |recorder| tonemap::record(recorder, light, None, &output))
-            })
-        })?;
-        images.give_back(self.recorder);
-        target.give_back(self.recorder);
-        self.recorder.flush();
-        Ok(())
-    }
-
-    /// The resolve over the renderer's own G-buffer.
-    pub(crate) fn resolve_own(
-        &mut self,
-        [gbuffer, depth]: [&Image; 2],
-        extras: Option<&Image>,
-        debug_view: DebugView,
-        output: &Output<'_>,
-    ) -> Result {
-        self.bin_tiles(Some((depth.whole(), UVec2::ZERO)))?;
-        let set = self.recorder.set(&OwnGBuffer {
-            counters: Write(self.world.counters.whole()),
-            depth_buffer: Sampled::texels(depth.whole()),
-            gbuffer: Sampled::texels(gbuffer.whole()),
-            extras: Sampled::texels(extras.unwrap_or(&self.world.placeholders.integer).whole()),
-        })?;
-        let mut reading = Reading { debug_view: debug_view as u32, ..Reading::default() };
-        reading.finish.options = bit_if(extras.is_some(), resolve::option::EXTRAS);
-        let program = resolve::own(&self.recorder.gpu, self.resolves_in_compute);
-        self.recorder.pass("resolve", |recorder| {
-            resolve::record(recorder, self.shared, (program, set), reading, output)
-        })
+    /// The shadow mask of whatever lies in no zone.
+    pub(crate) fn fallback_shadow_mask(&self) -> u32 {
+        let falls = self.scene.settings().fallback == Fallback::Camera;
+        self.scene.numbered_look(if falls { self.camera_zone } else { DEFAULT_ZONE }).shadow_mask
     }
 
     /// All that shading needs before there is any depth: the surveys, and the first bins.
@@ -330,7 +188,7 @@ impl<'a> AtmosphereView<'a> {
     }
 
     /// With a depth buffer, and the view's origin in it, for the resolve.
-    fn bin_tiles(&mut self, depth: Option<(ImageRef<'_>, UVec2)>) -> Result {
+    pub(super) fn bin_tiles(&mut self, depth: Option<(ImageRef<'_>, UVec2)>) -> Result {
         if self.bins.is_empty() {
             return Ok(());
         }
@@ -361,12 +219,5 @@ impl<'a> AtmosphereView<'a> {
     /// Marks the frame as broken if `record` fails, even if the host goes on to finish it.
     pub(super) fn guarded(&mut self, record: impl FnOnce(&mut Self) -> Result) -> Result {
         record(self).inspect_err(|_| *self.phase = Phase::Broken)
-    }
-}
-
-impl DebugView {
-    /// False colours take no tone map.
-    pub(crate) fn tonemap(self, scene: &Scene) -> crate::scene::Tonemap {
-        if self == Self::Final { scene.settings().tonemap } else { crate::scene::Tonemap::None }
     }
 }

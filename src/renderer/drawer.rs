@@ -3,10 +3,10 @@
 //! Viewpoints take turns with one buffer of instances, so its size follows the scene and not the
 //! number of shadow maps.
 
-use ash::vk::{self, BufferUsageFlags as Usage};
-use glam::{Mat4, Vec3, Vec4};
+use ash::vk::BufferUsageFlags as Usage;
+use glam::{Vec3, Vec4};
 
-use super::{HostDraws, Stage, StageKind};
+use super::{HostDraws, Stage, StageKind, viewpoint::Viewpoint};
 use crate::{
     error::Result,
     gpu::{
@@ -24,64 +24,11 @@ use crate::{
         cull::{self, Cull, CullInputs, option},
         geometry::{Destination, Geometry, SurfaceInputs},
     },
-    rules::lens::{Lens, clip_planes},
     scene::{LightId, Rect, Scene},
 };
 
 /// Texels of its own slope by which a caster is pushed from the light. Receivers are also lifted.
 const SHADOW_SLOPE_BIAS: f32 = -0.75;
-
-/// Somewhere that objects are seen from.
-#[derive(Debug, Clone, Copy)]
-pub struct Viewpoint {
-    pub origin: Vec3,
-    pub clip_from_offset: Mat4,
-    /// Objects outside these are culled, unless moving along `sweep` brings them inside.
-    pub planes: [Vec4; 6],
-    pub sweep: Option<Sweep>,
-    pub view_mask: u32,
-    pub depth_compare: vk::CompareOp,
-    pub front: vk::FrontFace,
-}
-
-/// The path of a sun's shadows.
-#[derive(Debug, Clone, Copy)]
-pub struct Sweep {
-    /// Of unit length.
-    pub direction: Vec3,
-    /// The y, from the origin, below which nothing lies to be shadowed.
-    pub floor: f32,
-}
-
-impl Viewpoint {
-    /// With reversed depth.
-    pub fn new(origin: Vec3, clip_from_offset: Mat4, view_mask: u32) -> Self {
-        let (depth_compare, front) =
-            (vk::CompareOp::GREATER_OR_EQUAL, vk::FrontFace::COUNTER_CLOCKWISE);
-        Self {
-            origin,
-            clip_from_offset,
-            planes: clip_planes(&clip_from_offset),
-            sweep: None,
-            view_mask,
-            depth_compare,
-            front,
-        }
-    }
-
-    pub fn of_lens(lens: &Lens, view_mask: u32) -> Self {
-        let reversed = Self::new(lens.eye, lens.clip_from_offset, view_mask);
-        Self {
-            depth_compare: if lens.reversed {
-                reversed.depth_compare
-            } else {
-                vk::CompareOp::LESS_OR_EQUAL
-            },
-            front: if lens.mirrored { vk::FrontFace::CLOCKWISE } else { reversed.front },
-            ..reversed
-        }
-    }
-}
 
 pub struct DrawBuffers {
     draws: Table<Draw>,

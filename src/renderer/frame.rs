@@ -1,135 +1,45 @@
-//! The frame, top to bottom. Each pass declares what it reads and writes, and the barriers follow.
+//! A view's frame, top to bottom. Each pass declares what it reads and writes, and the barriers
+//! follow. Upload, paint and classify came before, once for all views, in `World::update`.
 
 use super::{
-    View,
-    drawer::{DrawBuffers, Drawer, Viewpoint},
-    ground::GroundBake,
-    local_shadows::LocalShadows,
-    plan::Plan,
-    sun_shadows::SunShadows,
-    targets::{Images, Targets},
+    drawer::Drawer, ground::GroundBake, local_shadows::LocalShadows, plan::Plan,
+    sun_shadows::SunShadows, targets::Images, viewpoint::Viewpoint,
 };
 use crate::{
-    atmosphere::{Additions, AtmosphereFrame, AtmosphereView, BySize},
+    atmosphere::AtmosphereView,
     error::Result,
     gpu::{Image, Recorder},
-    host::Borrowed,
-    layout::object::drawable,
-    mirror::Content,
-    passes::{Output, antialias, bloom, copy_depth, tonemap, zone_boxes},
-    rules::zone_map::DEFAULT_ZONE,
-    scene::Fallback,
+    layout::{DebugView, object::drawable},
+    passes::{Output, antialias, bloom, tonemap, zone_boxes},
 };
 
-/// All that the renderer keeps on the device, besides the atmosphere's.
-pub struct Parts {
-    content: Content,
-    buffers: DrawBuffers,
-    targets: BySize<Targets>,
-    ground: GroundBake,
-    sun_shadows: SunShadows,
-    local_shadows: LocalShadows,
+pub struct Passes<'a, 'host> {
+    pub plan: Plan,
+    pub images: Images<'a>,
+    pub drawer: Drawer<'a, 'host>,
+    pub ground: &'a mut GroundBake,
+    pub sun_shadows: &'a SunShadows,
+    pub local_shadows: &'a mut LocalShadows,
 }
 
-impl Parts {
-    /// Follows the atmosphere's upload, paint and classify with the renderer's own upload.
-    pub fn update<'a>(
-        parts: &'a mut Option<Self>,
-        frame: &mut AtmosphereFrame<'_>,
-    ) -> Result<&'a mut Self> {
-        let AtmosphereFrame { recorder, world, scene, .. } = frame;
-        recorder.label(format_args!("zonelight content"), |recorder| {
-            recorder.pass("upload", |recorder| {
-                let parts = match parts {
-                    Some(parts) => parts,
-                    None => {
-                        let (content, buffers) =
-                            (Content::new(recorder)?, DrawBuffers::new(recorder)?);
-                        let (targets, ground, sun_shadows, local_shadows) = Default::default();
-                        parts.insert(Self {
-                            content,
-                            buffers,
-                            targets,
-                            ground,
-                            sun_shadows,
-                            local_shadows,
-                        })
-                    }
-                };
-                parts.targets.next_frame();
-                parts.content.sync(recorder, scene, &world.objects, &world.placeholders.white)?;
-                parts.buffers.fit(recorder, &parts.content)?;
-                parts.ground.update(&recorder.gpu, scene, &parts.content)?;
-                parts.sun_shadows.update(&recorder.gpu, scene, &parts.content)?;
-                parts.local_shadows.update(&recorder.gpu, scene, world, &parts.content)?;
-                Ok(parts)
-            })
-        })
-    }
-
-    pub fn record_view(
-        &mut self,
-        frame: &mut AtmosphereFrame<'_>,
-        number: usize,
-        view: &mut View<'_>,
+impl Passes<'_, '_> {
+    pub fn record(
+        self,
+        air: &mut AtmosphereView<'_>,
+        debug_view: DebugView,
+        output: Output<'_>,
     ) -> Result {
-        let size = view.target.rect.size;
-        let lens = view.camera.checked_lens(&frame.recorder.gpu, size)?;
-        self.sun_shadows.place(frame.scene, &lens, view.camera.view_mask);
-        let additions = Additions {
-            sun_shadows: self.sun_shadows.maps.as_ref().map(|maps| &maps.image),
-            cascades: &self.sun_shadows.cascades,
-            cascade_ends: self.sun_shadows.ends,
-            local_shadows: self.local_shadows.maps.as_ref().map(|maps| &maps.image),
-            ground: self.ground.baked(),
-        };
-        let mut air = AtmosphereView::open(frame, &view.camera, size, additions)?;
-        air.labelled(format_args!("zonelight view {number}"), |air| self.draw(air, view))
-    }
-
-    fn draw(&mut self, air: &mut AtmosphereView<'_>, view: &mut View<'_>) -> Result {
-        let (scene, lens, shared, with_host) =
-            (air.scene, air.lens, air.shared, view.host_draws.is_some());
-        let plan = Plan::new(
-            scene,
-            view.debug_view,
-            with_host || !self.content.blended.is_empty(),
-            air.resolves_in_compute,
-        );
-        let extras = with_host || self.content.has_extras();
-        let images = self.targets.get(air.size).ensure(
-            &air.recorder.gpu,
-            air.size,
-            &plan,
-            extras,
-            air.resolves_in_compute,
-        )?;
-        let target = Borrowed::new("target", view.target)?;
-        let output = Output::target(target.image(), view.target.rect)?;
-        let eye = Viewpoint::of_lens(&lens, air.view_mask);
-        let (world, host) = (air.world, view.host_draws.as_deref_mut());
-        let mut drawer = Drawer {
-            scene,
-            content: &self.content,
-            objects: &world.objects,
-            shared,
-            buffers: &mut self.buffers,
-            host,
-        };
-        let fallback = if scene.settings().fallback == Fallback::Camera {
-            air.camera_zone
-        } else {
-            DEFAULT_ZONE
-        };
+        let Self { plan, images, mut drawer, ground, sun_shadows, local_shadows } = self;
         let Images { gbuffer, depth, extras, light, .. } = images;
+        let (lens, eye) = (air.lens, Viewpoint::of_lens(&air.lens, air.view_mask));
 
-        self.ground.draw(air.recorder, &mut drawer)?;
-        air.look_ahead(self.ground.baked(), plan.blended)?;
-        self.ground.settle();
+        ground.draw(air.recorder, &mut drawer)?;
+        air.look_ahead(ground.baked(), plan.blended)?;
+        ground.settle();
 
-        air.stats.shadow_maps_drawn += self.sun_shadows.draw(air.recorder, &mut drawer, &eye)?;
-        let casting = (&eye, scene.numbered_look(fallback).shadow_mask);
-        self.local_shadows.draw(air.recorder, &mut drawer, casting, &world.lights, air.stats)?;
+        air.stats.shadow_maps_drawn += sun_shadows.draw(air.recorder, &mut drawer, &eye)?;
+        let casting = (&eye, air.fallback_shadow_mask());
+        local_shadows.draw(air.recorder, &mut drawer, casting, &air.world.lights, air.stats)?;
 
         air.recorder
             .pass("cull", |recorder| drawer.cull(recorder, &eye, drawable::OPAQUE, u32::MAX))?;
@@ -138,32 +48,20 @@ impl Parts {
         })?;
 
         let resolved = light.map_or(output, Output::linear).with_tonemap(plan.early_tonemap);
-        air.resolve_own([gbuffer, depth], extras, view.debug_view, &resolved)?;
+        air.resolve_own([gbuffer, depth], extras, debug_view, &resolved)?;
+        let Some(light) = light else { return Ok(()) };
 
-        let recorder = &mut *air.recorder;
-        if let Some(light) = light {
-            if plan.blended {
-                recorder.pass("blended", |recorder| {
-                    drawer.blended(recorder, &eye, lens.forward, [light, depth])
-                })?;
-            }
-            if plan.zone_boxes {
-                recorder.pass("zone boxes", |recorder| {
-                    zone_boxes::record(recorder, shared, scene.zones.span(), light)
-                })?;
-            }
-            finish(recorder, &plan, light, &images, output)?;
-        }
-        target.give_back(recorder);
-
-        if let Some(host) = view.depth.map(|depth| Borrowed::new("depth", depth)).transpose()? {
-            recorder.pass("copy depth", |recorder| {
-                copy_depth::record(recorder, depth, host.image(), host.host.rect)
+        if plan.blended {
+            air.recorder.pass("blended", |recorder| {
+                drawer.blended(recorder, &eye, lens.forward, [light, depth])
             })?;
-            host.give_back(recorder);
         }
-        recorder.flush();
-        Ok(())
+        if plan.zone_boxes {
+            air.recorder.pass("zone boxes", |recorder| {
+                zone_boxes::record(recorder, air.shared, air.scene.zones.span(), light)
+            })?;
+        }
+        finish(air.recorder, &plan, light, &images, output)
     }
 }
 

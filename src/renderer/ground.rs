@@ -5,10 +5,7 @@ use std::collections::BTreeSet;
 use ash::vk;
 use glam::{Mat4, Vec2, Vec3Swizzles, Vec4};
 
-use super::{
-    StageKind,
-    drawer::{Drawer, Viewpoint},
-};
+use super::{StageKind, drawer::Drawer, viewpoint::Viewpoint};
 use crate::{
     atmosphere::BakedGround,
     error::Result,

@@ -4,10 +4,7 @@
 use glam::{Vec3, Vec4};
 
 use super::{
-    StageKind,
-    casters::Casters,
-    depth_maps::DepthMaps,
-    drawer::{Drawer, Viewpoint},
+    StageKind, casters::Casters, depth_maps::DepthMaps, drawer::Drawer, viewpoint::Viewpoint,
 };
 use crate::{
     atmosphere::{Stats, World},

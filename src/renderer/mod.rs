@@ -6,16 +6,18 @@ mod drawer;
 mod frame;
 mod ground;
 mod local_shadows;
+mod parts;
 mod plan;
 mod prepare;
 mod stage;
 mod sun_shadows;
 mod targets;
 mod view;
+mod viewpoint;
 
 use ash::vk;
 
-use self::frame::Parts;
+use self::parts::Parts;
 pub use self::{
     stage::{HostDraws, Stage, StageKind},
     view::View,

@@ -3,7 +3,8 @@
 use super::{
     StageKind,
     depth_maps::DepthMaps,
-    drawer::{Drawer, Sweep, Viewpoint},
+    drawer::Drawer,
+    viewpoint::{Sweep, Viewpoint},
 };
 use crate::{
     error::Result,
