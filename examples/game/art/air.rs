@@ -62,13 +62,9 @@ impl Air {
         let sun = studio.scene.add(sun.with_emissive([40.0, 26.0, 8.0]))?;
         let mut heavens = Vec::new();
         for (name, model, material) in [
-            ("moon", sky::moon(), night_sky),
-            (
-                "stars",
-                sky::stars(if studio.detail == Detail::Full { 2400 } else { 300 }),
-                night_sky,
-            ),
-            ("sun", sky::disc(TO_SUN, 0.028, |_| Vec3::ONE), sun),
+            ("moon", sky::moon(studio.detail.choose(1, 5)), night_sky),
+            ("stars", sky::stars(studio.detail.choose(300, 2400)), night_sky),
+            ("sun", sky::disc(TO_SUN, 0.028, 1, |_| Vec3::ONE), sun),
         ] {
             let object = studio.object(name, model, material)?;
             heavens.push(studio.scene.add(object.with_zone(aloft))?);

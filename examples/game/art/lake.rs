@@ -35,9 +35,12 @@ pub fn build(studio: &mut Studio) -> Result {
     let water = Material::new(hex(0x2a7080)).with_roughness(0.15).with_double_sided(true);
     let water = studio.scene.add(water.with_alpha_mode(AlphaMode::Blend).with_alpha(0.55))?;
     let mut surface = Model::default();
-    surface.grid([48, 12], |side, ring| {
-        let point =
-            LAKE + spoke(side % 48, 48, [LAKE_RADIUS * (1.0 - ring as f32 / 12.0), 0.0]).xz();
+    // In software, each small blended triangle costs as much as dozens of pixels.
+    let [sides, rings] = studio.detail.choose([24, 1], [48, 12]);
+    surface.grid([sides, rings], |side, ring| {
+        let point = LAKE
+            + spoke(side % sides, sides, [LAKE_RADIUS * (1.0 - ring as f32 / rings as f32), 0.0])
+                .xz();
         (lift(point, 0.04 * noise(point * 1.3)), Vec3::splat(0.7 + 0.3 * noise(point)))
     });
     let surface = studio.object("lake", surface, water)?;

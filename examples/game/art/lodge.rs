@@ -244,10 +244,10 @@ fn reflections() -> Result<Texture> {
     let texel = |way: Vec3| {
         let wall = way * (half / way.abs()).min_element() + Vec3::Y * half.y;
         let from_fire = wall.distance(HEARTH.with_z(-half.z) + Vec3::Y * 0.4);
-        let timber = vec3(0.1, 0.05, 0.025) * (1.0 + 2.0 * ease(5.0, 0.0, from_fire));
+        let timber = vec3(0.15, 0.085, 0.04) * (1.0 + 2.0 * ease(5.0, 0.0, from_fire));
         let is_pane = WINDOWS.iter().any(|(middle, _)| (wall - *middle).abs().max_element() < 0.55);
         let fire = vec3(14.0, 5.0, 1.0) * ease(0.7, 0.2, from_fire);
-        if is_pane { NIGHT_PANE * 4.0 } else { timber + fire }.extend(1.0)
+        if is_pane { NIGHT_PANE * 1.5 } else { timber + fire }.extend(1.0)
     };
     let texels: Vec<_> = cube_directions(SIDE).map(texel).collect();
     Ok(Texture::cube(SIDE, TexelFormat::Rgba32Float, &texels)?.with_name("lodge"))

@@ -37,6 +37,12 @@ pub enum Detail {
     Full,
 }
 
+impl Detail {
+    fn choose<T>(self, sparing: T, full: T) -> T {
+        if self == Self::Full { full } else { sparing }
+    }
+}
+
 pub struct Art {
     air: air::Air,
     plants: plants::Plants,
@@ -48,7 +54,7 @@ pub struct Art {
 
 impl Art {
     pub fn new(scene: &mut Scene, world: &World, detail: Detail) -> Result<Self> {
-        let quality = if detail == Detail::Full { Quality::Medium } else { Quality::Low };
+        let quality = detail.choose(Quality::Low, Quality::Medium);
         let settings = Settings::default().with_quality(quality).with_shadow_distance(80.0);
         scene.set_settings(settings.with_bloom(0.14))?;
         let matte = scene.add(Material::new(Vec3::ONE).with_specular(0.0))?;

@@ -8,7 +8,7 @@ use zonelight::{
 };
 
 use super::{
-    Detail, Studio, land,
+    Studio, land,
     model::{Model, hex, placed, spoke},
     show,
 };
@@ -43,8 +43,7 @@ impl Plants {
 
         let leaf = Material::new(Vec3::ONE).with_specular(0.0).with_double_sided(true);
         let leaf = studio.scene.add(leaf.with_translucency(0.7))?;
-        let (tufts, grass_reach) =
-            if studio.detail == Detail::Full { (700, 36.0) } else { (90, 15.0) };
+        let (tufts, grass_reach) = studio.detail.choose((90, 15.0), (700, 36.0));
         let mut patches = Vec::new();
         for corner in land::pieces() {
             let mut model = Model::default();

@@ -94,19 +94,19 @@ pub fn cube_directions(side: u32) -> impl Iterator<Item = Vec3> {
 }
 
 /// A disc in the sky that faces the origin. `color` takes a point of the unit disc.
-pub fn disc(toward: Vec3, radius: f32, color: impl Fn(Vec2) -> Vec3) -> Model {
+pub fn disc(toward: Vec3, radius: f32, rings: usize, color: impl Fn(Vec2) -> Vec3) -> Model {
     let (mut model, turn) =
         (Model::default(), Quat::from_rotation_arc(Vec3::NEG_Y, toward.normalize()));
-    model.grid([28, 5], |side, ring| {
-        let point = spoke(side, 28, [1.0 - ring as f32 / 5.0, 0.0]);
+    model.grid([28, rings], |side, ring| {
+        let point = spoke(side, 28, [1.0 - ring as f32 / rings as f32, 0.0]);
         ((toward + turn * point * radius) * FAR, color(point.xz()))
     });
     model
 }
 
-pub fn moon() -> Model {
+pub fn moon(rings: usize) -> Model {
     let seas = |point: Vec2| ease(-0.1, 0.4, rough_noise(point * 2.2 + 5.0));
-    disc(TO_MOON, 0.036, |point| hex(0xfff4dc).lerp(hex(0xb0b0b0), seas(point)))
+    disc(TO_MOON, 0.036, rings, |point| hex(0xfff4dc).lerp(hex(0xb0b0b0), seas(point)))
 }
 
 pub fn stars(count: usize) -> Model {
