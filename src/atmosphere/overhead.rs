@@ -174,7 +174,9 @@ impl Overhead {
         };
         let Some(mask) = scene.mask() else { return laid };
         let of_map = |map: &'a Map, planar: &dyn Fn(glam::UVec2) -> Planar| {
-            map.image.as_ref().map(|image| Laid::new(image.whole(), &planar(image.size()), from))
+            let image = map.image.as_ref()?;
+            let laid = Laid::new(image.whole(), &planar(image.size()), from);
+            Some(laid.adjusted(|planar| GpuPlanar { shift: map.shift.as_vec2(), ..planar }))
         };
 
         let found = match mask.source {

@@ -4,7 +4,7 @@
 
 use ash::vk;
 use bytemuck::Zeroable;
-use glam::{DVec2, IVec2, UVec2, Vec2, Vec3};
+use glam::{DVec2, UVec2, Vec2, Vec3};
 
 use super::texels::HALF_FORMAT;
 use crate::{
@@ -98,6 +98,7 @@ impl CanvasMirror {
         if let Some(texture) = mask.texture().map(|texture| &scene.textures[texture]) {
             let laid_out = mask.planar(texture.size().truncate(), mask.filter);
             basis.underlay = GpuPlanar::of(&laid_out, planar.corner).decoded(mask.boundary);
+            basis.underlay.shift = texture.shift.as_vec2();
             basis.underlay_color = Vec3::splat(f32::from(texture.format().channels() == 4));
         }
         basis
@@ -116,15 +117,7 @@ impl CanvasMirror {
             return steps == old_steps && planar.corner == old_corner;
         };
 
-        let moved: IVec2 =
-            (new - old).clamp(-resolution.as_dvec2(), resolution.as_dvec2()).as_ivec2();
-        for axis in (0..2).filter(|&axis| moved[axis] != 0) {
-            let mut strip = Rect::sized(resolution);
-            strip.size[axis] = moved[axis].unsigned_abs();
-            strip.origin[axis] =
-                if moved[axis] > 0 { resolution[axis] - strip.size[axis] } else { 0 };
-            self.tiles.mark(strip);
-        }
+        Rect::entering(resolution, (new - old).as_ivec2()).for_each(|strip| self.tiles.mark(strip));
         true
     }
 

@@ -1,6 +1,7 @@
 //! The pictures that lie over the world from above: the mask, sun map, ground and explored map.
 
 use ash::vk;
+use glam::UVec2;
 
 use super::{
     canvas::CanvasMirror,
@@ -16,7 +17,9 @@ use crate::{
 #[derive(Default)]
 pub struct Map {
     pub image: Option<Image>,
-    /// Holds all that the last sync uploaded.
+    /// Where the texture's first texel lies in the image, which wraps round.
+    pub shift: UVec2,
+    /// Holds every texel that the last sync changed or moved.
     pub changed: Option<Rect>,
     source: Option<(TextureId, u64)>,
 }
@@ -42,10 +45,13 @@ impl Map {
             .replace((id, texture.revision))
             .filter(|&(known, _)| known == id && !is_new);
 
-        let mut written = texture.written_since(known.map(|(_, revision)| revision));
-        self.changed = written.clone().reduce(Rect::union);
+        let written = texture.written_since(known.map(|(_, revision)| revision));
+        let moved = std::mem::replace(&mut self.shift, texture.shift) != texture.shift;
+        self.changed = written.clone().chain(moved.then(|| texture.whole())).reduce(Rect::union);
         let image = self.image.as_ref().expect("it was just ensured");
-        written.try_for_each(|rect| upload_rect(recorder, texture, rect, image))
+        written.flat_map(|rect| rect.cut_at(size - texture.shift)).try_for_each(|part| {
+            upload_rect(recorder, texture, part, image, (part.origin + texture.shift) % size)
+        })
     }
 }
 
@@ -89,11 +95,7 @@ impl Maps {
     }
 
     fn widen_ground(&mut self, texture: &Texture, rect: Rect) {
-        let (format, whole) = (texture.format(), rect == texture.whole());
-        let reds = texture
-            .rows(rect)
-            .flat_map(|row| row.chunks_exact(format.bytes()))
-            .map(|texel| format.decode(texel).x);
+        let (reds, whole) = (texture.reds(rect), rect == texture.whole());
         let start = if whole { [f32::MAX, f32::MIN] } else { self.ground_reds };
         self.ground_reds = reds.fold(start, |[least, most], red| [least.min(red), most.max(red)]);
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use ash::vk;
-use glam::UVec3;
+use glam::{UVec2, UVec3};
 
 use super::{
     interned::Interned,
@@ -181,7 +181,7 @@ impl Uploaded {
         let image = self.image.as_ref().expect("it was just ensured");
         match texture.format() {
             TexelFormat::Rgba8 | TexelFormat::Rgba16Float => {
-                upload_rect(recorder, texture, texture.whole(), image)?
+                upload_rect(recorder, texture, texture.whole(), image, UVec2::ZERO)?
             }
             TexelFormat::R8 => {
                 let greys = texture.bytes().iter().map(|&grey| [grey, grey, grey, u8::MAX]);

@@ -1,7 +1,7 @@
 //! Copies a scene's texels into images.
 
 use ash::vk::Format;
-use glam::{UVec3, Vec4};
+use glam::{UVec2, UVec3, Vec4};
 use half::f16;
 
 use crate::{
@@ -27,19 +27,20 @@ pub fn native_format(format: TexelFormat) -> Format {
     }
 }
 
-/// Copies a rectangle's bytes, unconverted.
+/// Copies a rectangle's bytes, unconverted, to `origin` in an image.
 pub fn upload_rect(
     recorder: &mut Recorder,
     texture: &Texture,
     rect: Rect,
     image: &Image,
+    origin: UVec2,
 ) -> Result {
     let row_bytes = rect.size.x as usize * texture.format().bytes();
     let (span, room) = recorder.stage::<u8>(row_bytes * rect.size.y as usize)?;
     room.chunks_exact_mut(row_bytes)
         .zip(texture.rows(rect))
         .for_each(|(to, from)| to.copy_from_slice(from));
-    recorder.copy_to_image(span, image, rect.origin.extend(0), rect.size.extend(1));
+    recorder.copy_to_image(span, image, origin.extend(0), rect.size.extend(1));
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use glam::UVec2;
 
 use super::{
     painting::Painting,
-    planar::Planar,
+    planar::{Area, Planar},
     tiles::{TILE, Tile, Tiles},
 };
 use crate::scene::{
@@ -108,18 +108,28 @@ impl Explorer {
     ) -> bool {
         let (planar, Boundary { level, scale, .. }) =
             (explored.planar(scene), explored.boundary(scene, mask));
+        let encode = |value: f32| {
+            let red = if mask.shaded_boundary().is_some() { value / scale + level } else { value };
+            (red * 255.0).round() as u8
+        };
         let red = |texel: UVec2| {
             let point = planar.center_of(texel);
             let shapes = self.tiles.shapes_of(tile).filter(|_| mask.canvas().is_some());
-            let value = painting.distance(scene, mask, shapes, point);
-            if mask.shaded_boundary().is_some() { value / scale + level } else { value }
+            encode(painting.distance(scene, mask, shapes, point))
         };
+        // Most of a large map lies far from any light, and loading a save looks at all of it.
+        let is_shapeless = tile.count == 0 || mask.canvas().is_none();
+        let corners = [rect.origin, rect.end() - 1].map(|texel| planar.center_of(texel).as_vec2());
+        let brightest = || mask.brightest_within(scene, Area::around(corners), rect.area());
+        if is_shapeless && brightest().is_some_and(|value| encode(value) == 0) {
+            return false;
+        }
         let mut rose = false;
         let rows = scene.textures[explored.texture].rows(rect);
         for ((y, old), new) in (0..).zip(rows).zip(texels.chunks_mut(rect.size.x as usize)) {
             new.copy_from_slice(old);
             for (x, value) in (0..).zip(new.iter_mut()).filter(|(_, value)| **value < u8::MAX) {
-                *value = (*value).max((red(rect.origin + UVec2::new(x, y)) * 255.0).round() as u8);
+                *value = (*value).max(red(rect.origin + UVec2::new(x, y)));
             }
             rose |= new != old;
         }

@@ -2,7 +2,10 @@
 
 use glam::{DVec2, UVec2, Vec2};
 
-use super::{planar::Planar, smoothstep};
+use super::{
+    planar::{Area, Planar},
+    smoothstep,
+};
 use crate::scene::{Boundary, Explored, Filter, GroundFog, LightMask, Scene, TextureId};
 
 /// An explored map's 0 to 255 spans this many of its texels on each side of the line.
@@ -40,7 +43,21 @@ impl LightMask {
     /// The texture's filtered red, decoded to metres if there is a boundary.
     pub(crate) fn read_texture(&self, scene: &Scene, point: Vec2) -> Option<f32> {
         let red = sample_red(scene, self.texture()?, point, |size| self.planar(size, self.filter));
-        Some(self.boundary.map_or(red, |boundary| (red - boundary.level) * boundary.scale))
+        Some(self.decode(red))
+    }
+
+    /// The most that [`Self::read_texture`] gives in `area`, if at most `texels` have a say there.
+    pub(crate) fn brightest_within(&self, scene: &Scene, area: Area, texels: usize) -> Option<f32> {
+        let Some(texture) = self.texture().map(|id| &scene.textures[id]) else {
+            return Some(f32::MIN);
+        };
+        let rect = self.planar(texture.size().truncate(), self.filter).texels_read_in(area);
+        (rect.area() <= texels)
+            .then(|| texture.reds(rect).map(|red| self.decode(red)).fold(f32::MIN, f32::max))
+    }
+
+    fn decode(&self, red: f32) -> f32 {
+        self.boundary.map_or(red, |boundary| (red - boundary.level) * boundary.scale)
     }
 
     /// The lit share for a decoded value.

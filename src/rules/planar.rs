@@ -70,6 +70,13 @@ impl Planar {
         first.cmplt(end).all().then(|| Rect::new(first.as_uvec2(), (end - first).as_uvec2()))
     }
 
+    /// The texels that have a say anywhere in `area`.
+    pub fn texels_read_in(&self, area: Area) -> Rect {
+        let ends = [self.place(area.min).floor(), self.place(area.max).ceil()];
+        let [first, last] = ends.map(|place| place.as_uvec2().min(self.resolution - 1));
+        Rect::new(first, last - first + 1)
+    }
+
     /// Everywhere that `rect` has a say, which for an edge texel has no end.
     pub fn area_of(&self, rect: Rect) -> Area {
         let min = (self.center_of(rect.origin) - self.texel).as_vec2();

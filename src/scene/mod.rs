@@ -314,7 +314,7 @@ impl Scene {
     /// Moves a texture mask's `center` as near to `toward` as whole texels allow, and shifts its
     /// texels the other way, so that every edge stays still in the world. Returns the texels moved
     /// along x and z: that many columns and rows have entered, and repeat the old edge until they
-    /// are written. The sun map moves with the mask, unshifted.
+    /// are written. Only those are uploaded. The sun map moves with the mask, unshifted.
     ///
     /// A painted mask needs none of this: set its `center`.
     pub fn scroll_mask(&mut self, toward: impl Into<Vec2>) -> Result<IVec2> {

@@ -1,7 +1,7 @@
 //! How texels are stored, and rectangles of them.
 
 use bytemuck::pod_read_unaligned;
-use glam::{UVec2, Vec4};
+use glam::{IVec2, UVec2, Vec4};
 use half::f16;
 
 use super::{check, error::Result};
@@ -103,6 +103,25 @@ impl Rect {
 
     pub(crate) fn sized(size: UVec2) -> Self {
         Self { origin: UVec2::ZERO, size }
+    }
+
+    /// The columns and the rows that are new in a picture of `size` once it has moved `by` texels.
+    pub(crate) fn entering(size: UVec2, by: IVec2) -> impl Iterator<Item = Self> {
+        (0..2).filter(move |&axis| by[axis] != 0).map(move |axis| {
+            let mut strip = Self::sized(size);
+            strip.size[axis] = by[axis].unsigned_abs().min(size[axis]);
+            strip.origin[axis] = if by[axis] > 0 { size[axis] - strip.size[axis] } else { 0 };
+            strip
+        })
+    }
+
+    /// The parts that it falls into when cut along a column and a row.
+    pub(crate) fn cut_at(self, cut: UVec2) -> impl Iterator<Item = Self> {
+        let lines = [self.origin, cut.clamp(self.origin, self.end()), self.end()];
+        let corner = move |x: usize, y: usize| UVec2::new(lines[x].x, lines[y].y);
+        let parts = [(0, 0), (1, 0), (0, 1), (1, 1)]
+            .map(|(x, y)| Self::new(corner(x, y), corner(x + 1, y + 1) - corner(x, y)));
+        parts.into_iter().filter(|part| part.area() > 0)
     }
 
     pub(crate) fn end(&self) -> UVec2 {

@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, fmt, sync::Arc};
 
-use glam::{UVec2, UVec3, Vec4};
+use glam::{IVec2, UVec2, UVec3, Vec4};
 
 use super::{Rect, TexelFormat, check, error::Result, limits};
 
@@ -45,6 +45,8 @@ pub struct Texture {
     /// Counts writes. `written` holds the rectangles of the last few.
     pub(crate) revision: u64,
     written: VecDeque<Rect>,
+    /// Where a map on the device keeps the first texel. It wraps round, so scrolling moves no other.
+    pub(crate) shift: UVec2,
 }
 
 /// A reader that falls further behind than this many writes takes the whole texture.
@@ -89,8 +91,18 @@ impl Texture {
 
     fn new(kind: TextureKind, size: UVec3, format: TexelFormat, bytes: &[u8]) -> Result<Self> {
         format.check_texels(bytes, Self::checked_length(kind, size, format)?)?;
-        let (bytes, written) = (bytes.to_vec(), VecDeque::new());
-        Ok(Self { name: None, linear: false, kind, size, format, bytes, revision: 0, written })
+        let (bytes, written, shift) = (bytes.to_vec(), VecDeque::new(), UVec2::ZERO);
+        Ok(Self {
+            name: None,
+            linear: false,
+            kind,
+            size,
+            format,
+            bytes,
+            revision: 0,
+            written,
+            shift,
+        })
     }
 
     /// The bytes that such a texture takes, if it is within the limits.
@@ -181,6 +193,11 @@ impl Texture {
             .map(move |y| &self.bytes[self.offset(UVec3::new(rect.origin.x, y, 0))..][..length])
     }
 
+    pub(crate) fn reds(&self, rect: Rect) -> impl Iterator<Item = f32> {
+        let texels = self.rows(rect).flat_map(|row| row.chunks_exact(self.format.bytes()));
+        texels.map(|texel| self.format.decode(texel).x)
+    }
+
     /// Rectangles that cover whatever was written after `revision`.
     pub(crate) fn written_since(
         &self,
@@ -192,7 +209,7 @@ impl Texture {
                 self.written.range(first..).map(Rect::area).sum::<usize>() < self.whole().area()
             });
         let recent = self.written.range(first.unwrap_or(self.written.len())..).copied();
-        recent.chain(first.is_none().then(|| self.whole()))
+        recent.filter(|rect| rect.area() > 0).chain(first.is_none().then(|| self.whole()))
     }
 
     pub(crate) fn check_write(&self, rect: Rect, bytes: &[u8]) -> Result {
@@ -209,6 +226,10 @@ impl Texture {
             let start = self.offset(UVec3::new(rect.origin.x, y, 0));
             self.bytes[start..start + length].copy_from_slice(row);
         }
+        self.note_write(rect);
+    }
+
+    fn note_write(&mut self, rect: Rect) {
         self.written.reserve(REMEMBERED_WRITES - self.written.len());
         if self.written.len() == REMEMBERED_WRITES {
             self.written.pop_front();
@@ -223,25 +244,40 @@ impl Texture {
         self.written.clear();
     }
 
-    /// Moves the picture so that the texel at `by` comes to the origin. What enters is the edge.
-    pub(crate) fn scroll(&mut self, by: glam::IVec2) {
-        let (texel, size) = (self.format.bytes(), self.size.truncate().as_ivec2());
-        // Each texel is read before it is overwritten if the walk follows the shift.
-        let walk = |step: i32, length: i32, by: i32| if by < 0 { length - 1 - step } else { step };
-        for y in (0..size.y).map(|step| walk(step, size.y, by.y)) {
-            for x in (0..size.x).map(|step| walk(step, size.x, by.x)) {
-                let to = glam::IVec2::new(x, y);
-                let from = to.saturating_add(by).clamp(glam::IVec2::ZERO, size - 1);
-                let [from, to] = [from, to].map(|place| self.offset(place.as_uvec2().extend(0)));
-                self.bytes.copy_within(from..from + texel, to);
-            }
+    /// Moves the picture so that the texel at `by` comes to the origin. What enters is the edge,
+    /// and is all that counts as written.
+    pub(crate) fn scroll(&mut self, by: IVec2) {
+        let size = self.size.truncate();
+        let by = by.clamp(-size.as_ivec2(), size.as_ivec2());
+        let (texel, row) = (self.format.bytes(), size.x as usize * self.format.bytes());
+        slide(&mut self.bytes, row, by.y);
+        self.bytes.chunks_exact_mut(row).for_each(|row| slide(row, texel, by.x));
+
+        self.shift = (self.shift.as_ivec2() + by).rem_euclid(size.as_ivec2()).as_uvec2();
+        for rect in &mut self.written {
+            let [origin, end] =
+                [rect.origin, rect.end()].map(|corner| corner.saturating_add_signed(-by).min(size));
+            *rect = Rect::new(origin, end - origin);
         }
-        self.supersede(self.revision);
+        Rect::entering(size, by).for_each(|strip| self.note_write(strip));
     }
 
     fn offset(&self, place: UVec3) -> usize {
         let [x, y, z] = place.to_array().map(|c| c as usize);
         ((z * self.size.y as usize + y) * self.size.x as usize + x) * self.format.bytes()
+    }
+}
+
+/// Brings the item at `by` to the start of `bytes`, and repeats the last one into the gap.
+fn slide(bytes: &mut [u8], item: usize, by: i32) {
+    let last = bytes.len() - item;
+    let gap = (by.unsigned_abs() as usize * item).min(last);
+    if by > 0 {
+        bytes.copy_within(gap.., 0);
+        (last - gap..last).step_by(item).for_each(|to| bytes.copy_within(last.., to));
+    } else if by < 0 {
+        bytes.copy_within(..last + item - gap, gap);
+        (item..gap).step_by(item).for_each(|to| bytes.copy_within(..item, to));
     }
 }
 

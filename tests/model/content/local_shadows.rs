@@ -1,7 +1,7 @@
 //! Point and spot lights' shadows: their shape, their budget and their cache.
 
 use zonelight::{
-    Camera, Light, LightId, Look, Object, ObjectId, Transform, Zone,
+    Camera, Light, LightId, LightMask, Look, Object, ObjectId, Rect, Transform, Zone,
     glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles},
 };
 
@@ -115,6 +115,19 @@ fn a_map_is_drawn_again_only_when_something_near_its_light_changes() {
         assert_eq!(shadows(studio, &set).0, [false; 3]);
         set.remove(zone).unwrap();
         assert_eq!(shadows(studio, &set).0, [false, false, true]);
+    });
+}
+
+#[test]
+fn a_caster_that_hides_in_the_dark_takes_its_kept_shadow_with_it() {
+    let (mut set, _, lids) = row_of_lamps(|place| Light::spot(place, Vec3::NEG_Y));
+    set.edit(lids[1], |lid| lid.hide_in_dark = true).unwrap();
+    let texture = set.map(1, 1.0, |_| 1.0);
+    set.set_mask(LightMask::new(texture, [1.0; 2])).unwrap();
+    in_studio(|studio| {
+        assert_eq!(shadows(studio, &set), ([true; 3], 3));
+        set.write_texture(texture, Rect::new([0; 2], [1; 2]), &[0.4f32]).unwrap();
+        assert_eq!(shadows(studio, &set), ([true, false, true], 1));
     });
 }
 

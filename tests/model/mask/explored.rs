@@ -1,11 +1,11 @@
 //! Fog of war: seen now, explored, and never seen.
 
 use zonelight::{
-    Explored, GroundFog, LightMask, Queries, Rect, Shape, TexelFormat, Texture, TextureId, Wall,
+    Explored, GroundFog, Queries, Rect, Shape, TexelFormat, Texture, TextureId, Wall,
     glam::{Vec2, Vec3},
 };
 
-use super::{painter::canvas, texels::masked_floor};
+use super::{painter::canvas, texels::showing};
 use crate::kit::{
     picture::{clearly, from_above, in_studio},
     set::Set,
@@ -91,12 +91,10 @@ fn only_the_frontier_is_uploaded() {
 
 #[test]
 fn a_mask_written_by_hand_is_explored_too() {
-    let mut texture = None;
-    let mut set =
-        masked_floor(|set| LightMask::new(*texture.insert(set.map(8, 32.0, |_| 0.0)), [32.0; 2]));
+    let (mut set, texture) = showing(Texture::blank([8; 2], TexelFormat::R32Float).unwrap(), 32.0);
     let (memory, mut queries) = (remember(&mut set), Queries::new());
     let mut explored_after = |set: &mut Set, red: f32| {
-        set.write_texture(texture.unwrap(), Rect::new([5, 1], [2, 2]), &[red; 4]).unwrap();
+        set.write_texture(texture, Rect::new([5, 1], [2, 2]), &[red; 4]).unwrap();
         queries.explore(set).unwrap();
         [[8.0, -8.0], [-8.0, 8.0]].map(|point| queries.of(set).explored(point))
     };
@@ -105,4 +103,10 @@ fn a_mask_written_by_hand_is_explored_too() {
     assert_eq!(explored_after(&mut set, 0.0), [1.0, 0.0]);
     set.replace(memory, Texture::blank([64; 2], TexelFormat::R8).unwrap()).unwrap();
     assert_eq!(explored_after(&mut set, 0.0), [0.0, 0.0]);
+
+    // Past the mask's edge, what the edge lights is explored.
+    set.edit_mask(|mask| mask.size = Vec2::splat(8.0)).unwrap();
+    set.write_texture(texture, Rect::new([7, 6], [1, 2]), &[1f32; 2]).unwrap();
+    queries.explore(&mut set).unwrap();
+    assert_eq!([[14.0, 14.0], [14.0, -14.0]].map(|at| queries.of(&set).explored(at)), [1.0, 0.0]);
 }

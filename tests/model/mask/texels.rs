@@ -2,13 +2,14 @@
 
 use half::f16;
 use zonelight::{
-    Boundary, Filter, LightMask, Queries, Rect, TexelFormat, Texture,
+    Boundary, Camera, Canvas, Filter, GroundFog, LightMask, Queries, Rect, TexelFormat, Texture,
+    TextureId,
     glam::{IVec2, UVec2, Vec2, Vec3},
 };
 
 use crate::kit::{
     dice::Dice,
-    picture::{clearly, from_above, in_studio, white_if},
+    picture::{Studio, clearly, from_above, in_studio, white_if},
     set::{Set, texel_centers},
 };
 
@@ -19,6 +20,13 @@ pub fn masked_floor(mask: impl FnOnce(&mut Set) -> LightMask) -> Set {
     let mask = mask(&mut set).with_fill(0.0);
     set.set_mask(mask).unwrap();
     set
+}
+
+/// [`masked_floor`], under a texture that spans `side` metres.
+pub fn showing(texture: Texture, side: f32) -> (Set, TextureId) {
+    let mut id = None;
+    let set = masked_floor(|set| LightMask::new(*id.insert(set.put(texture)), [side; 2]));
+    (set, id.unwrap())
 }
 
 fn encoded(format: TexelFormat, reds: &[f32]) -> Vec<u8> {
@@ -38,10 +46,8 @@ fn every_format_is_read_as_written_and_written_in_parts() {
     let (mut dice, mut queries) = (Dice::new(1), Queries::new());
     in_studio(|studio| {
         for format in [R8, R16, R16Float, R32Float, Rgba8, Rgba16, Rgba16Float, Rgba32Float] {
-            let blank = Texture::blank([7, 7], format).unwrap();
-            let mut set = masked_floor(|set| LightMask::new(set.map(1, 1.0, |_| 0.0), [7.0; 2]));
-            let (texture, mut reds) = (set.put(blank), [0.0; 49]);
-            set.edit_mask(|mask| mask.source = texture.into()).unwrap();
+            let (mut set, texture) = showing(Texture::blank([7, 7], format).unwrap(), 7.0);
+            let mut reds = [0.0; 49];
             for frame in 0..6 {
                 for _ in 0..frame % 3 {
                     let origin = UVec2::new(dice.below(5), dice.below(6));
@@ -73,21 +79,24 @@ fn every_format_is_read_as_written_and_written_in_parts() {
 
 #[test]
 fn a_small_change_to_a_huge_mask_uploads_only_that() {
-    let mut texture = None;
-    let mut set = masked_floor(|set| {
-        let blank = Texture::blank([4096; 2], TexelFormat::R8).unwrap();
-        LightMask::new(*texture.insert(set.put(blank)), [4096.0; 2]).with_filter(Filter::Nearest)
-    });
+    let (mut set, texture) = showing(Texture::blank([4096; 2], TexelFormat::R8).unwrap(), 4096.0);
+    set.edit_mask(|mask| mask.filter = Filter::Nearest).unwrap();
     let camera = from_above([-32.0, 968.0], 64.0);
     in_studio(|studio| {
         studio.draw(&set, camera, 64);
         assert!(studio.stats().uploaded_bytes > 4096 * 4096);
 
         let rect = Rect::new([2000, 3000], [32, 32]);
-        set.write_texture(texture.unwrap(), rect, &[255u8; 32 * 32]).unwrap();
+        set.write_texture(texture, rect, &[255u8; 32 * 32]).unwrap();
         studio.offscreen.update(&set).unwrap();
         assert_eq!(studio.stats().uploaded_bytes, 32 * 32);
         let is_written = |place: UVec2| place.to_array().iter().all(|at| (16..48).contains(at));
+        studio.draw(&set, camera, 64).assert(0.0, |pixel| white_if(is_written(pixel.place)));
+
+        assert_eq!(set.scroll_mask([3.2, -2.0]), Ok(IVec2::new(3, -2)));
+        studio.offscreen.update(&set).unwrap();
+        // Three columns and two rows, in four parts that are each aligned.
+        assert!((5 * 4096..=5 * 4096 + 4 * 256).contains(&studio.stats().uploaded_bytes));
         studio.draw(&set, camera, 64).assert(0.0, |pixel| white_if(is_written(pixel.place)));
     });
 }
@@ -111,6 +120,53 @@ fn a_scrolled_mask_keeps_its_edges_still_in_the_world() {
             assert!(center.abs_diff_eq(origin + moved.as_vec2() * 32.0 / 48.0, 0.01));
             studio.draw(&set, camera, 32).assert_like(&first, 0.02);
         }
+    });
+}
+
+#[test]
+fn scrolls_and_writes_in_any_order_reach_the_picture() {
+    const SIZE: IVec2 = IVec2::new(24, 12);
+    let (mut set, texture) =
+        showing(Texture::blank(SIZE.as_uvec2(), TexelFormat::R8).unwrap(), 24.0);
+    let (mut dice, mut queries, mut reds) = (Dice::new(3), Queries::new(), vec![0u8; 24 * 12]);
+    let places = || (0..SIZE.y).flat_map(|y| (0..SIZE.x).map(move |x| IVec2::new(x, y)));
+    let index =
+        |place: IVec2| place.clamp(IVec2::ZERO, SIZE - 1).dot(IVec2::new(1, SIZE.x)) as usize;
+    let mut assert_agrees = |studio: &mut Studio<'_>, set: &Set| {
+        let picture = studio.draw(set, from_above(set.mask().unwrap().center, 26.0), 32);
+        let query = queries.of(set);
+        picture.assert(0.02, |pixel| query.lit(pixel.xz()).map(Vec3::splat));
+    };
+    in_studio(|studio| {
+        for _ in 0..40 {
+            for _ in 0..dice.below(5) {
+                let reach = dice.pick(&[2.0, 2.0, 2.0, 6.0, 40.0]);
+                let toward = set.mask().unwrap().center + dice.vec2(-reach..reach);
+                let moved = set.scroll_mask(toward).unwrap();
+                reds = places().map(|place| reds[index(place + moved)]).collect();
+
+                let (origin, red) =
+                    (UVec2::new(dice.below(20), dice.below(12)), dice.below(256) as u8);
+                set.write_texture(texture, Rect::new(origin, [5, 1]), &[red; 5]).unwrap();
+                reds[index(origin.as_ivec2())..][..5].fill(red);
+            }
+            assert_eq!(set.get(texture).unwrap().bytes(), reds);
+            assert_agrees(studio, &set);
+        }
+
+        // Ground fog's bounds of the mask move with it.
+        set.edit_mask(|mask| mask.ground_fog = Some(GroundFog::new(Vec3::Z, 0.5, 2.0))).unwrap();
+        let center = set.mask().unwrap().center;
+        let eye = Vec3::new(center.x, 1.0, center.y);
+        let camera = Camera::looking_at(eye + Vec3::new(9.0, 2.0, 9.0), eye);
+        studio.draw(&set, camera, 24);
+        set.scroll_mask(center + 4.0).unwrap();
+        studio.draw(&set, camera, 24).assert_like(&studio.fresh().draw(&set, camera, 24), 0.0);
+
+        let boundary = Boundary::default().with_level(0.3).with_blend_width(1.0);
+        let painted_over = LightMask::new(Canvas::new([96; 2]).with_texture(texture), [24.0; 2]);
+        set.set_mask(painted_over.with_fill(0.0).with_boundary(boundary)).unwrap();
+        assert_agrees(studio, &set);
     });
 }
 

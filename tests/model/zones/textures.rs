@@ -1,8 +1,8 @@
 //! Cubes, the sky and 3D textures.
 
 use zonelight::{
-    Camera, Fog, Look, Material, Object, Projection, TexelFormat, Texture, TextureId, Transform,
-    Zone,
+    Camera, Fog, LightMask, Look, Material, Object, Projection, TexelFormat, Texture, TextureId,
+    Transform, Zone,
     glam::{Quat, Vec3, Vec4},
 };
 
@@ -10,7 +10,7 @@ use crate::kit::{
     brute::Cuboid,
     dice::Dice,
     picture::{ball_from, from_above, in_studio},
-    set::{Set, texel_centers},
+    set::{Set, matte, texel_centers},
 };
 
 const FACES: [Vec3; 6] = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::NEG_Z];
@@ -105,6 +105,20 @@ fn no_material_gains_energy_in_a_white_furnace() {
                     "{least} to {most} at {metallic}, {roughness}"
                 );
             }
+        }
+    });
+}
+
+#[test]
+fn the_mask_dims_cubes_and_light_maps_as_fill() {
+    let mut set = under_a_sky(|_| Vec3::ONE);
+    let (floor, baked) = (set.floor(10.0), set.map(1, 1.0, |_| 1.0));
+    let dark = LightMask::new(set.map(1, 1.0, |_| 0.0), [1.0; 2]).with_fill(0.25);
+    set.set_mask(dark).unwrap();
+    in_studio(|studio| {
+        for material in [matte(Vec3::ONE), metal(0.0), matte(Vec3::ONE).with_light_map(baked)] {
+            set.dress(floor, material);
+            studio.draw(&set, from_above([0.0; 2], 1.0), 1).assert(0.003, |_| Vec3::splat(0.25));
         }
     });
 }
