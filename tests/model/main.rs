@@ -4,6 +4,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod docs;
+
 mod kit {
     pub mod brute;
     pub mod dice;
