@@ -67,6 +67,8 @@ mod manual {
         command: "docs/command.md",
         game: "docs/game.md",
         gltf: "docs/gltf.md",
+        light_mask: "docs/light-mask.md",
+        zones: "docs/zones.md",
         profiling: "docs/profiling.md",
         scene_file: "docs/scene-file.md",
     }

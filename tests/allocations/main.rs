@@ -1,0 +1,19 @@
+//! What frames take from the heap and the device, counted by this binary's own allocator.
+
+#[path = "../../examples/embed_gbuffer/engine.rs"]
+mod engine;
+#[path = "../../examples/host/mod.rs"]
+mod host;
+#[path = "../embedding/rig.rs"]
+#[allow(dead_code)]
+mod rig;
+#[path = "../embedding/scenes.rs"]
+mod scenes;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod edits;
+mod furnish;
+mod heap;
+mod soak;
+mod steady;

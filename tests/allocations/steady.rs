@@ -1,0 +1,97 @@
+//! A frame in which things move, and nothing is added, takes nothing from the heap.
+
+use std::f32::consts::TAU;
+
+use zonelight::{
+    Atmosphere, ImageState, Light, Object, Rect, Scene, Shape, Transform, View, Zone,
+    ash::vk::Format, glam::Vec2,
+};
+
+use crate::{
+    engine::{Engine, Lighting},
+    heap::allocations_in,
+    host::{Frames, Props},
+    rig::{Rig, SIZE, UNORM, view_into, with_gpu},
+    scenes,
+};
+
+/// Frames after which all is back where it began. The first laps are the warm-up.
+const LAP: u32 = 6;
+
+fn animate(scene: &mut Scene, step: u32) {
+    let at = Vec2::from_angle(TAU * (step % LAP) as f32 / LAP as f32) * 3.0;
+    let (object, zone) =
+        (scene.iter::<Object>().nth(2).unwrap().0, scene.iter::<Zone>().next().unwrap().0);
+    let (light, shape) =
+        (scene.iter::<Light>().nth(1).unwrap().0, scene.iter::<Shape>().next().unwrap().0);
+    scene.set_transform(object, Transform::at([at.x, 1.0, at.y])).unwrap();
+    scene.edit(zone, |zone| zone.transform.position.x = at.x).unwrap();
+    scene.edit(light, |light| light.position.z = at.y).unwrap();
+    scene.edit(shape, |shape| shape.position = at).unwrap();
+    scene.edit_mask(|mask| mask.center = at).unwrap();
+    scene.set_settings(scene.settings().with_time(step.into())).unwrap();
+}
+
+/// `frame` returns its own count.
+fn assert_settles(frame: impl FnMut(u32) -> u64) {
+    let counts: Vec<_> = (0..4 * LAP).map(frame).collect();
+    assert!(
+        counts[0] > 0 && counts[2 * LAP as usize..].iter().all(|&count| count == 0),
+        "{counts:?}"
+    );
+}
+
+#[test]
+fn a_steady_frame_of_the_renderer_allocates_nothing() {
+    with_gpu(|gpu, device| {
+        // With debug names, two views and three frames in flight.
+        let (mut scene, mut rig) = (scenes::lavish(), Rig::new(gpu, device.host()));
+        rig.frames = Frames::new(gpu, 3).unwrap();
+        let (image, depth) =
+            (gpu.image(UNORM, SIZE).unwrap(), gpu.image(Format::D32_SFLOAT, SIZE).unwrap());
+        assert_settles(|step| {
+            let frame = rig.frames.begin().unwrap();
+            let map = image
+                .lend(ImageState::TRANSFER_SOURCE, ImageState::SAMPLED)
+                .with_rect(Rect::new([0, 0], [16, 16]));
+            let main = view_into(scenes::camera(), &image)
+                .with_depth(depth.lend(ImageState::UNDEFINED, ImageState::SAMPLED));
+            let count = allocations_in(|| {
+                animate(&mut scene, step);
+                rig.record_in(&frame, &scene, &mut [main, View::new(scenes::camera(), map)])
+                    .unwrap();
+            });
+            rig.frames.submit().unwrap();
+            assert!(rig.renderer.stats().classified > 0 && rig.renderer.stats().painted_texels > 0);
+            count
+        });
+    });
+}
+
+#[test]
+fn a_steady_frame_of_the_atmosphere_allocates_nothing() {
+    with_gpu(|gpu, device| {
+        let (mut scene, camera) = (scenes::with_props(scenes::misty()), scenes::camera());
+        // SAFETY: the device outlives it, and `frames` is dropped first.
+        let mut atmosphere = unsafe { Atmosphere::new(device.host()) }.unwrap();
+        let engine = Engine::new(gpu, &atmosphere, &scene, Lighting::ByResolve, SIZE).unwrap();
+        let props = Props::new(gpu, (0..).zip(&scenes::props())).unwrap();
+        let target =
+            gpu.image(UNORM, SIZE).unwrap().lend(ImageState::UNDEFINED, ImageState::SAMPLED);
+        let mut frames = Frames::new(gpu, 2).unwrap();
+        assert_settles(|step| {
+            let frame = frames.begin().unwrap();
+            // SAFETY: the frame is submitted next, and the images are as described.
+            let count = allocations_in(|| unsafe {
+                animate(&mut scene, step);
+                let mut air = atmosphere.begin(&frame, &scene).unwrap();
+                let mut view = air.view(&camera, SIZE).unwrap();
+                let gbuffer = engine.draw(frame.commands, &view, &camera, &props);
+                view.resolve(&gbuffer, &target).unwrap();
+                air.finish();
+            });
+            frames.submit().unwrap();
+            count
+        });
+    });
+}
