@@ -42,15 +42,15 @@ layout(set = 1, binding = 6) buffer Draws { Draw draws[]; };
 layout(set = 1, binding = 7) writeonly buffer Instances { Instance instances[]; };
 
 struct Cull {
+    uint padding; // first, for the reason that ZlView gives
+    uint view_mask;
+    uint light_mask;
+    uint options;
     vec4 planes[7]; // about the origin, facing in; only a sweep reads the last
     vec3 origin;
     uint count;
     vec3 sweep; // the way that a sun's light travels, or zero
     uint kind;  // the drawable's flag that is wanted
-    uint view_mask;
-    uint light_mask;
-    uint options;
-    uint padding;
 };
 
 layout(set = 1, binding = 8) uniform CullBlock { Cull constants; };

@@ -39,6 +39,7 @@ twins! {
     }
 
     pub struct GpuView as "ZlView" {
+        unread: [u32; 4],
         clip_from_offset: Mat4,
         eye: Vec3,
         near: f32,
@@ -145,6 +146,7 @@ impl GpuView {
             (by_pixel(lens.origins), by_pixel(lens.directions));
         let settings = scene.settings();
         let mut view = Self {
+            unread: [0; 4],
             clip_from_offset: lens.clip_from_offset,
             eye: lens.eye,
             near: lens.near,

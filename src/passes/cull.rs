@@ -25,15 +25,15 @@ descriptor_set! {
 
 twins! {
     pub struct Cull as "Cull" {
+        pub padding: u32,
+        pub view_mask: u32,
+        pub light_mask: u32,
+        pub options: u32,
         pub planes: [Vec4; 7],
         pub origin: Vec3,
         pub count: u32,
         pub sweep: Vec3,
         pub kind: u32,
-        pub view_mask: u32,
-        pub light_mask: u32,
-        pub options: u32,
-        pub padding: u32,
     }
 }
 

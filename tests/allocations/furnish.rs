@@ -93,20 +93,4 @@ impl Editor {
         }
         self.scene.set_ground(self.scene.ground().with_relief(Relief::Baked(UVec2::splat(24))))
     }
-
-    /// Makes the materials that have some alpha blended, or opaque. Lavapipe 22 compiles the
-    /// general blended shader again for each camera, so few frames can afford to draw them.
-    pub fn glaze(&mut self, blended: bool) -> Edit {
-        while let Some(material) = self
-            .any(|it: &Material| it.alpha < 1.0 && (it.alpha_mode == AlphaMode::Opaque) == blended)
-        {
-            let mode = if blended {
-                self.pick([AlphaMode::Blend, AlphaMode::Additive])
-            } else {
-                AlphaMode::Opaque
-            };
-            self.scene.edit(material, |material| material.alpha_mode = mode)?;
-        }
-        Ok(())
-    }
 }

@@ -57,13 +57,13 @@ fn random_edits_leave_memory_flat_and_the_picture_fresh() {
                 // A frame with no view uploads whatever the edits left.
                 let count = editor.random.choice([0, 0, 1, 1, 1, 2]).unwrap();
                 if count > 0 {
-                    editor.furnish(era).and(editor.glaze(false)).unwrap();
+                    editor.furnish(era).unwrap();
                 }
                 rig.draw(&editor.scene, &mut views[..count]);
             }
 
             let is_milestone = (stretch + 1).is_power_of_two() || stretch + 1 == stretches;
-            editor.furnish(era).and(editor.glaze(is_milestone)).unwrap();
+            editor.furnish(era).unwrap();
             let camera = editor.camera();
             let got = rig.render(&editor.scene, camera, &images[0]);
             fresh.renderer.abandon();

@@ -1,5 +1,7 @@
 //! The `zonelight` command and the example game, run as a user runs them.
 
+#[cfg(target_os = "linux")]
+mod driver;
 mod files;
 mod outputs;
 mod refusals;

@@ -211,6 +211,7 @@ const uint ZL_MAX_SUN_SHADOWS = 4u;
 // At view depth d, a pixel's point is at the offset origin + d * direction. Both are given at the
 // picture's top left corner, with their change for a pixel along x and along y.
 struct ZlView {
+    uvec4 unread; // old lavapipe compiles a shader again for each new first word that it reads
     mat4 clip_from_offset;
     vec3 eye;
     float near;
