@@ -131,8 +131,8 @@ impl ZoneBox {
 
     /// 1 inside, and 0 from `blend` metres outside.
     pub fn weight(&self, point: Point) -> f32 {
-        let fade =
-            |past: f32| if past <= 0.0 { 1.0 } else { 1.0 - smoothstep(0.0, self.blend, past) };
+        // From the far end, where `1 - smoothstep` would round a faint layer away.
+        let fade = |past: f32| smoothstep(0.0, self.blend, self.blend - past);
         self.past_faces(point).map(fade).element_product()
     }
 

@@ -28,8 +28,9 @@ bool zl_zone_holds(ZlZone zone, vec3 local) {
 
 // 1 inside, and 0 from `blend` metres outside.
 float zl_zone_weight(ZlZone zone, vec3 local) {
-    vec3 t = clamp(zl_zone_past(zone, local) / max(zone.blend, 1e-30), 0.0, 1.0);
-    vec3 fade = 1.0 - t * t * (3.0 - 2.0 * t);
+    // From the far end, where `1 - smoothstep` would round a faint layer away.
+    vec3 t = clamp(1.0 - zl_zone_past(zone, local) / max(zone.blend, 1e-30), 0.0, 1.0);
+    vec3 fade = t * t * (3.0 - 2.0 * t);
     return fade.x * fade.y * fade.z;
 }
 

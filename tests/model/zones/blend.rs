@@ -1,6 +1,6 @@
 //! With `blend`, nothing pops at a border.
 
-use zonelight::{Camera, Fog, Look, Transform, Zone, glam::Vec3};
+use zonelight::{Camera, Fog, Look, Queries, Transform, Zone, glam::Vec3};
 
 use crate::kit::{
     picture::{from_above, in_studio},
@@ -75,5 +75,19 @@ fn the_fourth_layer_takes_all_that_is_left() {
     in_studio(|studio| {
         let picture = studio.draw(&set, from_above([0.25, 0.0], 0.9), 2);
         picture.assert(0.002, |_| Vec3::new(0.5, 0.25, 0.125));
+    });
+}
+
+#[test]
+fn a_layer_counts_to_the_very_end_of_its_blend() {
+    let mut set = Set::new(9.0);
+    (0..3).for_each(|_| _ = set.put(cellar(Look::new(Vec3::ZERO)).with_blend(200.0)));
+    // Its weight at the walker is under 1e-8, but it is the fourth.
+    set.put(cellar(Look::new(Vec3::splat(8.0))).with_blend(100.005));
+    let (walker, place) = (set.floor(1.0), Vec3::new(100.0, 0.0, 0.0));
+    set.set_transform(walker, Transform::at(place)).unwrap();
+    assert!(Queries::new().of(&set).look_at(place).ambient.abs_diff_eq(Vec3::ONE, 0.002));
+    in_studio(|studio| {
+        studio.draw(&set, from_above([place.x, 0.0], 0.9), 2).assert(0.002, |_| Vec3::ONE);
     });
 }
