@@ -5,8 +5,11 @@ use std::{
     error::Error,
     fmt::Write,
     fs,
+    panic::resume_unwind,
     path::{Path, PathBuf},
     process::ExitCode,
+    sync::Arc,
+    thread,
 };
 
 use shaderc::{
@@ -17,6 +20,8 @@ use zonelight_link_shaderc as _;
 
 const ENTRY_POINTS: &str = "shaders/passes";
 const PUBLIC_INCLUDES: &str = "shaders/include";
+
+type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed=shaders");
@@ -32,35 +37,28 @@ fn main() -> ExitCode {
     }
 }
 
-fn compile_all() -> Result<(), Box<dyn Error>> {
+fn compile_all() -> Result<()> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     println!("cargo::metadata=include={}", root.join(PUBLIC_INCLUDES).display());
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let compiler = Compiler::new()?;
-    let options = options()?;
     let mut paths = fs::read_dir(ENTRY_POINTS)?
         .map(|entry| Ok(entry?.path()))
         .collect::<std::io::Result<Vec<_>>>()?;
     paths.sort();
 
-    let (mut constants, mut all) = (String::new(), String::new());
-    for path in paths {
-        let kind = match path.extension().and_then(|extension| extension.to_str()) {
-            Some("vert") => ShaderKind::Vertex,
-            Some("frag") => ShaderKind::Fragment,
-            Some("comp") => ShaderKind::Compute,
-            _ => continue,
-        };
-        let source = fs::read_to_string(&path)?;
-        let label = path.to_string_lossy();
-        let spirv = compiler.compile_into_spirv(&source, kind, &label, "main", Some(&options));
-        let spirv = spirv.map_err(|error| format!("{label}: {error}"))?;
-        let words = if env::var_os("CARGO_FEATURE_SHADER_SOURCE").is_some() {
-            spirv.as_binary().to_vec()
-        } else {
-            without_source(spirv.as_binary())
-        };
+    // The optimiser takes seconds over each of the largest, so all are compiled at once.
+    let compiler = Arc::new(Compiler::new()?);
+    let start = |path: PathBuf| {
+        let (compiler, kind) = (compiler.clone(), kind_of(&path)?);
+        Some((path.clone(), thread::spawn(move || compile(&compiler, &path, kind))))
+    };
+    let jobs: Vec<_> = paths.into_iter().filter_map(start).collect();
+    let outcomes: Vec<_> = jobs.into_iter().map(|(path, job)| (path, job.join())).collect();
 
+    let (mut constants, mut all) = (String::new(), String::new());
+    for (path, outcome) in outcomes {
+        let words = outcome.unwrap_or_else(|panic| resume_unwind(panic));
+        let words = words.map_err(|error| format!("{}: {error}", path.display()))?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
         fs::write(out.join(format!("{name}.spv")), bytes)?;
@@ -70,6 +68,25 @@ fn compile_all() -> Result<(), Box<dyn Error>> {
     }
     writeln!(constants, "#[cfg(test)] pub static ALL: &[&Shader] = &[{all}];")?;
     Ok(fs::write(out.join("shaders.rs"), constants)?)
+}
+
+fn kind_of(path: &Path) -> Option<ShaderKind> {
+    match path.extension()?.to_str()? {
+        "vert" => Some(ShaderKind::Vertex),
+        "frag" => Some(ShaderKind::Fragment),
+        "comp" => Some(ShaderKind::Compute),
+        _ => None,
+    }
+}
+
+fn compile(compiler: &Compiler, path: &Path, kind: ShaderKind) -> Result<Vec<u32>> {
+    let (source, label) = (fs::read_to_string(path)?, path.to_string_lossy());
+    let spirv = compiler.compile_into_spirv(&source, kind, &label, "main", Some(&options()?))?;
+    Ok(if env::var_os("CARGO_FEATURE_SHADER_SOURCE").is_some() {
+        spirv.as_binary().to_vec()
+    } else {
+        without_source(spirv.as_binary())
+    })
 }
 
 fn options() -> shaderc::Result<CompileOptions<'static>> {
