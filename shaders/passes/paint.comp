@@ -10,6 +10,7 @@
 const uint OPTION_OUTLINES = 1u << 0;
 const uint OPTION_POLYGONS = 1u << 1;
 const uint OPTION_TEXTURE = 1u << 2;
+const uint OPTION_JOINS = 1u << 3; // smoothing and subtraction
 
 const uint SHAPE_CAPSULE = 0u;
 const uint SHAPE_BOX = 1u;
@@ -151,24 +152,37 @@ Quad begin_quad(ivec2 first) {
     return quad;
 }
 
-void draw(inout Quad quad, PaintShape shape) {
-    vec4 uncut, own = shape_distance(shape, x_of(quad), z_of(quad), uncut),
-                before = shape.sign * quad.painted[0];
-    vec4 overlap = max(shape.smoothing - abs(before - own), 0.0);
-    vec4 joined = max(before, own) + overlap * overlap * (1.0 / max(4.0 * shape.smoothing, 1e-20));
-    // Ignoring it exactly here makes the result independent of how shapes were binned.
-    quad.painted[0] = mix(shape.sign * joined, quad.painted[0],
-                          lessThan(own, vec4(-paint.reach - shape.smoothing)));
-
-    // A smooth join swells the line by up to a quarter of its width.
-    float outside = 0.25 * shape.smoothing + paint.spill, fade = paint.spill - paint.edge;
-    vec4 t = (uncut + outside) * (1.0 / (fade + shape.falloff));
-    // Light falls off toward its outline, and not toward the walls that it shines on.
-    if (WITH(POLYGONS)) t = min(t, (own + outside) * (1.0 / fade));
+vec4 eased(vec4 t) {
     t = clamp(t, 0.0, 1.0);
+    return t * t * (3.0 - 2.0 * t);
+}
+
+void draw(inout Quad quad, PaintShape shape) {
+    vec4 uncut, own = shape_distance(shape, x_of(quad), z_of(quad), uncut);
+    float fade = paint.spill - paint.edge, per_metre = 1.0 / (fade + shape.falloff);
+    vec4 share = (uncut + paint.spill) * per_metre, kept = vec4(1.0);
+    // Light falls off toward its outline, and not toward the walls that it shines on.
+    if (WITH(POLYGONS)) share = min(share, (own + paint.spill) * (1.0 / fade));
+
+    vec4 distance = max(quad.painted[0], own);
+    if (WITH(JOINS)) {
+        vec4 before = shape.sign * quad.painted[0];
+        vec4 melted = max(shape.smoothing - abs(before - own), 0.0)
+                    * (1.0 / max(shape.smoothing, 1e-20));
+        vec4 joined = max(before, own) + 0.25 * shape.smoothing * melted * melted;
+        distance = shape.sign * joined;
+        // A join swells the line on both sides, and all of that takes this shape's colour.
+        share = max(share, min((joined + paint.spill) * per_metre, 4.0 * melted));
+        // Colour spills into a hole as it does past an outline.
+        if (shape.sign < 0.0) kept = eased((paint.spill - own) * (1.0 / fade));
+    }
+    // Ignoring it exactly here makes the result independent of how shapes were binned.
+    quad.painted[0] =
+        mix(distance, quad.painted[0], lessThan(own, vec4(-paint.reach - shape.smoothing)));
+    share = eased(share);
     for (int channel = 0; channel < 3; channel++) {
         quad.painted[channel + 1] =
-            max(quad.painted[channel + 1], t * t * (3.0 - 2.0 * t) * shape.color[channel]);
+            max(quad.painted[channel + 1] * kept, share * shape.color[channel]);
     }
 }
 

@@ -47,6 +47,7 @@ bits! {
         OUTLINES = 0,
         POLYGONS = 1,
         TEXTURE = 2,
+        JOINS = 3,
     }
 }
 

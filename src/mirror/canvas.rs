@@ -145,6 +145,7 @@ impl CanvasMirror {
             count: tile.count,
         });
         let is_circle = |&id: &ShapeId| matches!(scene.shapes[id].outline, Outline::Circle { .. });
+        let joins = |&id: &ShapeId| scene.shapes[id].subtract || scene.shapes[id].smooth > 0.0;
         Ok(PaintJob {
             tiles: recorder.upload_each(tiles.dirty.len(), dirty)?,
             lists: recorder.upload(&tiles.shapes)?,
@@ -157,6 +158,7 @@ impl CanvasMirror {
             },
             options: bit_if(!tiles.used.iter().all(is_circle), option::OUTLINES)
                 | bit_if(!points.is_empty(), option::POLYGONS)
+                | bit_if(tiles.used.iter().any(joins), option::JOINS)
                 | bit_if(basis.underlay.scale != 0.0, option::TEXTURE),
         })
     }

@@ -124,6 +124,25 @@ fn a_smooth_join_fills_the_neck_between_two_shapes() {
 }
 
 #[test]
+fn fill_light_covers_a_join_and_leaves_a_hole() {
+    let mut set = canvas();
+    set.put(Shape::circle([-4.0, 0.0], 3.0));
+    set.put(Shape::circle([4.0, 0.0], 3.0).with_smooth(8.0));
+    set.put(Shape::circle([0.0, 10.0], 4.0).with_color(Vec3::X));
+    set.put(Shape::circle([0.0, 10.0], 3.0).with_subtract(true));
+    set.put(Shape::circle([0.0, 10.0], 2.0).with_color(Vec3::Z));
+    in_studio(|studio| {
+        let lit = whole(studio, &set);
+        set.edit_default_zone(|zone| zone.look.ambient = Vec3::ZERO);
+        set.edit_mask(|mask| mask.fill_light = Some(FillLight::new(1.0))).unwrap();
+        whole(studio, &set).assert(0.05, |pixel| match pixel.xz() {
+            point if point.distance(Vec2::Y * 10.0) < 1.5 => Some(Vec3::Z),
+            point => (point.y < 4.0).then(|| lit.at(pixel.place)),
+        });
+    });
+}
+
+#[test]
 fn each_shape_lights_the_land_in_its_own_colour() {
     let mut set = canvas();
     set.edit_default_zone(|zone| zone.look.ambient = Vec3::ZERO);
