@@ -50,7 +50,7 @@ vec3 debug_color(ZlSurface surface, ZlRay ray, ZlSetting setting, ZlAirPath path
     float solid = float(!background),
           relief = solid * (0.55 - 0.45 * dot(surface.normal, ray.direction));
     float seen = zl_through_fog(ZlLit(vec3(1.0), vec3(1.0)), setting).g;
-    float near = max(zl_view.near, 1e-3 * zl_view.far),
+    float near = max(zl_view.near, 1e-5 * zl_view.far),
           depth = dot(surface.offset, zl_view.forward);
     ZlLayers layers = setting.place.layers;
     switch (resolve.debug_view) {

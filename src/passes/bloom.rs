@@ -14,6 +14,9 @@ use crate::{
 
 /// The share of each level that the blurrier ones replace. More spreads the glow wider.
 const SPREAD: f32 = 0.7;
+/// Texels to an outer tap. A square going down and a diamond going up make the glow round.
+const DOWN_REACH: Vec2 = Vec2::splat(0.5);
+const UP_REACH: Vec2 = Vec2::new(1.75, 0.0);
 
 descriptor_set! {
     struct BloomInputs {
@@ -24,7 +27,7 @@ descriptor_set! {
 twins! {
     struct Constants as "BloomConstants" {
         texel: Vec2,
-        reach: f32,
+        reach: Vec2,
         share: f32,
     }
 }
@@ -52,10 +55,10 @@ pub fn record(recorder: &mut Recorder, light: &Image, chain: &[Image]) -> Result
         recorder.fullscreen(&attachments, (program, Variant::GENERAL), &[set], &constants)
     };
     for (from, to) in [light].into_iter().chain(chain).zip(chain) {
-        step(&DOWN, from, to, (Load::Discard, 0.5, 1.0))?;
+        step(&DOWN, from, to, (Load::Discard, DOWN_REACH, 1.0))?;
     }
     chain
         .windows(2)
         .rev()
-        .try_for_each(|pair| step(&UP, &pair[1], &pair[0], (Load::Keep, 1.5, SPREAD)))
+        .try_for_each(|pair| step(&UP, &pair[1], &pair[0], (Load::Keep, UP_REACH, SPREAD)))
 }

@@ -1,7 +1,7 @@
 //! Exposure, tone maps, dither, bloom and antialiasing.
 
 use zonelight::{
-    Camera, Object, Tonemap, Transform,
+    Camera, DebugView, Object, Tonemap, Transform,
     glam::{Quat, Vec3, uvec2},
     standalone::{Offscreen, Shot},
 };
@@ -82,6 +82,36 @@ fn bloom_spreads_light_evenly_and_adds_none() {
             let inside = studio.shoot(&set, Shot::new(from_above([0.0; 2], 0.1)), size);
             inside.assert(0.1, |_| Vec3::splat(20.0));
         }
+    });
+}
+
+#[test]
+fn the_glow_of_a_bright_point_is_round() {
+    let mut set = Set::new(5000.0);
+    set.floor(2.0);
+    set.edit_settings(|settings| settings.bloom = 0.3);
+    in_studio(|studio| {
+        let picture = studio.draw(&set, from_above([0.0; 2], 128.0), 128);
+        let pixels_to_its_edge = |[x, y]: [u32; 2]| {
+            let glows = |step: &u32| picture.at([64 + x * step, 64 + y * step]).y > 0.01;
+            (0..64).take_while(glows).count() as f32 * ((x + y) as f32).sqrt()
+        };
+        let ratio = pixels_to_its_edge([1, 1]) / pixels_to_its_edge([1, 0]);
+        assert!((0.9..1.08).contains(&ratio), "{ratio}");
+    });
+}
+
+#[test]
+fn the_depth_view_tells_near_things_apart_under_a_distant_far_plane() {
+    let mut set = Set::new(1.0);
+    set.floor(10.0);
+    in_studio(|studio| {
+        let greys = [0.5, 2.0, 8.0].map(|height| {
+            let camera = Camera::looking_at(Vec3::Y * height, Vec3::ZERO).with_far(10_000.0);
+            let shot = Shot::new(camera).with_debug_view(DebugView::Depth);
+            studio.shoot(&set, shot, [1, 1]).mean()
+        });
+        assert!(greys.is_sorted_by(|a, b| *a > b + 0.05), "{greys:?}");
     });
 }
 
