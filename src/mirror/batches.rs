@@ -22,6 +22,8 @@ pub struct DrawState {
     pub maps: u32,
     pub double_sided: bool,
     pub mirrored: bool,
+    /// Its far side must be blended before its near side.
+    pub backs_first: bool,
 }
 
 #[derive(Debug, Clone)]

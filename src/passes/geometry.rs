@@ -194,12 +194,22 @@ impl Declared<'_> {
             if !program.sets.is_empty() {
                 recorder.bind_sets(2, &[maps(state.maps)]);
             }
+            let front = vk::FrontFace::from_raw(front.as_raw() ^ i32::from(state.mirrored));
+            let range = alike[0].draws.start..alike[alike.len() - 1].draws.end;
+            if state.backs_first {
+                for draw in range {
+                    for culled in [vk::CullModeFlags::FRONT, vk::CullModeFlags::BACK] {
+                        recorder.cull(culled, front);
+                        recorder.draw_indirect(draws, draw..draw + 1);
+                    }
+                }
+                continue;
+            }
             // Either side of a surface blocks light.
             let one_sided = !state.double_sided && destination != Destination::Depth;
             let mode = if one_sided { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
-            recorder
-                .cull(mode, vk::FrontFace::from_raw(front.as_raw() ^ i32::from(state.mirrored)));
-            recorder.draw_indirect(draws, alike[0].draws.start..alike[alike.len() - 1].draws.end);
+            recorder.cull(mode, front);
+            recorder.draw_indirect(draws, range);
         }
         Ok(())
     }

@@ -18,13 +18,13 @@ use crate::{
         features::{SHADER_FEATURES, SHADOW_MASKS, feature},
         object::{Draw, Instance, drawable},
     },
-    mirror::{Content, Objects, Run},
+    mirror::{Content, DrawState, Objects, Run},
     passes::{
         Shared,
         cull::{self, Cull, CullInputs, option},
         geometry::{Destination, Geometry, SurfaceInputs},
     },
-    scene::{LightId, Rect, Scene},
+    scene::{AlphaMode, LightId, Rect, Scene},
 };
 
 /// Texels of its own slope by which a caster is pushed from the light. Receivers are also lifted.
@@ -212,7 +212,15 @@ impl Drawer<'_, '_> {
 
         blended_runs.clear();
         if !sorted.is_empty() {
-            let batches = (0..).zip(sorted.iter().filter_map(|&(.., slot)| content.batch_of(slot)));
+            let batch_of = |&(.., slot): &(_, _, u32)| {
+                let ((state, mesh), object) = (content.batch_of(slot)?, scene.objects.at(slot)?);
+                // Flat things, which come by the thousand, keep their shared draw call.
+                let backs_first = state.double_sided
+                    && scene.materials[object.material].alpha_mode == AlphaMode::Blend
+                    && scene.bounds_of(slot, object).size().min_element() > 0.0;
+                Some((DrawState { backs_first, ..state }, mesh))
+            };
+            let batches = (0..).zip(sorted.iter().filter_map(batch_of));
             let empty = batches.map(|(place, (state, mesh))| {
                 Run::extend(blended_runs, state, place);
                 content.meshes.stored[mesh as usize].draw(place)

@@ -69,3 +69,20 @@ fn at_full_alpha_it_equals_an_opaque_surface_and_nothing_shows_through_thick_fog
         }
     });
 }
+
+#[test]
+fn a_double_sided_solid_shows_its_near_side_over_its_far_side() {
+    let mut set = Set::new(0.1);
+    set.put(Light::directional([-1.0, -2.0, -3.0]).with_intensity(3.0));
+    let blocks = [[2.0; 3], [-0.5, 0.5, 3.0]].map(|size| set.block(Vec3::Y * size[0], size));
+    in_studio(|studio| {
+        for eye in [[4.0, 5.0, 4.0], [-4.0, -3.0, -4.0]] {
+            let [opaque, blended] = [AlphaMode::Opaque, AlphaMode::Blend].map(|mode| {
+                let glass = matte(Vec3::ONE).with_double_sided(true).with_alpha_mode(mode);
+                blocks.iter().for_each(|&block| _ = set.dress(block, glass));
+                studio.draw(&set, Camera::looking_at(eye, Vec3::Y), 24)
+            });
+            blended.assert_like(&opaque, 0.01);
+        }
+    });
+}
