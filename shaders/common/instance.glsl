@@ -8,6 +8,9 @@ layout(location = 3) in vec4 instance_z;
 
 layout(push_constant) uniform DrawConstants { mat4 clip_from_offset; } draw;
 
+// A blended coat on an opaque object meets depths that another shader wrote.
+invariant gl_Position;
+
 Transform instance_transform() {
     return Transform(instance_x, instance_y, instance_z);
 }

@@ -21,7 +21,9 @@ use crate::{
 
 /// Tiles along a side of a group.
 const GROUP_TILES: u32 = 8;
-/// Words that the tiles' lists may take, unless even the shortest lists need more.
+/// Tiles widen in a picture that would have more, so that each list keeps room for 256 items.
+const MOST_TILES: u64 = 1 << 14;
+/// Words that the tiles' lists may take.
 const BIN_WORDS: u32 = 8 << 20;
 
 twins! {
@@ -99,11 +101,11 @@ impl Bins {
     pub fn new(size: UVec2, lights: u32, air_zones: u32, shelters: u32) -> Self {
         let tiles_of = |pixels: u32| (size + (pixels - 1)) / pixels;
         let mut tile_pixels = 16;
-        while tiles_of(tile_pixels).as_u64vec2().element_product() > 1 << 16 {
+        while tiles_of(tile_pixels).as_u64vec2().element_product() > MOST_TILES {
             tile_pixels *= 2;
         }
         let tiles = tiles_of(tile_pixels);
-        let room = (BIN_WORDS / (2 * tiles.element_product())).clamp(64, 1024);
+        let room = (BIN_WORDS / (2 * tiles.element_product())).min(1024);
         let air_capacity = air_zones.min(room / 4);
         let light_capacity = lights.min(room - air_capacity);
         let stride = 2 + light_capacity + air_capacity;

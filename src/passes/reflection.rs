@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ash::vk::DescriptorType as Kind;
 use spirq::{
     ReflectConfig,
-    spirv::Op,
+    spirv::{Decoration, Op},
     ty::{DescriptorType, StructType, Type},
     var::Variable,
 };
@@ -235,5 +235,17 @@ fn every_bit_has_the_same_place_in_the_shaders() {
                 "{name} in {file}"
             );
         }
+    }
+}
+
+#[test]
+fn shaders_that_share_a_depth_buffer_place_a_vertex_alike() {
+    for shader in [&shader::PLAIN_VERT, &shader::SURFACE_VERT] {
+        // Opcode and length, the block, its first member, and the decoration.
+        let is_invariant = |words: &[u32]| {
+            words[0] == 4 << 16 | Op::MemberDecorate as u32
+                && words[2..] == [0, Decoration::Invariant as u32]
+        };
+        assert!(shader.words().windows(4).any(is_invariant), "{}", shader.name);
     }
 }

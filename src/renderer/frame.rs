@@ -34,7 +34,7 @@ impl Passes<'_, '_> {
         let (lens, eye) = (air.lens, Viewpoint::of_lens(&air.lens, air.view_mask));
 
         ground.draw(air.recorder, &mut drawer)?;
-        air.look_ahead(ground.baked(), plan.blended)?;
+        air.look_ahead(ground.baked(), plan.blended || drawer.host.is_some())?;
         ground.settle();
 
         air.stats.shadow_maps_drawn += sun_shadows.draw(air.recorder, &mut drawer, &eye)?;

@@ -1,8 +1,10 @@
 //! A host's own draws in the G-buffer, shadow and blended stages, and what its shaders can read.
 
+use std::f32::consts::PI;
+
 use zonelight::{
-    AlphaMode, Camera, Filter, HostDraws, Light, LightId, LightMask, Look, Material, Projection,
-    Renderer, Scene, Stage, StageKind, TexelFormat, Texture, Transform, Zone,
+    AlphaMode, Camera, DebugView, Filter, HostDraws, Light, LightId, LightMask, Look, Material,
+    Projection, Renderer, Scene, Stage, StageKind, TexelFormat, Texture, Transform, Zone,
     glam::{UVec2, Vec3},
 };
 
@@ -155,5 +157,27 @@ fn a_custom_material_reads_its_zones_cube_and_volume_and_the_mask() {
         for (got, want) in light(gpu, &image).into_iter().zip(want) {
             assert!(got.abs_diff_eq(want.into(), 0.015), "{got} for {want:?}");
         }
+    });
+}
+
+#[test]
+fn a_hosts_draws_find_their_lights_in_a_debug_view() {
+    let mut scene = Scene::new();
+    scene.add(Light::point(Vec3::Y).with_color(Vec3::X * PI / 2.0).with_range(100.0)).unwrap();
+    let white = Material::new(Vec3::ONE).with_specular(0.0);
+    let floor = Prop::new(Form::Cube, [0.0, -0.5, 0.0], [9.0, 1.0, 9.0], white);
+    with_gpu(|gpu, device| {
+        let (mut rig, image) =
+            (Rig::new(gpu, device.host()), gpu.image(FLOAT, UVec2::ONE).unwrap());
+        let floor = Props::new(gpu, [(NO_OBJECT, &floor)]).unwrap();
+        let mut draws = Draws::new(&rig, &scene, &[(StageKind::GBuffer, &floor, &["SELF_LIT"])]);
+        let view = view_into(Camera::looking_at([0.0, 3.0, 3.0], Vec3::ZERO), &image);
+        rig.draw(
+            &scene,
+            &mut [view.with_debug_view(DebugView::Albedo).with_host_draws(&mut draws)],
+        );
+        // The ambient is grey, and the lamp adds a half to red alone.
+        let got = light(gpu, &image)[0];
+        assert!((got.x - got.y - 0.5).abs() < 0.05, "{got}");
     });
 }

@@ -1,5 +1,6 @@
 #version 460
-// A host's surface: into the G-buffer, or BLENDED. With LOOKUPS it shows what it reads instead.
+// A host's surface: into the G-buffer, or BLENDED. With LOOKUPS it shows what it reads instead,
+// and with SELF_LIT its light is its albedo.
 
 #include <zonelight/forward.glsl>
 #include <zonelight/gbuffer.glsl>
@@ -25,6 +26,9 @@ void main() {
 #ifdef LOOKUPS
     uint zone = zl_zone_of(object, offset, surface.normal);
     surface.emissive = vec3(zl_zone_cube(zone, surface.normal, 0.0).r, zl_zone_volume(zone, offset).r, zl_mask(offset).lit);
+#endif
+#ifdef SELF_LIT
+    surface.albedo = zl_light(surface);
 #endif
 #ifdef BLENDED
     target = zl_forward(surface, 0.5);

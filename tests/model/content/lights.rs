@@ -86,6 +86,26 @@ fn a_tile_with_more_lights_than_its_list_holds_drops_none() {
 }
 
 #[test]
+fn the_wider_tiles_of_a_large_picture_miss_no_light() {
+    let (mut set, mut dice) = (Set::new(0.0), Dice::new(3));
+    set.floor(100.0);
+    (0..60).for_each(|_| _ = set.put(lamp(&mut dice, 20.0).with_light_mask(FLOOR_MASK)));
+    // A hundred pixels to the metre.
+    let (size, shot) = ([4096, 1040], Shot::new(from_above([0.0; 2], 10.4)));
+    in_studio(|studio| {
+        let (picture, mut lit) = (studio.offscreen.render(&set, &shot, size).unwrap(), 0);
+        for _ in 0..5000 {
+            let [x, y] = size.map(|side| dice.below(side));
+            let point = Vec3::new(x as f32 - 2047.5, 0.0, y as f32 - 519.5) / 100.0;
+            let (got, want) = (picture.texel([x, y, 0]).truncate(), on_floor(&set, point));
+            assert!(got.abs_diff_eq(want, 0.005), "{got} for {want} at {point}");
+            lit += u32::from(want.max_element() > 0.02);
+        }
+        assert!(lit > 100, "only {lit} were lit");
+    });
+}
+
+#[test]
 fn a_camera_sees_only_the_lights_and_objects_that_share_a_bit() {
     let mut set = Set::new(0.0);
     set.floor(10.0);

@@ -55,7 +55,8 @@ float zl_planar_value(sampler2D image, ZlPlanar planar, vec2 offset) {
 
 // Cells along x and z of a planar's survey.
 vec2 zl_planar_cells(ZlPlanar planar) {
-    return max(ceil(planar.last_place / planar.cell_texels), 1.0);
+    // Both are whole. The half keeps a GPU's inexact division from rounding an exact fit up.
+    return max(ceil((planar.last_place - 0.5) / planar.cell_texels), 1.0);
 }
 
 #endif
