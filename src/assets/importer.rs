@@ -79,7 +79,7 @@ impl<'a> Importer<'a> {
         match table.value(key).map(|value| &value.data) {
             None => Ok(None),
             Some(Data::Table(_)) => table.nested(key, read_in_place),
-            Some(Data::Text(path)) => {
+            Some(Data::Text(path)) if !path.is_empty() => {
                 let path = self.resolve(path);
                 picture::load(self.loader, &path).map(Some).map_err(|error| table.at(key, error))
             }
@@ -130,7 +130,7 @@ impl<'a> Importer<'a> {
     /// The file that `key` names, if it names one.
     fn path(&self, table: &Table<'_>, key: &'static str) -> Option<PathBuf> {
         let Data::Text(name) = &table.value(key)?.data else { return None };
-        Some(self.resolve(name))
+        (!name.is_empty()).then(|| self.resolve(name))
     }
 }
 

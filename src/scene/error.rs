@@ -39,7 +39,7 @@ pub enum SceneError {
         users: u32,
     },
     /// One of the [`limits`](crate::limits) would be passed.
-    #[error("a scene holds at most {limit} of: {kind}")]
+    #[error("this {kind} is one too many: a scene holds at most {limit}")]
     #[non_exhaustive]
     Limit {
         /// What there would be too many of.

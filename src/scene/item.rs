@@ -47,7 +47,7 @@ impl<T: Stored> Item for T {}
 impl Scene {
     pub(super) fn check_flat(&self, field: &'static str, texture: TextureId) -> Result {
         let kind = self.textures.get(texture)?.kind();
-        check::that(kind == TextureKind::Flat, field, kind, "a flat texture")
+        check::that(kind == TextureKind::Flat, field, kind.in_words(), "flat")
     }
 
     pub(super) fn check_look_texture(&self, look: &Look) -> Result<Option<TextureKind>> {
@@ -57,7 +57,7 @@ impl Scene {
                 .map(|()| None);
         };
         let kind = self.textures.get(texture)?.kind();
-        check::that(kind != TextureKind::Flat, "texture", kind, "a cube or a 3D texture")?;
+        check::that(kind != TextureKind::Flat, "texture", kind.in_words(), "a cube or 3D")?;
         Ok(Some(kind))
     }
 }

@@ -29,6 +29,17 @@ pub enum TextureKind {
     Volume,
 }
 
+impl TextureKind {
+    /// For messages.
+    pub(crate) fn in_words(self) -> std::fmt::Arguments<'static> {
+        match self {
+            Self::Flat => format_args!("flat"),
+            Self::Cube => format_args!("a cube"),
+            Self::Volume => format_args!("3D"),
+        }
+    }
+}
+
 /// Texels, with x running fastest.
 ///
 /// Colour space follows use. Integer texels read as a colour are sRGB, unless the texture is

@@ -280,8 +280,10 @@ fn none_will_do(devices: &[DeviceInfo], wanted: &str) -> RenderError {
         [] => format!("; {} cannot draw to this window", info.name),
         missing => format!("; {} lacks {}", info.name, missing.join(", ")),
     });
+    let is_misnamed = !wanted.is_empty() && devices.iter().any(|info| info.missing.is_empty());
+    let advice = if is_misnamed { "Change that variable, or unset it." } else { INSTALL_A_DRIVER };
     RenderError::Unsupported(format!(
-        "no Vulkan device will do{}. {INSTALL_A_DRIVER}",
+        "no Vulkan device will do{}. {advice}",
         reasons.collect::<String>()
     ))
 }

@@ -98,6 +98,17 @@ fn a_games_own_properties_pass_and_near_misses_are_pointed_out() {
 }
 
 #[test]
+fn a_games_words_under_a_zones_keys_make_no_zone() {
+    for extras in
+        [json!({ "size": "large" }), json!({ "priority": "high" }), json!({ "enabled": 1 })]
+    {
+        let file = empty_with(extras).load().unwrap();
+        assert!(file.zones.is_empty());
+        assert_warnings(&file.warnings, &["it has no meaning here"]);
+    }
+}
+
+#[test]
 fn a_sheared_zone_is_pointed_out() {
     let mut gltf = empty_with(json!({ "priority": 1 }));
     gltf.json["nodes"][0]["rotation"] = json!([0, 0.38, 0, 0.92]);

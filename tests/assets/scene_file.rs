@@ -8,7 +8,7 @@ use zonelight::{
     *,
 };
 
-use crate::support::{Folder, all, assert_near, assert_warnings, only, parse, solid_png};
+use crate::support::{Folder, all, assert_near, assert_warnings, encode, only, parse, solid_png};
 
 #[test]
 fn an_empty_file_is_an_empty_scene() {
@@ -87,6 +87,59 @@ fn the_framing_camera_sees_every_corner_at_any_scale_and_aspect() {
         let reach = least.truncate().abs().max(most.truncate()).max_element();
         assert!((0.6..1.0).contains(&reach) && least.z > 0.0 && most.z < 1.0, "{least} {most}");
     }
+}
+
+#[test]
+fn a_new_size_moves_only_a_framing_camera() {
+    let plank = "object = [{ mesh = 'cube', scale = [10, 1, 1] }]";
+    let [mut framed, mut placed] = ["", "camera = { position = [0, 0, 9], target = [0, 0, 0] }"]
+        .map(|camera| parse(&format!("{plank}\n{camera}")));
+    let before = placed.camera;
+    [&mut framed, &mut placed].into_iter().for_each(|file| file.set_size([9, 16]));
+    assert_eq!(framed.camera, parse(&format!("{plank}\nrender.size = [9, 16]")).camera);
+    assert_eq!((placed.camera, placed.size), (before, UVec2::new(9, 16)));
+}
+
+#[test]
+fn what_would_puzzle_gets_a_warning() {
+    let (vast, flat) =
+        ("object = [{ mesh = 'cube', scale = 700 }]", "{ size = [1, 1], red = [1] }");
+    let wall = "[{ from = [0, 0], to = [1, 0] }]";
+    for (text, warnings) in [
+        (vast, &["through the default fog"][..]),
+        (&format!("{vast}\ndefault_zone.fog.end = 5000"), &[]),
+        ("default_zone = { zone_mask = 0xFFFFFFFF, parallax = false }", &[]),
+        ("default_zone = { zone_mask = 1, parallax = true }", &["zone_mask", "parallax"]),
+        (&format!("mask = {{ size = [9, 9], texture = {flat}, wall = {wall} }}"), &["mask.wall"]),
+    ] {
+        assert_warnings(&parse(text).warnings, warnings);
+    }
+}
+
+#[test]
+fn an_object_marked_as_ground_is_baked_unless_the_file_says_otherwise() {
+    let relief = |ground: &str| {
+        let text =
+            format!("ground = {{ {ground} }}\nobject = [{{ mesh = 'plane', ground = true }}]");
+        parse(&text).scene.ground().relief
+    };
+    assert_eq!(relief(""), Relief::Baked(UVec2::splat(512)));
+    assert_eq!(relief("bake = false"), Relief::Flat);
+    assert!(matches!(
+        relief("size = [1, 1], texture = { size = [1, 1], red = [0] }"),
+        Relief::Map(_)
+    ));
+}
+
+#[test]
+fn a_picture_with_no_alpha_gives_a_painted_mask_only_its_red() {
+    let (folder, rgb) = (Folder::new(), image::RgbImage::from_pixel(2, 1, [51, 9, 9].into()));
+    folder.write("land.png", encode(rgb, image::ImageFormat::Png));
+    let text = "mask = { size = [9, 9], texture = 'land.png', resolution = [8, 8], \
+        boundary.level = 0.5, fill_light = {} }";
+    let scene = folder.scene(text).unwrap().scene;
+    let texture = only::<Texture>(&scene);
+    assert_eq!((texture.format(), texture.bytes()), (TexelFormat::R8, &[51, 51][..]));
 }
 
 #[test]

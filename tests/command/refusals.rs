@@ -95,7 +95,9 @@ fn with_no_driver_it_says_what_to_install() {
             command.refuses(&["no Vulkan d", "mesa-vulkan-drivers"]);
         }
         let mut command = folder.zonelight("render cube.toml -o out.png");
-        command.env("ZONELIGHT_DEVICE", "abacus").refuses(&["is not what ZONELIGHT_DEVICE names"]);
+        command
+            .env("ZONELIGHT_DEVICE", "abacus")
+            .refuses(&["is not what ZONELIGHT_DEVICE names", "unset"]);
     });
 }
 

@@ -92,6 +92,9 @@ impl Display for Value {
             Data::Integer(value) => write!(f, "{value}"),
             Data::Float(value) => write!(f, "{value:?}"),
             Data::Text(text) => write!(f, "\"{}\"", excerpt(text)),
+            Data::List(items) if items.iter().any(|item| matches!(item.data, Data::Table(_))) => {
+                f.write_str("a list of tables")
+            }
             Data::List(items) if items.len() <= 6 && items.iter().all(is_plain) => {
                 let items: Vec<_> = items.iter().map(Self::to_string).collect();
                 write!(f, "[{}]", items.join(", "))

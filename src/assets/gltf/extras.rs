@@ -16,7 +16,6 @@ const ZONE_KEYS: &[&str] = &[
     "min",
     "max",
     "priority",
-    "enabled",
     "override",
     "gradient",
     "sheltered",
@@ -29,7 +28,11 @@ const ZONE_KEYS: &[&str] = &[
     "texture_lighting",
     "parallax",
 ];
-const OBJECT_AND_LIGHT_KEYS: &[&str] = &[
+/// Of those, the ones that are a game's own when they hold a word.
+const NUMERIC_KEYS: &[&str] = &["size", "min", "max", "priority", "blend"];
+/// Keys that make no zone by themselves.
+const OTHER_KEYS: &[&str] = &[
+    "enabled",
     "zoning",
     "zone",
     "visible",
@@ -96,14 +99,17 @@ impl Extras {
     }
 
     pub fn make_a_zone(&self, node_is_empty: bool) -> bool {
-        let mut keys = self.value.entries().iter().map(|(key, _)| key.as_str());
-        keys.any(|key| LOOK_KEYS.contains(&key) || (node_is_empty && ZONE_KEYS.contains(&key)))
+        self.value.entries().iter().any(|(key, value)| {
+            let key = key.as_str();
+            let is_the_games = NUMERIC_KEYS.contains(&key) && matches!(value.data, Data::Text(_));
+            LOOK_KEYS.contains(&key) || (node_is_empty && ZONE_KEYS.contains(&key) && !is_the_games)
+        })
     }
 }
 
 /// Warns of keys that went unread but look meant for this library. The rest are the game's own.
 pub fn warn_of_unread(importer: &mut Importer<'_>, extras: &Table<'_>) {
-    let known = || [LOOK_KEYS, ZONE_KEYS, OBJECT_AND_LIGHT_KEYS].into_iter().flatten();
+    let known = || [LOOK_KEYS, ZONE_KEYS, OTHER_KEYS].into_iter().flatten();
     for key in extras.unknown_keys() {
         let stem = key.split('.').next().unwrap_or(key);
         let reason = match known().find(|known| is_misspelling(stem, known)) {

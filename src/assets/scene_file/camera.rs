@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec3};
 
 use crate::{
-    Aabb, Camera, Object, Projection, Scene, Zone,
+    Aabb, Camera, DefaultZone, Object, Projection, Scene, Zone,
     assets::{
         document::{
             Table,
@@ -60,6 +60,13 @@ pub fn framing(scene: &Scene, size: UVec2) -> Camera {
         .with_projection(Projection::Perspective(fov))
         .with_near(camera.near.min(radius / 10.0))
         .with_far((2.0 * (distance + radius)).clamp(camera.far, DISTANCE))
+}
+
+/// Whether the scene's middle lies past the start of a fog that the file did not ask for.
+pub fn stands_in_default_fog(scene: &Scene, camera: &Camera) -> bool {
+    let fog = scene.default_zone().look.fog;
+    let is_far = |bounds: Aabb| bounds.center().distance(camera.position) > fog.start;
+    fog == DefaultZone::default().look.fog && world_bounds(scene).is_some_and(is_far)
 }
 
 /// Whether there are triangles, and all would be culled when seen from far along `back`.

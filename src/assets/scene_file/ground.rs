@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 use crate::{
-    Ground, HeightMap, Relief,
+    Ground, HeightMap, Object, Relief, Scene,
     assets::{
         document::{
             Table,
@@ -16,7 +16,8 @@ use crate::{
 
 const BAKED_RESOLUTION: UVec2 = UVec2::splat(512);
 
-pub fn read(importer: &mut Importer<'_>, table: &Table<'_>) -> Result {
+/// Gives `bake`, if the table has it.
+pub fn read(importer: &mut Importer<'_>, table: &Table<'_>) -> Result<Option<bool>> {
     let mut ground = Ground::default();
     table.set("height", NUMBER, &mut ground.height)?;
     let (bake, resolution) = (table.get("bake", BOOL)?, table.get("resolution", EXTENT)?);
@@ -37,5 +38,15 @@ pub fn read(importer: &mut Importer<'_>, table: &Table<'_>) -> Result {
     } else {
         table.forbid(&["size", "center", "scale"], "there is no texture")?;
     }
-    Ok(importer.scene.set_ground(ground)?)
+    importer.scene.set_ground(ground)?;
+    Ok(bake)
+}
+
+/// For a file that leaves `bake` out.
+pub fn bake_if_marked(scene: &mut Scene) -> Result {
+    let ground = *scene.ground();
+    if ground.relief == Relief::Flat && scene.iter::<Object>().any(|(_, object)| object.ground) {
+        scene.set_ground(ground.with_relief(Relief::Baked(BAKED_RESOLUTION)))?;
+    }
+    Ok(())
 }

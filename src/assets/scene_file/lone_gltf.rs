@@ -41,17 +41,18 @@ pub fn load(loader: &mut Loader, path: &Path) -> std::result::Result<SceneFile, 
 
 fn place(mut scene: Scene, blueprint: &Arc<Blueprint>, size: UVec2) -> Result<SceneFile> {
     let instance = Instance::new(&mut scene, blueprint, Affine3A::IDENTITY, |_, _| Result::Ok(()))?;
-    let camera = instance.camera().unwrap_or_else(|| camera::framing(&scene, size));
+    let objects = instance.groups().map(Vec::from).collect();
+    let mut file = SceneFile::new(scene, instance.camera(), size, objects);
     // The file cannot ask for fog out of its zones, and the default would swallow a large model.
     let mut look = Look::new(Vec3::ZERO).with_fog(Fog::new(Vec3::ZERO, DISTANCE, DISTANCE));
     if instance.lights().is_empty() && instance.zones().is_empty() {
-        let is_below = instance.camera().is_none() && camera.forward().y > 0.0;
+        let is_below = file.is_framed && file.camera.forward().y > 0.0;
         let direction = if is_below { -SUN_DIRECTION } else { SUN_DIRECTION };
         look.ambient = Vec3::splat(AMBIENT);
-        scene.add(Light::directional(direction).with_intensity(SUN_LUX))?;
+        file.scene.add(Light::directional(direction).with_intensity(SUN_LUX))?;
     }
-    scene.set_default_zone(DefaultZone::new(look))?;
-    Ok(SceneFile::new(scene, camera, size, instance.groups().map(Vec::from).collect()))
+    file.scene.set_default_zone(DefaultZone::new(look))?;
+    Ok(file)
 }
 
 /// Brings lights in physical units down to the plain sun's strength, and says by how much. Exposure

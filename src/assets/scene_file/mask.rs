@@ -38,8 +38,11 @@ pub fn read(importer: &mut Importer<'_>, table: &Table<'_>) -> Result {
     mask.local_lights = table.nested("local_lights", read_local_lights)?;
     mask.ground_fog = table.nested("ground_fog", read_ground_fog)?;
     mask.explored = table.nested("explored", |table| read_explored(importer, table, &mask))?;
-    table.each("wall", |table| Ok(importer.scene.add(paint::read_wall(table)?)?))?;
+    let walls = table.each("wall", |table| Ok(importer.scene.add(paint::read_wall(table)?)?))?;
     read_source(importer, table, &mut mask)?;
+    if !walls.is_empty() && mask.canvas().is_none() {
+        importer.warn("mask.wall has no effect: walls stop only painted shapes");
+    }
     Ok(importer.scene.set_mask(mask)?)
 }
 
@@ -63,6 +66,8 @@ fn read_source(importer: &mut Importer<'_>, table: &Table<'_>, mask: &mut LightM
     // An RGB picture is stored with an alpha of 1, which would be read as blue light.
     if !painted && channels < 4 {
         table.forbid(&["fill_light"], "the texture does not have four channels")?;
+    } else if channels < 4 {
+        texture = only_red(texture)?;
     }
     if to_distance {
         let texels = texture.size().as_u64vec3().element_product();
@@ -78,6 +83,19 @@ fn read_source(importer: &mut Importer<'_>, table: &Table<'_>, mask: &mut LightM
         false => texture.into(),
     };
     Ok(())
+}
+
+fn only_red(texture: Texture) -> Result<Texture> {
+    let red = match texture.format() {
+        _ if texture.kind() != TextureKind::Flat => return Ok(texture),
+        TexelFormat::Rgba8 => TexelFormat::R8,
+        TexelFormat::Rgba16 => TexelFormat::R16,
+        TexelFormat::Rgba16Float => TexelFormat::R16Float,
+        TexelFormat::Rgba32Float => TexelFormat::R32Float,
+        _ => return Ok(texture),
+    };
+    let reds = texture.bytes().chunks_exact(red.bytes()).step_by(4);
+    Ok(Texture::flat(texture.size().truncate(), red, &reds.flatten().copied().collect::<Vec<_>>())?)
 }
 
 fn read_boundary(table: &Table<'_>) -> Result<Boundary> {
@@ -140,7 +158,8 @@ fn read_explored(
 ) -> Result<Explored> {
     let memory = if let Some(Picture { texture, .. }) = importer.picture(table, "texture")? {
         table.forbid(&["resolution"], "the texture gives it")?;
-        check::that(texture.kind() == TextureKind::Flat, "texture", texture.kind(), "flat")?;
+        let kind = texture.kind();
+        check::that(kind == TextureKind::Flat, "texture", kind.in_words(), "flat")?;
         let red =
             places(texture.size()).map(|place| (texture.texel(place).x * 255.0).round() as u8);
         Texture::flat(texture.size().truncate(), TexelFormat::R8, &red.collect::<Vec<_>>())?

@@ -18,7 +18,7 @@ use self::{objects::Placed, render::Render};
 use super::{
     document::{
         Dialect, Table, decode_text,
-        form::{BOOL, COUNT, PER_AXIS, ROTATION, TEXT, VEC3},
+        form::{BITS, BOOL, COUNT, PER_AXIS, ROTATION, TEXT, VEC3},
         parse_toml,
     },
     error::{AssetError, Fault, Result},
@@ -59,6 +59,7 @@ pub struct SceneFile {
     pub warnings: Vec<String>,
     /// Every file that was read, to watch for changes.
     pub files: Vec<PathBuf>,
+    is_framed: bool,
 }
 
 impl SceneFile {
@@ -85,6 +86,14 @@ impl SceneFile {
         Ok(file.map_err(|fault| fault.in_file(name))?.with_accounts(loader))
     }
 
+    /// Sets the picture's size. If the file has no camera, the scene is framed again to fit it.
+    pub fn set_size(&mut self, size: impl Into<UVec2>) {
+        self.size = size.into();
+        if self.is_framed {
+            self.camera = camera::framing(&self.scene, self.size.max(UVec2::ONE));
+        }
+    }
+
     fn with_accounts(self, loader: Loader) -> Self {
         Self { warnings: loader.warnings, files: loader.files.into_iter().collect(), ..self }
     }
@@ -101,19 +110,29 @@ impl SceneFile {
             root.nested("default_zone", |table| read_default_zone(importer, table))?;
             root.each("zone", |table| read_zone(importer, table))?;
             root.each("light", |table| light::read(importer, table))?;
-            root.nested("ground", |table| ground::read(importer, table))?;
+            let bake = root.nested("ground", |table| ground::read(importer, table))?.flatten();
             root.nested("mask", |table| mask::read(importer, table))?;
             let tables = root.tables("object")?;
             root.finish()?;
             let Placed { objects, first_camera } = objects::read(importer, &tables, zoning)?;
-            let camera = camera.or(first_camera).unwrap_or_else(|| camera::framing(&scene, size));
-            Ok(Self::new(scene, camera, size, objects))
+            if bake.is_none() {
+                ground::bake_if_marked(&mut scene)?;
+            }
+            let file = Self::new(scene, camera.or(first_camera), size, objects);
+            if file.is_framed && camera::stands_in_default_fog(&file.scene, &file.camera) {
+                let cause =
+                    "the camera that frames so large a scene sees it through the default fog";
+                loader.warn(path, format_args!("{cause}; set `camera`, or `default_zone.fog`"));
+            }
+            Ok(file)
         })
     }
 
-    fn new(scene: Scene, camera: Camera, size: UVec2, objects: Vec<Vec<ObjectId>>) -> Self {
+    fn new(scene: Scene, camera: Option<Camera>, size: UVec2, objects: Vec<Vec<ObjectId>>) -> Self {
         let zones = scene.iter().map(|(zone, _)| zone).collect();
-        Self { scene, camera, size, zones, objects, warnings: Vec::new(), files: Vec::new() }
+        let (is_framed, (warnings, files)) = (camera.is_none(), Default::default());
+        let camera = camera.unwrap_or_else(|| camera::framing(&scene, size));
+        Self { scene, camera, size, zones, objects, warnings, files, is_framed }
     }
 }
 
@@ -144,6 +163,13 @@ fn read_default_zone(importer: &mut Importer<'_>, table: &Table<'_>) -> Result {
     let mut zone = DefaultZone::default();
     keys::zone::read_look(importer, table, &mut zone.look)?;
     table.set("sky", BOOL, &mut zone.sky)?;
+    let (zone_mask, parallax) = (table.get("zone_mask", BITS)?, table.get("parallax", BOOL)?);
+    if zone_mask.is_some_and(|mask| mask != u32::MAX) {
+        importer.warn("default_zone.zone_mask is left out: any object can lie in the default zone");
+    }
+    if parallax == Some(true) {
+        importer.warn("default_zone.parallax is left out: the default zone has no box");
+    }
     table.finish()?;
     Ok(importer.scene.set_default_zone(zone)?)
 }

@@ -39,9 +39,11 @@ pub fn run(arguments: &Arguments) -> Result {
     if is_exr {
         file.scene.set_settings(file.scene.settings().with_tonemap(Tonemap::None))?;
     }
+    if let Some(size) = arguments.size {
+        file.set_size(size);
+    }
 
-    let shot = Shot::new(file.camera).with_debug_view(arguments.view);
-    let size = arguments.size.unwrap_or(file.size);
+    let (shot, size) = (Shot::new(file.camera).with_debug_view(arguments.view), file.size);
     // On a device of its own, since RenderDoc would mute validation.
     if let Some(path) = &arguments.capture {
         let device = Device::new(DeviceOptions::default().with_renderdoc(true))?;

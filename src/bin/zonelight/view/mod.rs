@@ -43,7 +43,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result {
     let loaded = Some(watch::load(&arguments.scene)?);
     let events = EventLoop::new().map_err(|error| {
-        format!("no window can be opened ({error}). `zonelight render` needs no display.")
+        log::info!("{error}");
+        "no window can be opened. Set DISPLAY or WAYLAND_DISPLAY, or use `zonelight render`."
     })?;
     let mut app = App { arguments, loaded, viewer: None, outcome: Ok(()) };
     events.run_app(&mut app)?;
