@@ -110,4 +110,5 @@ fn bench_reports_its_medians() {
 #[test]
 fn the_commands_in_the_reference_work() {
     Folder::new().run_commands_in(include_str!("../../docs/command.md"));
+    Folder::new().run_commands_in(include_str!("../../docs/performance.md"));
 }
