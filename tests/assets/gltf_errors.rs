@@ -196,7 +196,7 @@ fn small_files_that_multiply_out_are_refused_before_they_do() {
     let mut squared = Gltf::triangle();
     squared.json["meshes"][0]["primitives"] = json!(vec![squared.primitive().clone(); 2000]);
     squared.json["nodes"] = json!(vec![json!({ "mesh": 0 }); 2000]);
-    assert_refused(&squared, "object is one too many", "at most 2000000");
+    assert_refused(&squared, "object is one too many: a scene holds at most 2000000");
 
     let mut copied = Gltf::with_positions(&[[0.0; 3]; 30_000]);
     copied.json["meshes"][0]["primitives"] = json!(vec![copied.primitive().clone(); 5000]);
