@@ -189,8 +189,10 @@ impl Gpu {
 
     /// The texels, each a `T`, of an image that was left as a `TRANSFER_SOURCE`.
     pub fn texels<T: Pod>(&self, image: &Image) -> Result<Vec<T>> {
-        let buffer = self.buffer(&vec![T::zeroed(); image.size.element_product() as usize])?;
-        self.run(|commands| self.copy_out(commands, image, &buffer))?;
+        // Its buffer goes when this does.
+        let brief = Self::new(&self.instance, self.physical, &self.device, self.family);
+        let buffer = brief.buffer(&vec![T::zeroed(); image.size.element_product() as usize])?;
+        brief.run(|commands| self.copy_out(commands, image, &buffer))?;
         Ok(buffer.read())
     }
 
