@@ -12,7 +12,7 @@ impl Texture {
     pub fn to_distance(&self, size: impl Into<Vec2>) -> Result<Self> {
         let (size, texels) = (size.into(), self.size().truncate());
         check::positive("size", size)?;
-        check::that(self.kind() == TextureKind::Flat, "texture", self.kind().in_words(), "flat")?;
+        self.kind().check_flat("texture")?;
         let channels = self.format().channels();
         let format = if channels == 1 { TexelFormat::R32Float } else { TexelFormat::Rgba32Float };
         Self::checked_length(TextureKind::Flat, self.size(), format)?;

@@ -46,8 +46,7 @@ impl<T: Stored> Item for T {}
 
 impl Scene {
     pub(super) fn check_flat(&self, field: &'static str, texture: TextureId) -> Result {
-        let kind = self.textures.get(texture)?.kind();
-        check::that(kind == TextureKind::Flat, field, kind.in_words(), "flat")
+        self.textures.get(texture)?.kind().check_flat(field)
     }
 
     pub(super) fn check_look_texture(&self, look: &Look) -> Result<Option<TextureKind>> {

@@ -30,6 +30,10 @@ pub enum TextureKind {
 }
 
 impl TextureKind {
+    pub(crate) fn check_flat(self, field: &'static str) -> Result {
+        check::that(self == Self::Flat, field, self.in_words(), "flat")
+    }
+
     /// For messages.
     pub(crate) fn in_words(self) -> std::fmt::Arguments<'static> {
         match self {

@@ -158,8 +158,7 @@ fn read_explored(
 ) -> Result<Explored> {
     let memory = if let Some(Picture { texture, .. }) = importer.picture(table, "texture")? {
         table.forbid(&["resolution"], "the texture gives it")?;
-        let kind = texture.kind();
-        check::that(kind == TextureKind::Flat, "texture", kind.in_words(), "flat")?;
+        texture.kind().check_flat("texture")?;
         let red =
             places(texture.size()).map(|place| (texture.texel(place).x * 255.0).round() as u8);
         Texture::flat(texture.size().truncate(), TexelFormat::R8, &red.collect::<Vec<_>>())?
