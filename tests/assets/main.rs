@@ -12,6 +12,8 @@ mod gpu_textures;
 mod models;
 mod pictures;
 mod saving;
+mod scene_defaults;
 mod scene_errors;
 mod scene_file;
+mod scene_spelling;
 mod support;

@@ -3,20 +3,11 @@
 use std::f32::consts::FRAC_PI_2;
 
 use zonelight::{
-    assets::SceneFile,
     glam::{Quat, UVec2, Vec2, Vec3},
     *,
 };
 
-use crate::support::{Folder, all, assert_near, assert_warnings, encode, only, parse, solid_png};
-
-#[test]
-fn an_empty_file_is_an_empty_scene() {
-    let file = parse("");
-    assert_eq!((file.size, file.camera), (UVec2::new(1280, 720), Camera::default()));
-    assert_eq!(file.scene.default_zone(), &DefaultZone::default());
-    assert!(file.objects.is_empty() && file.zones.is_empty() && file.scene.mask().is_none());
-}
+use crate::support::{Folder, all, assert_near, assert_warnings, only, parse, solid_png};
 
 #[test]
 fn render_keys() {
@@ -63,83 +54,6 @@ fn camera_keys() {
     assert_near(lens.rotation * Vec3::Y, Vec3::NEG_Z);
     assert_near(camera("up = [2, 0, 0]").rotation * Vec3::Y, Vec3::X);
     assert_eq!(camera("ortho_height = 16").projection, Projection::Orthographic(16.0));
-}
-
-#[test]
-fn the_framing_camera_sees_every_corner_at_any_scale_and_aspect() {
-    for (scale, size) in [(0.01, [16, 9]), (1.0, [1, 4]), (5000.0, [4, 1])] {
-        let text = format!(
-            "render.size = {size:?}
-            object = [
-                {{ mesh = 'cube', position = [3, 2, 1], scale = {scale} }},
-                {{ mesh = 'cube', position = [9e5, 0, 0], visible = false }},
-            ]"
-        );
-        let camera = parse(&text).camera;
-        let clip_from_view = camera.clip_from_view(size[0] as f32 / size[1] as f32);
-        let corners =
-            (0..8).map(|corner| Vec3::from([1, 2, 4].map(|bit| (corner / bit % 2) as f32)));
-        let seen = corners.map(|corner| {
-            let offset = Vec3::new(3.0, 2.0, 1.0) + (corner - 0.5) * scale - camera.position;
-            clip_from_view.project_point3(camera.rotation.inverse() * offset)
-        });
-        let (least, most) = seen.fold((Vec3::MAX, Vec3::MIN), |(a, b), p| (a.min(p), b.max(p)));
-        let reach = least.truncate().abs().max(most.truncate()).max_element();
-        assert!((0.6..1.0).contains(&reach) && least.z > 0.0 && most.z < 1.0, "{least} {most}");
-    }
-}
-
-#[test]
-fn a_new_size_moves_only_a_framing_camera() {
-    let plank = "object = [{ mesh = 'cube', scale = [10, 1, 1] }]";
-    let [mut framed, mut placed] = ["", "camera = { position = [0, 0, 9], target = [0, 0, 0] }"]
-        .map(|camera| parse(&format!("{plank}\n{camera}")));
-    let before = placed.camera;
-    [&mut framed, &mut placed].into_iter().for_each(|file| file.set_size([9, 16]));
-    assert_eq!(framed.camera, parse(&format!("{plank}\nrender.size = [9, 16]")).camera);
-    assert_eq!((placed.camera, placed.size), (before, UVec2::new(9, 16)));
-}
-
-#[test]
-fn what_would_puzzle_gets_a_warning() {
-    let (vast, flat) =
-        ("object = [{ mesh = 'cube', scale = 700 }]", "{ size = [1, 1], red = [1] }");
-    let wall = "[{ from = [0, 0], to = [1, 0] }]";
-    for (text, warnings) in [
-        (vast, &["through the default fog"][..]),
-        (&format!("{vast}\ndefault_zone.fog.end = 5000"), &[]),
-        ("default_zone = { zone_mask = 0xFFFFFFFF, parallax = false }", &[]),
-        ("default_zone = { zone_mask = 1, parallax = true }", &["zone_mask", "parallax"]),
-        (&format!("mask = {{ size = [9, 9], texture = {flat}, wall = {wall} }}"), &["mask.wall"]),
-    ] {
-        assert_warnings(&parse(text).warnings, warnings);
-    }
-}
-
-#[test]
-fn an_object_marked_as_ground_is_baked_unless_the_file_says_otherwise() {
-    let relief = |ground: &str| {
-        let text =
-            format!("ground = {{ {ground} }}\nobject = [{{ mesh = 'plane', ground = true }}]");
-        parse(&text).scene.ground().relief
-    };
-    assert_eq!(relief(""), Relief::Baked(UVec2::splat(512)));
-    assert_eq!(relief("bake = false"), Relief::Flat);
-    assert!(matches!(
-        relief("size = [1, 1], texture = { size = [1, 1], red = [0] }"),
-        Relief::Map(_)
-    ));
-}
-
-#[test]
-fn a_picture_with_no_alpha_gives_a_painted_mask_only_its_red() {
-    let (folder, rgb) = (Folder::new(), image::RgbImage::from_pixel(2, 1, [51, 9, 9].into()));
-    folder.write("land.png", encode(rgb, image::ImageFormat::Png));
-    let text = "mask = { size = [9, 9], texture = 'land.png', resolution = [8, 8], \
-        boundary.level = 0.5, fill_light = {} }";
-    let scene = folder.scene(text).unwrap().scene;
-    let texture = only::<Texture>(&scene);
-    assert_eq!((texture.format(), texture.bytes()), (TexelFormat::R8, &[51, 51][..]));
 }
 
 #[test]
@@ -463,43 +377,4 @@ fn a_zone_texture_is_a_volume_six_faces_or_a_panorama_and_each_is_loaded_once() 
         file.files,
         [&files[0], &folder.path().join("scene.toml"), &files[1]].map(Clone::clone)
     );
-}
-
-#[test]
-fn hex_colours_are_srgb() {
-    let ambient = |color| {
-        parse(&format!("default_zone.ambient = '{color}'")).scene.default_zone().look.ambient
-    };
-    assert_near(ambient("#ff8000"), [1.0, 0.2158, 0.0]);
-    assert_eq!(ambient("#FB6"), ambient("#ffbb66"));
-}
-
-#[test]
-fn files_as_people_save_them_give_the_same_scene() {
-    let clean = "# Café\n[[zone]]\nname = 'été'\nblend = 2.0\n\n\
-        [mask]\nsize = [4.0, 4.0]\ntexture = 'ma nuit/É.PNG'\n";
-    let utf16 = format!("\u{FEFF}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let forms: [(&str, Vec<u8>); 5] = [
-        ("mark.toml", format!("\u{FEFF}{clean}").into()),
-        ("crlf.toml", clean.replace('\n', "\r\n").into()),
-        ("utf16.toml", utf16),
-        ("integers.toml", clean.replace(".0", "").into()),
-        ("Ma scène.TOML", clean.trim_end().into()),
-    ];
-    let folder = Folder::new();
-    folder.write("ma nuit/É.PNG", solid_png(1, 1, [7; 4]));
-    let essence = |file: SceneFile| {
-        let texels = only::<Texture>(&file.scene).bytes().to_vec();
-        (only::<Zone>(&file.scene).clone(), file.scene.mask().unwrap().size, texels)
-    };
-    let expected = essence(folder.scene(clean).unwrap());
-    for (name, bytes) in forms {
-        assert_eq!(
-            essence(SceneFile::load(folder.write(name, bytes)).unwrap()),
-            expected,
-            "{name}"
-        );
-    }
-    let marked = SceneFile::parse(&format!("\u{FEFF}{clean}"), folder.path());
-    assert_eq!(essence(marked.unwrap()), expected);
 }
