@@ -98,6 +98,7 @@ fn options() -> shaderc::Result<CompileOptions<'static>> {
     // Without this the optimiser drops the names that RenderDoc and the layout test read.
     options.set_generate_debug_info();
     options.set_warnings_as_errors();
+    options.add_macro_definition("ZL_OWN_SHADER", None);
     options.set_include_callback(|name, kind, from, _| include(name, kind, from));
     Ok(options)
 }

@@ -12,13 +12,23 @@ struct Transform {
 // What classify needs.
 struct Object {
     vec3 center; // of its bounds, in its own space
-    uint zoning;
+    uint zoning_and_group; // 2 bits, and above them a group number, or 0
     vec3 half_size;
     uint zone_mask;
     uint light_mask;
     uint shadow_mask;
     uint pin; // a zone number, or 0
     uint pin_serial;
+};
+
+uint zoning_of(Object object) { return object.zoning_and_group & 3u; }
+uint group_of(Object object) { return object.zoning_and_group >> 2; }
+
+// The box by which its members are zoned and hidden. Its number is one more than its place.
+struct Group {
+    Transform transform;
+    vec4 center;
+    vec4 half_size;
 };
 
 const uint DRAWABLE_OPAQUE = 1u << 0;
@@ -85,13 +95,19 @@ vec3 translation(Transform transform) {
 }
 
 // Rounds as the CPU's queries do.
-Solid solid_of(Transform transform, Object object) {
+Solid solid_of(Transform transform, vec3 center, vec3 half_size) {
     mat3 axes = linear_part(transform);
-    precise vec3 offset =
-        axes[0] * object.center.x + axes[1] * object.center.y + axes[2] * object.center.z;
-    vec3 half_size = object.half_size;
+    precise vec3 offset = axes[0] * center.x + axes[1] * center.y + axes[2] * center.z;
     return Solid(translation(transform), offset,
                  mat3(axes[0] * half_size.x, axes[1] * half_size.y, axes[2] * half_size.z));
+}
+
+Solid solid_of(Transform transform, Object object) {
+    return solid_of(transform, object.center, object.half_size);
+}
+
+Solid solid_of(Group group) {
+    return solid_of(group.transform, group.center.xyz, group.half_size.xyz);
 }
 
 // Half the length of a box's shadow on `axis`.

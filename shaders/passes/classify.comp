@@ -13,6 +13,7 @@ const uint OPTION_LISTED = 1u << 0;
 const uint OPTION_SWEEP = 1u << 1;
 const uint OPTION_HOST_BOUNDS = 1u << 2;
 const uint OPTION_TOUCH = 1u << 3;
+const uint OPTION_GROUPS = 1u << 4;
 
 layout(set = 0, binding = 0) readonly buffer ZlZones { ZlZone zl_zones[]; };
 layout(set = 0, binding = 1) readonly buffer ZlBuckets {
@@ -28,6 +29,7 @@ layout(set = 0, binding = 7) writeonly buffer Classifications {
     ZlClassification classifications[];
 };
 layout(set = 0, binding = 8) buffer CountersBlock { Counters counters; };
+layout(set = 0, binding = 9) readonly buffer Groups { Group groups[]; };
 
 layout(push_constant) uniform ClassifyConstants {
     vec3 disturbed_min; // bounds of every zone that changed
@@ -136,11 +138,12 @@ void main() {
     } else {
         object = objects[index];
         solid = solid_of(transforms[index], object);
+        if (WITH(GROUPS) && group_of(object) != 0u) solid = solid_of(groups[group_of(object) - 1u]);
     }
     vec3 center = solid.anchor + solid.offset;
     vec3 reach = abs(solid.half_edges[0]) + abs(solid.half_edges[1]) + abs(solid.half_edges[2]);
     vec3 low = center - reach, high = center + reach;
-    bool by_touch = WITH(TOUCH) && object.zoning == ZL_ZONING_TOUCH;
+    bool by_touch = WITH(TOUCH) && zoning_of(object) == ZL_ZONING_TOUCH;
 
     if (WANTS(SWEEP)) {
         bool near = all(lessThanEqual(low, classify.disturbed_max))
@@ -161,7 +164,7 @@ void main() {
         zone,
         object.light_mask & zl_zones[zone].light_mask,
         object.shadow_mask & zl_zones[zone].shadow_mask,
-        pinned ? ZL_ZONING_CENTER : object.zoning,
+        pinned ? ZL_ZONING_CENTER : zoning_of(object),
         object.light_mask,
         object.shadow_mask,
         object.zone_mask,

@@ -54,6 +54,7 @@ struct Cull {
 };
 
 layout(set = 1, binding = 8) uniform CullBlock { Cull constants; };
+layout(set = 1, binding = 9) readonly buffer Groups { Group groups[]; };
 
 #define WANTS(option) (WITH(option) && (cull.options & (OPTION_##option)) != 0u)
 
@@ -88,11 +89,13 @@ void main() {
     if ((drawable.flags & cull.kind) == 0u || (drawable.view_mask & cull.view_mask) == 0u) return;
 
     Transform transform = transforms[index];
-    Solid solid = solid_of(transform, objects[index]);
+    Object object = objects[index];
+    Solid solid = solid_of(transform, object);
     vec3 from_origin = solid.anchor - cull.origin;
     if (!is_within(cull, from_origin + solid.offset, solid.half_edges)) return;
     if (WANTS(CASTERS) && (shadow_mask(index) & cull.light_mask) == 0u) return;
     if (WANTS(HIDE_IN_DARK) && (drawable.flags & DRAWABLE_HIDE_IN_DARK) != 0u) {
+        if (group_of(object) != 0u) solid = solid_of(groups[group_of(object) - 1u]);
         if (zl_mask(zl_offset(solid.anchor) + solid.offset).lit < 0.5) return;
     }
 

@@ -2,7 +2,7 @@
 
 use super::{BakedGround, World, overhead::LaidOut};
 use crate::{
-    gpu::{BufferRef, Image, Read, Sampled, SamplerDesc, Uniform},
+    gpu::{BufferRef, Image, Read, Sampled, Sampler, SamplerDesc, Texture, Uniform},
     passes::SharedInputs,
     rules::shadow::{CASCADES, Cascade},
     scene::LightId,
@@ -17,6 +17,8 @@ pub struct Additions<'a> {
     pub cascade_ends: [f32; CASCADES],
     pub local_shadows: Option<&'a Image>,
     pub ground: Option<BakedGround<'a>>,
+    /// No shader of a host's runs in this view, so it needs no set of its own.
+    pub without_host: bool,
 }
 
 impl World {
@@ -27,8 +29,11 @@ impl World {
         additions: &Additions<'a>,
     ) -> SharedInputs<'a> {
         let (none, textures) = (&self.placeholders, &self.zones.textures);
-        let or = |image: Option<&'a Image>, placeholder: &'a Image, sampler| {
-            Sampled(image.unwrap_or(placeholder).whole(), sampler)
+        let texture = |image: &'a Option<Image>, placeholder: &'a Image| {
+            Texture(image.as_ref().unwrap_or(placeholder).whole())
+        };
+        let shadows = |maps: Option<&'a Image>| {
+            Sampled(maps.unwrap_or(&none.shadows).whole(), SamplerDesc::SHADOW)
         };
         SharedInputs {
             view: Uniform(view),
@@ -36,9 +41,9 @@ impl World {
             buckets: Read(self.zones.buckets.whole()),
             entries: Read(self.zones.entries.whole()),
             classifications: Read(self.classifier.table.whole()),
-            zone_cubes: or(textures.cubes.as_ref(), &none.cubes, SamplerDesc::TRILINEAR),
-            zone_volumes: or(textures.volumes.as_ref(), &none.volume, SamplerDesc::LINEAR),
-            sky: or(textures.sky.as_ref(), &none.cube, SamplerDesc::TRILINEAR),
+            zone_cubes: texture(&textures.cubes, &none.cubes),
+            zone_volumes: texture(&textures.volumes, &none.volume),
+            sky: texture(&textures.sky, &none.cube),
             mask_map: maps.mask.sampled(),
             sun_map: maps.sun.sampled(),
             ground_map: maps.ground.sampled(),
@@ -47,8 +52,8 @@ impl World {
             lights: Read(self.lights.table.whole()),
             air_zones: Read(self.zones.air_zones.whole()),
             tiles: Read(self.tiles.whole()),
-            sun_shadows: or(additions.sun_shadows, &none.shadows, SamplerDesc::SHADOW),
-            local_shadows: or(additions.local_shadows, &none.shadows, SamplerDesc::SHADOW),
+            sun_shadows: shadows(additions.sun_shadows),
+            local_shadows: shadows(additions.local_shadows),
             zone_texels: self.zones.table.texels(),
             bucket_texels: self.zones.buckets.texels(),
             entry_texels: self.zones.entries.texels(),
@@ -56,6 +61,7 @@ impl World {
             cell_texels: self.overhead.survey.texels(),
             light_texels: self.lights.table.texels(),
             tile_texels: self.tiles.texels(),
+            trilinear: Sampler(&SamplerDesc::TRILINEAR),
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     error::Result,
     gpu::{Access, BufferRef, Context, MemoryUse, Read, Recorder, Table, Write},
     host::HostBounds,
-    layout::{Bounds, Classification, bit_if},
+    layout::{Bounds, Classification},
     mirror::List,
     passes::classify::{self, ClassifyInputs, Work, option},
     scene::{Scene, check, limits},
@@ -92,8 +92,10 @@ impl World {
             list: Read(unused),
             classifications: Write(classifier.table.whole()),
             counters: Write(self.counters.whole()),
+            groups: Read(objects.groups.whole()),
         };
-        let variant = classify::variant(self.features, bit_if(host.is_some(), option::HOST_BOUNDS));
+        let source = host.map_or(classify::options_for(scene), |_| option::HOST_BOUNDS);
+        let variant = classify::variant(self.features, source);
         let mut classified = 0;
         let mut run = |work: Work, list: Option<BufferRef<'_>>| {
             classified += match &work {

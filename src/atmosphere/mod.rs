@@ -28,7 +28,7 @@ use crate::{
         features::{self, SHADER_FEATURES, TOUCH_ZONING, feature},
         output::Finish,
     },
-    passes::{SharedInputs, bin, classify, paint, prefilter, resolve, survey, tonemap},
+    passes::{HostInputs, bin, classify, hide_lights, paint, prefilter, resolve, survey, tonemap},
     scene::{Scene, check},
 };
 
@@ -97,7 +97,7 @@ impl Atmosphere {
                 ResolveStage::Auto => recorder.gpu.kind == vk::PhysicalDeviceType::DISCRETE_GPU,
                 stage => stage == ResolveStage::Compute,
             },
-            set_layout: recorder.catalog.set_layout(SharedInputs::LAYOUT)?,
+            set_layout: recorder.catalog.set_layout(HostInputs::LAYOUT)?,
             recorder,
             resolved: BySize::default(),
             stats: Stats::default(),
@@ -130,7 +130,7 @@ impl Atmosphere {
     ) -> std::result::Result<(), RenderError> {
         let features = Self::features(scene);
         let finish = Finish::for_format(format)?.with_tonemap(scene.settings().tonemap);
-        self.prepare_shared(features | features::of_whole_scene(scene) & TOUCH_ZONING)?;
+        self.prepare_shared(scene, features | features::of_whole_scene(scene) & TOUCH_ZONING)?;
         self.prepare_classify(
             features | TOUCH_ZONING,
             classify::option::HOST_BOUNDS,
@@ -155,7 +155,7 @@ impl Atmosphere {
     }
 
     /// All that comes before the resolve.
-    pub(crate) fn prepare_shared(&mut self, features: u32) -> Result {
+    pub(crate) fn prepare_shared(&mut self, scene: &Scene, features: u32) -> Result {
         let catalog = &mut self.recorder.catalog;
         catalog.warm = true;
         catalog.prepare_lacking()?;
@@ -163,10 +163,16 @@ impl Atmosphere {
         for program in [&SCATTER, &prefilter::PROGRAM, &survey::CELLS] {
             prepare(program, Variant::GENERAL)?;
         }
-        for program in [&survey::HORIZON, &bin::GROUPS, &bin::TILES, &paint::PROGRAM] {
+        for program in
+            [&survey::HORIZON, &bin::GROUPS, &bin::TILES, &paint::PROGRAM, &hide_lights::PROGRAM]
+        {
             prepare(program, Variant::new(features, 0))?;
         }
-        self.prepare_classify(features, 0, &[0, classify::option::LISTED, classify::option::SWEEP])
+        self.prepare_classify(
+            features,
+            classify::options_for(scene),
+            &[0, classify::option::LISTED, classify::option::SWEEP],
+        )
     }
 
     fn prepare_classify(&mut self, features: u32, source: u32, kinds_of_work: &[u32]) -> Result {

@@ -14,8 +14,9 @@ use crate::{
         view::{Bins, GpuView, ViewBlock},
     },
     passes::{
-        Shared,
+        HostInputs, Shared,
         bin::{self, TileInputs},
+        hide_lights::{self, HideInputs},
         survey,
     },
     rules::{lens::Lens, zone_map::DEFAULT_ZONE},
@@ -33,6 +34,7 @@ pub struct AtmosphereView<'a> {
     pub(crate) view_mask: u32,
     camera_zone: u32,
     pub(crate) shared: Shared,
+    host_set: vk::DescriptorSet,
     pub(crate) resolves_in_compute: bool,
     bins: Bins,
     /// Of the mask, the ground and the explored map.
@@ -113,6 +115,10 @@ impl<'a> AtmosphereView<'a> {
         let unshadowed = bit_if(additions.sun_shadows.is_none(), feature::SUN_SHADOWS)
             | bit_if(additions.local_shadows.is_none(), feature::LOCAL_SHADOWS);
         let shared = Shared { set: recorder.set(&inputs)?, features: world.features & !unshadowed };
+        let host_set = match additions.without_host {
+            true => vk::DescriptorSet::null(),
+            false => recorder.set(&HostInputs(inputs))?,
+        };
 
         **phase = phase_before;
         Ok(Self {
@@ -125,6 +131,7 @@ impl<'a> AtmosphereView<'a> {
             view_mask: camera.view_mask,
             camera_zone: view.camera_zone,
             shared,
+            host_set,
             resolves_in_compute: frame.resolves_in_compute,
             bins,
             unsurveyed,
@@ -136,7 +143,7 @@ impl<'a> AtmosphereView<'a> {
 
     /// The set that `zonelight/bindings.glsl` declares. It serves until the next view starts.
     pub fn descriptor_set(&self) -> vk::DescriptorSet {
-        self.shared.set
+        self.host_set
     }
 
     /// The value to specialize `ZL_FEATURES` with, for the leanest shaders. One with more bits set
@@ -173,6 +180,16 @@ impl<'a> AtmosphereView<'a> {
             recorder.pass("survey", |recorder| {
                 world.overhead.survey(recorder, &maps, self.unsurveyed)?;
                 survey::record_horizon(recorder, *shared, world.overhead.survey.whole())
+            })?;
+        }
+        if let Some(last) = world.lights.hiding.last() {
+            let inputs = HideInputs {
+                hiders: Read(world.lights.hiders.whole()),
+                groups: Read(world.objects.groups.whole()),
+                lights: Write(world.lights.table.whole()),
+            };
+            recorder.pass("hide lights", |recorder| {
+                hide_lights::record(recorder, *shared, &inputs, last + 1)
             })?;
         }
         if !bins.is_empty() {

@@ -5,13 +5,21 @@ use ash::vk;
 use super::{Access, BufferRef, Gpu, ImageRef, Owned, catalog::Catalog};
 use crate::error::{Called, Result};
 
+/// The most descriptors of each sort that a program may give one stage, which is what a device is
+/// required to allow. MoltenVK allows no more samplers.
+pub const MOST_SAMPLERS: u32 = 16;
+pub const MOST_SAMPLED_IMAGES: u32 = 32;
+pub const MOST_STORAGE_BUFFERS: u32 = 20;
+
 /// The most bindings of each type in any set, so that a pool never runs out before its sets do.
 /// Software drivers would not mind if it did, so every layout is held to this as it is compiled.
-const MOST_OF_EACH: [(vk::DescriptorType, u32); 5] = [
+const MOST_OF_EACH: [(vk::DescriptorType, u32); 7] = [
     (Uniform::TYPE, 2),
     (Read::TYPE, 12),
     (Texels::TYPE, 10),
     (Sampled::TYPE, 12),
+    (Texture::TYPE, 4),
+    (Sampler::TYPE, 1),
     (Storage::TYPE, 2),
 ];
 const MOST_BINDINGS: usize = 32;
@@ -48,6 +56,7 @@ pub enum Binding<'a> {
     Buffer(BufferRef<'a>, Access),
     Texels(BufferRef<'a>, vk::BufferView),
     Image(ImageRef<'a>, Access, Option<SamplerDesc>),
+    Sampler(SamplerDesc),
 }
 
 /// A struct made by [`descriptor_set`].
@@ -102,6 +111,9 @@ binding_kinds! {
     Write(BufferRef<'a>): STORAGE_BUFFER, |it| Binding::Buffer(it.0, Access::SHADER_WRITE);
     Texels(BufferRef<'a>, vk::BufferView): UNIFORM_TEXEL_BUFFER, |it| Binding::Texels(it.0, it.1);
     Sampled(ImageRef<'a>, SamplerDesc): COMBINED_IMAGE_SAMPLER, |it| Binding::Image(it.0, Access::SHADER_READ, Some(it.1));
+    /// An image that is read through one of its set's [`Sampler`]s.
+    Texture(ImageRef<'a>): SAMPLED_IMAGE, |it| Binding::Image(it.0, Access::SHADER_READ, None);
+    Sampler(&'a SamplerDesc): SAMPLER, |it| Binding::Sampler(*it.0);
     /// An image that is written.
     Storage(ImageRef<'a>): STORAGE_IMAGE, |it| Binding::Image(it.0, Access::SHADER_WRITE, None);
 }
@@ -264,6 +276,10 @@ fn write_set<I: Inputs>(
                     image_view: image.view,
                     image_layout: access.layout,
                 }];
+                write.image_info(image_info)
+            }
+            Binding::Sampler(sampler) => {
+                image_info[0].sampler = catalog.sampler(sampler)?;
                 write.image_info(image_info)
             }
         };

@@ -26,8 +26,9 @@ pub(crate) use self::{
     buffer::{Buffer, BufferRef},
     context::{Context, ContextDesc, Gpu, Owned},
     descriptor::{
-        Binding, Inputs, OwnedSet, Read, Sampled, SamplerDesc, SetLayout, Storage, Texels, Uniform,
-        Write, descriptor_set,
+        Binding, Inputs, MOST_SAMPLED_IMAGES, MOST_SAMPLERS, MOST_STORAGE_BUFFERS, OwnedSet, Read,
+        Sampled, Sampler, SamplerDesc, SetLayout, Slot, Storage, Texels, Texture, Uniform, Write,
+        descriptor_set,
     },
     draw::{Attachments, Load},
     image::{Image, ImageDesc, ImageRef, aspect_of},

@@ -265,6 +265,7 @@ impl Recorder {
                 Binding::Buffer(buffer, access) => self.need_buffer(buffer, access),
                 Binding::Texels(buffer, _) => self.need_buffer(buffer, Access::SHADER_READ),
                 Binding::Image(image, access, _) => self.need_image(image, access),
+                Binding::Sampler(_) => {}
             }
         }
     }

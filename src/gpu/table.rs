@@ -125,18 +125,29 @@ impl<T: Pod> Table<T> {
         most: usize,
         items: impl Iterator<Item = (u32, T)>,
     ) -> Result<Option<(BufferRef<'static>, u32)>> {
+        self.scatter_as(recorder, most, items)
+    }
+
+    /// [Scatters](Self::scatter) into the table as if it were an array of `Part`s.
+    pub fn scatter_as<Part: Pod>(
+        &self,
+        recorder: &mut Recorder,
+        most: usize,
+        items: impl Iterator<Item = (u32, Part)>,
+    ) -> Result<Option<(BufferRef<'static>, u32)>> {
         const ROW: usize = 16;
-        const { assert!(size_of::<T>().is_multiple_of(ROW)) };
+        const { assert!(size_of::<Part>().is_multiple_of(ROW)) };
+        let item_bytes = size_of::<Part>() as u64;
         if most == 0 {
             return Ok(None);
         }
         // One span, so that both halves can be filled at once.
         let split = (most * size_of::<u32>()).next_multiple_of(256);
-        let (span, bytes) = recorder.stage::<u8>(split + most * size_of::<T>())?;
+        let (span, bytes) = recorder.stage::<u8>(split + most * size_of::<Part>())?;
         let (places, rows) = bytes.split_at_mut(split);
-        let (places, rows): (&mut [u32], &mut [T]) =
+        let (places, rows): (&mut [u32], &mut [Part]) =
             (bytemuck::cast_slice_mut(places), bytemuck::cast_slice_mut(rows));
-        let (mut count, length) = (0, self.buffer.size / Self::ITEM);
+        let (mut count, length) = (0, self.buffer.size / item_bytes);
         items.for_each(|(place, item)| {
             assert!(u64::from(place) < length, "{} has no room for item {place}", self.name);
             (places[count], rows[count]) = (place, item);
@@ -147,14 +158,14 @@ impl<T: Pod> Table<T> {
         }
 
         let (places, items) =
-            (span.part(0, split as u64), span.part(split as u64, count as u64 * Self::ITEM));
+            (span.part(0, split as u64), span.part(split as u64, count as u64 * item_bytes));
         let set = recorder.set(&ScatterInputs {
             places: Read(places),
             items: Read(items),
             table: Write(self.whole()),
         })?;
         recorder.bind(&SCATTER, Variant::GENERAL, &[set])?;
-        recorder.push(&[count as u32, (size_of::<T>() / ROW) as u32]);
+        recorder.push(&[count as u32, (size_of::<Part>() / ROW) as u32]);
         recorder.label(format_args!("{}", self.name), |recorder| {
             recorder.dispatch_threads(count as u32)
         });

@@ -2,6 +2,8 @@
 
 use ash::vk;
 
+use crate::gpu::{MOST_SAMPLED_IMAGES, MOST_SAMPLERS, MOST_STORAGE_BUFFERS};
+
 /// What zonelight needs of a device. No extension is needed. Where a device has
 /// `VK_KHR_portability_subset`, enable its `mutableComparisonSamplers` too.
 ///
@@ -76,18 +78,22 @@ impl Requirements {
             (
                 "maxPerStageDescriptorStorageBuffers",
                 limits.max_per_stage_descriptor_storage_buffers,
-                16,
+                MOST_STORAGE_BUFFERS,
             ),
             (
                 "maxFragmentCombinedOutputResources",
                 limits.max_fragment_combined_output_resources,
                 16,
             ),
-            ("maxPerStageDescriptorSamplers", limits.max_per_stage_descriptor_samplers, 17),
+            (
+                "maxPerStageDescriptorSamplers",
+                limits.max_per_stage_descriptor_samplers,
+                MOST_SAMPLERS,
+            ),
             (
                 "maxPerStageDescriptorSampledImages",
                 limits.max_per_stage_descriptor_sampled_images,
-                24,
+                MOST_SAMPLED_IMAGES,
             ),
         ] {
             missing.extend((has < needs).then(|| format!("{name} of {needs} (it has {has})")));

@@ -93,7 +93,7 @@ pub fn of_light(light: &Light) -> u32 {
     };
     // With every bit on the surfaces, any light with a bit reaches them.
     kind | bit_if(light.light_mask == 0, LIGHT_MASKS | SHADOW_MASKS)
-        | bit_if(light.view_mask != u32::MAX, LIGHT_MASKS)
+        | bit_if(light.view_mask != u32::MAX || light.hides(), LIGHT_MASKS)
 }
 
 /// Adds the scene's own features to those of its `items`, and drops any that can do nothing.

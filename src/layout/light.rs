@@ -1,9 +1,11 @@
 //! Lights and their shadows.
 
-use bytemuck::Zeroable;
-use glam::{Mat4, Vec3, Vec4};
+use std::mem::offset_of;
 
-use super::{ENDLESS, twins};
+use bytemuck::Zeroable;
+use glam::{Mat4, UVec4, Vec3, Vec4};
+
+use super::{ENDLESS, object::group_number, twins};
 use crate::{
     rules::shadow::{CASCADES, Cascade},
     scene::{Light, LightKind},
@@ -25,6 +27,13 @@ twins! {
         shadow_faces: u32,
         shadow_tangent: f32,
         reserved: u32,
+    }
+
+    pub struct Hider as "Hider" {
+        hides: u32,
+        view_mask: u32,
+        group: u32,
+        padding: u32,
     }
 
     pub struct Sun as "ZlSun" {
@@ -76,11 +85,34 @@ impl GpuLight {
             }
         }
     }
+}
 
-    /// With its maps, of `side` texels, from `layer` on.
-    pub fn shadowed(light: &Light, layer: u32, side: u32) -> Self {
-        let (shadow_faces, shadow_tangent) = (light.shadow_faces(), light.shadow_tangent(side));
-        Self { shadow_layer: layer, shadow_faces, shadow_tangent, ..Self::of(light) }
+/// The last 16 bytes of a [`GpuLight`], which say where its maps are. Zero is no shadow.
+#[derive(Clone, Copy, Default, bytemuck::Pod, Zeroable)]
+#[repr(transparent)]
+pub struct ShadowRow(UVec4);
+
+impl ShadowRow {
+    /// For maps of `side` texels, from `layer` on.
+    pub fn of(light: &Light, layer: u32, side: u32) -> Self {
+        Self(UVec4::new(layer, light.shadow_faces(), light.shadow_tangent(side).to_bits(), 0))
+    }
+
+    /// Its place among the rows of the lights' table.
+    pub fn place(slot: u32) -> u32 {
+        let byte = slot as usize * size_of::<GpuLight>() + offset_of!(GpuLight, shadow_layer);
+        (byte / size_of::<Self>()) as u32
+    }
+}
+
+impl Hider {
+    pub fn of(light: &Light) -> Self {
+        Self {
+            hides: light.hides().into(),
+            view_mask: light.view_mask,
+            group: group_number(light.group),
+            padding: 0,
+        }
     }
 }
 

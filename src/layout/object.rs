@@ -5,7 +5,7 @@ use glam::{Affine3A, Mat4, UVec2, UVec4, Vec3, Vec4};
 use super::{bits, twins, zone::short_serial};
 use crate::{
     rules::zone_box::Solid,
-    scene::{Aabb, Object, Zoning, setters::setters},
+    scene::{Aabb, Group, GroupId, Object, Zoning, setters::setters},
 };
 
 twins! {
@@ -51,13 +51,19 @@ twins! {
 
     pub struct GpuObject as "Object" {
         center: Vec3,
-        zoning: u32,
+        zoning_and_group: u32,
         half_size: Vec3,
         zone_mask: u32,
         light_mask: u32,
         shadow_mask: u32,
         pin: u32,
         pin_serial: u32,
+    }
+
+    pub struct GpuGroup as "Group" {
+        transform: GpuTransform,
+        center: Vec4,
+        half_size: Vec4,
     }
 
     pub struct Drawable as "Drawable" {
@@ -142,11 +148,26 @@ impl GpuTransform {
     }
 }
 
+/// One more than its slot, and 0 for none.
+pub fn group_number(group: Option<GroupId>) -> u32 {
+    group.map_or(0, |group| group.slot + 1)
+}
+
+impl GpuGroup {
+    pub fn of(group: &Group) -> Self {
+        Self {
+            transform: GpuTransform::of(&group.transform),
+            center: group.bounds.center().extend(0.0),
+            half_size: (group.bounds.size() / 2.0).extend(0.0),
+        }
+    }
+}
+
 impl GpuObject {
     pub fn of(object: &Object, bounds: Aabb) -> Self {
         Self {
             center: bounds.center(),
-            zoning: object.zoning as u32,
+            zoning_and_group: object.zoning as u32 | group_number(object.group) << 2,
             half_size: bounds.size() / 2.0,
             zone_mask: object.zone_mask,
             light_mask: object.light_mask,

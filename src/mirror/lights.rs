@@ -9,43 +9,64 @@ use crate::{
     gpu::{MemoryUse, Recorder, Table},
     layout::{
         features::{self, Tally},
-        light::GpuLight,
+        light::{GpuLight, Hider},
     },
-    scene::{Scene, changes::Cursor},
+    scene::{Light, Scene, changes::Cursor},
 };
 
 pub struct Lights {
     pub table: Table<GpuLight>,
+    /// By slot, once any light hides in the dark.
+    pub hiders: Table<Hider>,
     pub features: Tally,
     /// The slots of those that ask for shadows.
     pub shadowed: BTreeSet<u32>,
+    /// The slots of those that hide in the dark.
+    pub hiding: BTreeSet<u32>,
     cursor: Cursor,
 }
 
 impl Lights {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
-        let (features, shadowed, cursor) = Default::default();
         Ok(Self {
             table: Table::shaded(recorder, "lights", MemoryUse::Scene)?,
-            features,
-            shadowed,
-            cursor,
+            hiders: Table::new(recorder, "lights that hide")?,
+            features: Tally::default(),
+            shadowed: BTreeSet::new(),
+            hiding: BTreeSet::new(),
+            cursor: Cursor::default(),
         })
     }
 
     /// A light that is uploaded again has no shadow until its maps are pointed out again.
     pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
-        self.table.reserve(recorder, scene.lights.span() as usize)?;
-        let most = scene.lights.changes.most_since(self.cursor);
-        let rows = scene.lights.changes.drain(&mut self.cursor).map(|slot| {
-            let light = scene.lights.at(slot);
+        let (lights, any_hid) = (&scene.lights, !self.hiding.is_empty());
+        let since = std::mem::replace(&mut self.cursor, lights.changes.cursor());
+        let most = lights.changes.most_since(since);
+
+        self.table.reserve(recorder, lights.span() as usize)?;
+        let rows = lights.changes.since(since).map(|slot| {
+            let light = lights.at(slot);
+            let casts = light.is_some_and(|light| light.shadows && !light.is_directional());
             self.features.set(slot, light.map_or(0, features::of_light));
-            match light.is_some_and(|light| light.shadows && !light.is_directional()) {
-                true => self.shadowed.insert(slot),
-                false => self.shadowed.remove(&slot),
-            };
+            include_if(&mut self.shadowed, slot, casts);
+            include_if(&mut self.hiding, slot, light.is_some_and(Light::hides));
             (slot, light.map_or(GpuLight::zeroed(), GpuLight::of))
         });
-        self.table.scatter(recorder, most, rows).map(drop)
+        self.table.scatter(recorder, most, rows)?;
+
+        if any_hid || !self.hiding.is_empty() {
+            self.hiders.reserve(recorder, lights.span() as usize)?;
+            let row = |slot| (slot, lights.at(slot).map_or(Hider::zeroed(), Hider::of));
+            self.hiders.scatter(recorder, most, lights.changes.since(since).map(row))?;
+        }
+        Ok(())
     }
+}
+
+fn include_if(set: &mut BTreeSet<u32>, slot: u32, belongs: bool) {
+    match belongs {
+        true => set.insert(slot),
+        false => set.remove(&slot),
+    };
 }

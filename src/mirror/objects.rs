@@ -7,7 +7,7 @@ use crate::{
     gpu::{BufferRef, Recorder, Table},
     layout::{
         features::{self, Tally},
-        object::{GpuObject, GpuTransform},
+        object::{GpuGroup, GpuObject, GpuTransform},
     },
     scene::{
         MeshId, Scene,
@@ -21,6 +21,7 @@ pub type List = (BufferRef<'static>, u32);
 pub struct Objects {
     pub transforms: Table<GpuTransform>,
     pub table: Table<GpuObject>,
+    pub groups: Table<GpuGroup>,
     pub features: Tally,
     /// Objects that were added, edited or removed, or whose mesh was replaced. Moves are not here.
     pub changes: ChangeLog,
@@ -28,6 +29,7 @@ pub struct Objects {
     mesh_slots: Vec<u32>,
     /// Each mesh, and whether the present sync found it replaced.
     meshes: Vec<(Option<MeshId>, bool)>,
+    group_cursor: Cursor,
     edit_cursor: Cursor,
     move_cursor: Cursor,
     mesh_cursor: Cursor,
@@ -39,10 +41,12 @@ impl Objects {
         Ok(Self {
             transforms: Table::new(recorder, "transforms")?,
             table: Table::new(recorder, "objects")?,
+            groups: Table::new(recorder, "groups")?,
             features: Tally::default(),
             changes: ChangeLog::default(),
             mesh_slots: Vec::new(),
             meshes: Vec::new(),
+            group_cursor: Cursor::default(),
             edit_cursor: Cursor::default(),
             move_cursor: Cursor::default(),
             mesh_cursor: Cursor::default(),
@@ -52,6 +56,7 @@ impl Objects {
 
     /// Returns the objects that moved, and those that changed in other ways.
     pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result<[Option<List>; 2]> {
+        self.sync_groups(recorder, scene)?;
         self.note_changes(scene);
         let span = scene.objects.span() as usize;
         self.transforms.reserve(recorder, span)?;
@@ -81,6 +86,14 @@ impl Objects {
             )
         });
         Ok([moved, self.table.scatter(recorder, most, rows)?])
+    }
+
+    fn sync_groups(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
+        self.groups.reserve(recorder, scene.groups.span() as usize)?;
+        let most = scene.groups.changes.most_since(self.group_cursor);
+        let changed = scene.groups.changes.drain(&mut self.group_cursor);
+        let rows = changed.filter_map(|slot| Some((slot, GpuGroup::of(scene.groups.at(slot)?))));
+        self.groups.scatter(recorder, most, rows).map(drop)
     }
 
     fn note_changes(&mut self, scene: &Scene) {

@@ -12,7 +12,7 @@ use crate::{
         features::{TOUCH_ZONING, feature},
         twins,
     },
-    scene::Aabb,
+    scene::{Aabb, Scene},
 };
 
 descriptor_set! {
@@ -26,6 +26,7 @@ descriptor_set! {
         list: Read,
         classifications: Write,
         counters: Write,
+        groups: Read,
     }
 }
 
@@ -46,6 +47,7 @@ bits! {
         SWEEP = 1,
         HOST_BOUNDS = 2,
         TOUCH = 3,
+        GROUPS = 4,
     }
 }
 
@@ -65,6 +67,11 @@ pub enum Work {
     Listed(u32),
     /// Of so many, those that a changed zone within these bounds can reach.
     Sweep(u32, Aabb),
+}
+
+/// The options for classifying a scene's own objects.
+pub fn options_for(scene: &Scene) -> u32 {
+    bit_if(scene.groups.len() > 0, option::GROUPS)
 }
 
 pub fn variant(features: u32, options: u32) -> Variant {

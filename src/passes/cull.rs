@@ -20,6 +20,7 @@ descriptor_set! {
         draws: Write,
         instances: Write,
         constants: Uniform,
+        groups: Read,
     }
 }
 

@@ -10,6 +10,7 @@ pub(crate) mod classify;
 pub(crate) mod copy_depth;
 pub(crate) mod cull;
 pub(crate) mod geometry;
+pub(crate) mod hide_lights;
 pub(crate) mod overlay;
 pub(crate) mod paint;
 pub(crate) mod prefilter;
@@ -21,4 +22,4 @@ pub(crate) mod survey;
 pub(crate) mod tonemap;
 pub(crate) mod zone_boxes;
 
-pub(crate) use self::shared::{Output, Shared, SharedInputs};
+pub(crate) use self::shared::{HostInputs, Output, Shared, SharedInputs};

@@ -13,7 +13,7 @@ use spirq::{
 use super::*;
 use crate::{
     gpu::{
-        Program, SCATTER,
+        MOST_SAMPLED_IMAGES, MOST_SAMPLERS, MOST_STORAGE_BUFFERS, Program, SCATTER,
         shader::{self, Shader},
     },
     layout::{self, Twin},
@@ -54,6 +54,7 @@ fn twins() -> BTreeMap<&'static str, Twin> {
         bloom::TWINS,
         classify::TWINS,
         cull::TWINS,
+        hide_lights::TWINS,
         overlay::TWINS,
         prefilter::TWINS,
         resolve::TWINS,
@@ -75,6 +76,7 @@ fn programs() -> Vec<&'static Program> {
         &classify::PROGRAM,
         &copy_depth::PROGRAM,
         &cull::PROGRAM,
+        &hide_lights::PROGRAM,
         &overlay::PROGRAM,
         &paint::PROGRAM,
         &prefilter::PROGRAM,
@@ -191,6 +193,10 @@ fn every_binding_matches_its_programs_layout() {
                 (DescriptorType::CombinedImageSampler(), _) => {
                     (plain_name(name), Kind::COMBINED_IMAGE_SAMPLER)
                 }
+                (DescriptorType::SampledImage(), _) => {
+                    (plain_name(name).trim_end_matches("_image"), Kind::SAMPLED_IMAGE)
+                }
+                (DescriptorType::Sampler(), _) => (plain_name(name), Kind::SAMPLER),
                 (DescriptorType::StorageImage(_), _) => (plain_name(name), Kind::STORAGE_IMAGE),
                 (DescriptorType::UniformTexelBuffer(), _) => {
                     (plain_name(name), Kind::UNIFORM_TEXEL_BUFFER)
@@ -205,6 +211,23 @@ fn every_binding_matches_its_programs_layout() {
         }
     }
     assert_eq!(used, shader::ALL.iter().map(|shader| shader.name).collect());
+}
+
+#[test]
+fn every_program_fits_the_required_limits() {
+    for program in programs() {
+        let count = |kinds: &[Kind]| {
+            let slots = program.sets.iter().flat_map(|set| set.slots);
+            slots.filter(|(_, kind)| kinds.contains(kind)).count() as u32
+        };
+        let samplers = count(&[Kind::SAMPLER, Kind::COMBINED_IMAGE_SAMPLER]);
+        let images =
+            count(&[Kind::SAMPLED_IMAGE, Kind::COMBINED_IMAGE_SAMPLER, Kind::UNIFORM_TEXEL_BUFFER]);
+        let buffers = count(&[Kind::STORAGE_BUFFER]);
+        assert!(samplers <= MOST_SAMPLERS, "{} has {samplers} samplers", program.name);
+        assert!(images <= MOST_SAMPLED_IMAGES, "{} has {images} images", program.name);
+        assert!(buffers <= MOST_STORAGE_BUFFERS, "{} has {buffers} buffers", program.name);
+    }
 }
 
 #[test]

@@ -1,26 +1,30 @@
-//! What many passes take: zonelight's public descriptor set, and somewhere to draw.
+//! What many passes take: a view's descriptor set, and somewhere to draw.
 
 use ash::vk::{self, Format as F};
 use glam::UVec2;
 
 use crate::{
     error::{RenderError, Result},
-    gpu::{Attachments, Image, ImageRef, Load, Variant, descriptor_set},
+    gpu::{
+        Attachments, Binding, Image, ImageRef, Inputs, Load, Sampled, SetLayout, Slot, Texture,
+        Variant, descriptor_set,
+    },
     layout::output::{Finish, option},
     scene::{Rect, Tonemap},
 };
 
 descriptor_set! {
-    /// `bindings.glsl`. Hosts' shaders rely on this order, so bindings are only ever added.
+    /// `bindings.glsl` as our own shaders take it. Hosts' shaders rely on this order too, so
+    /// bindings are only ever added.
     pub struct SharedInputs {
         view: Uniform,
         zones: Read,
         buckets: Read,
         entries: Read,
         classifications: Read,
-        zone_cubes: Sampled,
-        zone_volumes: Sampled,
-        sky: Sampled,
+        zone_cubes: Texture,
+        zone_volumes: Texture,
+        sky: Texture,
         mask_map: Sampled,
         sun_map: Sampled,
         ground_map: Sampled,
@@ -38,6 +42,38 @@ descriptor_set! {
         cell_texels: Texels,
         light_texels: Texels,
         tile_texels: Texels,
+        trilinear: Sampler,
+    }
+}
+
+/// The same as a host's shaders take it, with a sampler in each image's binding. Ours share one,
+/// which leaves room in a stage's 16 for a material's maps.
+pub struct HostInputs<'a>(pub SharedInputs<'a>);
+
+/// All but the shared sampler.
+const HOST_BINDINGS: usize = SharedInputs::LAYOUT.slots.len() - 1;
+
+const HOST_SLOTS: [Slot; HOST_BINDINGS] = {
+    let mut slots = *SharedInputs::LAYOUT.slots.first_chunk().unwrap();
+    let mut place = 0;
+    while place < HOST_BINDINGS {
+        let (name, kind) = slots[place];
+        if kind.as_raw() == Texture::TYPE.as_raw() {
+            slots[place] = (name, Sampled::TYPE);
+        }
+        place += 1;
+    }
+    slots
+};
+
+impl Inputs for HostInputs<'_> {
+    const LAYOUT: &'static SetLayout = &SetLayout { name: "HostInputs", slots: &HOST_SLOTS };
+
+    fn bindings(&self) -> impl Iterator<Item = Binding<'_>> {
+        self.0.bindings().take(HOST_BINDINGS).map(|binding| match binding {
+            Binding::Image(image, _, None) => Sampled(image, *self.0.trilinear.0).binding(),
+            other => other,
+        })
     }
 }
 

@@ -62,16 +62,17 @@ impl Casters {
         if (std::mem::replace(&mut self.had_shadow_masks, has_shadow_masks) || has_shadow_masks)
             && let Some(zones) = everywhere.or(world.zones.map.disturbed)
         {
-            let is_pinned =
-                |slot| scene.objects.at(slot).is_some_and(|object| object.zone.is_some());
             let casters =
                 (0..).zip(&self.bounds).filter_map(|(slot, bounds)| Some((slot, (*bounds)?)));
             let overlaps = |bounds: Aabb| {
                 bounds.min.cmple(zones.max).all() && zones.min.cmple(bounds.max).all()
             };
-            casters
-                .filter(|&(slot, bounds)| overlaps(bounds) || is_pinned(slot))
-                .for_each(|(_, bounds)| disturb(bounds));
+            let is_reached = |slot| {
+                scene.objects.at(slot).is_some_and(|object| {
+                    object.zone.is_some() || overlaps(scene.zoning_box(slot, object).world_bounds())
+                })
+            };
+            casters.filter(|&(slot, _)| is_reached(slot)).for_each(|(_, bounds)| disturb(bounds));
         }
     }
 }

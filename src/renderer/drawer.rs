@@ -3,7 +3,7 @@
 //! Viewpoints take turns with one buffer of instances, so its size follows the scene and not the
 //! number of shadow maps.
 
-use ash::vk::BufferUsageFlags as Usage;
+use ash::vk::{self, BufferUsageFlags as Usage};
 use glam::{Vec3, Vec4};
 
 use super::{HostDraws, Stage, StageKind, viewpoint::Viewpoint};
@@ -33,9 +33,17 @@ const SHADOW_SLOPE_BIAS: f32 = -0.75;
 pub struct DrawBuffers {
     draws: Table<Draw>,
     instances: Table<Instance>,
-    /// Blended objects: depth, serial and slot.
-    sorted: Vec<(f32, u64, u32)>,
+    sorted: Vec<Blended>,
     blended_runs: Vec<Run>,
+}
+
+/// A blended object, with all that decides when it is drawn.
+struct Blended {
+    sort_order: i32,
+    /// Of its centre, in metres.
+    depth: f32,
+    serial: u64,
+    slot: u32,
 }
 
 impl DrawBuffers {
@@ -85,6 +93,8 @@ pub struct Drawer<'a, 'host> {
     pub shared: Shared,
     pub buffers: &'a mut DrawBuffers,
     pub host: Option<&'a mut (dyn HostDraws + 'host)>,
+    /// The view's set as a host's shaders take it.
+    pub host_set: vk::DescriptorSet,
 }
 
 impl Drawer<'_, '_> {
@@ -143,6 +153,7 @@ impl Drawer<'_, '_> {
             draws: Write(self.buffers.draws.whole()),
             instances: Write(self.buffers.instances.whole()),
             constants: Uniform(recorder.upload(&[cull])?),
+            groups: Read(self.objects.groups.whole()),
         };
         cull::record(recorder, self.shared, &inputs, &cull)
     }
@@ -192,7 +203,7 @@ impl Drawer<'_, '_> {
         self.draw(recorder, from, &attachments, Destination::Depth, None)
     }
 
-    /// Draws the blended objects over `light`, farthest first by the centres of their bounds.
+    /// Draws the blended objects over `light`, by `sort_order` and then farthest first.
     pub fn blended(
         &mut self,
         recorder: &mut Recorder,
@@ -206,13 +217,17 @@ impl Drawer<'_, '_> {
         sorted.extend(content.blended.iter().filter_map(|&slot| {
             let (id, object) = scene.objects.entry(slot)?;
             let center = object.transform.transform_point3(scene.bounds_of(slot, object).center());
-            Some(((center - from.origin).dot(forward), id.serial, slot))
+            let depth = (center - from.origin).dot(forward);
+            Some(Blended { sort_order: object.sort_order, depth, serial: id.serial, slot })
         }));
-        sorted.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        sorted.sort_unstable_by(|a, b| {
+            let by_depth = b.depth.total_cmp(&a.depth);
+            a.sort_order.cmp(&b.sort_order).then(by_depth).then(a.serial.cmp(&b.serial))
+        });
 
         blended_runs.clear();
         if !sorted.is_empty() {
-            let batch_of = |&(.., slot): &(_, _, u32)| {
+            let batch_of = |&Blended { slot, .. }: &Blended| {
                 let ((state, mesh), object) = (content.batch_of(slot)?, scene.objects.at(slot)?);
                 // Flat things, which come by the thousand, keep their shared draw call.
                 let backs_first = state.double_sided
@@ -228,7 +243,7 @@ impl Drawer<'_, '_> {
             let empty = recorder.upload_each(sorted.len(), empty)?;
             recorder.copy_buffer(empty, draws.whole());
             let list = (
-                recorder.upload_each(sorted.len(), sorted.iter().map(|&(.., slot)| slot))?,
+                recorder.upload_each(sorted.len(), sorted.iter().map(|blended| blended.slot))?,
                 sorted.len() as u32,
             );
             self.dispatch(recorder, from, (drawable::BLENDED, u32::MAX), list)?;
@@ -289,7 +304,7 @@ impl Drawer<'_, '_> {
                 let stage = Stage {
                     kind,
                     commands,
-                    descriptor_set: shared.set,
+                    descriptor_set: self.host_set,
                     features,
                     origin,
                     clip_from_offset,

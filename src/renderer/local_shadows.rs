@@ -10,7 +10,7 @@ use crate::{
     atmosphere::{Stats, World},
     error::Result,
     gpu::{Access, Gpu, Recorder},
-    layout::light::GpuLight,
+    layout::light::ShadowRow,
     mirror::{Content, Lights},
     scene::{Light, LightId, Scene, changes::Cursor},
 };
@@ -164,23 +164,18 @@ impl LocalShadows {
             evicted.retain(|&id| held.iter().all(|held| held.id != id || !held.wanted));
             let most =
                 evicted.len() + held.iter().filter(|held| held.published != held.wanted).count();
-            let unshadowed = evicted
-                .drain(..)
-                .filter_map(|id| Some((id.slot, GpuLight::of(scene.get(id).ok()?))));
+            let unshadowed = evicted.drain(..).filter(|&id| scene.get(id).is_ok());
+            let unshadowed = unshadowed.map(|id| (ShadowRow::place(id.slot), ShadowRow::default()));
             let changed =
                 held.iter_mut().filter(|held| held.published != held.wanted).map(|held| {
                     held.published = held.wanted;
-                    let light = &scene.lights[held.id];
+                    let row = ShadowRow::of(&scene.lights[held.id], held.first, side);
                     (
-                        held.id.slot,
-                        if held.wanted {
-                            GpuLight::shadowed(light, held.first, side)
-                        } else {
-                            GpuLight::of(light)
-                        },
+                        ShadowRow::place(held.id.slot),
+                        if held.wanted { row } else { ShadowRow::default() },
                     )
                 });
-            lights.table.scatter(recorder, most, unshadowed.chain(changed))?;
+            lights.table.scatter_as(recorder, most, unshadowed.chain(changed))?;
             recorder.need_buffer(lights.table.whole(), Access::SHADER_READ);
             Ok(())
         })

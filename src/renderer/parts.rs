@@ -79,6 +79,7 @@ impl Parts {
             cascade_ends: self.sun_shadows.ends,
             local_shadows: self.local_shadows.maps.as_ref().map(|maps| &maps.image),
             ground: self.ground.baked(),
+            without_host: view.host_draws.is_none(),
         };
         let mut air = AtmosphereView::open(frame, &view.camera, size, additions)?;
         air.labelled(format_args!("zonelight view {number}"), |air| self.draw(air, view))
@@ -109,6 +110,7 @@ impl Parts {
             shared: air.shared,
             buffers: &mut self.buffers,
             host: view.host_draws.as_deref_mut(),
+            host_set: air.descriptor_set(),
         };
         let Self { ground, sun_shadows, local_shadows, .. } = self;
         Passes { plan, images, drawer, ground, sun_shadows, local_shadows }.record(

@@ -60,7 +60,7 @@ impl Renderer {
         }
         let encoded = Finish::for_format(format)?;
         let features = features::of_whole_scene(scene) | bit_if(with_host, WITH_HOST_DRAWS);
-        self.atmosphere.prepare_shared(features)?;
+        self.atmosphere.prepare_shared(scene, features)?;
         let resolver =
             resolve::own(&self.atmosphere.recorder.gpu, self.atmosphere.resolves_in_compute);
         let (in_compute, catalog) =

@@ -88,8 +88,8 @@ impl Query<'_> {
 
     /// An object's zone, as the GPU finds it.
     pub fn zone_of(&self, object: ObjectId) -> Result<Option<ZoneId>, SceneError> {
-        let bounds = self.scene.bounds(object)?;
-        Ok(self.handle(self.zones.zone_of(self.scene.get(object)?, bounds)))
+        let (slot, object) = (object.slot, self.scene.get(object)?);
+        Ok(self.handle(self.zones.zone_of(object, self.scene.zoning_box(slot, object))))
     }
 
     /// The light and air at `point`. Ambient and fog are blended between zones, with gradients and

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use glam::{Affine3A, DMat3, DVec3, Mat3, Vec3};
 
 use super::smoothstep;
-use crate::scene::{Aabb, Zone};
+use crate::scene::{Aabb, Object, Scene, Zone};
 
 /// Metres past a face that still count as inside, where two ulp are less.
 const FACE_TOLERANCE: f64 = 1e-4;
@@ -69,6 +69,16 @@ impl Solid {
     pub fn world_bounds(&self) -> Aabb {
         let half: Vec3 = self.half_edges.iter().map(|edge| edge.abs()).sum();
         Aabb::new(self.center.world() - half, self.center.world() + half)
+    }
+}
+
+impl Scene {
+    /// The box by which an object is zoned and hidden: its group's, or else its own.
+    pub(crate) fn zoning_box(&self, slot: u32, object: &Object) -> Solid {
+        match object.group.map(|group| &self.groups[group]) {
+            Some(group) => Solid::new(&group.transform, group.bounds),
+            None => Solid::new(&object.transform, self.bounds_of(slot, object)),
+        }
     }
 }
 

@@ -201,13 +201,12 @@ impl ZoneMap {
     }
 
     /// The zone that the classify pass gives an object, before any fallback.
-    pub fn zone_of(&self, object: &Object, bounds: Aabb) -> u32 {
+    pub fn zone_of(&self, object: &Object, solid: Solid) -> u32 {
         if let Some(pin) = object.zone
             && self.get(pin.slot + 1).is_some_and(|zone| zone.rank.serial == pin.serial)
         {
             return pin.slot + 1;
         }
-        let solid = Solid::new(&object.transform, bounds);
         let shares_a_bit = |zone: u32| self[zone].zone_mask & object.zone_mask != 0;
         match object.zoning {
             Zoning::Center | Zoning::Pixel => self.best_at(solid.center, shares_a_bit),

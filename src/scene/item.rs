@@ -1,16 +1,16 @@
 //! What each kind of item must satisfy to join a scene, and which others it keeps alive.
 
 use super::{
-    Light, Look, Material, Mesh, Object, Scene, Shape, Texture, TextureId, TextureKind, Wall, Zone,
-    check,
+    Group, GroupId, Light, Look, Material, Mesh, Object, Scene, Shape, Texture, TextureId,
+    TextureKind, Wall, Zone, check,
     error::{Result, SceneError},
     limits,
-    space::check_affine,
+    space::{check_affine, check_bounded},
     table::{Handle, Table},
 };
 
-/// Anything that a [`Scene`] holds by [`Handle`]: [`Zone`], [`Object`], [`Light`], [`Mesh`],
-/// [`Material`], [`Texture`], [`Shape`] and [`Wall`].
+/// Anything that a [`Scene`] holds by [`Handle`]: [`Zone`], [`Object`], [`Group`], [`Light`],
+/// [`Mesh`], [`Material`], [`Texture`], [`Shape`] and [`Wall`].
 pub trait Item: Stored {}
 
 /// Unnameable outside the crate, which seals [`Item`].
@@ -49,6 +49,10 @@ impl Scene {
         self.textures.get(texture)?.kind().check_flat(field)
     }
 
+    fn check_group(&self, group: Option<GroupId>) -> Result {
+        group.map_or(Ok(()), |group| self.groups.get(group).map(drop))
+    }
+
     pub(super) fn check_look_texture(&self, look: &Look) -> Result<Option<TextureKind>> {
         let Some(texture) = look.texture else {
             let allowed = "false, since there is no texture";
@@ -84,6 +88,7 @@ impl Stored for Object {
         self.bounds.map_or(Ok(()), |bounds| bounds.check())?;
         scene.meshes.get(self.mesh)?;
         scene.materials.get(self.material)?;
+        scene.check_group(self.group)?;
         // A pin may outlive its zone.
         self.zone.map_or(Ok(()), |zone| scene.zones.check_scene(zone))?;
         Ok(self)
@@ -92,6 +97,9 @@ impl Stored for Object {
     fn settle(scene: &mut Scene, slot: u32, old: Option<&Self>) {
         let [old, new] = [old, scene.objects.at(slot)];
         scene.materials.rebind(old.map(|old| old.material), new.map(|new| new.material));
+        let [left, joined] = [old, new].map(|object| object?.group);
+        scene.groups.rebind(left, joined);
+        scene.members.transfer(slot, left, joined);
         let [old, new] = [old, new].map(|object| object.map(|object| object.mesh));
         scene.meshes.rebind(old, new);
         if old != new && !scene.poses.is_empty() {
@@ -100,11 +108,25 @@ impl Stored for Object {
     }
 }
 
+impl Stored for Group {
+    stored_in!(groups);
+
+    fn admit(self, _: &Scene, _: Option<Handle<Self>>) -> Result<Self> {
+        check_bounded(&self.transform)?;
+        self.bounds.check().map(|()| self)
+    }
+
+    fn settle(scene: &mut Scene, slot: u32, _: Option<&Self>) {
+        scene.members.of(slot).for_each(|object| scene.moves.mark(object));
+    }
+}
+
 impl Stored for Light {
     stored_in!(lights);
 
     fn admit(self, scene: &Scene, old: Option<Handle<Self>>) -> Result<Self> {
         self.check()?;
+        scene.check_group(self.group)?;
         if !self.is_directional() {
             return Ok(self);
         }
@@ -121,6 +143,8 @@ impl Stored for Light {
     }
 
     fn settle(scene: &mut Scene, slot: u32, old: Option<&Self>) {
+        let [left, joined] = [old, scene.lights.at(slot)].map(|light| light?.group);
+        scene.groups.rebind(left, joined);
         if old.is_some_and(Self::is_directional) {
             scene.directional.retain(|light| light.slot != slot);
         }

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use glam::Vec3;
 
-use super::{check, error::Result, setters::setters};
+use super::{GroupId, check, error::Result, setters::setters};
 
 /// The shape of a [`Light`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,6 +42,10 @@ pub struct Light {
     pub fill: bool,
     /// The colour that the ground throws back up from a directional light.
     pub bounce: Vec3,
+    /// Puts out this point or spot light while the mask is dark at its position.
+    pub hide_in_dark: bool,
+    /// The box whose centre `hide_in_dark` tests, in place of the position.
+    pub group: Option<GroupId>,
     /// Chooses the objects that it reaches, and those that cast its shadow.
     pub light_mask: u32,
     /// Only cameras that share a bit of this see its light.
@@ -56,6 +60,8 @@ setters!(Light {
     with_shadows => shadows: bool,
     with_fill => fill: bool,
     with_bounce => bounce: impl Into<Vec3>,
+    with_hide_in_dark => hide_in_dark: bool,
+    with_group => Some group: GroupId,
     with_light_mask => light_mask: u32,
     with_view_mask => view_mask: u32,
 });
@@ -88,6 +94,8 @@ impl Light {
             shadows: false,
             fill: false,
             bounce: Vec3::ZERO,
+            hide_in_dark: false,
+            group: None,
             light_mask: u32::MAX,
             view_mask: u32::MAX,
         }
@@ -95,6 +103,10 @@ impl Light {
 
     pub(crate) fn is_directional(&self) -> bool {
         self.kind == LightKind::Directional
+    }
+
+    pub(crate) fn hides(&self) -> bool {
+        self.hide_in_dark && !self.is_directional()
     }
 
     pub(crate) fn check(&self) -> Result {

@@ -2,6 +2,8 @@
 
 /// Objects in a scene.
 pub const OBJECTS: usize = 2_000_000;
+/// Groups in a scene.
+pub const GROUPS: usize = 1_000_000;
 /// Zones in a scene, besides the default zone.
 pub const ZONES: usize = 65_535;
 /// Lights of all kinds.

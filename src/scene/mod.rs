@@ -9,6 +9,7 @@ pub(crate) mod check;
 mod distance;
 mod error;
 mod ground;
+mod group;
 mod item;
 mod light;
 pub mod limits;
@@ -37,6 +38,7 @@ pub use self::{
     camera::{Camera, Projection},
     error::SceneError,
     ground::{Billow, Ground, GroundFog, HeightMap, Relief},
+    group::Group,
     item::Item,
     light::{Light, LightKind},
     mask::{
@@ -54,13 +56,15 @@ pub use self::{
     texture::{Filter, Texture, TextureKind},
     zone::{DefaultZone, Fog, Haze, HeightFog, Look, Zone},
 };
-use self::{changes::ChangeLog, error::Result, object::Pose, table::Table};
+use self::{changes::ChangeLog, error::Result, group::Members, object::Pose, table::Table};
 pub(crate) use self::{material::MAP_COUNT, table::SceneId};
 
 /// A [`Zone`] in a scene.
 pub type ZoneId = Handle<Zone>;
 /// An [`Object`] in a scene.
 pub type ObjectId = Handle<Object>;
+/// A [`Group`] in a scene.
+pub type GroupId = Handle<Group>;
 /// A [`Light`] in a scene.
 pub type LightId = Handle<Light>;
 /// A [`Mesh`] in a scene.
@@ -100,14 +104,17 @@ pub struct Scene {
     pub(crate) id: SceneId,
     pub(crate) zones: Table<Zone>,
     pub(crate) objects: Table<Object>,
+    pub(crate) groups: Table<Group>,
     pub(crate) lights: Table<Light>,
     pub(crate) meshes: Table<Mesh>,
     pub(crate) materials: Table<Material>,
     pub(crate) textures: Table<Texture>,
     pub(crate) shapes: Table<Shape>,
     pub(crate) walls: Table<Wall>,
-    /// Objects whose transform alone changed: the commonest edit has the cheapest upload.
+    /// Objects whose transform or group's box alone changed: the commonest edit has the cheapest
+    /// upload.
     pub(crate) moves: ChangeLog,
+    members: Members,
     /// By object slot.
     pub(crate) poses: HashMap<u32, Pose>,
     /// In the order added.
@@ -133,6 +140,7 @@ impl Scene {
             id,
             zones: Table::new("zone", limits::ZONES, id),
             objects: Table::new("object", limits::OBJECTS, id),
+            groups: Table::new("group", limits::GROUPS, id),
             lights: Table::new("light", limits::LIGHTS, id),
             meshes: Table::new("mesh", limits::MESHES, id),
             materials: Table::new("material", limits::MATERIALS, id),
@@ -140,6 +148,7 @@ impl Scene {
             shapes: Table::new("shape", limits::SHAPES, id),
             walls: Table::new("wall", limits::SHAPES, id),
             moves: ChangeLog::default(),
+            members: Members::default(),
             poses: HashMap::new(),
             directional: Vec::new(),
             default_zone: DefaultZone::default(),
@@ -149,7 +158,7 @@ impl Scene {
         }
     }
 
-    /// Adds a zone, object, light, mesh, material, texture, shape or wall.
+    /// Adds a zone, object, group, light, mesh, material, texture, shape or wall.
     pub fn add<T: Item>(&mut self, item: T) -> Result<Handle<T>> {
         let item = item.admit(self, None)?;
         let handle = T::table_mut(self).insert(item)?;
@@ -192,7 +201,7 @@ impl Scene {
         self.replace(handle, item).map(drop)
     }
 
-    /// Removes an item and returns it. A mesh, material or texture must have no users left.
+    /// Removes an item and returns it. A group, mesh, material or texture must have no users left.
     pub fn remove<T: Item>(&mut self, handle: Handle<T>) -> Result<T> {
         let old = T::table_mut(self).remove(handle)?;
         T::settle(self, handle.slot, Some(&old));
@@ -234,7 +243,7 @@ impl Scene {
         Ok(())
     }
 
-    /// The box, in an object's own space, by which it is culled and zoned.
+    /// The box, in an object's own space, by which it is culled, and zoned unless it has a group.
     pub fn bounds(&self, object: ObjectId) -> Result<Aabb> {
         Ok(self.bounds_of(object.slot, self.objects.get(object)?))
     }

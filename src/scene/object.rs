@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
-use super::{Aabb, MaterialId, MeshId, ZoneId, setters::setters};
+use super::{Aabb, GroupId, MaterialId, MeshId, ZoneId, setters::setters};
 
 /// How an object finds its zone.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -33,8 +33,10 @@ pub struct Object {
     pub mesh: MeshId,
     /// How it is shaded.
     pub material: MaterialId,
-    /// Widens the mesh's bounds, so that the parts of one model share a centre and so a zone.
+    /// Widens the mesh's bounds.
     pub bounds: Option<Aabb>,
+    /// The box by which it is zoned and hidden in the dark, in place of its own.
+    pub group: Option<GroupId>,
     /// How it finds its zone.
     pub zoning: Zoning,
     /// Pins it to this zone, for as long as the zone exists and is enabled.
@@ -47,6 +49,8 @@ pub struct Object {
     pub hide_in_dark: bool,
     /// Counts it in a [baked ground](crate::Relief::Baked).
     pub ground: bool,
+    /// Blended objects are drawn in rising order of this, and those that are equal from far to near.
+    pub sort_order: i32,
     /// A light reaches it if this, its zone's and the light's masks share a bit.
     pub light_mask: u32,
     /// It casts a light's shadow if this, its zone's and the light's masks share a bit.
@@ -60,12 +64,14 @@ pub struct Object {
 setters!(Object {
     with_name => Some name: impl Into<Arc<str>>,
     with_bounds => Some bounds: Aabb,
+    with_group => Some group: GroupId,
     with_zoning => zoning: Zoning,
     with_zone => Some zone: ZoneId,
     with_visible => visible: bool,
     with_cast_shadows => cast_shadows: bool,
     with_hide_in_dark => hide_in_dark: bool,
     with_ground => ground: bool,
+    with_sort_order => sort_order: i32,
     with_light_mask => light_mask: u32,
     with_shadow_mask => shadow_mask: u32,
     with_zone_mask => zone_mask: u32,
@@ -81,12 +87,14 @@ impl Object {
             mesh,
             material,
             bounds: None,
+            group: None,
             zoning: Zoning::Center,
             zone: None,
             visible: true,
             cast_shadows: true,
             hide_in_dark: false,
             ground: false,
+            sort_order: 0,
             light_mask: u32::MAX,
             shadow_mask: u32::MAX,
             zone_mask: u32::MAX,

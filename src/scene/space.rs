@@ -70,6 +70,11 @@ pub(crate) fn check_affine(transform: &Affine3A) -> Result {
     Err(check::invalid("scale", scale, format_args!("non-zero and at most {DISTANCE}")))
 }
 
+/// As [`check_affine`], for something that may be flattened, since it is never drawn.
+pub(crate) fn check_bounded(transform: &Affine3A) -> Result {
+    if is_bounded(transform) { Ok(()) } else { check_affine(transform) }
+}
+
 /// A box along the axes of some space.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Aabb {

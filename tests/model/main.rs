@@ -30,6 +30,7 @@ mod mask {
 
 mod content {
     mod blended;
+    mod groups;
     mod lights;
     mod local_shadows;
     mod materials;

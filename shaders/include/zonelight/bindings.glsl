@@ -25,11 +25,15 @@ layout(set = ZL_SET, binding = 3) readonly buffer ZlEntries { uint zl_entries[];
 layout(set = ZL_SET, binding = 4) readonly buffer ZlClassifications {
     ZlClassification zl_classifications[];
 };
+#ifndef ZL_OWN_SHADER
 // Every zone's cube. Its levels are prefiltered for roughness, but the last holds irradiance.
 layout(set = ZL_SET, binding = 5) uniform samplerCubeArray zl_zone_cubes;
 // Every zone's 3D texture, side by side.
 layout(set = ZL_SET, binding = 6) uniform sampler3D zl_zone_volumes;
 layout(set = ZL_SET, binding = 7) uniform samplerCube zl_sky;
+#else
+#include <zonelight/detail/own_bindings.glsl>
+#endif
 layout(set = ZL_SET, binding = 8) uniform sampler2D zl_mask_map;
 layout(set = ZL_SET, binding = 9) uniform sampler2D zl_sun_map;
 layout(set = ZL_SET, binding = 10) uniform sampler2D zl_ground_map;

@@ -2,7 +2,7 @@
 
 use zonelight::{
     AlphaMode, Boundary, Camera, Fog, GroundFog, Haze, Light, LightMask, Look, Material, Object,
-    Transform, Zone, glam::Vec3,
+    ObjectId, Transform, Zone, glam::Vec3,
 };
 
 use crate::kit::{
@@ -10,9 +10,9 @@ use crate::kit::{
     set::{Set, matte},
 };
 
-fn pane(set: &mut Set, height: f32, material: Material) {
+fn pane(set: &mut Set, height: f32, material: Material) -> ObjectId {
     let material = set.put(material);
-    set.put(Object::new(set.plane, material, Transform::at(Vec3::Y * height).with_scale([9.0; 3])));
+    set.put(Object::new(set.plane, material, Transform::at(Vec3::Y * height).with_scale([9.0; 3])))
 }
 
 #[test]
@@ -29,6 +29,21 @@ fn panes_are_sorted_for_each_view_and_hidden_by_what_is_opaque() {
         studio.draw(&set, below, 2).assert(0.002, |_| Vec3::new(0.25, 0.5, 0.5));
         pane(&mut set, 2.5, matte(Vec3::Z));
         studio.draw(&set, above, 2).assert(0.002, |_| Vec3::new(0.5, 0.0, 0.5));
+    });
+}
+
+#[test]
+fn sort_order_comes_before_depth() {
+    let mut set = Set::new(1.0);
+    let glass = |color| matte(color).with_alpha(0.5).with_alpha_mode(AlphaMode::Blend);
+    let [low, _, high] = [(1.0, Vec3::X), (2.0, Vec3::Y), (3.0, Vec3::Z)]
+        .map(|(height, color)| pane(&mut set, height, glass(color)));
+    in_studio(|studio| {
+        let camera = from_above([0.0; 2], 1.0);
+        set.edit(high, |pane| pane.sort_order = i32::MIN).unwrap();
+        studio.draw(&set, camera, 2).assert(0.002, |_| Vec3::new(0.25, 0.5, 0.125));
+        set.edit(low, |pane| pane.sort_order = i32::MAX).unwrap();
+        studio.draw(&set, camera, 2).assert(0.002, |_| Vec3::new(0.5, 0.25, 0.125));
     });
 }
 

@@ -1,0 +1,33 @@
+#version 460
+// Clears the view mask of each light that hides in the dark while the mask is dark there, and
+// restores it while it is not.
+
+#include <zonelight/lookup.glsl>
+
+#include "../common/objects.glsl"
+#include "../common/thread.glsl"
+
+struct Hider {
+    uint hides;
+    uint view_mask; // the light's own
+    uint group;     // a group number, or 0
+    uint padding;
+};
+
+layout(set = 1, binding = 0) readonly buffer Hiders { Hider hiders[]; };
+layout(set = 1, binding = 1) readonly buffer Groups { Group groups[]; };
+layout(set = 1, binding = 2) buffer Lights { ZlLight lights[]; };
+
+layout(push_constant) uniform HideConstants { uint count; } hide;
+
+void main() {
+    uint index = thread_index();
+    if (index >= hide.count) return;
+    Hider hider = hiders[index];
+    if (hider.hides == 0u) return;
+
+    Solid solid = Solid(lights[index].position, vec3(0.0), mat3(0.0));
+    if (hider.group != 0u) solid = solid_of(groups[hider.group - 1u]);
+    bool dark = zl_mask(zl_offset(solid.anchor) + solid.offset).lit < 0.5;
+    lights[index].view_mask = dark ? 0u : hider.view_mask;
+}
