@@ -26,21 +26,10 @@ fn tolerance(case: &str) -> Tolerance {
     })
 }
 
-/// The hills' picture is the ground fog's transmittance alone. By the model, that fog's colour also
-/// takes the white distance fog that begins by default at 250 m, so the start is moved out of view.
-fn show_transmittance_alone(file: &mut SceneFile) {
-    let mut zone = *file.scene.default_zone();
-    zone.look.fog.start = file.camera.far;
-    file.scene.set_default_zone(zone).unwrap();
-}
-
 fn check(name: &str) {
     let path = repository(FOLDER).join(name.replace('_', "-")).with_extension("toml");
-    let (mut file, want) =
+    let (file, want) =
         (SceneFile::load(&path).unwrap(), load_picture(path.with_extension("expected.png")));
-    if name == "ground_fog_hills" {
-        show_transmittance_alone(&mut file);
-    }
     let tolerance = tolerance(&fs::read_to_string(&path).unwrap());
     for stage in [ResolveStage::Fragment, ResolveStage::Compute] {
         let got = with_device(validated().with_resolve_stage(stage), |device| {
