@@ -29,6 +29,9 @@ struct Arguments {
     /// Runs under the validation layer, and fails on any message.
     #[arg(long)]
     validate: bool,
+    /// Loads RenderDoc, so that F12 saves a capture.
+    #[arg(long, conflicts_with_all = ["tour", "validate"])]
+    capture: bool,
 }
 
 fn parse_size(text: &str) -> std::result::Result<UVec2, &'static str> {
@@ -38,11 +41,11 @@ fn parse_size(text: &str) -> std::result::Result<UVec2, &'static str> {
 }
 
 fn main() -> ExitCode {
-    let Arguments { tour, size, validate } = Arguments::parse();
+    let Arguments { tour, size, validate, capture } = Arguments::parse();
     let options = DeviceOptions::default().with_validation(validate);
     let outcome = match tour {
         Some(folder) => tour::write(&folder, size, options),
-        None => shell::play(size, options.with_renderdoc(!validate)),
+        None => shell::play(size, options.with_renderdoc(capture)),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -9,8 +9,9 @@ use std::{
 use image::RgbaImage;
 use zonelight::{
     Requirements,
-    ash::{self, ext, vk},
+    ash::{self, ext, khr, vk},
     glam::UVec2,
+    standalone::load_vulkan,
 };
 
 use super::{Gpu, Result};
@@ -49,9 +50,9 @@ pub struct Context {
 
 impl Context {
     pub fn new(validate: bool) -> Result<Self> {
-        // SAFETY: the system's loader is trusted, and each description is complete.
+        // SAFETY: each description is complete.
         unsafe {
-            let entry = ash::Entry::load()?;
+            let entry = load_vulkan()?;
             let instance = new_instance(&entry, validate)?;
             let complaints = &*Box::leak(Box::default());
             let messenger = validate.then(|| listen(&entry, &instance, complaints)).transpose()?;
@@ -70,10 +71,18 @@ impl Context {
             Requirements::enable(&mut features, &mut features_1_3);
             let queue = vk::DeviceQueueCreateInfo::default().queue_family_index(family);
             let queues = [queue.queue_priorities(&[1.0])];
-            let info = vk::DeviceCreateInfo::default()
+            let mut info = vk::DeviceCreateInfo::default()
                 .queue_create_infos(&queues)
                 .enabled_features(&features)
                 .push_next(&mut features_1_3);
+            // MoltenVK has this extension, and a device that has it must enable it.
+            let extensions = [khr::portability_subset::NAME.as_ptr()];
+            let mut portability = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default()
+                .mutable_comparison_samplers(true);
+            let offered = instance.enumerate_device_extension_properties(physical)?;
+            if has(&offered, khr::portability_subset::NAME) {
+                info = info.enabled_extension_names(&extensions).push_next(&mut portability);
+            }
             let device = instance.create_device(physical, &info, None)?;
             Ok(Self { entry, instance, physical, device, family, messenger, complaints })
         }
@@ -99,10 +108,23 @@ impl Context {
     }
 }
 
+fn has(offered: &[vk::ExtensionProperties], name: &CStr) -> bool {
+    offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
+}
+
 fn new_instance(entry: &ash::Entry, validate: bool) -> Result<ash::Instance> {
     let application = vk::ApplicationInfo::default().api_version(Requirements::API_VERSION);
-    let info = vk::InstanceCreateInfo::default().application_info(&application);
+    let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+    let mut extensions = Vec::new();
+    // SAFETY: listing has no preconditions.
+    let offered = unsafe { entry.enumerate_instance_extension_properties(None) }?;
+    // Without this, the loader hides MoltenVK.
+    if has(&offered, khr::portability_enumeration::NAME) {
+        info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+        extensions.push(khr::portability_enumeration::NAME.as_ptr());
+    }
     if !validate {
+        let info = info.enabled_extension_names(&extensions);
         // SAFETY: the description is complete.
         return Ok(unsafe { entry.create_instance(&info, None) }?);
     }
@@ -117,13 +139,13 @@ fn new_instance(entry: &ash::Entry, validate: bool) -> Result<ash::Instance> {
     let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&settings);
     let mut features = vk::ValidationFeaturesEXT::default()
         .enabled_validation_features(&[vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION]);
-    let (layers, extensions) = ([VALIDATION.as_ptr()], [ext::debug_utils::NAME.as_ptr()]);
+    let layers = [VALIDATION.as_ptr()];
+    extensions.push(ext::debug_utils::NAME.as_ptr());
     let info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions);
     // SAFETY: the description is complete, and a missing layer fails cleanly.
     unsafe {
         let offered = entry.enumerate_instance_extension_properties(Some(VALIDATION))?;
-        let is_newer =
-            offered.iter().any(|it| it.extension_name_as_c_str() == Ok(ext::layer_settings::NAME));
+        let is_newer = has(&offered, ext::layer_settings::NAME);
         let info =
             if is_newer { info.push_next(&mut settings) } else { info.push_next(&mut features) };
         Ok(entry.create_instance(&info, None)?)

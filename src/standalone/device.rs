@@ -5,7 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use ash::{khr, vk};
 
 use super::{
-    instance::{INSTALL_A_DRIVER, Instance},
+    injection::{Environment, Injection},
+    instance::Instance,
+    loader::INSTALL_A_DRIVER,
     queue::Queue,
 };
 use crate::{
@@ -22,10 +24,14 @@ const CHOICE: &str = "ZONELIGHT_DEVICE";
 #[non_exhaustive]
 pub struct DeviceOptions {
     /// Runs under the validation layer, with its synchronization checks. Any warning or error then
-    /// fails the call that drew it, and so does a missing layer.
+    /// fails the call that drew it, and so does a missing layer. If RenderDoc launched the program,
+    /// a warning is logged instead, since RenderDoc takes validation over.
     pub validation: bool,
     /// Loads RenderDoc's layer if it is installed, so that captures can be taken. It is left out
-    /// under validation, which it would mute.
+    /// under validation, which it would mute. A program that RenderDoc launched has no need of it.
+    ///
+    /// Loading RenderDoc sets environment variables. Make such a device before starting any thread
+    /// that reads them from C.
     pub renderdoc: bool,
     /// Which stage resolves.
     pub resolve_stage: ResolveStage,
@@ -36,6 +42,15 @@ setters!(DeviceOptions {
     with_renderdoc => renderdoc: bool,
     with_resolve_stage => resolve_stage: ResolveStage,
 });
+
+impl DeviceOptions {
+    /// Whether RenderDoc is asked for, or launched this program. It cannot capture a Wayland window,
+    /// so a program on Linux should then open its window through X11.
+    pub fn uses_renderdoc(&self) -> bool {
+        (self.renderdoc && !self.validation)
+            || Environment::new(false).injection == Injection::Launched
+    }
+}
 
 /// One of the machine's devices.
 #[derive(Debug, Clone)]
@@ -119,7 +134,11 @@ impl Device {
         // In software, anisotropy costs several times the rest of a textured pixel.
         let anisotropy =
             offered.sampler_anisotropy == vk::TRUE && info.kind != vk::PhysicalDeviceType::CPU;
-        let mut features = vk::PhysicalDeviceFeatures::default().sampler_anisotropy(anisotropy);
+        // Safe code drives this device, so a shader's stray index must not reach other memory.
+        // Every device has that feature, unless it is of the portability subset.
+        let mut features = vk::PhysicalDeviceFeatures::default()
+            .robust_buffer_access(offered.robust_buffer_access == vk::TRUE)
+            .sampler_anisotropy(anisotropy);
         let mut features_1_3 = vk::PhysicalDeviceVulkan13Features::default();
         Requirements::enable(&mut features, &mut features_1_3);
         // A device that offers the portability subset must have it enabled.

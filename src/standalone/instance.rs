@@ -7,21 +7,21 @@ use std::{
 
 use ash::{ext, khr, vk};
 
-use super::DeviceOptions;
+use super::{
+    DeviceOptions,
+    injection::{Environment, Injection},
+    loader::{INSTALL_A_DRIVER, load_vulkan},
+};
 use crate::{
     error::{Called, RenderError, Result},
     host::Requirements,
 };
 
 const VALIDATION: &CStr = c"VK_LAYER_KHRONOS_validation";
-const RENDERDOC: &CStr = c"VK_LAYER_RENDERDOC_Capture";
 /// An older loader refuses that extension's name, though the layer still reads its settings.
 const KNOWS_LAYER_SETTINGS: u32 = vk::make_api_version(0, 1, 3, 272);
 /// A fault in every frame would otherwise fill the memory.
 const MOST_MESSAGES: usize = 100;
-
-pub const INSTALL_A_DRIVER: &str = "Install your GPU's Vulkan driver, or a software one \
-    (on Debian and Ubuntu: apt install libvulkan1 mesa-vulkan-drivers).";
 
 type Messages = Mutex<Vec<String>>;
 
@@ -29,9 +29,8 @@ pub struct Instance {
     pub entry: ash::Entry,
     pub raw: ash::Instance,
     pub debug_utils: bool,
-    /// Whether it is installed.
     #[cfg(feature = "capture")]
-    pub has_renderdoc: bool,
+    pub injection: Injection,
     messenger: vk::DebugUtilsMessengerEXT,
     /// Boxed, since the layer holds its address.
     messages: Box<Messages>,
@@ -39,13 +38,23 @@ pub struct Instance {
 
 impl Instance {
     pub fn new(options: &DeviceOptions, extensions: &[*const c_char]) -> Result<Self> {
-        // SAFETY: the system's Vulkan loader is trusted to be one.
-        let entry = unsafe { ash::Entry::load() };
-        let entry = entry.map_err(|error| {
-            RenderError::Unsupported(format!(
-                "no Vulkan loader was found ({error}). {INSTALL_A_DRIVER}"
-            ))
-        })?;
+        Self::on(load_vulkan()?, options, extensions)
+    }
+
+    pub fn on(
+        entry: ash::Entry,
+        options: &DeviceOptions,
+        extensions: &[*const c_char],
+    ) -> Result<Self> {
+        // RenderDoc mutes validation, which would then pass whatever was drawn. This comes first,
+        // since its layer also decides which extensions are offered.
+        let environment = Environment::new(options.renderdoc && !options.validation);
+        let injection = environment.injection;
+        let validation = options.validation && injection == Injection::None;
+        if validation != options.validation {
+            log::warn!("validation is off, since RenderDoc launched this program");
+        }
+
         // SAFETY: listing has no preconditions.
         let layers = unsafe { entry.enumerate_instance_layer_properties() }
             .called("vkEnumerateInstanceLayerProperties", "the instance")?;
@@ -56,31 +65,26 @@ impl Instance {
                 unsafe { entry.enumerate_instance_extension_properties(layer) }.unwrap_or_default();
             offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
         };
-        if options.validation && !has_layer(VALIDATION) {
+        if validation && !has_layer(VALIDATION) {
             let text = "the Vulkan validation layer is not installed (on Debian and Ubuntu: apt install vulkan-validationlayers)";
             return Err(RenderError::Unsupported(text.into()));
         }
 
-        let has_renderdoc = has_layer(RENDERDOC);
-        // RenderDoc mutes validation, which would then pass whatever was drawn.
-        let with_renderdoc = options.renderdoc && has_renderdoc && !options.validation;
-        let debug_utils =
-            options.validation || with_renderdoc || offers(None, ext::debug_utils::NAME);
-        let has_settings =
-            options.validation && offers(Some(VALIDATION), ext::layer_settings::NAME);
+        let debug_utils = validation || offers(None, ext::debug_utils::NAME);
+        let has_settings = validation && offers(Some(VALIDATION), ext::layer_settings::NAME);
         // SAFETY: as above.
         let loader = unsafe { entry.try_enumerate_instance_version() }.ok().flatten().unwrap_or(0);
         let chosen = |names: &[(bool, &CStr)]| -> Vec<_> {
             names.iter().filter(|(on, _)| *on).map(|(_, name)| name.as_ptr()).collect()
         };
-        let layers = chosen(&[(options.validation, VALIDATION), (with_renderdoc, RENDERDOC)]);
-        // Without this, the loader hides drivers such as MoltenVK. RenderDoc may refuse it.
-        let portable = !with_renderdoc && offers(None, khr::portability_enumeration::NAME);
+        let layers = chosen(&[(validation, VALIDATION)]);
+        // Without this, the loader hides drivers such as MoltenVK.
+        let portable = offers(None, khr::portability_enumeration::NAME);
         let mut names = chosen(&[
             (debug_utils, ext::debug_utils::NAME),
             (has_settings && loader >= KNOWS_LAYER_SETTINGS, ext::layer_settings::NAME),
             (portable, khr::portability_enumeration::NAME),
-            (options.validation && !has_settings, ext::validation_features::NAME),
+            (validation && !has_settings, ext::validation_features::NAME),
         ]);
         names.extend(extensions);
 
@@ -111,7 +115,7 @@ impl Instance {
         let mut features = vk::ValidationFeaturesEXT::default().enabled_validation_features(&[
             vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION,
         ]);
-        if options.validation {
+        if validation {
             info = if has_settings {
                 info.push_next(&mut settings)
             } else {
@@ -121,6 +125,11 @@ impl Instance {
 
         // SAFETY: every layer and extension named is offered, or the call fails cleanly.
         let raw = match unsafe { entry.create_instance(&info, None) } {
+            Err(vk::Result::ERROR_EXTENSION_NOT_PRESENT) if injection == Injection::Launched => {
+                let text = "RenderDoc cannot capture this kind of window (on Wayland, unset \
+                    WAYLAND_DISPLAY to use X11)";
+                return Err(RenderError::Unsupported(text.into()));
+            }
             Err(
                 vk::Result::ERROR_INCOMPATIBLE_DRIVER | vk::Result::ERROR_EXTENSION_NOT_PRESENT,
             ) => {
@@ -135,15 +144,17 @@ impl Instance {
             raw,
             debug_utils,
             #[cfg(feature = "capture")]
-            has_renderdoc,
+            injection,
             messenger: Default::default(),
             messages: Box::default(),
         };
         #[cfg(feature = "capture")]
-        if with_renderdoc {
-            super::capture::keep_quiet();
+        if injection == Injection::Requested
+            && let Some(api) = super::renderdoc::RenderDoc::find()
+        {
+            api.keep_quiet();
         }
-        if options.validation {
+        if validation {
             instance.listen()?;
         }
         Ok(instance)

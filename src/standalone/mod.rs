@@ -20,13 +20,19 @@
 #[cfg(feature = "capture")]
 mod capture;
 mod device;
+mod injection;
 mod instance;
+mod loader;
 mod offscreen;
 mod overlay;
 mod queue;
+#[cfg(feature = "capture")]
+mod renderdoc;
 mod stagehand;
 #[cfg(feature = "window")]
 mod swapchain;
+#[cfg(test)]
+mod tests;
 #[cfg(feature = "window")]
 mod window;
 
@@ -36,6 +42,7 @@ pub use self::capture::Capture;
 pub use self::window::Window;
 pub use self::{
     device::{Device, DeviceInfo, DeviceOptions},
+    loader::load_vulkan,
     offscreen::Offscreen,
     overlay::Overlay,
     stagehand::Shot,

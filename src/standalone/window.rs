@@ -47,11 +47,11 @@ impl Window {
             window.window_handle().map_err(unusable)?.as_raw(),
         );
         // RenderDoc's layer has no Wayland surface.
-        let options = options
-            .with_renderdoc(options.renderdoc && !matches!(display, RawDisplayHandle::Wayland(_)));
+        let is_wayland = matches!(display, RawDisplayHandle::Wayland(_));
+        let for_instance = options.with_renderdoc(options.renderdoc && !is_wayland);
         let extensions = ash_window::enumerate_required_extensions(display)
             .called("enumerate_required_extensions", "the window")?;
-        let instance = Arc::new(Instance::new(&options, extensions)?);
+        let instance = Arc::new(Instance::new(&for_instance, extensions)?);
         // SAFETY: the window is kept, and dropped after the surface.
         let surface = unsafe { Surface::new(&instance, display, handle) }?;
         let device = Device::on(

@@ -1,5 +1,7 @@
 //! Real captures, replayed by RenderDoc's Python module. `scripts/test` knows this module by name.
 
+use std::process::Command;
+
 use serde_json::{Value, json};
 
 use crate::{
@@ -106,6 +108,72 @@ fn the_commands_in_the_guide_work() {
     assert!(folder.path("yard.rdc").exists());
 }
 
+/// A program that does not fall back to X11 then fails to open a window.
+fn on_a_wayland_desktop<'a>(folder: &Folder, command: &'a mut Command) -> &'a mut Command {
+    command.env("WAYLAND_DISPLAY", folder.path("no-compositor"))
+}
+
+/// As RenderDoc's window launches the command. Its own captures go into the folder `listed`.
+fn launched(folder: &Folder, line: &str) -> Command {
+    let mut command = folder.command("renderdoccmd", "capture --wait-for-exit --working-dir");
+    command.arg(folder.path("")).arg("--capture-file").arg(folder.path("listed/frame"));
+    command.arg(env!("CARGO_BIN_EXE_zonelight")).args(line.split(' '));
+    command
+}
+
+fn listed_captures(folder: &Folder) -> Vec<Vec<u8>> {
+    let entries = std::fs::read_dir(folder.path("listed")).into_iter().flatten();
+    entries.map(|entry| std::fs::read(entry.unwrap().path()).unwrap()).collect()
+}
+
+#[test]
+fn it_joins_only_the_instance_that_asked_for_it() {
+    let folder = Folder::new();
+    let instances_with_it = |line: &str| {
+        let [_, told] = folder.zonelight(line).env("VK_LOADER_DEBUG", "layer").exits(0);
+        let inserted = told.lines().filter(|line| line.contains("Insert instance layer"));
+        inserted.filter(|line| line.contains("RENDERDOC")).count()
+    };
+    assert_eq!(instances_with_it("render cube.toml -o out.png"), 0);
+    assert_eq!(instances_with_it("render cube.toml -o out.png --capture it.rdc --validate"), 1);
+}
+
+#[test]
+fn a_command_that_renderdoc_launched_leaves_it_a_capture_too() {
+    let folder = Folder::new();
+    // The launcher's status is not the program's.
+    let line = "render cube.toml -o out.png --capture frame.rdc --validate";
+    let [_, told] = launched(&folder, line).exits(0);
+    assert!(told.contains("validation is off") && !told.contains("error: "), "{told}");
+    assert!(folder.picture("out.png").texel([16, 12, 0]).x > 0.9);
+    assert!(listed_captures(&folder) == [std::fs::read(folder.path("frame.rdc")).unwrap()]);
+    Replay::of(&folder, "frame.rdc").has("work", &["zonelight view 0 > resolve"]);
+}
+
+#[test]
+fn a_viewer_that_renderdoc_launched_is_captured_by_its_key() {
+    let folder = Folder::new();
+    let mut command = launched(&folder, "view cube.toml --size 400x200");
+    let mut app = App::open(on_a_wayland_desktop(&folder, &mut command));
+    app.wait_for_paint([0, 0], [320, 180]);
+    // RenderDoc looks at the keyboard once a frame, so it can miss a short press.
+    app.xdotool("keydown Print");
+    app.wait_for("a capture", |_| !listed_captures(&folder).is_empty());
+    app.xdotool("keyup Print");
+    app.quit();
+    assert!(listed_captures(&folder)[0].starts_with(b"RDOC"));
+}
+
+#[test]
+fn the_viewer_leaves_it_out_unless_asked() {
+    let folder = Folder::new();
+    let mut app = App::open(&mut folder.zonelight("view cube.toml --size 400x200"));
+    app.wait_for_paint([0, 0], [320, 180]);
+    app.xdotool("key F12");
+    app.wait_for("advice", |app| app.told().contains("RenderDoc is not loaded"));
+    app.quit();
+}
+
 /// Returns the capture's name.
 fn press_f12(folder: &Folder, mut app: App) -> String {
     let capture =
@@ -120,7 +188,7 @@ fn press_f12(folder: &Folder, mut app: App) -> String {
 #[test]
 fn f12_captures_a_frame_of_the_viewer() {
     let folder = Folder::new();
-    let app = App::open(&mut folder.zonelight("view cube.toml --size 400x200"));
+    let app = App::open(&mut folder.zonelight("view cube.toml --size 400x200 --capture"));
     let replay = Replay::of(&folder, &press_f12(&folder, app));
     replay.has("work", &["zonelight view 0 > resolve", "overlay"]);
     replay.has("named", &["window", "overlay atlas"]);
@@ -129,7 +197,8 @@ fn f12_captures_a_frame_of_the_viewer() {
 #[test]
 fn f12_captures_a_frame_of_the_game() {
     let folder = Folder::new();
-    let app = App::open(&mut folder.command(game(), "--size 320x180"));
+    let mut command = folder.command(game(), "--size 320x180 --capture");
+    let app = App::open(on_a_wayland_desktop(&folder, &mut command));
     let capture = std::fs::read(folder.path(&press_f12(&folder, app))).unwrap();
     assert!(capture.starts_with(b"RDOC"));
 }

@@ -41,7 +41,13 @@ const NOTICE_SECONDS: f32 = 6.0;
 
 /// Plays until the window is closed.
 pub fn play(size: UVec2, options: DeviceOptions) -> Result {
-    let events = EventLoop::new().map_err(|_| {
+    let mut builder = EventLoop::builder();
+    // RenderDoc cannot capture a Wayland window.
+    #[cfg(target_os = "linux")]
+    if options.uses_renderdoc() {
+        winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
+    }
+    let events = builder.build().map_err(|_| {
         "there is no display to open a window on. Set DISPLAY or WAYLAND_DISPLAY, or pass \
          --tour DIR to write pictures of the game instead"
     })?;

@@ -17,7 +17,7 @@ use winit::{
     event_loop::{ActiveEventLoop, EventLoop},
     window::{Window, WindowId},
 };
-use zonelight::{DebugView, assets::SceneFile, glam::UVec2};
+use zonelight::{DebugView, assets::SceneFile, glam::UVec2, standalone::DeviceOptions};
 
 use self::{viewer::Viewer, watch::Reloads};
 use crate::Result;
@@ -35,14 +35,29 @@ pub struct Arguments {
     /// Runs under the validation layer, and fails on any warning.
     #[arg(long)]
     validate: bool,
-    /// Leaves RenderDoc's layer out, and so F12's captures.
-    #[arg(long)]
+    /// Loads RenderDoc, so that F12 saves a capture.
+    #[arg(long, conflicts_with_all = ["validate", "no_capture"])]
+    capture: bool,
+    /// The default, which scripts may spell out.
+    #[arg(long, hide = true)]
     no_capture: bool,
+}
+
+impl Arguments {
+    fn device_options(&self) -> DeviceOptions {
+        DeviceOptions::default().with_validation(self.validate).with_renderdoc(self.capture)
+    }
 }
 
 pub fn run(arguments: &Arguments) -> Result {
     let loaded = Some(watch::load(&arguments.scene)?);
-    let events = EventLoop::new().map_err(|error| {
+    let mut builder = EventLoop::builder();
+    // RenderDoc cannot capture a Wayland window.
+    #[cfg(target_os = "linux")]
+    if arguments.device_options().uses_renderdoc() {
+        winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
+    }
+    let events = builder.build().map_err(|error| {
         log::info!("{error}");
         "no window can be opened. Set DISPLAY or WAYLAND_DISPLAY, or use `zonelight render`."
     })?;

@@ -9,7 +9,7 @@ use winit::{
 use zonelight::{
     DebugView, RenderError,
     assets::SceneFile,
-    standalone::{Capture, DeviceOptions, Shot, Window},
+    standalone::{Capture, Shot, Window},
 };
 
 use super::{Arguments, fly::Fly, gui::Gui, panel::Panel, watch::Reloads};
@@ -47,9 +47,7 @@ impl Viewer {
         file: SceneFile,
         reloads: Reloads,
     ) -> Result<Self> {
-        let options = DeviceOptions::default()
-            .with_validation(arguments.validate)
-            .with_renderdoc(!arguments.no_capture);
+        let options = arguments.device_options();
         let (renderer, gui) = (Window::new(window.clone(), options)?, Gui::new(&window)?);
         let device = renderer.device().info().name.clone();
         window.request_redraw();
