@@ -231,6 +231,21 @@ fn every_program_fits_the_required_limits() {
 }
 
 #[test]
+fn every_fragment_shader_fits_the_required_outputs() {
+    use DescriptorType::{StorageBuffer, StorageImage};
+    for shader in shader::ALL.iter().filter(|shader| shader.name.ends_with(".frag")) {
+        let outputs = variables(shader).into_iter().filter(|variable| match variable {
+            Variable::Descriptor { desc_ty, .. } => {
+                matches!(desc_ty, StorageBuffer(_) | StorageImage(_))
+            }
+            other => matches!(other, Variable::Output { .. }),
+        });
+        let count = outputs.count() as u32;
+        assert!(count <= crate::Requirements::MOST_FRAGMENT_OUTPUTS, "{} has {count}", shader.name);
+    }
+}
+
+#[test]
 fn every_bit_has_the_same_place_in_the_shaders() {
     use layout::*;
     for (file, names) in [

@@ -35,6 +35,7 @@ const WITHHELD: [&str; 11] = [
 thread_local! {
     static REAL: RefCell<Option<ash::DeviceFnV1_0>> = const { RefCell::new(None) };
     static IS_LOST: Cell<bool> = const { Cell::new(false) };
+    static UNDRAWABLE: Cell<vk::Format> = const { Cell::new(vk::Format::UNDEFINED) };
     static QUERY_FLAGS: Cell<vk::QueryResultFlags> = const { Cell::new(vk::QueryResultFlags::empty()) };
     /// The cache that each pipeline was built with.
     static CACHES: RefCell<Vec<vk::PipelineCache>> = const { RefCell::new(Vec::new()) };
@@ -146,12 +147,16 @@ unsafe extern "system" fn no_features(
 ) {
 }
 
-unsafe extern "system" fn no_formats(
+unsafe extern "system" fn one_undrawable_format(
     _: vk::PhysicalDevice,
-    _: vk::Format,
+    format: vk::Format,
     found: *mut vk::FormatProperties,
 ) {
-    let optimal_tiling_features = vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT;
+    let lacking = match format {
+        _ if format == UNDRAWABLE.get() => vk::FormatFeatureFlags::COLOR_ATTACHMENT,
+        _ => vk::FormatFeatureFlags::empty(),
+    };
+    let optimal_tiling_features = !lacking;
     // SAFETY: the caller gives room for the answer.
     unsafe { found.write(vk::FormatProperties { optimal_tiling_features, ..Default::default() }) };
 }
@@ -181,8 +186,14 @@ fn what_a_device_lacks_is_named() {
         assert!(unsafe { Requirements::missing(&gpu.instance, gpu.physical) }.is_empty());
         let text = lacking(|_, fp| fp.get_physical_device_features2 = no_features);
         assert!(text.contains("imageCubeArray") && text.contains("dynamicRendering"), "{text}");
-        let text = lacking(|fp, _| fp.get_physical_device_format_properties = no_formats);
-        assert!(text.contains("lacks COLOR_ATTACHMENT"), "{text}");
+        // One of the renderer's own, and then the target's.
+        for format in [vk::Format::R32G32_UINT, UNORM] {
+            UNDRAWABLE.set(format);
+            let text =
+                lacking(|fp, _| fp.get_physical_device_format_properties = one_undrawable_format);
+            assert!(text.contains("lacks COLOR_ATTACHMENT"), "{text}");
+            assert!(text.contains(&format!("{format:?}")), "{text}");
+        }
 
         let mut host = device.host();
         host.queue_family = 99;
