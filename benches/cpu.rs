@@ -165,6 +165,32 @@ fn zone_index(criterion: &mut Criterion) {
     }
 }
 
+/// Each gradient lies inside all the larger ones, so every zone is near every other. The time
+/// to move one should grow no faster than their number.
+fn nested_gradients(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("nested gradients");
+    for count in [500, 2000, 8000] {
+        let mut scene = Scene::new();
+        let shell = |number| {
+            let size = Vec3::splat(10.0 + number as f32 * 0.1);
+            Zone::new(Transform::default(), size).with_gradient(true)
+        };
+        let zones: Vec<_> = (0..count).map(|number| scene.add(shell(number)).unwrap()).collect();
+        let mut queries = Queries::new();
+        queries.of(&scene);
+
+        group.throughput(Throughput::Elements(count as u64));
+        group.bench_function(format!("move one/{count}"), |bencher| {
+            bencher.iter(|| {
+                let sway =
+                    |zone: &mut Zone| zone.transform.position.z = 1.0 - zone.transform.position.z;
+                scene.edit(zones[count / 2], sway).unwrap();
+                queries.of(&scene).zone_at(Vec3::ZERO)
+            });
+        });
+    }
+}
+
 fn queries(criterion: &mut Criterion) {
     let mut field = Field::new(BATCH, 1024, Layout::Even);
     field.scene.set_mask(LightMask::new(Canvas::new([1024; 2]), [EXTENT; 2])).unwrap();
@@ -228,6 +254,6 @@ criterion_group! {
         .sample_size(20)
         .warm_up_time(Duration::from_millis(500))
         .measurement_time(Duration::from_secs(2));
-    targets = edits, zone_index, queries, recording
+    targets = edits, zone_index, nested_gradients, queries, recording
 }
 criterion_main!(benches);

@@ -8,6 +8,7 @@ mod explore;
 pub(crate) mod lens;
 mod look;
 pub(crate) mod mask;
+mod neighbours;
 mod outline;
 pub(crate) mod painting;
 pub(crate) mod planar;

@@ -168,7 +168,11 @@ impl ZoneIndex {
     }
 
     /// As [`Self::lists_at`] for every cell that `bounds` covers, unless they are more than `most`.
-    pub fn lists_in(&self, bounds: Aabb, most: usize) -> Option<impl Iterator<Item = &[u32]>> {
+    pub fn lists_in(
+        &self,
+        bounds: Aabb,
+        most: usize,
+    ) -> Option<impl Iterator<Item = &[u32]> + Clone> {
         let corners = move |level| (cell_of(bounds.min, level), cell_of(bounds.max, level));
         let cells = self
             .occupied()
@@ -182,7 +186,7 @@ impl ZoneIndex {
         })
     }
 
-    fn occupied(&self) -> impl Iterator<Item = usize> {
+    fn occupied(&self) -> impl Iterator<Item = usize> + Clone {
         (0..LEVELS).filter(|&level| self.zones_in_level[level] > 0)
     }
 
@@ -263,7 +267,7 @@ fn cell_of(point: Vec3, level: usize) -> IVec3 {
     (point / cell_size(level)).floor().as_ivec3()
 }
 
-fn cells_between(first: IVec3, last: IVec3) -> impl Iterator<Item = IVec3> {
+fn cells_between(first: IVec3, last: IVec3) -> impl Iterator<Item = IVec3> + Clone {
     (first.z..=last.z).flat_map(move |z| {
         (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec3::new(x, y, z)))
     })

@@ -1,8 +1,7 @@
 //! A scene's zones, placed and indexed, kept in step with it one change at a time.
 
-use glam::Vec3;
-
 use super::{
+    neighbours::{self, Face, Neighbour},
     zone_box::{Point, Rank, Solid, ZoneBox},
     zone_index::{Footprint, ZoneIndex},
 };
@@ -16,10 +15,6 @@ pub const DEFAULT_ZONE: u32 = 0;
 /// How many zones blend at one point.
 pub const LAYERS: usize = 4;
 
-/// Metres from a gradient's face within which a zone is its neighbour.
-const NEIGHBOUR_GAP: f32 = 1e-3;
-/// Metres at the edges of that face that do not count.
-const NEIGHBOUR_MARGIN: f32 = 1e-2;
 /// With more changes than this, and than a quarter of the zones, sorting afresh is quicker.
 const BULK_CHANGES: usize = 1024;
 
@@ -51,12 +46,19 @@ pub struct ZoneMap {
     pub rebuilt: bool,
     placed: Vec<Option<Placed>>,
     /// For a gradient, the zones at its min and max z faces.
-    neighbours: Vec<[u32; 2]>,
+    neighbours: Vec<[Option<Neighbour>; 2]>,
     gradients: usize,
     cursor: Cursor,
-    /// Scratch: zone numbers, and the bounds of each change.
+    /// Scratch: zone numbers.
     pending: Vec<u32>,
-    regions: Vec<Aabb>,
+    /// Scratch: where each changed zone was, and where it is.
+    regions: Vec<Region>,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Region {
+    zone: u32,
+    reach: Aabb,
 }
 
 impl ZoneMap {
@@ -70,7 +72,7 @@ impl ZoneMap {
         }
         let span = scene.zones.span() as usize + 1;
         self.placed.resize(span, None);
-        self.neighbours.resize(span, [DEFAULT_ZONE; 2]);
+        self.neighbours.resize(span, [None; 2]);
         self.index.begin_update();
         self.regions.clear();
 
@@ -93,8 +95,10 @@ impl ZoneMap {
         while let Some(cells) = self.index.wanted_room() {
             self.rebuild(cells);
         }
-        self.disturbed = self.regions.iter().copied().reduce(Aabb::union);
-        self.find_neighbours();
+        self.disturbed = self.regions.iter().map(|region| region.reach).reduce(Aabb::union);
+        if self.gradients > 0 {
+            self.find_neighbours(bulk);
+        }
     }
 
     fn place(&mut self, zone: u32, new: Option<Placed>, update_index: bool) {
@@ -102,7 +106,8 @@ impl ZoneMap {
         if old == new {
             return;
         }
-        self.regions.extend([old, new].iter().flatten().map(|placed| placed.shape.reach()));
+        let region = |placed: &Placed| Region { zone, reach: placed.shape.reach() };
+        self.regions.extend([old, new].iter().flatten().map(region));
         self.gradients += usize::from(new.is_some_and(|new| new.gradient));
         self.gradients -= usize::from(old.is_some_and(|old| old.gradient));
         if !update_index {
@@ -131,65 +136,87 @@ impl ZoneMap {
         self.rebuilt = true;
     }
 
-    /// Finds the neighbours of each gradient that lies near a change.
-    fn find_neighbours(&mut self) {
-        if self.gradients == 0 {
-            return;
-        }
-        let mut pending = std::mem::take(&mut self.pending);
-        pending.clear();
-        let is_gradient = |&zone: &u32| self[zone].gradient;
-        if self.rebuilt {
-            pending.extend(enabled(&self.placed).filter(is_gradient));
+    /// A gradient that changed searches for its neighbours. One that lies near a change only
+    /// weighs the changed zone against the neighbours that it has.
+    fn find_neighbours(&mut self, bulk: bool) {
+        let mut gradients = std::mem::take(&mut self.pending);
+        gradients.clear();
+        if bulk {
+            gradients.extend(enabled(&self.placed));
         } else {
-            for region in &self.regions {
-                let region = Aabb::new(region.min - NEIGHBOUR_GAP, region.max + NEIGHBOUR_GAP);
-                pending.extend(self.near(region).filter(is_gradient));
-            }
-            pending.sort_unstable();
-            pending.dedup();
+            gradients.extend(self.regions.iter().map(|region| region.zone));
+            gradients.dedup();
         }
-        for &zone in &pending {
-            let shape = self[zone].shape;
-            let found = [shape.min.z, shape.max.z].map(|face| self.neighbour(zone, face));
-            if std::mem::replace(&mut self.neighbours[zone as usize], found) != found {
-                self.changes.mark(zone);
+        gradients.retain(|&zone| self.is_gradient(zone));
+        for &gradient in &gradients {
+            let found = Face::both(self, gradient).map(|face| face.search());
+            self.set_neighbours(gradient, found);
+        }
+
+        if gradients.len() < self.gradients {
+            for place in 0..self.regions.len() {
+                self.update_neighbours(self.regions[place], &mut gradients);
             }
         }
-        self.pending = pending;
+        self.pending = gradients;
     }
 
-    fn neighbour(&self, zone: u32, face_z: f32) -> u32 {
-        let shape = &self[zone].shape;
-        let middle = ((shape.min + shape.max) / 2.0).with_z(face_z);
-        let inset = ((shape.max - shape.min) / 2.0 - NEIGHBOUR_MARGIN).max(Vec3::ZERO);
-        let [face, center] = [inset, Vec3::ZERO].map(|half| {
-            let half = half.with_z(NEIGHBOUR_GAP);
-            shape.solid(middle - half, middle + half)
-        });
-        self.near(face.world_bounds())
-            .filter(|&other| other != zone && self[other].shape.touches(&face))
-            .min_by_key(|&other| {
-                let Placed { shape, rank, .. } = &self[other];
-                (rank.priority, !shape.touches(&center), *rank)
-            })
-            .unwrap_or(zone)
+    /// `gradients` is scratch space.
+    fn update_neighbours(&mut self, changed: Region, gradients: &mut Vec<u32>) {
+        let near = self.near(neighbours::search_bounds(changed.reach));
+        gradients.clear();
+        gradients.extend(near.filter(|&zone| self.is_gradient(zone)));
+        gradients.sort_unstable();
+        gradients.dedup();
+        for &gradient in gradients.iter() {
+            let faces = Face::both(self, gradient);
+            let before = self.neighbours[gradient as usize];
+            let after = [0, 1].map(|side| faces[side].update(before[side], changed.zone));
+            self.set_neighbours(gradient, after);
+        }
+    }
+
+    pub fn is_gradient(&self, zone: u32) -> bool {
+        self.get(zone).is_some_and(|placed| placed.gradient)
+    }
+
+    fn set_neighbours(&mut self, gradient: u32, found: [Option<Neighbour>; 2]) {
+        let before = self.neighbours(gradient);
+        self.neighbours[gradient as usize] = found;
+        if self.neighbours(gradient) != before {
+            self.changes.mark(gradient);
+        }
     }
 
     pub fn get(&self, zone: u32) -> Option<&Placed> {
         self.placed.get(zone as usize)?.as_ref()
     }
 
-    /// The zones at a gradient's min and max z faces.
+    /// The zones at a gradient's min and max z faces. It stands in itself where there is none.
     pub fn neighbours(&self, zone: u32) -> [u32; 2] {
-        self.neighbours[zone as usize]
+        self.neighbours[zone as usize].map(|found| found.map_or(zone, |found| found.zone))
     }
 
     /// Every zone that may reach into `bounds`, in no order and with repeats.
     pub fn near(&self, bounds: Aabb) -> impl Iterator<Item = u32> {
-        let lists = self.index.lists_in(bounds, self.placed.len());
+        let most = self.placed.len();
+        // Nested zones are listed in every cell, and then it is quicker to take each zone once.
+        let lists = self.index.lists_in(bounds, most);
+        let lists = lists.filter(|lists| lists.clone().map(<[u32]>::len).sum::<usize>() <= most);
         let all = lists.is_none().then(|| enabled(&self.placed));
         lists.into_iter().flatten().flatten().copied().chain(all.into_iter().flatten())
+    }
+
+    /// The best zone that may reach into `bounds` and passes `accept`.
+    pub fn best_near(&self, bounds: Aabb, accept: impl Fn(u32) -> bool) -> Option<u32> {
+        let rank = |&zone: &u32| self[zone].rank;
+        let Some(lists) = self.index.lists_in(bounds, self.placed.len()) else {
+            return enabled(&self.placed).filter(|&zone| accept(zone)).min_by_key(rank);
+        };
+        lists.fold(None, |best, list| {
+            let beats = |zone: &u32| best.is_none_or(|best| rank(zone) < rank(&best));
+            list.iter().copied().take_while(beats).find(|&zone| accept(zone)).or(best)
+        })
     }
 
     /// The best zone that holds `point` and passes `accept`.
