@@ -11,11 +11,18 @@ const uint OPTION_OUTLINES = 1u << 0;
 const uint OPTION_POLYGONS = 1u << 1;
 const uint OPTION_TEXTURE = 1u << 2;
 const uint OPTION_JOINS = 1u << 3; // smoothing and subtraction
+const uint OPTION_CROWD = 1u << 4; // more shapes than one dispatch takes
+
+// For a tile whose shapes take several dispatches.
+const uint STAGE_RESUMED = 1u << 0;    // the canvas holds its earlier shapes
+const uint STAGE_UNFINISHED = 1u << 1; // later shapes follow
 
 const uint SHAPE_CAPSULE = 0u;
 const uint SHAPE_BOX = 1u;
 const uint SHAPE_CONE = 2u;
 const uint SHAPE_POLYGON = 3u;
+
+const float LARGEST_HALF = 65000.0;
 
 // A tile is 16 texels square, and each thread paints eight, so that it seldom reads a shape.
 layout(local_size_x = 16, local_size_y = 2) in;
@@ -34,18 +41,26 @@ struct PaintShape {
     uint corners;  // of its polygon in the low half, and of its sight, which follow, in the high
 };
 
+struct PaintCorner {
+    vec2 point;
+    uint ends_wall; // the edge that leads to it lies along a wall
+    uint padding;
+};
+
 struct PaintTile {
     uvec2 origin;
     uint first;
     uint count;
+    uint stage;
+    uint padding;
 };
 
 layout(set = 0, binding = 0) readonly buffer Tiles { PaintTile tiles[]; };
 layout(set = 0, binding = 1) readonly buffer Lists { uint lists[]; };
 layout(set = 0, binding = 2) readonly buffer Shapes { PaintShape shapes[]; };
-layout(set = 0, binding = 3) readonly buffer Points { vec2 points[]; };
+layout(set = 0, binding = 3) readonly buffer Points { PaintCorner points[]; };
 layout(set = 0, binding = 4) uniform sampler2D underlay;
-layout(set = 0, binding = 5, rgba16f) uniform writeonly image2D canvas;
+layout(set = 0, binding = 5, rgba16f) uniform image2D canvas;
 
 struct PaintConstants {
     ZlPlanar underlay; // about the canvas's corner
@@ -56,7 +71,10 @@ struct PaintConstants {
     float spill; // metres outside a shape by which its colour has faded
     uint tile_count;
     vec3 underlay_color; // zero for a texture with only red
+    float wall_run;      // metres from a wall over which the distance is steep
+    float wall_rise;     // metres that it gains there
     uint padding;
+    vec2 reserved;
 };
 
 layout(push_constant) uniform PaintBlock { PaintConstants constants; };
@@ -77,24 +95,47 @@ vec4 squared_to_segment(vec4 x, vec4 z, vec2 end) {
     return x * x + z * z;
 }
 
-// Inside is by the even-odd rule.
-vec4 polygon(vec4 x, vec4 z, uint first, uint count) {
-    vec4 nearest = vec4(1e30), inside = vec4(-1.0);
-    vec2 from = points[first + count - 1u];
-    uint corner = 0u;
-    while (corner < count) {
-        vec2 to = points[first + corner], edge = to - from;
-        nearest = min(nearest, squared_to_segment(x - from.x, z - from.y, edge));
-        bvec4 straddles = notEqual(greaterThan(vec4(from.y), z), greaterThan(vec4(to.y), z));
-        bvec4 left =
-            equal(greaterThan(edge.x * (z - from.y), edge.y * (x - from.x)), bvec4(edge.y > 0.0));
-        inside = mix(inside, mix(inside, -inside, left), straddles);
-        from = to;
-        ZL_AGAIN_IF(++corner < count);
-    }
-    return inside * sqrt(nearest);
+// What a walk round a polygon has found so far.
+struct Walk {
+    vec4 to_edge; // squared metres
+    vec4 to_wall; // the same, of the edges that are walls
+    vec4 side;    // 1 inside and -1 outside, by the even-odd rule
+};
+
+void walk_edge(inout Walk walk, vec4 x, vec4 z, vec2 from, PaintCorner corner) {
+    vec2 to = corner.point, edge = to - from;
+    vec4 squared = squared_to_segment(x - from.x, z - from.y, edge);
+    walk.to_edge = min(walk.to_edge, squared);
+    walk.to_wall = min(walk.to_wall, squared + (corner.ends_wall != 0u ? 0.0 : 1e30));
+    bvec4 straddles = notEqual(greaterThan(vec4(from.y), z), greaterThan(vec4(to.y), z));
+    bvec4 left =
+        equal(greaterThan(edge.x * (z - from.y), edge.y * (x - from.x)), bvec4(edge.y > 0.0));
+    walk.side = mix(walk.side, mix(walk.side, -walk.side, left), straddles);
 }
 
+// Steep at walls, so that the line is sharp there. `WallRamp` in sight.rs is the same.
+vec4 walked_distance(Walk walk) {
+    vec4 to_edge = sqrt(walk.to_edge), past_wall = sqrt(walk.to_wall) - to_edge;
+    vec4 share = min(to_edge / (paint.wall_run + past_wall), 1.0);
+    return walk.side * (to_edge + share * max(paint.wall_rise - past_wall, 0.0));
+}
+
+// Takes all eight of a thread's points, so that a corner costs it one iteration.
+mat2x4 polygon(mat2x4 x, mat2x4 z, uint first, uint count) {
+    Walk upper = Walk(vec4(1e30), vec4(1e30), vec4(-1.0)), lower = upper;
+    vec2 from = points[first + count - 1u].point;
+    uint place = 0u;
+    while (place < count) {
+        PaintCorner corner = points[first + place];
+        walk_edge(upper, x[0], z[0], from, corner);
+        walk_edge(lower, x[1], z[1], from, corner);
+        from = corner.point;
+        ZL_AGAIN_IF(++place < count);
+    }
+    return mat2x4(walked_distance(upper), walked_distance(lower));
+}
+
+// Any outline but a polygon.
 vec4 outline(PaintShape shape, vec4 x, vec4 z) {
     if (shape.kind == SHAPE_BOX) {
         x = abs(x) - shape.extent.x;
@@ -108,24 +149,26 @@ vec4 outline(PaintShape shape, vec4 x, vec4 z) {
         bvec4 outside = greaterThan(shape.extent.x * aside, shape.extent.y * along);
         return mix(min(shape.radius - lengths(x, z), to_edge), -to_edge, outside);
     }
-    if (WITH(POLYGONS) && shape.kind == SHAPE_POLYGON)
-        return polygon(x, z, shape.first_point, shape.corners & 0xFFFFu);
     return shape.radius - sqrt(squared_to_segment(x, z, shape.extent));
 }
 
-// Positive inside. `uncut` is the distance as if there were no walls.
-vec4 shape_distance(PaintShape shape, vec4 x, vec4 z, out vec4 uncut) {
+// For eight points, positive inside. `uncut` is the distance as if there were no walls.
+mat2x4 shape_distance(PaintShape shape, mat2x4 x, mat2x4 z, out mat2x4 uncut) {
     x -= shape.position.x;
     z -= shape.position.y;
-    vec2 turn = shape.unturn;
-    vec4 own = WITH(OUTLINES) ? outline(shape, turn.x * x - turn.y * z, turn.y * x + turn.x * z)
-                              : shape.radius - lengths(x, z);
-    uncut = own;
-    if (WITH(POLYGONS) && shape.corners > 0xFFFFu) {
-        own = min(
-            own, polygon(x, z, shape.first_point + (shape.corners & 0xFFFFu), shape.corners >> 16));
+    uint outline_corners = shape.corners & 0xFFFFu, sight_corners = shape.corners >> 16;
+    if (WITH(OUTLINES)) {
+        vec2 turn = shape.unturn;
+        mat2x4 own_x = turn.x * x - turn.y * z, own_z = turn.y * x + turn.x * z;
+        if (WITH(POLYGONS) && shape.kind == SHAPE_POLYGON)
+            uncut = polygon(own_x, own_z, shape.first_point, outline_corners);
+        else uncut = mat2x4(outline(shape, own_x[0], own_z[0]), outline(shape, own_x[1], own_z[1]));
+    } else {
+        uncut = mat2x4(shape.radius - lengths(x[0], z[0]), shape.radius - lengths(x[1], z[1]));
     }
-    return own;
+    if (!WITH(POLYGONS) || sight_corners == 0u) return uncut;
+    mat2x4 sight = polygon(x, z, shape.first_point + outline_corners, sight_corners);
+    return mat2x4(min(uncut[0], sight[0]), min(uncut[1], sight[1]));
 }
 
 // Four texels of one column, with a vector for each channel of what they hold.
@@ -157,8 +200,7 @@ vec4 eased(vec4 t) {
     return t * t * (3.0 - 2.0 * t);
 }
 
-void draw(inout Quad quad, PaintShape shape) {
-    vec4 uncut, own = shape_distance(shape, x_of(quad), z_of(quad), uncut);
+void draw(inout Quad quad, PaintShape shape, vec4 own, vec4 uncut) {
     float fade = paint.spill - paint.edge, per_metre = 1.0 / (fade + shape.falloff);
     vec4 share = (uncut + paint.spill) * per_metre, kept = vec4(1.0);
     // Light falls off toward its outline, and not toward the walls that it shines on.
@@ -186,15 +228,26 @@ void draw(inout Quad quad, PaintShape shape) {
     }
 }
 
-void store(Quad quad, ivec2 size) {
-    quad.painted[0] = clamp(quad.painted[0], -paint.reach, paint.reach);
+// The image wraps round.
+ivec2 in_image(ivec2 texel, ivec2 size) {
+    ivec2 shifted = texel + paint.shift;
+    return mix(shifted, shifted - size, greaterThanEqual(shifted, size));
+}
+
+void load(inout Quad quad, ivec2 size) {
+#define LOAD(texel) \
+    imageLoad(canvas, in_image(min(ivec2(quad.column, quad.rows[texel]), size - 1), size))
+    quad.painted = transpose(mat4(LOAD(0), LOAD(1), LOAD(2), LOAD(3)));
+}
+
+void store(Quad quad, ivec2 size, float reach) {
+    quad.painted[0] = clamp(quad.painted[0], -reach, reach);
     mat4 texels = transpose(quad.painted);
 #define STORE(texel) \
     { \
-        ivec2 at = ivec2(quad.column, quad.rows[texel]), shifted = at + paint.shift; \
-        shifted = mix(shifted, shifted - size, greaterThanEqual(shifted, size)); \
-        if (all(lessThan(at, size))) \
-            imageStore(canvas, shifted, clamp(texels[texel], -65000.0, 65000.0)); \
+        ivec2 at = ivec2(quad.column, quad.rows[texel]); \
+        vec4 held = clamp(texels[texel], -LARGEST_HALF, LARGEST_HALF); \
+        if (all(lessThan(at, size))) imageStore(canvas, in_image(at, size), held); \
     }
     STORE(0) STORE(1) STORE(2) STORE(3)
 }
@@ -206,14 +259,24 @@ void main() {
     PaintTile tile = tiles[number];
     ivec2 first = ivec2(tile.origin + gl_LocalInvocationID.xy);
     Quad upper = begin_quad(first), lower = begin_quad(first + ivec2(0, 8));
+    ivec2 size = imageSize(canvas);
+    if (WITH(CROWD) && (tile.stage & STAGE_RESUMED) != 0u) {
+        load(upper, size);
+        load(lower, size);
+    }
+    mat2x4 x = mat2x4(x_of(upper), x_of(lower)), z = mat2x4(z_of(upper), z_of(lower));
 
     uint place = 0u;
     while (place < tile.count) {
         PaintShape shape = shapes[lists[tile.first + place]];
-        draw(upper, shape);
-        draw(lower, shape);
+        mat2x4 uncut, own = shape_distance(shape, x, z, uncut);
+        draw(upper, shape, own[0], uncut[0]);
+        draw(lower, shape, own[1], uncut[1]);
         ZL_AGAIN_IF(++place < tile.count);
     }
-    store(upper, imageSize(canvas));
-    store(lower, imageSize(canvas));
+    // A later shape could melt into a distance that was held too soon.
+    bool unfinished = WITH(CROWD) && (tile.stage & STAGE_UNFINISHED) != 0u;
+    float reach = unfinished ? LARGEST_HALF : paint.reach;
+    store(upper, size, reach);
+    store(lower, size, reach);
 }

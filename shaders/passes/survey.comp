@@ -1,5 +1,8 @@
 #version 460
 // Bounds the value and slope of a map in each of its cells. A workgroup takes one cell.
+//
+// A cell is at most 512 texels square, so a thread loops about 4,200 times: far from the 65,535 at
+// which lavapipe ends its loops.
 
 #include <zonelight/detail/planar.glsl>
 

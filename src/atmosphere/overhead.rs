@@ -13,7 +13,7 @@ use crate::{
     },
     mirror::{Map, Maps, Placeholders},
     passes::{paint, survey},
-    rules::{planar::Planar, tiles::TILE},
+    rules::planar::Planar,
     scene::{Filter, MaskSource, Rect, Relief, Scene},
 };
 
@@ -108,18 +108,7 @@ impl Overhead {
         scene: &Scene,
         placeholders: &Placeholders,
     ) -> Result<u32> {
-        let (mut painted, Maps { canvas, mask: underlay, .. }) = (0, &mut self.maps);
-        if let Some((canvas, mask)) = canvas.as_mut().zip(scene.mask())
-            && let Some(job) = canvas.stage(recorder, scene, mask, underlay.changed)?
-            && let Some(image) = &canvas.image
-        {
-            let underlay = underlay.image.as_ref().unwrap_or(&placeholders.white);
-            recorder.pass("paint", |recorder| {
-                paint::record(recorder, &job, underlay.whole(), image.whole())
-            })?;
-            painted = job.constants.tile_count * TILE * TILE;
-        }
-
+        let painted = self.paint_canvas(recorder, scene, placeholders)?;
         let sources =
             (scene.mask().map(|mask| mask.source), std::mem::discriminant(&scene.ground().relief));
         let changed = match self.sources.replace(sources) == Some(sources) {
@@ -132,6 +121,29 @@ impl Overhead {
         };
         changed.into_iter().enumerate().for_each(|(map, rect)| self.mark_unsurveyed(map, rect));
         Ok(painted)
+    }
+
+    fn paint_canvas(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        placeholders: &Placeholders,
+    ) -> Result<u32> {
+        let Maps { canvas, mask: underlay, .. } = &mut self.maps;
+        let Some((canvas, mask)) = canvas.as_mut().zip(scene.mask()) else { return Ok(0) };
+        let texels = canvas.find_changes(recorder, scene, mask, underlay.changed)?;
+        if texels == 0 {
+            return Ok(0);
+        }
+        let underlay = underlay.image.as_ref().unwrap_or(&placeholders.white);
+        recorder.pass("paint", |recorder| {
+            while let Some(job) = canvas.next_job(recorder, scene)?
+                && let Some(image) = &canvas.image
+            {
+                paint::record(recorder, &job, underlay.whole(), image.whole())?;
+            }
+            Ok(texels)
+        })
     }
 
     fn mark_unsurveyed(&mut self, map: usize, rect: Option<Rect>) {
@@ -232,7 +244,7 @@ impl Overhead {
             _ => {}
         }
 
-        let is_distance = mask.canvas_steps().is_some();
+        let is_distance = mask.is_plain_distance(scene);
         for (map, laid) in [&mut laid.mask, &mut laid.ground, &mut laid.explored]
             .into_iter()
             .enumerate()

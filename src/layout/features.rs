@@ -115,9 +115,10 @@ pub fn of_scene(scene: &Scene, items: u32) -> u32 {
         | bit_if(mask.sun_map.is_some(), SUN_MAP)
         | bit_if(mask.explored.is_some(), EXPLORED)
         | bit_if(needs_ground && scene.ground().relief != Relief::Flat, GROUND_MAP)
+        | bit_if(mask.has_walls(scene), MASK_SURVEY)
         | fog.map_or(0, |fog| {
             GROUND_FOG
-                | bit_if(mask.canvas_steps().is_none(), MASK_SURVEY)
+                | bit_if(!mask.is_plain_distance(scene), MASK_SURVEY)
                 | bit_if(fog.billow.is_some(), BILLOW)
                 | bit_if(fog.glow > 0.0 && mask.fill_light.is_some(), GLOW)
         })

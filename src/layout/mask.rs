@@ -73,6 +73,7 @@ bits! {
         FOG_COLOR = 1,
         FOG_START = 2,
         FOG_END = 3,
+        WALLS = 4,
     }
 }
 
@@ -137,7 +138,8 @@ impl GpuMask {
             flags: bit_if(boundary.is_some(), flag::BOUNDARY)
                 | bit_if(fog.color.is_some(), flag::FOG_COLOR)
                 | bit_if(fog.start.or(fog.end).is_some(), flag::FOG_START)
-                | bit_if(fog.end.is_some(), flag::FOG_END),
+                | bit_if(fog.end.is_some(), flag::FOG_END)
+                | bit_if(mask.has_walls(scene), flag::WALLS),
             ..Self::none()
         };
         if let Some(band) = boundary.and_then(|boundary| boundary.band) {

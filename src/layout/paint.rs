@@ -3,10 +3,12 @@
 use glam::{DVec2, IVec2, UVec2, Vec2, Vec3};
 
 use super::{bits, mask::GpuPlanar, twins};
-use crate::scene::{Outline, Shape};
+use crate::{
+    rules::sight::{self, Corner},
+    scene::{Outline, Shape},
+};
 
-/// A line of sight with more corners than this is refused.
-pub const MOST_SIGHT_CORNERS: usize = u16::MAX as usize;
+const _: () = assert!(sight::MOST_CORNERS <= u16::MAX as usize, "a count is half a word");
 
 twins! {
     pub struct PaintShape as "PaintShape" {
@@ -23,10 +25,18 @@ twins! {
         corners: u32,
     }
 
+    pub struct PaintCorner as "PaintCorner" {
+        point: Vec2,
+        ends_wall: u32,
+        padding: u32,
+    }
+
     pub struct PaintTile as "PaintTile" {
         pub origin: UVec2,
         pub first: u32,
         pub count: u32,
+        pub stage: u32,
+        pub padding: u32,
     }
 
     pub struct PaintConstants as "PaintConstants" {
@@ -38,7 +48,10 @@ twins! {
         pub spill: f32,
         pub tile_count: u32,
         pub underlay_color: Vec3,
+        pub wall_run: f32,
+        pub wall_rise: f32,
         pub padding: u32,
+        pub reserved: Vec2,
     }
 }
 
@@ -48,12 +61,34 @@ bits! {
         POLYGONS = 1,
         TEXTURE = 2,
         JOINS = 3,
+        CROWD = 4,
+    }
+}
+
+bits! {
+    /// For a tile whose shapes take several dispatches.
+    pub mod stage as "STAGE_" {
+        RESUMED = 0,
+        UNFINISHED = 1,
     }
 }
 
 impl PaintShape {
+    /// How many points [`Self::of`] adds.
+    pub fn corner_count(shape: &Shape, sight: &[Corner]) -> usize {
+        match &shape.outline {
+            Outline::Polygon { points } => points.len() + sight.len(),
+            _ => sight.len(),
+        }
+    }
+
     /// Adds its polygon and its `sight` to `points`. `corner` is the canvas's.
-    pub fn of(shape: &Shape, sight: &[Vec2], corner: DVec2, points: &mut Vec<Vec2>) -> Self {
+    pub fn of(
+        shape: &Shape,
+        sight: &[Corner],
+        corner: DVec2,
+        points: &mut Vec<PaintCorner>,
+    ) -> Self {
         let (kind, radius, extent, polygon): (_, _, _, &[Vec2]) = match &shape.outline {
             Outline::Circle { radius } => (0, *radius, Vec2::ZERO, &[]),
             Outline::Capsule { to, radius } => (0, *radius, *to, &[]),
@@ -64,7 +99,12 @@ impl PaintShape {
             Outline::Polygon { points } => (3, 0.0, Vec2::ZERO, points),
         };
         let first_point = points.len() as u32;
-        points.extend(polygon.iter().chain(sight));
+        let outline = polygon.iter().map(|&point| Corner { point, ends_wall: false });
+        points.extend(outline.chain(sight.iter().copied()).map(|corner| PaintCorner {
+            point: corner.point,
+            ends_wall: corner.ends_wall.into(),
+            padding: 0,
+        }));
         Self {
             position: (shape.position.as_dvec2() - corner).as_vec2(),
             radius,

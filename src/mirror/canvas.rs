@@ -2,24 +2,30 @@
 //!
 //! The image wraps round, so that moving its centre paints only the strips that enter.
 
+use std::ops::Range;
+
 use ash::vk;
 use bytemuck::Zeroable;
-use glam::{DVec2, UVec2, Vec2, Vec3};
+use glam::{DVec2, UVec2, Vec3};
 
-use super::texels::HALF_FORMAT;
+use super::{paint_batches::PaintBatches, texels::HALF_FORMAT};
 use crate::{
-    error::{RenderError, Result},
+    error::Result,
     gpu::{BufferRef, Image, ImageDesc, MemoryUse, Recorder},
     layout::{
         bit_if,
         mask::GpuPlanar,
-        paint::{MOST_SIGHT_CORNERS, PaintConstants, PaintShape, PaintTile, option},
+        paint::{PaintConstants, PaintCorner, PaintShape, option},
     },
-    rules::{painting::Painting, planar::Planar, tiles::Tiles},
+    rules::{
+        painting::Painting,
+        planar::Planar,
+        tiles::{TILE, Tiles},
+    },
     scene::{LightMask, Outline, Rect, Scene, ShapeId},
 };
 
-/// Staged for the paint pass.
+/// Staged for one dispatch of the paint pass.
 pub struct PaintJob {
     pub tiles: BufferRef<'static>,
     pub lists: BufferRef<'static>,
@@ -34,26 +40,28 @@ pub struct CanvasMirror {
     pub image: Option<Image>,
     /// Where the canvas's first texel lies in the image.
     pub shift: UVec2,
-    /// Whether the last call to [`Self::stage`] found anything to paint.
+    /// Whether the last call to [`Self::find_changes`] found anything to paint.
     pub changed: bool,
     painting: Painting,
     tiles: Tiles,
+    batches: PaintBatches,
     /// If any of this changes, everything is painted again.
     basis: Option<PaintConstants>,
     steps: Option<DVec2>,
     corner: DVec2,
-    points: Vec<Vec2>,
+    points: Vec<PaintCorner>,
 }
 
 impl CanvasMirror {
-    /// `underlay` is what changed in the texture that it is painted over.
-    pub fn stage(
+    /// Finds what to paint, and returns how many texels that is. `underlay` is what changed in the
+    /// texture that it is painted over.
+    pub fn find_changes(
         &mut self,
         recorder: &mut Recorder,
         scene: &Scene,
         mask: &LightMask,
         underlay: Option<Rect>,
-    ) -> Result<Option<PaintJob>> {
+    ) -> Result<u32> {
         let planar = mask.canvas_planar().expect("only a painted mask has a canvas");
         let desc = ImageDesc::flat(
             planar.resolution,
@@ -79,7 +87,16 @@ impl CanvasMirror {
         self.tiles.bin(&self.painting, &planar);
 
         self.changed = !self.tiles.dirty.is_empty();
-        self.changed.then(|| self.upload(recorder, scene, basis)).transpose()
+        let corners =
+            |&id: &ShapeId| PaintShape::corner_count(&scene.shapes[id], &self.painting[id].sight);
+        self.batches.begin(&self.tiles, self.tiles.used.iter().map(corners));
+        Ok(self.tiles.dirty.len() as u32 * TILE * TILE)
+    }
+
+    /// Stages the next dispatch of what [`Self::find_changes`] found, until none is left.
+    pub fn next_job(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result<Option<PaintJob>> {
+        let batch = self.batches.advance(&self.tiles).zip(self.basis);
+        batch.map(|(shapes, basis)| self.upload(recorder, scene, shapes, basis)).transpose()
     }
 
     fn basis(&self, scene: &Scene, mask: &LightMask, planar: &Planar) -> PaintConstants {
@@ -87,12 +104,15 @@ impl CanvasMirror {
         let edge =
             mask.shaded_boundary().map_or(0.0, |boundary| boundary.blend_width / 2.0) + texel;
         let glow = mask.ground_fog.map_or(0.0, |fog| fog.glow_reach());
+        let ramp = mask.wall_ramp(planar);
         let mut basis = PaintConstants {
             underlay: GpuPlanar::constant(0.0),
             texel: planar.texel.as_vec2(),
             reach: self.painting.reach,
             edge,
             spill: glow.max(edge + texel),
+            wall_run: ramp.run,
+            wall_rise: ramp.rise,
             ..PaintConstants::zeroed()
         };
         if let Some(texture) = mask.texture().map(|texture| &scene.textures[texture]) {
@@ -125,40 +145,32 @@ impl CanvasMirror {
         &mut self,
         recorder: &mut Recorder,
         scene: &Scene,
+        batch: Range<usize>,
         basis: PaintConstants,
     ) -> Result<PaintJob> {
-        let Self { tiles, painting, points, corner, .. } = self;
-        if tiles.used.iter().any(|&id| painting[id].sight.len() > MOST_SIGHT_CORNERS) {
-            let text =
-                format!("a shape's line of sight has more than {MOST_SIGHT_CORNERS} corners");
-            return Err(RenderError::Unsupported(text));
-        }
+        let Self { tiles, batches, painting, points, corner, .. } = self;
+        let used = &tiles.used[batch];
         points.clear();
-        let shapes = tiles
-            .used
+        let shapes = used
             .iter()
             .map(|&id| PaintShape::of(&scene.shapes[id], &painting[id].sight, *corner, points));
-        let shapes = recorder.upload_each(tiles.used.len(), shapes)?;
-        let dirty = tiles.dirty.iter().map(|tile| PaintTile {
-            origin: tile.origin,
-            first: tile.first,
-            count: tile.count,
-        });
+        let shapes = recorder.upload_each(used.len(), shapes)?;
         let is_circle = |&id: &ShapeId| matches!(scene.shapes[id].outline, Outline::Circle { .. });
         let joins = |&id: &ShapeId| scene.shapes[id].subtract || scene.shapes[id].smooth > 0.0;
         Ok(PaintJob {
-            tiles: recorder.upload_each(tiles.dirty.len(), dirty)?,
-            lists: recorder.upload(&tiles.shapes)?,
+            tiles: recorder.upload(&batches.tiles)?,
+            lists: recorder.upload(&batches.lists)?,
             shapes,
             points: recorder.upload(points)?,
             constants: PaintConstants {
                 shift: self.shift.as_ivec2(),
-                tile_count: tiles.dirty.len() as u32,
+                tile_count: batches.tiles.len() as u32,
                 ..basis
             },
-            options: bit_if(!tiles.used.iter().all(is_circle), option::OUTLINES)
+            options: bit_if(!used.iter().all(is_circle), option::OUTLINES)
                 | bit_if(!points.is_empty(), option::POLYGONS)
-                | bit_if(tiles.used.iter().any(joins), option::JOINS)
+                | bit_if(used.iter().any(joins), option::JOINS)
+                | bit_if(used.len() < tiles.used.len(), option::CROWD)
                 | bit_if(basis.underlay.scale != 0.0, option::TEXTURE),
         })
     }

@@ -13,6 +13,7 @@ mod maps;
 mod material_maps;
 mod meshes;
 mod objects;
+mod paint_batches;
 mod placeholders;
 mod texels;
 mod zone_textures;

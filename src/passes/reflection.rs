@@ -262,6 +262,7 @@ fn every_bit_has_the_same_place_in_the_shaders() {
         ("passes/classify.comp", classify::option::NAMES),
         ("passes/cull.comp", cull::option::NAMES),
         ("passes/paint.comp", paint::option::NAMES),
+        ("passes/paint.comp", paint::stage::NAMES),
         ("passes/tonemap.frag", tonemap::option::NAMES),
     ] {
         let source =

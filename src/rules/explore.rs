@@ -8,6 +8,7 @@ use glam::UVec2;
 use super::{
     painting::Painting,
     planar::{Area, Planar},
+    sight::WallRamp,
     tiles::{TILE, Tile, Tiles},
 };
 use crate::scene::{
@@ -106,8 +107,9 @@ impl Explorer {
         (tile, rect): (&Tile, Rect),
         texels: &mut [u8],
     ) -> bool {
-        let (planar, Boundary { level, scale, .. }) =
+        let (planar, Boundary { level, scale, blend_width, .. }) =
             (explored.planar(scene), explored.boundary(scene, mask));
+        let ramp = WallRamp::new(planar.texel, blend_width);
         let encode = |value: f32| {
             let red = if mask.shaded_boundary().is_some() { value / scale + level } else { value };
             (red * 255.0).round() as u8
@@ -115,7 +117,7 @@ impl Explorer {
         let red = |texel: UVec2| {
             let point = planar.center_of(texel);
             let shapes = self.tiles.shapes_of(tile).filter(|_| mask.canvas().is_some());
-            encode(painting.distance(scene, mask, shapes, point))
+            encode(painting.distance(scene, mask, shapes, point, ramp))
         };
         // Most of a large map lies far from any light, and loading a save looks at all of it.
         let is_shapeless = tile.count == 0 || mask.canvas().is_none();

@@ -4,6 +4,7 @@ use glam::{DVec2, UVec2, Vec2};
 
 use super::{
     planar::{Area, Planar},
+    sight::WallRamp,
     smoothstep,
 };
 use crate::scene::{Boundary, Explored, Filter, GroundFog, LightMask, Scene, TextureId};
@@ -38,6 +39,20 @@ impl LightMask {
             Some(_) => Some(self.boundary.unwrap_or_default().with_level(0.0).with_scale(1.0)),
             None => self.boundary,
         }
+    }
+
+    /// Whether walls may cut its shapes, which makes the canvas steeper than a distance.
+    pub(crate) fn has_walls(&self, scene: &Scene) -> bool {
+        self.canvas().is_some() && scene.walls.len() > 0
+    }
+
+    pub(crate) fn wall_ramp(&self, canvas: &Planar) -> WallRamp {
+        WallRamp::new(canvas.texel, self.boundary.unwrap_or_default().blend_width)
+    }
+
+    /// Whether it is known to change by at most 1 a metre, so that ground fog needs no survey.
+    pub(crate) fn is_plain_distance(&self, scene: &Scene) -> bool {
+        self.canvas_steps().is_some() && !self.has_walls(scene)
     }
 
     /// The texture's filtered red, decoded to metres if there is a boundary.

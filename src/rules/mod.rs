@@ -14,7 +14,7 @@ pub(crate) mod painting;
 pub(crate) mod planar;
 mod queries;
 pub(crate) mod shadow;
-mod sight;
+pub(crate) mod sight;
 pub(crate) mod tiles;
 mod walls;
 mod watch;

@@ -56,16 +56,21 @@ impl Outline {
 pub fn polygon_distance(corners: &[Vec2], point: Vec2) -> f32 {
     let (mut nearest, mut inside) = (f32::MAX, false);
     for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-        let (offset, edge) = (point - from, to - from);
-        nearest = nearest.min(from_segment(offset, edge).length_squared());
-        let straddles = (from.y > point.y) != (to.y > point.y);
-        inside ^= straddles && (edge.perp_dot(offset) > 0.0) == (edge.y > 0.0);
+        nearest = nearest.min(from_segment(point - from, to - from).length_squared());
+        inside ^= crosses_ray(from, to, point);
     }
     if inside { nearest.sqrt() } else { -nearest.sqrt() }
 }
 
+/// Whether the edge between two corners crosses the ray from `point` along +x.
+pub fn crosses_ray(from: Vec2, to: Vec2, point: Vec2) -> bool {
+    let edge = to - from;
+    let straddles = (from.y > point.y) != (to.y > point.y);
+    straddles && (edge.perp_dot(point - from) > 0.0) == (edge.y > 0.0)
+}
+
 /// From the nearest point of the segment between the origin and `end`.
-fn from_segment(point: Vec2, end: Vec2) -> Vec2 {
+pub fn from_segment(point: Vec2, end: Vec2) -> Vec2 {
     point - end * (point.dot(end) / end.length_squared().max(1e-20)).clamp(0.0, 1.0)
 }
 

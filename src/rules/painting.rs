@@ -3,9 +3,9 @@
 use glam::{DVec2, Vec2};
 
 use super::{
-    outline::{polygon_distance, smooth_max},
+    outline::smooth_max,
     planar::Area,
-    sight::Sight,
+    sight::{Corner, Sight, WallRamp, step_off_walls},
     walls::Walls,
 };
 use crate::scene::{LightMask, Scene, Shape, ShapeId, changes::Cursor};
@@ -23,7 +23,7 @@ pub struct Stroke {
     /// Holds the outline, grown by its smoothing.
     pub area: Area,
     /// What it can see, about its position. Empty if no wall is near.
-    pub sight: Vec<Vec2>,
+    pub sight: Vec<Corner>,
     shape: Option<ShapeId>,
 }
 
@@ -62,7 +62,7 @@ impl Painting {
                 }
             }
         }
-        let reach = scene.mask().map_or(0.0, |mask| reach(mask, self.most_smoothing));
+        let reach = scene.mask().map_or(0.0, |mask| reach(scene, mask, self.most_smoothing));
         if std::mem::replace(&mut self.reach, reach) != reach || self.damage.len() > MOST_DAMAGE {
             self.damage.clear();
             self.damage.push(Area::EVERYWHERE);
@@ -98,14 +98,17 @@ impl Painting {
         if !shape.line_of_sight {
             return;
         }
-        let (view, eye) = (view_area(shape, stroke.area), shape.position.as_dvec2());
+        let view = view_area(shape, stroke.area);
+        let position = shape.position.as_dvec2();
         let walls = self.walls.near(view);
         self.near_walls.clear();
         self.near_walls
-            .extend(walls.map(|wall| [wall.from, wall.to].map(|end| end.as_dvec2() - eye)));
+            .extend(walls.map(|wall| [wall.from, wall.to].map(|end| end.as_dvec2() - position)));
         if !self.near_walls.is_empty() {
             let range = (view.max - shape.position).max(shape.position - view.min).max_element();
-            self.sight.trace(&self.near_walls, f64::from(range) + 1.0, &mut stroke.sight);
+            let facing = Vec2::from_angle(-shape.rotation).rotate(Vec2::NEG_Y);
+            let eye = step_off_walls(shape.position, facing, &self.near_walls);
+            self.sight.trace(eye, &self.near_walls, f64::from(range) + 1.0, &mut stroke.sight);
         }
     }
 
@@ -115,13 +118,15 @@ impl Painting {
         self.order.iter().copied().filter(move |&id| self[id].area.overlaps(&near))
     }
 
-    /// Metres to the line at `point`, after drawing `shapes` over the mask's texture.
+    /// Metres to the line at `point`, after drawing `shapes` over the mask's texture. `ramp`
+    /// is that of the map which will hold it.
     pub fn distance(
         &self,
         scene: &Scene,
         mask: &LightMask,
         shapes: impl Iterator<Item = ShapeId>,
         point: DVec2,
+        ramp: WallRamp,
     ) -> f32 {
         shapes.fold(
             mask.read_texture(scene, point.as_vec2()).unwrap_or(UNPAINTED),
@@ -130,7 +135,7 @@ impl Painting {
                 let offset = (point - shape.position.as_dvec2()).as_vec2();
                 let mut own = shape.outline.distance(shape.unturn().rotate(offset));
                 if !sight.is_empty() {
-                    own = own.min(polygon_distance(sight, offset));
+                    own = own.min(ramp.distance(sight, offset));
                 }
                 // Ignoring it exactly here makes the result independent of how shapes were binned.
                 if own < -(self.reach + shape.smooth) {
@@ -157,13 +162,14 @@ fn view_area(shape: &Shape, area: Area) -> Area {
 }
 
 /// Far enough for everything that reads the distance.
-fn reach(mask: &LightMask, most_smoothing: f32) -> f32 {
+fn reach(scene: &Scene, mask: &LightMask, most_smoothing: f32) -> f32 {
     let (Some(planar), Some(boundary)) = (mask.canvas_planar(), mask.shaded_boundary()) else {
         return 0.0;
     };
     let texel = planar.texel.max_element() as f32;
     let needs = [
         boundary.blend_width / 2.0,
+        if mask.has_walls(scene) { mask.wall_ramp(&planar).rise } else { 0.0 },
         boundary.band.map_or(0.0, |band| band.width),
         boundary.rim.map_or(0.0, |rim| rim.width),
         mask.ground_fog.map_or(0.0, |fog| fog.glow_reach()),

@@ -109,8 +109,8 @@ impl Query<'_> {
         // Filtering the texels that the GPU paints keeps the two alike at any resolution.
         Some(mask.share(canvas.sample(point, |texel| {
             let (center, painting) = (canvas.center_of(texel), self.painting);
-            let distance =
-                painting.distance(scene, mask, painting.shapes_at(center.as_vec2()), center);
+            let shapes = painting.shapes_at(center.as_vec2());
+            let distance = painting.distance(scene, mask, shapes, center, mask.wall_ramp(&canvas));
             distance.clamp(-painting.reach, painting.reach)
         })))
     }

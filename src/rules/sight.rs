@@ -6,8 +6,57 @@
 
 use glam::{DVec2, Vec2};
 
+use super::outline::{crosses_ray, from_segment};
+
 /// Slopes closer than this are one ray; a gap so narrow is rounding, not a window.
 const SLIVER: f64 = 1e-6;
+/// A quarter turn with more than twice this many spans is coarsened into this many sectors.
+const SECTORS: usize = 3072;
+/// The most corners of an outline: two for each span of each quarter.
+pub const MOST_CORNERS: usize = 2 * (2 * SECTORS) * 4;
+
+/// A corner of what is seen, with the edge that leads to it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Corner {
+    pub point: Vec2,
+    /// That edge lies along a wall, and is not the edge of a shadow.
+    pub ends_wall: bool,
+}
+
+/// Makes a map's line sharp at walls, however soft it is elsewhere, by steepening the distance.
+/// The steep part is linear across any texel that a wall cuts, so the line stays on the wall.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct WallRamp {
+    /// Metres from a wall over which the distance is steep: a texel's diagonal.
+    pub run: f32,
+    /// Metres that it gains there.
+    pub rise: f32,
+}
+
+impl WallRamp {
+    pub fn new(texel: DVec2, blend_width: f32) -> Self {
+        let run = texel.length() as f32;
+        Self { run, rise: blend_width.max(run) }
+    }
+
+    /// The distance to `outline`, positive inside. `paint.comp` repeats this.
+    pub fn distance(&self, outline: &[Corner], point: Vec2) -> f32 {
+        let (mut to_edge, mut to_wall, mut inside) = (1e30f32, 1e30f32, false);
+        for (from, to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+            let squared = from_segment(point - from.point, to.point - from.point).length_squared();
+            to_edge = to_edge.min(squared);
+            if to.ends_wall {
+                to_wall = to_wall.min(squared);
+            }
+            inside ^= crosses_ray(from.point, to.point, point);
+        }
+        let plain = if inside { to_edge.sqrt() } else { -to_edge.sqrt() };
+        // A shadow's edge is sharp where it leaves a wall, and softens from there.
+        let past_wall = to_wall.sqrt() - plain.abs();
+        let share = (plain / (self.run + past_wall)).clamp(-1.0, 1.0);
+        plain + share * (self.rise - past_wall).max(0.0)
+    }
+}
 
 /// Between two slopes, the nearest wall is the line `normal . point = 1`.
 #[derive(Debug, Clone, Copy)]
@@ -24,7 +73,7 @@ impl Span {
         let normal = -(b - a).perp() / a.perp_dot(b);
         let slope = |end: DVec2, behind: f64| if end.x > 0.0 { end.y / end.x } else { behind };
         let (from, to) = (slope(a, -1.0).max(-1.0), slope(b, 1.0).min(1.0));
-        // A wall that passes through the eye is seen edge on, and hides nothing.
+        // A wall in line with the eye is seen edge on, and hides nothing.
         (normal.is_finite() && a.x.max(b.x) > 0.0 && from < to).then_some(Self { from, to, normal })
     }
 
@@ -54,24 +103,55 @@ pub struct Sight {
 }
 
 impl Sight {
-    /// Writes the outline of what is seen from the origin, out to a square of half side `range`.
-    pub fn trace(&mut self, walls: &[[DVec2; 2]], range: f64, outline: &mut Vec<Vec2>) {
+    /// Writes the outline of what is seen from `eye`, out to a square of half side `range`.
+    pub fn trace(
+        &mut self,
+        eye: DVec2,
+        walls: &[[DVec2; 2]],
+        range: f64,
+        outline: &mut Vec<Corner>,
+    ) {
         outline.clear();
+        let horizon = Span { from: -1.0, to: 1.0, normal: DVec2::X / range };
         for facing in [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y] {
             self.seen.clear();
-            self.seen.push(Span { from: -1.0, to: 1.0, normal: DVec2::X / range });
+            self.seen.push(horizon);
             for wall in walls {
-                let [a, b] = wall.map(|end| DVec2::new(facing.dot(end), facing.perp_dot(end)));
+                let [a, b] = wall
+                    .map(|end| end - eye)
+                    .map(|end| DVec2::new(facing.dot(end), facing.perp_dot(end)));
                 if let Some(span) = Span::of_wall(a, b) {
                     self.block(span);
                 }
             }
-            for span in self.seen.iter().filter(|span| span.to - span.from > SLIVER) {
-                for slope in [span.from, span.to] {
-                    push_corner(outline, facing.rotate(span.point(slope)).as_vec2(), range as f32);
+            self.seen.retain(|span| span.to - span.from > SLIVER);
+            if self.seen.len() > 2 * SECTORS {
+                self.coarsen();
+            }
+            for span in &self.seen {
+                let is_wall = span.normal != horizon.normal;
+                for (slope, ends_wall) in [(span.from, false), (span.to, is_wall)] {
+                    let point = (eye + facing.rotate(span.point(slope))).as_vec2();
+                    push_corner(outline, Corner { point, ends_wall }, range as f32);
                 }
             }
         }
+    }
+
+    /// Joins the spans that lie within one sector into one wall at the nearest of their depths,
+    /// which hides a little more than they do and never less.
+    fn coarsen(&mut self) {
+        let sector =
+            |slope: f64| (((slope + 1.0) / 2.0 * SECTORS as f64) as usize).min(SECTORS - 1);
+        let depth = |span: &Span| span.point(span.from).x.min(span.point(span.to).x);
+        self.seen.dedup_by(|span, last| {
+            let joins = sector(last.from) == sector(span.to);
+            if joins {
+                last.normal = DVec2::X / depth(last).min(depth(span));
+                last.to = span.to;
+            }
+            joins
+        });
     }
 
     fn block(&mut self, wall: Span) {
@@ -96,13 +176,31 @@ impl Sight {
     }
 }
 
+/// The step from a viewer to its eye: none, unless it stands on a wall. It then steps off to the
+/// side that it faces, by just more than rounding. `walls` are about the viewer.
+pub fn step_off_walls(position: Vec2, facing: Vec2, walls: &[[DVec2; 2]]) -> DVec2 {
+    /// Radians from `facing`. The later ones serve when a wall runs that way.
+    const TURNS: [f64; 7] = [0.0, 0.4, -0.4, 0.8, -0.8, 1.2, -1.2];
+    // Two ulp, of the position or of a nearby wall's ends.
+    let rounding = f64::from(2.0 * f32::EPSILON * position.abs().max_element().max(16.0));
+    let is_clear = |eye: &DVec2| {
+        walls.iter().all(|&[from, to]| {
+            let along = (*eye - from).dot(to - from) / from.distance_squared(to).max(1e-300);
+            eye.distance_squared(from.lerp(to, along.clamp(0.0, 1.0))) > rounding * rounding
+        })
+    };
+    let step = facing.as_dvec2() * 8.0 * rounding;
+    let steps = TURNS.into_iter().map(|turn| DVec2::from_angle(turn).rotate(step));
+    std::iter::once(DVec2::ZERO).chain(steps).find(is_clear).unwrap_or(step)
+}
+
 /// Drops corners that repeat or lie on a straight run, since each costs every texel it is near.
-fn push_corner(outline: &mut Vec<Vec2>, corner: Vec2, range: f32) {
+fn push_corner(outline: &mut Vec<Corner>, corner: Corner, range: f32) {
     let tolerance = range * 1e-6;
     match *outline.as_slice() {
-        [.., last] if last.distance(corner) <= tolerance => return,
-        [.., before, last] => {
-            let (first, second) = (last - before, corner - last);
+        [.., last] if last.point.distance(corner.point) <= tolerance => return,
+        [.., before, last] if last.ends_wall == corner.ends_wall => {
+            let (first, second) = (last.point - before.point, corner.point - last.point);
             let straight = first.perp_dot(second).abs() <= tolerance * (first + second).length();
             if straight && first.dot(second) > 0.0 {
                 outline.pop();
@@ -116,7 +214,15 @@ fn push_corner(outline: &mut Vec<Vec2>, corner: Vec2, range: f32) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::outline::polygon_distance;
+
+    const PLAIN: WallRamp = WallRamp { run: 1.0, rise: 0.0 };
+
+    fn is_hidden(walls: &[[DVec2; 2]], target: DVec2) -> bool {
+        walls.iter().any(|&[a, b]| {
+            target.perp_dot(a) * target.perp_dot(b) < 0.0
+                && (b - a).perp_dot(-a) * (b - a).perp_dot(target - a) < 0.0
+        })
+    }
 
     #[test]
     fn the_outline_holds_exactly_what_no_wall_hides() {
@@ -128,17 +234,38 @@ mod tests {
             let snap = |end: DVec2| if round % 2 == 0 { (end / 3.0).round() * 3.0 } else { end };
             let walls: Vec<_> =
                 (0..round % 23).map(|_| [point(26.0), point(26.0)].map(snap)).collect();
-            sight.trace(&walls, 10.0, &mut outline);
+            sight.trace(DVec2::ZERO, &walls, 10.0, &mut outline);
             for target in (0..100).map(|_| point(19.9)) {
-                let hidden = walls.iter().any(|&[a, b]| {
-                    target.perp_dot(a) * target.perp_dot(b) < 0.0
-                        && (b - a).perp_dot(-a) * (b - a).perp_dot(target - a) < 0.0
-                });
-                let distance = polygon_distance(&outline, target.as_vec2());
+                let hidden = is_hidden(&walls, target);
+                let distance = PLAIN.distance(&outline, target.as_vec2());
                 assert!(distance.abs() < 1e-3 || hidden == (distance < 0.0), "round {round}");
                 hidden_points += usize::from(hidden);
             }
         }
         assert!((5_000..19_000).contains(&hidden_points));
+    }
+
+    #[test]
+    fn a_fence_of_countless_posts_is_coarsened_and_leaks_nothing() {
+        // One long wall, and then posts with gaps between them, all in one quarter.
+        let posts = (0..4000).map(|post| {
+            let y = f64::from(post) / 1000.0;
+            [DVec2::new(5.0, y), DVec2::new(5.0, y + 0.0005)]
+        });
+        let walls: Vec<_> = posts.chain([[DVec2::new(2.0, -2.0), DVec2::new(8.0, -1.0)]]).collect();
+        let mut outline = Vec::new();
+        Sight::default().trace(DVec2::ZERO, &walls, 10.0, &mut outline);
+        assert!(outline.len() <= MOST_CORNERS / 4, "{}", outline.len());
+
+        let mut random = fastrand::Rng::with_seed(4);
+        for _ in 0..300 {
+            let target = DVec2::new(random.f64(), 2.0 * random.f64() - 1.0) * 9.0;
+            let is_seen = PLAIN.distance(&outline, target.as_vec2()) > 0.0;
+            let is_behind_posts = target.x > 5.0 && (0.0..0.8).contains(&(target.y / target.x));
+            match is_hidden(&walls, target) {
+                true => assert!(!is_seen, "{target}"),
+                false => assert!(is_seen || is_behind_posts, "{target}"),
+            }
+        }
     }
 }

@@ -26,6 +26,8 @@ pub struct Tiles {
     pub shapes: Vec<u32>,
     /// The shapes that reach any dirty tile.
     pub used: Vec<ShapeId>,
+    /// For each of those, how many dirty tiles it reaches.
+    pub tiles_reached: Vec<u32>,
     /// For each tile, its place in `dirty`.
     places: Vec<u32>,
     columns: u32,
@@ -63,6 +65,7 @@ impl Tiles {
     /// Lists each dirty tile's shapes: once over to count them, and again to fill the runs.
     pub fn bin(&mut self, painting: &Painting, planar: &Planar) {
         self.used.clear();
+        self.tiles_reached.clear();
         self.shapes.clear();
         if self.dirty.is_empty() {
             return;
@@ -74,8 +77,11 @@ impl Tiles {
             tiles.map(|(index, _)| places[index]).filter(|&place| place != CLEAN)
         };
         for &shape in &painting.order {
-            if reached(shape).inspect(|&place| self.dirty[place as usize].count += 1).count() > 0 {
+            let count =
+                reached(shape).inspect(|&place| self.dirty[place as usize].count += 1).count();
+            if count > 0 {
                 self.used.push(shape);
+                self.tiles_reached.push(count as u32);
             }
         }
         let mut total = 0;
@@ -93,9 +99,12 @@ impl Tiles {
         }
     }
 
+    pub fn run_of(&self, tile: &Tile) -> &[u32] {
+        &self.shapes[tile.first as usize..][..tile.count as usize]
+    }
+
     pub fn shapes_of(&self, tile: &Tile) -> impl Iterator<Item = ShapeId> {
-        let run = &self.shapes[tile.first as usize..][..tile.count as usize];
-        run.iter().map(|&number| self.used[number as usize])
+        self.run_of(tile).iter().map(|&number| self.used[number as usize])
     }
 }
 

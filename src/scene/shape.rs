@@ -60,7 +60,8 @@ pub struct Shape {
     pub color: Vec3,
     /// Metres inside its outline over which that light builds to its full strength.
     pub falloff: f32,
-    /// Stops it at every [`Wall`], as seen from its position.
+    /// Stops it at every [`Wall`], as seen from its position. On a wall, it sees the side that it
+    /// faces, which is -z before its rotation.
     pub line_of_sight: bool,
 }
 

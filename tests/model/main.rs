@@ -22,9 +22,11 @@ mod zones {
 }
 
 mod mask {
+    mod crowds;
     mod explored;
     mod ground_fog;
     mod painter;
+    mod sight;
     mod texels;
 }
 

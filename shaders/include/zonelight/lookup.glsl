@@ -87,19 +87,29 @@ float zl_height(vec3 offset) {
     return offset.y - zl_planar_value(zl_ground_map, zl_view.ground_map, offset.xz);
 }
 
-// The mask at a point. `pixel` holds the x and z that one pixel spans, across and down.
-ZlMaskSample zl_mask_in_pixel(vec3 offset, mat2 pixel) {
+// The mask on a surface. One that lies on a wall's line takes the side that `normal` faces.
+// `pixel` holds the x and z that one pixel spans, across and down.
+ZlMaskSample zl_mask_on_surface(vec3 offset, vec3 normal, mat2 pixel) {
     if (!ZL_USES(MASK)) return ZL_NO_MASK;
     ZlMask mask = zl_view.mask;
-    ZlPlanarSample texel =
-        zl_planar_sample(zl_mask_map, zl_view.mask_map, offset.xz, ZL_USES(FILL_LIGHT));
+    bool walled = ZL_USES(MASK_SURVEY) && (mask.flags & ZL_MASK_WALLS) != 0u;
+    vec2 xz = offset.xz;
+    if (walled) xz = zl_planar_off_wall(zl_mask_map, zl_view.mask_map, xz, normal, mask.blend_width);
+    ZlPlanarSample texel = zl_planar_sample(zl_mask_map, zl_view.mask_map, xz, ZL_USES(FILL_LIGHT));
 
     ZlMaskSample at;
     at.distance = texel.value;
+    // A wall's slope would widen the line while a pixel is still narrower than blend_width.
+    if (walled) texel.slope *= inversesqrt(max(dot(texel.slope, texel.slope), 1.0));
     at.lit = zl_lit_share(mask, texel.value, length(texel.slope * pixel));
     at.shown = at.lit;
     if (ZL_USES(EXPLORED)) {
-        float explored = zl_planar_value(zl_explored_map, zl_view.explored_map, offset.xz);
+        xz = offset.xz;
+        if (walled) {
+            xz = zl_planar_off_wall(zl_explored_map, zl_view.explored_map, xz, normal,
+                                    mask.explored_width);
+        }
+        float explored = zl_planar_value(zl_explored_map, zl_view.explored_map, xz);
         explored = zl_smoothstep(-0.5 * mask.explored_width, mask.explored_width, explored);
         at.shown = max(at.lit, explored * mask.explored_brightness);
     }
@@ -111,6 +121,11 @@ ZlMaskSample zl_mask_in_pixel(vec3 offset, mat2 pixel) {
         mix(zl_smoothstep(mask.local_height, mask.local_fade, zl_height(offset)), 1.0, at.lit);
     at.fill_light = texel.color * mask.fill_light;
     return at;
+}
+
+// The mask at a point that faces no way.
+ZlMaskSample zl_mask_in_pixel(vec3 offset, mat2 pixel) {
+    return zl_mask_on_surface(offset, vec3(0.0), pixel);
 }
 
 // The mask at a point, with its line as sharp as blend_width says.

@@ -150,6 +150,7 @@ const uint ZL_MASK_BOUNDARY = 1u << 0;
 const uint ZL_MASK_FOG_COLOR = 1u << 1;
 const uint ZL_MASK_FOG_START = 1u << 2;
 const uint ZL_MASK_FOG_END = 1u << 3;
+const uint ZL_MASK_WALLS = 1u << 4;
 
 struct ZlMask {
     float sun;

@@ -53,6 +53,27 @@ float zl_planar_value(sampler2D image, ZlPlanar planar, vec2 offset) {
     return zl_planar_sample(image, planar, offset, false).value;
 }
 
+// Where a surface at `offset` reads a map of distances whose line is `width` metres soft.
+//
+// An upright face on a wall's line belongs to the side that it faces, so it reads a texel's
+// diagonal that way. A wall is known by its slope, as the painter makes distances steep there.
+vec2 zl_planar_off_wall(sampler2D image, ZlPlanar planar, vec2 offset, vec3 normal, float width) {
+    float lean = length(normal.xz); // the sine of its tilt from level
+    if (lean < 0.5) return offset;
+    float diagonal = length(1.0 / planar.texels_per_metre);
+    float here = zl_planar_value(image, planar, offset);
+    if (abs(here) > width + diagonal) return offset;
+
+    vec2 outward = normal.xz * (diagonal / lean);
+    float before = zl_planar_value(image, planar, offset + outward);
+    float behind = zl_planar_value(image, planar, offset - outward);
+    // A plain distance changes by at most one diagonal, and a wall's by at least two.
+    bool by_wall = max(abs(before - here), abs(behind - here)) > 1.25 * diagonal;
+    // A face that is clear of the line keeps its side, though it looks at the wall.
+    bool on_line = abs(here) <= 0.5 * (width + diagonal), looks_away = (before - here) * here > 0.0;
+    return by_wall && (on_line || looks_away) ? offset + outward : offset;
+}
+
 // Cells along x and z of a planar's survey.
 vec2 zl_planar_cells(ZlPlanar planar) {
     // Both are whole. The half keeps a GPU's inexact division from rounding an exact fit up.

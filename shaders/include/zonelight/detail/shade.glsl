@@ -83,8 +83,8 @@ void zl_add_zone(inout ZlSetting sum, uint number, float weight, ZlSurface surfa
 // The setting of no zone at all: just the mask.
 ZlSetting zl_bare_setting(ZlSurface surface, ZlRay ray) {
     ZlPlace nowhere = ZlPlace(ZL_DEFAULT_ZONE, 0u, zl_one_layer(ZL_DEFAULT_ZONE));
-    ZlMaskSample mask =
-        zl_mask_in_pixel(surface.offset, zl_pixel_span(ray, surface.offset, surface.normal));
+    mat2 pixel = zl_pixel_span(ray, surface.offset, surface.normal);
+    ZlMaskSample mask = zl_mask_on_surface(surface.offset, surface.normal, pixel);
     return ZlSetting(nowhere, vec3(0.0), vec3(0.0), vec3(0.0), ZL_NO_LAYERS, ZL_NO_LAYERS, mask,
                      float(ZL_USES(MASK)));
 }
