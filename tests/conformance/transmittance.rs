@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use zonelight::{
     Boundary, Camera, Canvas, DefaultZone, Filter, Fog, Ground, GroundFog, HeightMap, LightMask,
-    Look, Queries, Relief, Scene, Settings, Shape, TexelFormat, Texture, TextureId, Tonemap,
+    Look, Queries, Relief, Scene, Settings, Shape, TexelFormat, Texture, TextureId, Tonemap, Wall,
     glam::{Vec2, Vec3, Vec3Swizzles},
     standalone::{Offscreen, Shot},
 };
@@ -21,6 +21,8 @@ enum Mask {
     Shares(Filter),
     Distances,
     Painted,
+    /// Painted, with walls that stop the pools.
+    Walled,
 }
 
 fn between(random: &mut Rng, low: f32, high: f32) -> f32 {
@@ -31,7 +33,7 @@ fn somewhere(random: &mut Rng) -> Vec2 {
     Vec2::new(random.f32() - 0.5, random.f32() - 0.5) * SPAN
 }
 
-fn smoothstep(from: f32, to: f32, x: f32) -> f32 {
+pub fn smoothstep(from: f32, to: f32, x: f32) -> f32 {
     let t = ((x - from) / (to - from).max(1e-9)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
@@ -67,9 +69,13 @@ fn add_mask(scene: &mut Scene, random: &mut Rng, kind: Mask) -> LightMask {
         Mask::Distances => {
             LightMask::new(add_map(scene, &map_of(distance)), [SPAN; 2]).with_boundary(boundary)
         }
-        Mask::Painted => {
+        Mask::Painted | Mask::Walled => {
             for &(center, radius) in &pools[..5] {
-                scene.add(Shape::circle(center / 2.0, radius)).unwrap();
+                scene.add(Shape::circle(center / 2.0, radius).with_line_of_sight(true)).unwrap();
+                if matches!(kind, Mask::Walled) {
+                    let end = center / 2.0 + Vec2::X * radius / 2.0;
+                    scene.add(Wall::new(end, end + somewhere(random) / 2.0)).unwrap();
+                }
             }
             LightMask::new(Canvas::new([128; 2]), [SPAN; 2]).with_boundary(boundary)
         }
@@ -166,4 +172,9 @@ fn over_a_mask_of_distances() {
 #[test]
 fn over_a_painted_mask() {
     check(Mask::Painted, 300..306);
+}
+
+#[test]
+fn over_a_painted_mask_with_walls() {
+    check(Mask::Walled, 400..404);
 }

@@ -94,7 +94,8 @@ ZlMaskSample zl_mask_on_surface(vec3 offset, vec3 normal, mat2 pixel) {
     ZlMask mask = zl_view.mask;
     bool walled = ZL_USES(MASK_SURVEY) && (mask.flags & ZL_MASK_WALLS) != 0u;
     vec2 xz = offset.xz;
-    if (walled) xz = zl_planar_off_wall(zl_mask_map, zl_view.mask_map, xz, normal, mask.blend_width);
+    if (walled)
+        xz = zl_planar_off_wall(zl_mask_map, zl_view.mask_map, xz, normal, mask.blend_width);
     ZlPlanarSample texel = zl_planar_sample(zl_mask_map, zl_view.mask_map, xz, ZL_USES(FILL_LIGHT));
 
     ZlMaskSample at;

@@ -91,7 +91,7 @@ vec3 zl_fogged_ground_fog(ZlMarch sum, ZlRay ray, float end) {
 ZlAirPath zl_air(ZlRay ray, float metres) {
     if (!ZL_USES(HAZE) && !ZL_USES(GROUND_FOG)) return ZlAirPath(ZL_CLEAR_AIR, 0.0, false);
     metres = min(metres, zl_view.far * ray.metres_per_depth);
-    ZlMarch sum = ZlMarch(ZL_CLEAR_AIR, vec3(0.0), vec3(0.0), vec2(0.0), ZL_MOST_STEPS);
+    ZlMarch sum = zl_begin_march(ray, metres);
     ZlList list = zl_air_list(ray);
     float start = 0.0;
     uint stretches = 0u;

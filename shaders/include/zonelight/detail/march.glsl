@@ -9,8 +9,16 @@
 #include <zonelight/haze.glsl>
 #include <zonelight/lookup.glsl>
 
-// A ray that has run out of steps spreads the rest evenly; they are a bound, seldom reached.
-const float ZL_MOST_STEPS = 512.0;
+// The most steps of a ray. Eight rays that share a thread of lavapipe may take theirs in turn, and
+// still leave the lights half of the 65,535 iterations after which it ends every loop.
+const float ZL_MOST_STEPS = 4096.0;
+// A ray that has only this many left spreads them evenly over the rest of its way.
+const float ZL_SPREAD_STEPS = 2048.0;
+// Thin fog is stepped through as if it were denser by its path's length over this many metres,
+// up to this density.
+const float ZL_SHORT_PATH = 8.0, ZL_DENSE_ENOUGH = 0.5;
+// Within a texel, errors fall both ways, so there it is at most this many times denser.
+const float ZL_MOST_CAUTION_IN_TEXEL = 8.0;
 // Less light than this counts as none.
 const float ZL_OPAQUE = 0.002;
 // How much lighter a billow's crest is than the fog's own colour, and how much darker a trough.
@@ -23,6 +31,7 @@ struct ZlMarch {
     vec3 fog_opacity;
     vec2 moments;     // of the metres at which the ray met it, weighted by fog_opacity.g
     float steps_left;
+    ZlLoss full_loss; // while all the light gets through
 };
 
 struct ZlFogSample {
@@ -56,12 +65,14 @@ vec2 zl_mask_ramp() {
                                                          : vec2(0.0, 1.0);
 }
 
-float zl_fog_stride(vec3 offset, vec3 direction, ZlFogSample at, float loss, bool hazy) {
+float zl_fog_stride(vec3 offset, vec3 direction, ZlFogSample at, ZlLoss full_loss, float clearness,
+                    bool hazy) {
     ZlGroundFog fog = zl_view.ground_fog;
+    ZlLoss loss = ZlLoss(full_loss.across_texels * clearness, full_loss.within_texel * clearness);
     vec2 ramp = zl_mask_ramp();
     ZlOutlook outlook = zl_outlook(zl_view.mask_map, offset, direction, ZL_USES(MASK_SURVEY));
     ZlStride mask = zl_edge_stride(outlook, at.mask, ramp.x, ramp.y, loss);
-    ZlStride height = zl_height_stride(offset, direction, at.edges, loss,
+    ZlStride height = zl_height_stride(offset, direction, at.edges, loss, clearness,
                                        hazy || zl_ground_fog_edges_overlap(fog));
     ZlStride stride = ZlStride(min(mask.sure, height.sure), max(mask.empty, height.empty));
 
@@ -73,10 +84,12 @@ float zl_fog_stride(vec3 offset, vec3 direction, ZlFogSample at, float loss, boo
     }
     if (ZL_USES(GLOW) && fog.glow > 0.0) {
         float unlit = max(-at.mask - fog.glow_reach, 0.0) / max(outlook.rate, 1e-20);
-        stride.sure =
-            min(stride.sure, unlit + fog.glow_reach / max(4.0 * length(direction.xz), 1e-20));
+        float sampled = unlit + fog.glow_reach / max(4.0 * length(direction.xz), 1e-20);
+        stride.sure = min(stride.sure, max(sampled, ZL_THINNEST_STEP / loss.within_texel));
     }
-    return max(max(stride.sure, stride.empty), ZL_THINNEST_STEP / loss);
+    // Even a line of texels is stepped over for so little.
+    float least = 0.125 * ZL_THINNEST_STEP / loss.across_texels;
+    return max(max(stride.sure, stride.empty), least);
 }
 
 // The mean share of full density between two samples.
@@ -100,6 +113,16 @@ vec2 zl_ground_fog_span(ZlRay ray) {
     return vec2(min(metres.x, metres.y), max(metres.x, metres.y));
 }
 
+// For a ray that ends after `metres`.
+ZlMarch zl_begin_march(ZlRay ray, float metres) {
+    vec2 span = clamp(zl_ground_fog_span(ray), 0.0, metres);
+    float density = max(zl_view.ground_fog.density, 1e-10);
+    float caution = (span.y - span.x) / ZL_SHORT_PATH;
+    float cautious = max(density, min(density * caution, ZL_DENSE_ENOUGH));
+    ZlLoss loss = ZlLoss(cautious, min(cautious, ZL_MOST_CAUTION_IN_TEXEL * density));
+    return ZlMarch(ZL_CLEAR_AIR, vec3(0.0), vec3(0.0), vec2(0.0), ZL_MOST_STEPS, loss);
+}
+
 float zl_clearest(ZlAir air) {
     return max(air.transmittance.r, max(air.transmittance.g, air.transmittance.b));
 }
@@ -114,11 +137,13 @@ void zl_march(inout ZlMarch sum, ZlRay ray, float metres, float end, vec3 haze_c
     bool hazy = ZL_USES(HAZE) && haze_density != vec3(0.0);
     ZlFogSample from = zl_fog_sample(ray.origin + ray.direction * metres);
     while (metres < end) {
-        float loss = max(full * zl_clearest(sum.air), 1e-20), left = end - metres;
-        float stride =
-            zl_fog_stride(ray.origin + ray.direction * metres, ray.direction, from, loss, hazy);
+        float clearness = max(zl_clearest(sum.air), 1e-10), left = end - metres;
+        float stride = zl_fog_stride(ray.origin + ray.direction * metres, ray.direction, from,
+                                     sum.full_loss, clearness, hazy);
+        if (sum.steps_left <= ZL_SPREAD_STEPS)
+            stride = max(stride, left / max(sum.steps_left, 1.0));
         bool last = stride >= left || sum.steps_left <= 1.0;
-        stride = last ? left : max(stride, left / (sum.steps_left * sum.steps_left));
+        stride = last ? left : stride;
         ZlFogSample to = zl_fog_sample(ray.origin + ray.direction * (metres + stride));
 
         float density = full * zl_fog_share(from, to);

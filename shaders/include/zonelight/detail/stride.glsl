@@ -1,7 +1,8 @@
 // How far ground fog's march may step while each map stays as good as linear.
 //
 // A map's survey bounds its slope in each cell. Away from an edge, that proves a stretch of ray to
-// be all on one side. On an edge, the step shrinks until the worst kink could not matter.
+// be all on one side. On an edge, a step ends at the next line of texels, where the map may kink,
+// unless the worst kink could not matter.
 #ifndef ZL_STRIDE_GLSL
 #define ZL_STRIDE_GLSL
 
@@ -15,8 +16,20 @@ const float ZL_THINNEST_STEP = 0.03;
 // A kink in a ramp that rises r a metre costs a step of s metres r * s * s / 4 metres of fog. This
 // is four times the opacity that one step may lose so; most lose none.
 const float ZL_KINK_ALLOWANCE = 0.1;
+// A surveyed map may kink at every texel, and a step over a crest always loses fog and never gains
+// any. So a step over its texels is chosen for fog this many times as dense.
+const float ZL_ROUGHNESS = 16.0;
+// Within a texel a map still curves, so a step on an edge spans at most this much of one.
+const float ZL_TEXEL_SHARE = 0.34;
 // How finely the nearest billows are sampled, and how many billows away that has halved.
 const float ZL_SAMPLES_A_BILLOW = 8.0, ZL_NEAR_BILLOWS = 12.0;
+
+// The light that a metre of full fog is taken to cost, for choosing a step. It is more than the
+// true cost in thin fog, where the errors of many steps add up before the light runs out.
+struct ZlLoss {
+    float across_texels;
+    float within_texel;
+};
 
 // What a ray may meet in one map's present cell.
 struct ZlOutlook {
@@ -25,6 +38,7 @@ struct ZlOutlook {
     float rate;  // the most change in value a metre of ray
     float exit;  // metres of ray
     float texels_per_metre;
+    float unkinked; // metres of ray within the present texel; 0 if the map has no survey
 };
 
 // Metres of ray: `sure` may be taken in one step, and `empty` holds no fog at all.
@@ -40,7 +54,10 @@ ZlOutlook zl_outlook(ZlPlanar planar, vec3 offset, vec3 direction, bool surveyed
     // Past the edge and heading away, that axis changes nothing.
     vec2 changing = vec2(greaterThan(mix(place, planar.last_place - place, rising), vec2(0.0)));
     ZlOutlook outlook = ZlOutlook(-ZL_ENDLESS, ZL_ENDLESS, length(direction.xz * changing),
-                                  ZL_ENDLESS, length(speed));
+                                  ZL_ENDLESS, length(speed), 0.0);
+    // Texels by which a step passes a line, or rounding could hold the march on it.
+    vec2 past = 1e-4 + 2.4e-7 * (abs(place) + abs(planar.eye_place));
+    vec2 metres_per_texel = 1.0 / speed;
     bool even = false;
 
     if (surveyed && planar.cell_texels > 0.0) {
@@ -49,7 +66,8 @@ ZlOutlook zl_outlook(ZlPlanar planar, vec3 offset, vec3 direction, bool surveyed
         vec4 found = zl_read_cell(planar.first_cell + uint(cell.y * cells.x + cell.x));
         vec2 ends = planar.base + planar.scale * found.xy;
         // The cells at the border run on for ever, as the edge's value does.
-        vec2 wall = cell + vec2(rising), exits = abs(wall * planar.cell_texels - place) / speed;
+        vec2 wall = cell + vec2(rising);
+        vec2 exits = (abs(wall * planar.cell_texels - place) + past) * metres_per_texel;
         exits = mix(exits, vec2(ZL_ENDLESS), equal(wall, cells * vec2(rising)));
         vec2 rates = found.zw * speed * changing;
         outlook.least = min(ends.x, ends.y);
@@ -57,53 +75,70 @@ ZlOutlook zl_outlook(ZlPlanar planar, vec3 offset, vec3 direction, bool surveyed
         outlook.rate = abs(planar.scale) * (rates.x + rates.y);
         outlook.exit = min(exits.x, exits.y);
         even = outlook.rate == 0.0;
+
+        vec2 kinks = (abs(vec2(rising) - fract(place)) + past) * metres_per_texel;
+        outlook.unkinked = min(min(kinks.x, kinks.y), ZL_TEXEL_SHARE / outlook.texels_per_metre);
     }
     if (planar.nearest != 0u && !even) {
         vec2 texel = clamp(floor(place + 0.5), vec2(0.0), planar.last_place);
-        vec2 exits = abs(texel + vec2(rising) - 0.5 - place) / speed;
+        vec2 exits = (abs(texel + vec2(rising) - 0.5 - place) + past) * metres_per_texel;
         exits = mix(exits, vec2(ZL_ENDLESS), equal(texel, planar.last_place * vec2(rising)));
         outlook.rate = 0.0;
         outlook.exit = min(outlook.exit, min(exits.x, exits.y));
     }
-    // Just past the wall, or rounding could hold the march on it.
-    outlook.exit += 0.01 / outlook.texels_per_metre;
     return outlook;
 }
 
-// Metres over which a ramp that rises by at most `rate` a metre may be taken as linear.
-// `loss` is the light that a metre of full fog would take there.
-float zl_linear_stride(float rate, float loss) {
+// Metres over which a kink in a ramp that rises by at most `rate` a metre could not matter.
+float zl_kink_stride(float rate, float loss) {
     return sqrt(ZL_KINK_ALLOWANCE / max(loss * rate, 1e-30));
 }
 
+// Metres over which a ramp of a map's value, rising by at most `rate` a metre, may be taken as
+// linear.
+float zl_linear_stride(ZlOutlook outlook, float rate, ZlLoss loss) {
+    bool surveyed = outlook.unkinked > 0.0;
+    float own_loss = surveyed ? loss.within_texel : loss.across_texels;
+    float stride = max(zl_kink_stride(rate, own_loss), ZL_THINNEST_STEP / own_loss);
+    if (!surveyed) return stride;
+    float over_kinks = zl_kink_stride(rate, ZL_ROUGHNESS * loss.across_texels);
+    return max(min(stride, outlook.unkinked), over_kinks);
+}
+
 // For a map that clears the fog as `value` rises through `width` from `start`.
-ZlStride zl_edge_stride(ZlOutlook outlook, float value, float start, float width, float loss) {
+ZlStride zl_edge_stride(ZlOutlook outlook, float value, float start, float width, ZlLoss loss) {
     float rate = max(outlook.rate, 1e-20);
     float lit = outlook.least >= start + width ? ZL_ENDLESS : (value - start - width) / rate;
     float dark = outlook.most <= start ? ZL_ENDLESS : (start - value) / rate;
-    // However sharp the edge, it bends no more often than once a texel.
-    float linear = zl_linear_stride(min(1.5 * rate / width, outlook.texels_per_metre), loss);
+    float ramp_rate = 1.5 * rate / width;
+    // However sharp the edge of a plain distance, it bends no more often than once a texel.
+    if (outlook.unkinked == 0.0) ramp_rate = min(ramp_rate, outlook.texels_per_metre);
+    float linear = zl_linear_stride(outlook, ramp_rate, loss);
     return ZlStride(min(max(max(lit, dark), linear), outlook.exit), min(lit, outlook.exit));
 }
 
 // For the fog's top and bottom. The ray's own climb is integrated exactly, so it limits the step
 // only if `ordered`: when it matters where in the step the fog lies.
-ZlStride zl_height_stride(vec3 offset, vec3 direction, vec2 edges, float loss, bool ordered) {
+// `clearness` is the share of light that still gets through.
+ZlStride zl_height_stride(vec3 offset, vec3 direction, vec2 edges, ZlLoss loss, float clearness,
+                          bool ordered) {
     ZlGroundFog fog = zl_view.ground_fog;
-    ZlOutlook ground = ZlOutlook(zl_view.ground_level, zl_view.ground_level, 0.0, ZL_ENDLESS, 0.0);
+    float level = zl_view.ground_level;
+    ZlOutlook ground = ZlOutlook(level, level, 0.0, ZL_ENDLESS, 0.0, 0.0);
     if (ZL_USES(GROUND_MAP)) ground = zl_outlook(zl_view.ground_map, offset, direction, true);
 
     float width = max(fog.softness, ZL_THINNEST_EDGE), pace = length(direction.xz),
           wander = ground.rate;
     float bend = ground.rate + (ordered ? abs(direction.y) : 0.0);
-    float linear = zl_linear_stride(1.5 * bend / max(width, 0.05), loss);
+    float linear = zl_linear_stride(ground, 1.5 * bend / max(width, 0.05), loss);
     if (ZL_USES(BILLOW) && fog.billow_height > 0.0) {
         wander += pace * ZL_BILLOW_SLOPE * fog.billow_height / fog.billow_size;
         // A billow needs fewer samples where little light gets through, and where it is far off.
         float coarseness =
-            sqrt(fog.density / loss) + length(offset) / (ZL_NEAR_BILLOWS * fog.billow_size);
-        linear = min(linear, fog.billow_size * min(coarseness, 4.0)
-                                 / max(ZL_SAMPLES_A_BILLOW * pace, 1e-20));
+            inversesqrt(clearness) + length(offset) / (ZL_NEAR_BILLOWS * fog.billow_size);
+        float sampled =
+            fog.billow_size * min(coarseness, 4.0) / max(ZL_SAMPLES_A_BILLOW * pace, 1e-20);
+        linear = min(linear, max(sampled, ZL_THINNEST_STEP / loss.within_texel));
     }
     float sink = max(wander - direction.y, 1e-20), climb = max(wander + direction.y, 1e-20);
     float over_cell = offset.y - (ground.most + fog.height + fog.billow_height);
