@@ -21,12 +21,34 @@ vec4 read_map(sampler2D map, uint option) {
     return (OPTIONS & option) != 0u ? texture(map, map_uv(option)) : vec4(1.0);
 }
 
-vec4 base_color() {
-    return vec4(MATERIAL.color, MATERIAL.alpha) * vertex_color
-         * clamp(read_map(color_map, OPTION_COLOR_MAP), 0.0, 1.0);
+// The colour map's level of detail. Anisotropic filtering reads a finer level than it averages
+// over, so the second is the level whose texel has the pixel's area, if that is coarser.
+vec2 color_map_levels(vec2 uv) {
+    vec2 size = vec2(textureSize(color_map, 0));
+    float texels = abs(determinant(mat2(dFdx(uv) * size, dFdy(uv) * size)));
+    float level = textureQueryLod(color_map, uv).y;
+    return clamp(vec2(level, max(level, 0.5 * log2(max(texels, 1.0)))), 0.0, 32.0);
 }
 
-// Discard only once every map is read: it leaves a pixel's neighbours without derivatives.
-bool is_cut_out(float alpha) {
-    return WITH(ALPHA_MASK) && alpha < MATERIAL.alpha_cutoff;
+float cutoff_share(int level) {
+    return unpackHalf2x16(MATERIAL.cutoff_shares[level >> 1])[level & 1];
+}
+
+// The colour, and the alpha under which it is cut out. Averaging draws alpha toward its mean, so
+// each level has a cutoff of its own that leaves as much standing as the first level's does.
+vec4 base_color(out float cutoff) {
+    vec2 uv = map_uv(OPTION_COLOR_MAP);
+    vec4 texel = vec4(1.0);
+    cutoff = WITH(ALPHA_MASK) ? MATERIAL.alpha_cutoff : 0.0;
+    if (WITH(COLOR_MAP) && WITH(ALPHA_MASK)) {
+        vec2 levels = color_map_levels(uv);
+        texel = texture(color_map, uv, min(MATERIAL.last_cut_level - levels.x, 0.0));
+        float level = min(levels.y, min(MATERIAL.last_cut_level, 14.0));
+        cutoff *= mix(cutoff_share(int(level)), cutoff_share(int(level) + 1), fract(level));
+    } else if (WITH(COLOR_MAP)) {
+        texel = texture(color_map, uv);
+    }
+    if (WITH(COLOR_MAP) && WITH(PREMULTIPLIED) && (MATERIAL.flags & MATERIAL_PREMULTIPLIED) != 0u)
+        texel.rgb /= max(texel.a, 1e-6);
+    return vec4(MATERIAL.color, MATERIAL.alpha) * vertex_color * clamp(texel, 0.0, 1.0);
 }

@@ -3,7 +3,9 @@
 #include "material.glsl"
 
 void main() {
-    vec4 color = base_color();
+    float cutoff;
+    vec4 color = base_color(cutoff);
     zl_pack_gbuffer(material_surface(color.rgb), gbuffer, extras);
-    if (is_cut_out(color.a)) discard;
+    // Last, since it leaves a pixel's neighbours without derivatives.
+    if (WITH(ALPHA_MASK) && color.a < cutoff) discard;
 }

@@ -17,7 +17,10 @@ layout(set = 2, binding = 7) uniform sampler2D occlusion_map;
 
 vec3 mapped_normal(vec3 front, vec3 across, vec3 down) {
     vec2 uv = map_uv(OPTION_NORMAL_MAP), uv_across = dFdx(uv), uv_down = dFdy(uv);
-    vec3 texel = (texture(normal_map, uv).xyz * 2.0 - 1.0) * vec3(vec2(MATERIAL.normal_scale), 1.0);
+    vec3 texel = texture(normal_map, uv).xyz * 2.0 - 1.0;
+    // No normal points straight into its surface, so a map with no blue has only two channels.
+    if (texel.z < -0.99) texel.z = sqrt(max(1.0 - dot(texel.xy, texel.xy), 0.0));
+    texel.xy *= MATERIAL.normal_scale;
 
     // Without tangents, the ways that u rises and v falls along the surface.
     float turn = sign(uv_across.x * uv_down.y - uv_down.x * uv_across.y);

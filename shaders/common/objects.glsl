@@ -46,20 +46,15 @@ struct Drawable {
     uint material;
     uint first_joint;
     int influence_offset; // from a vertex's index to its influence's
-    uvec2 padding;
+    uint seat;            // its place in its batch's order
+    uint padding;
 };
 
 const uint MATERIAL_UNLIT = 1u << 0;
 const uint MATERIAL_ADDITIVE = 1u << 1;
 const uint MATERIAL_NORMAL_MAP = 1u << 2;
 const uint MATERIAL_LIGHT_MAP = 1u << 3;
-
-struct MapPlacing {
-    vec4 matrix; // two columns
-    vec2 translation;
-    uint uv_set;
-    uint padding;
-};
+const uint MATERIAL_PREMULTIPLIED = 1u << 4; // its colour map's texels
 
 struct Material {
     uvec4 texel; // its factors as a G-buffer texel, with no normal and no object
@@ -75,8 +70,9 @@ struct Material {
     uint flags;
     float normal_scale;
     float occlusion_strength;
-    uvec2 padding;
-    MapPlacing maps[8];
+    uint placings;         // which block of eight says how its maps lie
+    float last_cut_level;  // the coarsest of its colour map that can keep a cut-out's cover
+    uint cutoff_shares[8]; // for each level, as a half float: what keeps that cover
 };
 
 // A box in the world, whose centre is anchor + offset.

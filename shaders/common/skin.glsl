@@ -13,35 +13,42 @@ layout(location = 0) flat out uvec2 object_and_material;
 layout(location = 1) out vec4 map_uvs[4]; // two maps each
 layout(location = 5) out vec4 color;
 
-struct Influence {
-    uvec2 joints; // 16 bits each
-    uvec2 weights;
-};
-
 layout(set = 1, binding = 0) readonly buffer Materials { Material materials[]; };
 layout(set = 1, binding = 1) readonly buffer Drawables { Drawable drawables[]; };
-layout(set = 1, binding = 2) readonly buffer Influences { Influence influences[]; };
-layout(set = 1, binding = 3) readonly buffer Joints { Transform joints[]; };
+// These are texel buffers, which can be far larger than some devices' storage buffers.
+// A vertex's four joints and then its four weights, 16 bits each.
+layout(set = 1, binding = 2) uniform usamplerBuffer influences;
+// Three rows a joint.
+layout(set = 1, binding = 3) uniform usamplerBuffer joints;
+// Two rows for each of eight maps: a matrix, and then a translation and a UV set.
+layout(set = 1, binding = 4) uniform usamplerBuffer placings;
+
+// One row of four joints' matrices, blended.
+vec4 blend_row(ivec4 rows, vec4 weights) {
+    return mat4(uintBitsToFloat(texelFetch(joints, rows.x)),
+                uintBitsToFloat(texelFetch(joints, rows.y)),
+                uintBitsToFloat(texelFetch(joints, rows.z)),
+                uintBitsToFloat(texelFetch(joints, rows.w))) * weights;
+}
 
 Transform skin(Drawable drawable) {
-    Influence influence = influences[gl_VertexIndex + drawable.influence_offset];
-    uvec4 places =
-        drawable.first_joint + (influence.joints.xxyy >> uvec4(0u, 16u, 0u, 16u) & 0xFFFFu);
-    vec4 weights = vec4(unpackUnorm2x16(influence.weights.x), unpackUnorm2x16(influence.weights.y));
+    uvec4 influence = texelFetch(influences, gl_VertexIndex + drawable.influence_offset);
+    uvec4 places = drawable.first_joint + (influence.xxyy >> uvec4(0u, 16u, 0u, 16u) & 0xFFFFu);
+    ivec4 rows = 3 * ivec4(places);
+    vec4 weights = vec4(unpackUnorm2x16(influence.z), unpackUnorm2x16(influence.w));
     weights /= dot(weights, vec4(1.0));
-    Transform a = joints[places.x], b = joints[places.y], c = joints[places.z],
-              d = joints[places.w];
-    return Transform(mat4(a.x, b.x, c.x, d.x) * weights, mat4(a.y, b.y, c.y, d.y) * weights,
-                     mat4(a.z, b.z, c.z, d.z) * weights);
+    return Transform(blend_row(rows, weights), blend_row(rows + 1, weights),
+                     blend_row(rows + 2, weights));
 }
 
 // Here, and not for each pixel: lavapipe reads no buffer for the pixels that only lend derivatives,
 // which would give the edge of every triangle the smallest mipmap.
 vec2 place_map(uint material, int map) {
     if ((OPTIONS & 1u << map) == 0u) return vec2(0.0);
-    MapPlacing placing = materials[material].maps[map];
-    return mat2(placing.matrix) * (placing.uv_set == 0u ? vertex_uvs.xy : vertex_uvs.zw)
-         + placing.translation;
+    int row = 16 * int(materials[material].placings) + 2 * map;
+    mat2 matrix = mat2(uintBitsToFloat(texelFetch(placings, row)));
+    uvec4 rest = texelFetch(placings, row + 1);
+    return matrix * (rest.z == 0u ? vertex_uvs.xy : vertex_uvs.zw) + uintBitsToFloat(rest.xy);
 }
 
 // Gives its offset from the view's origin, and the linear part of what took it there.

@@ -11,3 +11,4 @@ const uint OPTION_NORMAL_MAP = 1u << 6;
 const uint OPTION_OCCLUSION_MAP = 1u << 7;
 const uint OPTION_ALPHA_MASK = 1u << 8;
 const uint OPTION_SKIN = 1u << 9;
+const uint OPTION_PREMULTIPLIED = 1u << 10;

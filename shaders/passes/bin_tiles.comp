@@ -2,6 +2,10 @@
 // Lists the lights and air zones of each tile, from those of its group. A thread takes one tile.
 
 #include "../common/cone.glsl"
+#include "../common/variant.glsl"
+
+// There are tens of thousands to list.
+const uint OPTION_CROWD = 1u << 0;
 
 layout(local_size_x = GROUP_TILES, local_size_y = GROUP_TILES) in;
 
@@ -42,13 +46,18 @@ void write_list(uint start, uint capacity, uint first_word, uint words, Cone con
     uint count = 0u, stored = 0u;
     for (uint word = 0u; word < words; word++) {
         uint bits = groups[first_word + word];
+#define LIST_NEXT() { \
+            uint index = 32u * word + uint(findLSB(bits)); \
+            bits &= bits - 1u; \
+            if (of_lights ? light_reaches(cone, index) : air_reaches(cone, index)) { \
+                if (count < capacity) tiles[start + ++count] = stored = index; \
+                else count = capacity + index - stored; \
+            } \
+        }
         while (bits != 0u) {
-            uint index = 32u * word + uint(findLSB(bits));
-            bits &= bits - 1u;
-            if (of_lights ? light_reaches(cone, index) : air_reaches(cone, index)) {
-                if (count < capacity) tiles[start + ++count] = stored = index;
-                else count = capacity + index - stored;
-            }
+            LIST_NEXT()
+            // Lavapipe stops a thread's loops after 65,535 turns in all.
+            if (WITH(CROWD) && bits != 0u) LIST_NEXT()
             ZL_AGAIN_IF(bits != 0u);
         }
     }

@@ -8,7 +8,8 @@
 layout(location = 0) out vec4 target;
 
 void main() {
-    vec4 color = base_color();
+    float cutoff;
+    vec4 color = base_color(cutoff);
     // Both kinds from one evaluation, since some devices pay for a branch that is not taken.
     mat2x3 seen = zl_light_and_air(material_surface(color.rgb));
     float covers = float((MATERIAL.flags & MATERIAL_ADDITIVE) == 0u);

@@ -3,7 +3,7 @@
 
 #include <zonelight/lookup.glsl>
 
-#include "../common/objects.glsl"
+#include "../common/culling.glsl"
 #include "../common/thread.glsl"
 #include "../common/variant.glsl"
 
@@ -13,48 +13,10 @@ const uint OPTION_CASTERS = 1u << 1;
 const uint OPTION_HIDE_IN_DARK = 1u << 2;
 // An object is kept if its shadow, and not only itself, can lie within the planes.
 const uint OPTION_SWEPT = 1u << 3;
-
-struct Batch {
-    uint draw;
-    uint first_instance;
-};
-
-struct Draw {
-    uint index_count;
-    uint instance_count;
-    uint first_index;
-    int vertex_offset;
-    uint first_instance;
-};
-
-struct Instance {
-    Transform transform;
-    uvec4 texel;
-};
-
-layout(set = 1, binding = 0) readonly buffer Transforms { Transform transforms[]; };
-layout(set = 1, binding = 1) readonly buffer Objects { Object objects[]; };
-layout(set = 1, binding = 2) readonly buffer Drawables { Drawable drawables[]; };
-layout(set = 1, binding = 3) readonly buffer Materials { Material materials[]; };
-layout(set = 1, binding = 4) readonly buffer Batches { Batch batches[]; };
-layout(set = 1, binding = 5) readonly buffer List { uint list[]; };
-layout(set = 1, binding = 6) buffer Draws { Draw draws[]; };
-layout(set = 1, binding = 7) writeonly buffer Instances { Instance instances[]; };
-
-struct Cull {
-    uint padding; // first, for the reason that ZlView gives
-    uint view_mask;
-    uint light_mask;
-    uint options;
-    vec4 planes[7]; // about the origin, facing in; only a sweep reads the last
-    vec3 origin;
-    uint count;
-    vec3 sweep; // the way that a sun's light travels, or zero
-    uint kind;  // the drawable's flag that is wanted
-};
-
-layout(set = 1, binding = 8) uniform CullBlock { Cull constants; };
-layout(set = 1, binding = 9) readonly buffer Groups { Group groups[]; };
+// Writes the instances, in whatever order the threads come.
+const uint OPTION_INSTANCES = 1u << 4;
+// Marks the objects' seats, from which later passes write the instances in order.
+const uint OPTION_SEATS = 1u << 5;
 
 #define WANTS(option) (WITH(option) && (cull.options & (OPTION_##option)) != 0u)
 
@@ -99,12 +61,14 @@ void main() {
         if (zl_mask(zl_offset(solid.anchor) + solid.offset).lit < 0.5) return;
     }
 
-    Batch batch = Batch(place, place);
+    Batch batch = Batch(place, place, 0u);
     if (!WANTS(LISTED)) batch = batches[drawable.batch];
-    uint instance = batch.first_instance + atomicAdd(draws[batch.draw].instance_count, 1u);
-    instances[instance].transform.x = vec4(transform.x.xyz, from_origin.x);
-    instances[instance].transform.y = vec4(transform.y.xyz, from_origin.y);
-    instances[instance].transform.z = vec4(transform.z.xyz, from_origin.z);
-    instances[instance].texel =
-        materials[drawable.material].texel | uvec4(0u, drawable.material, index, 0u);
+    uint arrival = atomicAdd(draws[batch.draw].instance_count, 1u);
+    if (WANTS(INSTANCES))
+        write_instance(batch.first_instance + arrival, index, drawable.material, transform,
+                       cull.origin);
+    if (WANTS(SEATS)) {
+        uint seat = batch.first_seat + drawable.seat;
+        atomicOr(seats[seat >> 10].kept[seat >> 5 & 31u], 1u << (seat & 31u));
+    }
 }

@@ -4,5 +4,6 @@
 #include "../common/base_color.glsl"
 
 void main() {
-    if (is_cut_out(base_color().a)) discard;
+    float cutoff, alpha = base_color(cutoff).a;
+    if (WITH(ALPHA_MASK) && alpha < cutoff) discard;
 }

@@ -3,15 +3,26 @@
 
 #include <zonelight/types.glsl>
 
+const float LARGEST_HALF = 65504.0;
+
 layout(local_size_x = 8, local_size_y = 8) in;
 
 layout(set = 0, binding = 0) uniform samplerCube source;
 layout(set = 0, binding = 1, rgba16f) uniform writeonly image2DArray level;
 
+// Light that was taken out of `source`, being too concentrated to sample.
+struct Highlight {
+    vec4 direction;
+    vec4 flux; // radiance times steradians
+};
+
+layout(set = 0, binding = 2) readonly buffer Highlights { Highlight highlights[]; };
+
 layout(push_constant) uniform PrefilterConstants {
     uint first_layer;
     uint samples;    // one copies the cube
     float roughness; // negative for irradiance
+    uint highlights;
 } prefilter;
 
 // Vulkan's cube faces, from -1 to 1 across each.
@@ -37,6 +48,14 @@ vec4 sample_direction(uint index) {
     return vec4(aside, 2.0 * cos_squared - 1.0, alpha_squared / (4.0 * ZL_PI * spread * spread));
 }
 
+// The weight that the samples give a direction at this cosine from +z, a sample and a steradian.
+float weight_toward(float cosine) {
+    if (prefilter.roughness < 0.0) return max(cosine, 0.0) / ZL_PI;
+    float alpha_squared = pow(prefilter.roughness, 4.0);
+    float spread = mix(1.0, alpha_squared, 0.5 + 0.5 * cosine);
+    return max(cosine, 0.0) * alpha_squared / (4.0 * ZL_PI * spread * spread);
+}
+
 void main() {
     ivec3 texel = ivec3(gl_GlobalInvocationID);
     float side = float(imageSize(level).x), source_side = float(textureSize(source, 0).x);
@@ -56,5 +75,11 @@ void main() {
         sum += weight * textureLod(source, axes * way.xyz, max(0.5 * log2(texels) + 0.5, finest));
         total += weight;
     }
-    imageStore(level, ivec3(texel.xy, prefilter.first_layer + texel.z), sum / total);
+    for (uint index = 0u; index < prefilter.highlights; index++) {
+        Highlight light = highlights[index];
+        float cosine = min(dot(normal, light.direction.xyz), 1.0);
+        sum += light.flux * weight_toward(cosine) * float(prefilter.samples);
+    }
+    ivec3 place = ivec3(texel.xy, prefilter.first_layer + texel.z);
+    imageStore(level, place, min(sum / total, LARGEST_HALF));
 }

@@ -4,7 +4,7 @@ use super::{BakedGround, World, overhead::LaidOut};
 use crate::{
     gpu::{BufferRef, Image, Read, Sampled, Sampler, SamplerDesc, Texture, Uniform},
     passes::SharedInputs,
-    rules::shadow::{CASCADES, Cascade},
+    rules::shadow::{CASCADES, Cascade, CascadeDepths},
     scene::LightId,
 };
 
@@ -14,7 +14,7 @@ pub struct Additions<'a> {
     pub sun_shadows: Option<&'a Image>,
     /// For each sun with shadows that the view sees, in order.
     pub cascades: &'a [(LightId, [Cascade; CASCADES])],
-    pub cascade_ends: [f32; CASCADES],
+    pub cascade_depths: CascadeDepths,
     pub local_shadows: Option<&'a Image>,
     pub ground: Option<BakedGround<'a>>,
     /// No shader of a host's runs in this view, so it needs no set of its own.
@@ -41,8 +41,8 @@ impl World {
             buckets: Read(self.zones.buckets.whole()),
             entries: Read(self.zones.entries.whole()),
             classifications: Read(self.classifier.table.whole()),
-            zone_cubes: texture(&textures.cubes, &none.cubes),
-            zone_volumes: texture(&textures.volumes, &none.volume),
+            zone_cubes: texture(&textures.cubes.array, &none.cubes),
+            zone_volumes: texture(&textures.volumes.atlas, &none.volume),
             sky: texture(&textures.sky, &none.cube),
             mask_map: maps.mask.sampled(),
             sun_map: maps.sun.sampled(),

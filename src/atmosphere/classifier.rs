@@ -73,12 +73,13 @@ impl World {
         changed: [Option<List>; 2],
     ) -> Result<u32> {
         let Self { classifier, zones, objects, .. } = self;
-        let count = host.map_or(scene.objects.span(), |host| host.count);
+        let count = host.map_or(scene.objects.end(), |host| host.count);
+        // First, so that the count never runs past the buffer.
+        classifier.table.fit(recorder, count as usize)?;
         let known = std::mem::replace(&mut classifier.count, count).min(count);
         let everything = std::mem::replace(&mut classifier.of_host, host.is_some())
             != host.is_some()
             || zones.all_disturbed;
-        classifier.table.reserve(recorder, count as usize)?;
 
         // A binding that goes unread still needs some buffer.
         let unused = objects.table.whole();

@@ -50,12 +50,16 @@ impl<'a> AtmosphereFrame<'a> {
         )?;
         let host_mask = frame.mask.map(|mask| Borrowed::new("frame.mask", mask)).transpose()?;
 
+        if *phase == Phase::Finished {
+            atmosphere.sound_through = atmosphere.last_serial;
+        }
         atmosphere.last_serial = Some(frame.serial);
         *phase = Phase::Open;
         if !current {
             (*world, *resolved) = (None, BySize::default());
         }
         recorder.begin(frame.commands, frame.serial, frame.completed)?;
+        recorder.pace.limit(frame.upload_budget.unwrap_or(u64::MAX));
         resolved.next_frame();
         stats.begin();
         let world = recorder.label(format_args!("zonelight scene"), |recorder| {

@@ -73,6 +73,8 @@ pub struct Atmosphere {
     stats: Stats,
     phase: Phase,
     last_serial: Option<u64>,
+    /// The last frame before the present one that was finished, unless it was abandoned.
+    sound_through: Option<u64>,
 }
 
 // SAFETY: the barriers that it gathers hold pointers only in `p_next`, which stay null.
@@ -103,6 +105,7 @@ impl Atmosphere {
             stats: Stats::default(),
             phase: Phase::Finished,
             last_serial: None,
+            sound_through: None,
         })
     }
 
@@ -207,6 +210,7 @@ impl Atmosphere {
     pub fn abandon(&mut self) {
         self.recorder.abandon();
         self.phase = Phase::Broken;
+        self.sound_through = None;
     }
 
     /// Reads the GPU's times and counts as soon as a frame has finished, rather than when the
@@ -228,15 +232,20 @@ impl Atmosphere {
 
     /// Every object's [`Classification`](crate::Classification), by object index, as the last
     /// frame left them. Shaders and transfers may read it until the next frame begins.
-    /// `None` if there are no objects.
+    /// `None` if there are no objects, or if that frame failed or was abandoned.
     pub fn classifications(&self) -> Option<vk::DescriptorBufferInfo> {
-        self.world.as_ref()?.classifier.results()
+        self.world.as_ref().filter(|_| self.phase == Phase::Finished)?.classifier.results()
     }
 
     /// Whether the device's copy is of this scene, and can be trusted.
     pub(crate) fn holds(&self, scene: &Scene) -> bool {
         self.phase == Phase::Finished
             && self.world.as_ref().is_some_and(|world| world.scene == scene.id)
+    }
+
+    /// After a failed frame, the last one whose uploads the device is sure to see.
+    pub(crate) fn sound_through(&self) -> Option<u64> {
+        self.sound_through
     }
 
     fn check_serials(&self, frame: &Frame) -> Result {

@@ -19,8 +19,12 @@ pub struct Stats {
     pub record_time: Duration,
     /// Objects classified because they were new or changed.
     pub classified: u32,
-    /// Bytes written to the upload ring, with about 5 KiB for each view.
+    /// Bytes uploaded, with about 5 KiB for each view.
     pub uploaded_bytes: u64,
+    /// Bytes of meshes and textures that wait for a later frame, under an
+    /// [`upload_budget`](field@crate::Frame::upload_budget) or after memory has run out twice in a
+    /// row. The picture is whole only at 0.
+    pub waiting_bytes: u64,
     /// Texels of a painted mask that were painted.
     pub painted_texels: u32,
     /// Cascades, spot lights' maps and point lights' faces that were drawn.
@@ -53,6 +57,7 @@ impl Stats {
         self.read_device(recorder);
         self.record_time = record_time;
         self.uploaded_bytes = recorder.uploaded_bytes();
+        self.waiting_bytes = recorder.pace.waiting;
         self.draw_calls = recorder.draw_calls;
         self.pipelines_built = recorder.catalog.pipelines_built;
         self.pipelines_lacking = recorder.catalog.stood_in_for.len() as u32;

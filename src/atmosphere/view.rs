@@ -11,6 +11,7 @@ use crate::{
     layout::{
         bit_if,
         features::{SHADER_FEATURES, feature},
+        light::SunShadow,
         view::{Bins, GpuView, ViewBlock},
     },
     passes::{
@@ -86,7 +87,7 @@ impl<'a> AtmosphereView<'a> {
         let phase_before = std::mem::replace(*phase, Phase::Broken);
 
         let lights =
-            if world.features & feature::LOCAL_LIGHTS != 0 { scene.lights.span() } else { 0 };
+            if world.features & feature::LOCAL_LIGHTS != 0 { scene.lights.end() } else { 0 };
         let bins = Bins::new(size, lights, world.zones.air_counts[0], world.zones.air_counts[1]);
         world.groups.enlarge(recorder, bins.group_words() as usize)?;
         world.tiles.enlarge(recorder, if bins.is_empty() { 0 } else { bins.tile_words() })?;
@@ -95,7 +96,7 @@ impl<'a> AtmosphereView<'a> {
 
         let mut view = GpuView::new(scene, &world.zones.map, &lens, size, camera.view_mask);
         (view.bins, view.object_count) = (bins, world.classifier.count);
-        view.cascade_ends = additions.cascade_ends.into();
+        view.cascade_ends = additions.cascade_depths.ends.into();
         view.shadow_sides = Vec2::from(
             [additions.sun_shadows, additions.local_shadows]
                 .map(|maps| maps.map_or(1.0, |maps| maps.size().x as f32)),
@@ -109,7 +110,10 @@ impl<'a> AtmosphereView<'a> {
         );
         maps.describe(scene, lens.eye, &mut view);
         let suns = scene.suns(camera.view_mask).map(|(_, sun)| sun);
-        let cascades = additions.cascades.iter().map(|(_, cascades)| cascades);
+        let cascades = additions
+            .cascades
+            .iter()
+            .map(|(_, cascades)| SunShadow::of(cascades, additions.cascade_depths.zero));
         let block = recorder.upload(&[ViewBlock::new(view, suns, cascades)])?;
         let inputs = world.shared_inputs(block, &maps, &additions);
         let unshadowed = bit_if(additions.sun_shadows.is_none(), feature::SUN_SHADOWS)

@@ -70,10 +70,10 @@ impl World {
         let items = self.zones.features.any | self.objects.features.any | self.lights.features.any;
         self.features = features::of_scene(scene, items | unseen | assumed);
 
-        let textures = &mut self.zones.textures;
-        if let Some(cubes) = textures.cubes.as_ref().filter(|_| !textures.unfiltered.is_empty()) {
-            let sources = std::mem::take(&mut textures.unfiltered);
-            recorder.pass("prefilter", |recorder| prefilter::record(recorder, &sources, cubes))?;
+        let cubes = &mut self.zones.textures.cubes;
+        if let Some(array) = cubes.array.as_ref().filter(|_| !cubes.unfiltered.is_empty()) {
+            let sources = std::mem::take(&mut cubes.unfiltered);
+            recorder.pass("prefilter", |recorder| prefilter::record(recorder, &sources, array))?;
         }
         stats.painted_texels = self.overhead.paint(recorder, scene, &self.placeholders)?;
         stats.classified = recorder

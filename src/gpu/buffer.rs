@@ -2,7 +2,9 @@
 
 use ash::vk;
 
-use super::{Context, Gpu, MemoryLocation, MemoryRequest, MemoryUse, Owned, Tracker};
+use super::{
+    Context, Gpu, MemoryLocation, MemoryRequest, MemoryUse, Owned, Tracker, memory::narrowed,
+};
 use crate::error::{Called, Result};
 
 pub struct Buffer {
@@ -20,6 +22,13 @@ pub struct BufferRef<'a> {
     pub tracker: Option<&'a Tracker>,
 }
 
+/// What sort of memory a buffer asks for.
+struct Home {
+    location: MemoryLocation,
+    purpose: MemoryUse,
+    preferred_types: u32,
+}
+
 impl Buffer {
     /// Memory on the device, which can also be copied to and from.
     pub fn new(
@@ -30,7 +39,13 @@ impl Buffer {
         purpose: MemoryUse,
     ) -> Result<Self> {
         Context::check_limit(name, size, gpu.buffer_limit(usage), "bytes")?;
-        Self::at(gpu, name, size, usage, (MemoryLocation::Device, purpose))
+        Self::at(
+            gpu,
+            name,
+            size,
+            usage,
+            Home { location: MemoryLocation::Device, purpose, preferred_types: u32::MAX },
+        )
     }
 
     pub fn readback(gpu: &Gpu, name: &str, size: u64) -> Result<Self> {
@@ -39,16 +54,35 @@ impl Buffer {
             name,
             size,
             Default::default(),
-            (MemoryLocation::Readback, MemoryUse::Transfer),
+            Home {
+                location: MemoryLocation::Readback,
+                purpose: MemoryUse::Transfer,
+                preferred_types: u32::MAX,
+            },
         )
     }
 
-    pub(super) fn at(
+    /// Memory that the host writes, of one of `preferred_types` if it can be.
+    pub(super) fn upload(gpu: &Gpu, name: &str, size: u64, preferred_types: u32) -> Result<Self> {
+        use vk::BufferUsageFlags as Usage;
+        let usage = Usage::UNIFORM_BUFFER
+            | Usage::STORAGE_BUFFER
+            | Usage::VERTEX_BUFFER
+            | Usage::INDEX_BUFFER;
+        let home = Home {
+            location: MemoryLocation::Upload,
+            purpose: MemoryUse::Transfer,
+            preferred_types,
+        };
+        Self::at(gpu, name, size, usage, home)
+    }
+
+    fn at(
         gpu: &Gpu,
         name: &str,
         size: u64,
         usage: vk::BufferUsageFlags,
-        (location, purpose): (MemoryLocation, MemoryUse),
+        Home { location, purpose, preferred_types }: Home,
     ) -> Result<Self> {
         Context::check_limit(name, size, gpu.largest_buffer, "bytes")?;
         let usage = usage | vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::TRANSFER_DST;
@@ -60,6 +94,8 @@ impl Buffer {
                 (*raw, gpu.device.get_buffer_memory_requirements(*raw));
             // The CPU writes vectors of 16 bytes through the mapping.
             requirements.alignment = requirements.alignment.max(16);
+            requirements.memory_type_bits =
+                narrowed(requirements.memory_type_bits, preferred_types);
             let memory = raw.allocate(&MemoryRequest {
                 name,
                 requirements,

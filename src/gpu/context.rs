@@ -10,7 +10,7 @@ use std::{
 use ash::{ext::debug_utils, vk};
 
 use super::{
-    memory::{Allocator, Memory, MemoryRequest, MemoryUse},
+    memory::{Allocator, Memory, MemoryRequest, MemoryUse, staging_types},
     name::Name,
 };
 use crate::error::{Called, RenderError, Result};
@@ -41,6 +41,8 @@ pub struct Context {
     /// 0 if the queue has no timestamps.
     pub timestamp_bits: u32,
     pub pipeline_cache: vk::PipelineCache,
+    /// A bit for each memory type that the host can write, and that is not video memory.
+    pub staging_types: u32,
     instance: ash::Instance,
     physical: vk::PhysicalDevice,
     ledger: Mutex<Ledger>,
@@ -52,6 +54,8 @@ struct Ledger {
     /// The frame being recorded, which is the last that can use anything dropped now.
     serial: u64,
     retired: VecDeque<(Option<u64>, Retired)>,
+    /// The allocator has refused a request since this was last taken.
+    ran_out: bool,
 }
 
 struct Retired {
@@ -76,6 +80,8 @@ impl Context {
             instance.get_physical_device_properties2(physical, &mut chain);
             instance.get_physical_device_queue_family_properties(physical)
         };
+        // SAFETY: as above.
+        let memory = unsafe { instance.get_physical_device_memory_properties(physical) };
         let properties = chain.properties;
         let family = families.get(desc.queue_family as usize);
         let (bytes, retired) = Default::default();
@@ -90,7 +96,8 @@ impl Context {
             anisotropy: desc.anisotropy,
             timestamp_bits: family.map_or(0, |family| family.timestamp_valid_bits),
             pipeline_cache: desc.pipeline_cache,
-            ledger: Mutex::new(Ledger { allocator, bytes, serial: 0, retired }),
+            staging_types: staging_types(&memory),
+            ledger: Mutex::new(Ledger { allocator, bytes, serial: 0, retired, ran_out: false }),
             instance,
             physical,
             device,
@@ -111,6 +118,11 @@ impl Context {
         while let Some((_, object)) = ledger.retired.pop_front_if(|(last, _)| *last <= completed) {
             self.destroy(&mut ledger, object);
         }
+    }
+
+    /// Whether the allocator has refused a request since the last call.
+    pub fn take_ran_out(&self) -> bool {
+        std::mem::take(&mut self.ledger().ran_out)
     }
 
     pub fn memory(&self) -> [(MemoryUse, u64); MemoryUse::ALL.len()] {
@@ -143,10 +155,14 @@ impl Context {
 
     /// The most bytes in a buffer of this usage.
     pub fn buffer_limit(&self, usage: vk::BufferUsageFlags) -> u64 {
-        match usage.contains(vk::BufferUsageFlags::STORAGE_BUFFER) {
-            true => self.largest_buffer.min(self.limits.max_storage_buffer_range.into()),
-            false => self.largest_buffer,
-        }
+        let reachable = if usage.contains(vk::BufferUsageFlags::STORAGE_BUFFER) {
+            self.limits.max_storage_buffer_range.into()
+        } else if usage.contains(vk::BufferUsageFlags::UNIFORM_TEXEL_BUFFER) {
+            16 * u64::from(self.limits.max_texel_buffer_elements)
+        } else {
+            u64::MAX
+        };
+        self.largest_buffer.min(reachable)
     }
 
     pub fn name(&self, handle: impl vk::Handle, name: impl Display) {
@@ -241,7 +257,9 @@ impl<T: vk::Handle + Copy> Owned<T> {
     /// Allocates memory that goes when the object does.
     pub fn allocate(&mut self, request: &MemoryRequest<'_>) -> Result<&Memory> {
         let (mut ledger, bytes) = (self.gpu.ledger(), request.requirements.size);
-        let memory = ledger.allocator.allocate(request).called("vkAllocateMemory", request.name)?;
+        let memory = ledger.allocator.allocate(request);
+        ledger.ran_out |= memory.is_err();
+        let memory = memory.called("vkAllocateMemory", request.name)?;
         ledger.bytes[request.purpose as usize] += bytes;
         Ok(&self.memory.insert(Allocation { memory, bytes, purpose: request.purpose }).memory)
     }

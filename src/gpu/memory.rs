@@ -47,7 +47,8 @@ impl MemoryUse {
 pub enum MemoryLocation {
     /// Only the device.
     Device,
-    /// The host writes it. It must be coherent and mapped.
+    /// The host writes it. It must be coherent and mapped. For staging, the request's memory types
+    /// leave out video memory if the device has any other.
     Upload,
     /// The host reads it. It must be coherent and mapped.
     Readback,
@@ -197,5 +198,43 @@ fn as_result(error: AllocationError) -> vk::Result {
             log::error!("gpu-allocator: {other}");
             vk::Result::ERROR_UNKNOWN
         }
+    }
+}
+
+/// A bit for each type that the host can write and that is not video memory.
+pub(super) fn staging_types(memory: &vk::PhysicalDeviceMemoryProperties) -> u32 {
+    use vk::MemoryPropertyFlags as Flags;
+    let writable = Flags::HOST_VISIBLE | Flags::HOST_COHERENT;
+    let types = (0..).zip(memory.memory_types_as_slice());
+    let suited = types.filter(|(_, kind)| {
+        kind.property_flags.contains(writable) && !kind.property_flags.contains(Flags::DEVICE_LOCAL)
+    });
+    suited.map(|(index, _): (u32, _)| 1 << index).sum()
+}
+
+/// Those of the `allowed` types that are `preferred`, unless none is, as where all memory is one.
+pub(super) fn narrowed(allowed: u32, preferred: u32) -> u32 {
+    if allowed & preferred == 0 { allowed } else { allowed & preferred }
+}
+
+#[cfg(test)]
+mod tests {
+    use ash::vk::MemoryPropertyFlags as Flags;
+
+    use super::*;
+
+    fn types_for_staging(types: &[Flags]) -> u32 {
+        let types: Vec<_> =
+            types.iter().map(|&flags| vk::MemoryType::default().property_flags(flags)).collect();
+        let memory = vk::PhysicalDeviceMemoryProperties::default().memory_types(&types);
+        narrowed((1 << types.len()) - 1, staging_types(&memory))
+    }
+
+    #[test]
+    fn staging_is_kept_out_of_video_memory_where_there_is_other_memory() {
+        let (video, system) = (Flags::DEVICE_LOCAL, Flags::HOST_VISIBLE | Flags::HOST_COHERENT);
+        let discrete = [video, system, system | Flags::HOST_CACHED, video | system];
+        assert_eq!(types_for_staging(&discrete), 0b0110);
+        assert_eq!(types_for_staging(&[video, video | system]), 0b11);
     }
 }

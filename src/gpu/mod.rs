@@ -13,13 +13,15 @@ mod flight;
 mod image;
 mod memory;
 mod name;
+mod pace;
 mod program;
+mod ranges;
 mod recorder;
-mod ring;
 pub(crate) mod shader;
 mod table;
 mod timer;
 mod transfer;
+mod uploads;
 
 pub(crate) use self::{
     access::{Access, Tracker},
@@ -33,8 +35,10 @@ pub(crate) use self::{
     draw::{Attachments, Load},
     image::{Image, ImageDesc, ImageRef, aspect_of},
     program::{Blend, Formats, Program, Raster, Variant, VertexStream},
+    ranges::Ranges,
     recorder::Recorder,
-    table::{Ranges, SCATTER, Table},
+    table::{SCATTER, Table},
+    transfer::ImageCopy,
 };
 pub use self::{
     memory::{Allocator, DefaultAllocator, Memory, MemoryLocation, MemoryRequest, MemoryUse},

@@ -12,6 +12,8 @@ use super::{
     catalog::{Catalog, PUSH_BYTES, STAGES},
     flight::{COUNTERS, Flight},
     name::Name,
+    pace::Pace,
+    uploads::{Traffic, Uploads},
 };
 use crate::error::Result;
 
@@ -29,6 +31,7 @@ pub struct Recorder {
     pub counters: [u32; COUNTERS],
     /// Of this frame.
     pub draw_calls: u32,
+    pub pace: Pace,
     /// Of the rendering that is open.
     pub(super) formats: Formats,
     pub(super) unset_depth_test: Option<(vk::CompareOp, f32)>,
@@ -48,6 +51,7 @@ impl Recorder {
             times: Vec::new(),
             counters: [0; COUNTERS],
             draw_calls: 0,
+            pace: Pace::default(),
             formats: Formats::default(),
             unset_depth_test: None,
             flight: Flight::new(&gpu)?,
@@ -66,6 +70,12 @@ impl Recorder {
         serial: u64,
         completed: Option<u64>,
     ) -> Result {
+        let ran_out = self.gpu.take_ran_out();
+        if ran_out {
+            let flights = self.earlier.iter_mut().chain([&mut self.flight]);
+            flights.for_each(|flight| flight.uploads = Uploads::default());
+        }
+        self.pace.begin(ran_out);
         self.gpu.begin_frame(serial, completed);
         self.collect(completed)?;
         let is_free = |flight: &Flight| Some(flight.serial) <= completed;
@@ -115,6 +125,11 @@ impl Recorder {
     /// Some of the frames recorded so far may never run, so none of their queries is read.
     pub fn abandon(&mut self) {
         self.earlier.iter_mut().chain([&mut self.flight]).for_each(|flight| flight.unread = false);
+    }
+
+    /// Of the frame being recorded.
+    pub fn serial(&self) -> u64 {
+        self.flight.serial
     }
 
     pub fn uploaded_bytes(&self) -> u64 {
@@ -168,10 +183,35 @@ impl Recorder {
         }
     }
 
-    /// Room in the upload ring for the caller to fill. Write it, but never read it.
+    /// Room that shaders can read, for the caller to fill. Write it, but never read it.
     pub fn stage<T: Pod>(&mut self, count: usize) -> Result<(BufferRef<'static>, &mut [T])> {
-        let (span, bytes) = self.flight.uploads.take(&self.gpu, (count * size_of::<T>()) as u64)?;
+        self.room(count, Traffic::Bound)
+    }
+
+    /// As [`Self::stage`], for items that are only copied from.
+    pub fn load<T: Pod>(&mut self, count: usize) -> Result<(BufferRef<'static>, &mut [T])> {
+        self.room(count, Traffic::Copied)
+    }
+
+    fn room<T: Pod>(
+        &mut self,
+        count: usize,
+        traffic: Traffic,
+    ) -> Result<(BufferRef<'static>, &mut [T])> {
+        let bytes = (count * size_of::<T>()) as u64;
+        let (span, bytes) = self.flight.uploads.take(&self.gpu, bytes, traffic)?;
         Ok((span, bytemuck::cast_slice_mut(bytes)))
+    }
+
+    /// As [`Self::upload_each`], for items that are only copied from.
+    pub fn load_each<T: Pod>(
+        &mut self,
+        count: usize,
+        items: impl IntoIterator<Item = T>,
+    ) -> Result<BufferRef<'static>> {
+        let (span, room) = self.load(count)?;
+        room.iter_mut().zip(items).for_each(|(place, item)| *place = item);
+        Ok(span)
     }
 
     pub fn upload<T: Pod>(&mut self, items: &[T]) -> Result<BufferRef<'static>> {

@@ -1,16 +1,19 @@
-//! Arrays on the device that grow, and take changes at a cost that follows the changes.
+//! Arrays on the device that grow and shrink, and take changes at a cost that follows the changes.
 
 use std::{marker::PhantomData, ops::Range};
 
 use ash::vk::{self, BufferUsageFlags as Usage};
 use bytemuck::Pod;
-use range_alloc::RangeAllocator;
 
 use super::{
     Buffer, BufferRef, Inputs, MemoryUse, Owned, Program, Read, Recorder, Texels, Variant, Write,
     descriptor_set, shader,
 };
 use crate::error::Result;
+
+const FEWEST_ITEMS: u64 = 16;
+/// Bytes that are not worth a new buffer to get back.
+const NEVER_SHRUNK: u64 = 64 << 10;
 
 descriptor_set! {
     struct ScatterInputs {
@@ -54,8 +57,18 @@ impl<T: Pod> Table<T> {
     /// A storage buffer that shading indexes for each pixel, and so also has [`Self::texels`].
     pub fn shaded(recorder: &mut Recorder, name: &'static str, purpose: MemoryUse) -> Result<Self> {
         let usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_TEXEL_BUFFER;
-        let table = Self::with_usage(recorder, name, usage, purpose)?;
-        Ok(Self { texels: Some(table.texel_view(recorder, &table.buffer)?), ..table })
+        Self::with_usage(recorder, name, usage, purpose)
+    }
+
+    /// One that is only copied to and read as [`Self::texels`], which lets it outgrow the 128 MiB
+    /// that some devices allow a storage buffer.
+    pub fn of_texels(
+        recorder: &mut Recorder,
+        name: &'static str,
+        purpose: MemoryUse,
+    ) -> Result<Self> {
+        const { assert!(size_of::<T>().is_multiple_of(16)) };
+        Self::with_usage(recorder, name, Usage::UNIFORM_TEXEL_BUFFER, purpose)
     }
 
     fn texel_view(&self, recorder: &Recorder, buffer: &Buffer) -> Result<Owned<vk::BufferView>> {
@@ -63,7 +76,7 @@ impl<T: Pod> Table<T> {
     }
 
     pub fn texels(&self) -> Texels<'_> {
-        Texels(self.whole(), **self.texels.as_ref().expect("only a shaded table is read as texels"))
+        Texels(self.whole(), **self.texels.as_ref().expect("it was made to be read as texels"))
     }
 
     pub fn with_usage(
@@ -72,9 +85,9 @@ impl<T: Pod> Table<T> {
         usage: Usage,
         purpose: MemoryUse,
     ) -> Result<Self> {
-        let buffer = Buffer::new(&recorder.gpu, name, 16 * Self::ITEM, usage, purpose)?;
+        let buffer = Buffer::new(&recorder.gpu, name, FEWEST_ITEMS * Self::ITEM, usage, purpose)?;
         recorder.zero_buffer(buffer.whole());
-        Ok(Self {
+        let mut table = Self {
             name,
             usage,
             purpose,
@@ -82,7 +95,11 @@ impl<T: Pod> Table<T> {
             buffer,
             queued: Vec::new(),
             item: PhantomData,
-        })
+        };
+        if usage.contains(Usage::UNIFORM_TEXEL_BUFFER) {
+            table.texels = Some(table.texel_view(recorder, &table.buffer)?);
+        }
+        Ok(table)
     }
 
     pub fn whole(&self) -> BufferRef<'_> {
@@ -95,26 +112,60 @@ impl<T: Pod> Table<T> {
 
     /// Makes room for `length` items, keeping those that it holds.
     pub fn reserve(&mut self, recorder: &mut Recorder, length: usize) -> Result {
-        if let Some(old) = self.enlarge(recorder, length)? {
-            recorder.zero_buffer(self.whole().part(old.size, self.buffer.size - old.size));
-            recorder.copy_buffer(old.whole(), self.whole());
+        if length as u64 * Self::ITEM <= self.buffer.size {
+            return Ok(());
+        }
+        self.fit(recorder, length)
+    }
+
+    /// As [`Self::reserve`], and gives up most of any room past `length` that it does not need.
+    pub fn fit(&mut self, recorder: &mut Recorder, length: usize) -> Result {
+        let successor = self.successor(recorder, length)?;
+        self.move_into(recorder, successor)
+    }
+
+    /// Makes room for `length` items, for a caller that writes them before it reads them.
+    pub fn enlarge(&mut self, recorder: &Recorder, length: usize) -> Result {
+        if length as u64 * Self::ITEM > self.buffer.size
+            && let Some(successor) = self.successor(recorder, length)?
+        {
+            self.swap(recorder, successor)?;
         }
         Ok(())
     }
 
-    /// Makes room for `length` items, for a caller that writes them before it reads them.
-    pub fn enlarge(&mut self, recorder: &Recorder, length: usize) -> Result<Option<Buffer>> {
-        let needed = length as u64 * Self::ITEM;
-        if needed <= self.buffer.size {
+    /// A buffer for `length` items, unless the present one suits. It changes and records nothing.
+    pub fn successor(&self, recorder: &Recorder, length: usize) -> Result<Option<Buffer>> {
+        let (needed, held) = (length as u64 * Self::ITEM, self.buffer.size);
+        let roomy = if needed > held {
+            held * 3 / 2
+        } else if held > (4 * needed).max(NEVER_SHRUNK) {
+            (needed * 3 / 2).max(FEWEST_ITEMS * Self::ITEM)
+        } else {
             return Ok(None);
-        }
+        };
         let limit = recorder.gpu.buffer_limit(self.usage);
-        let size = ((self.buffer.size * 3 / 2).min(limit) / Self::ITEM * Self::ITEM).max(needed);
-        let new = Buffer::new(&recorder.gpu, self.name, size, self.usage, self.purpose)?;
+        let size = (roomy.min(limit) / Self::ITEM * Self::ITEM).max(needed);
+        Buffer::new(&recorder.gpu, self.name, size, self.usage, self.purpose).map(Some)
+    }
+
+    /// Takes a [successor](Self::successor), with as many of the items as fit it.
+    pub fn move_into(&mut self, recorder: &mut Recorder, successor: Option<Buffer>) -> Result {
+        let Some(successor) = successor else { return Ok(()) };
+        let old = self.swap(recorder, successor)?;
+        let kept = old.size.min(self.buffer.size);
+        if kept < self.buffer.size {
+            recorder.zero_buffer(self.whole().part(kept, self.buffer.size - kept));
+        }
+        recorder.copy_buffer(old.whole().part(0, kept), self.whole());
+        Ok(())
+    }
+
+    fn swap(&mut self, recorder: &Recorder, new: Buffer) -> Result<Buffer> {
         if self.texels.is_some() {
             self.texels = Some(self.texel_view(recorder, &new)?);
         }
-        Ok(Some(std::mem::replace(&mut self.buffer, new)))
+        Ok(std::mem::replace(&mut self.buffer, new))
     }
 
     /// Writes up to `most` items, each to a different place within what is reserved. Returns the
@@ -179,10 +230,20 @@ impl<T: Pod> Table<T> {
         range: Range<u32>,
         items: impl IntoIterator<Item = T>,
     ) -> Result {
-        if !range.is_empty() {
-            let span =
-                recorder.upload_each(range.len(), items)?.part(0, range.len() as u64 * Self::ITEM);
-            self.queued.push((span, u64::from(range.start) * Self::ITEM));
+        if range.is_empty() {
+            return Ok(());
+        }
+        let span = recorder.load_each(range.len(), items)?.part(0, range.len() as u64 * Self::ITEM);
+        let offset = u64::from(range.start) * Self::ITEM;
+        match self.queued.last_mut() {
+            // Runs that follow each other on both sides make one copy.
+            Some((last, its_offset))
+                if (last.raw, last.offset + last.size) == (span.raw, span.offset)
+                    && *its_offset + last.size == offset =>
+            {
+                last.size += span.size;
+            }
+            _ => self.queued.push((span, offset)),
         }
         Ok(())
     }
@@ -196,46 +257,15 @@ impl<T: Pod> Table<T> {
         Ok(())
     }
 
-    /// Replaces the first `length` items.
+    /// Replaces all that it holds with `length` items.
     pub fn write(
         &mut self,
         recorder: &mut Recorder,
         length: usize,
         items: impl IntoIterator<Item = T>,
     ) -> Result {
+        self.fit(recorder, length)?;
         self.queue(recorder, 0..length as u32, items)?;
         self.flush(recorder)
-    }
-}
-
-/// Hands out runs of a table, lowest and best-fitting first, so that freed ones are used again.
-pub struct Ranges(RangeAllocator<u32>);
-
-impl Default for Ranges {
-    fn default() -> Self {
-        // Vertex offsets are signed.
-        Self(RangeAllocator::new(0..i32::MAX as u32))
-    }
-}
-
-impl Ranges {
-    /// Frees `held`, and makes it a run of `length`.
-    pub fn resize(&mut self, held: &mut Range<u32>, length: usize) -> Result {
-        if held.len() == length {
-            return Ok(());
-        }
-        let old = std::mem::take(held);
-        if !old.is_empty() {
-            self.0.free_range(old);
-        }
-        if length > 0 {
-            let too_many = || {
-                crate::RenderError::Unsupported(
-                    "the meshes have over 2^31 vertices or indices".into(),
-                )
-            };
-            *held = self.0.allocate_range(length as u32).map_err(|_| too_many())?;
-        }
-        Ok(())
     }
 }

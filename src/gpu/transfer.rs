@@ -4,6 +4,23 @@ use ash::vk;
 use glam::{UVec2, UVec3};
 
 use super::{Access, BufferRef, Image, ImageRef, Recorder};
+use crate::scene::Rect;
+
+/// A box of one level. z counts slices or layers, as in an image's size.
+pub struct ImageCopy {
+    pub level: u32,
+    pub from: UVec3,
+    pub to: UVec3,
+    pub size: UVec3,
+}
+
+/// A rectangle of one level, in every layer.
+#[derive(Clone, Copy)]
+struct Patch<'a> {
+    image: ImageRef<'a>,
+    level: u32,
+    rect: Rect,
+}
 
 impl Recorder {
     /// Copies all of `from` to the start of `to`.
@@ -114,22 +131,57 @@ impl Recorder {
         };
     }
 
+    /// Copies boxes between two images of one format and kind, under one barrier.
+    pub fn copy_images(
+        &mut self,
+        from: &Image,
+        to: &Image,
+        copies: impl Iterator<Item = ImageCopy>,
+    ) {
+        self.need_image(from.whole(), Access::TRANSFER_READ);
+        self.need_image(to.whole(), Access::TRANSFER_WRITE);
+        self.flush();
+        let (read, written) = (Access::TRANSFER_READ.layout, Access::TRANSFER_WRITE.layout);
+        for copy in copies {
+            let source = image_box(from, copy.from, copy.size);
+            let target = image_box(to, copy.to, copy.size);
+            let region = vk::ImageCopy {
+                src_subresource: source.image_subresource.mip_level(copy.level),
+                src_offset: source.image_offset,
+                dst_subresource: target.image_subresource.mip_level(copy.level),
+                dst_offset: target.image_offset,
+                extent: source.image_extent,
+            };
+            let (from, to) = (from.whole().raw, to.whole().raw);
+            // SAFETY: both boxes lie in their images, which are in those layouts.
+            unsafe {
+                self.gpu.device.cmd_copy_image(self.commands, from, read, to, written, &[region])
+            };
+        }
+    }
+
     /// Stretches one image over another.
     pub fn blit(&mut self, from: &Image, to: ImageRef<'_>, size: UVec2) {
         self.need_image(from.whole(), Access::TRANSFER_READ);
         self.need_image(to, Access::TRANSFER_WRITE);
-        self.blit_level((from.whole(), 0, from.size()), (to, 0, size));
+        let whole = |image, size| Patch { image, level: 0, rect: Rect::sized(size) };
+        self.blit_patch(whole(from.whole(), from.size()), whole(to, size));
     }
 
-    /// Fills each level from the one before. The first must just have been copied to.
-    pub fn build_mipmaps(&mut self, image: &Image) {
+    /// Fills each level from the one before, where `changed` reaches it. That rectangle of the
+    /// first level must just have been copied to.
+    pub fn build_mipmaps(&mut self, image: &Image, mut changed: Rect) {
         let whole = image.whole();
-        let level = |level: u32| (whole, level, (image.size() >> level).max(UVec2::ONE));
-        for written in 0..image.desc.levels {
-            if written > 0 {
-                self.blit_level(level(written - 1), level(written));
+        for level in 0..image.desc.levels {
+            if level > 0 {
+                let [read, written] = changed.halved((image.size() >> (level - 1)).max(UVec2::ONE));
+                self.blit_patch(
+                    Patch { image: whole, level: level - 1, rect: read },
+                    Patch { image: whole, level, rect: written },
+                );
+                changed = written;
             }
-            let range = whole.range.base_mip_level(written).level_count(1);
+            let range = whole.range.base_mip_level(level).level_count(1);
             self.transition(
                 ImageRef { range, ..whole },
                 [Access::TRANSFER_WRITE, Access::TRANSFER_READ],
@@ -139,16 +191,16 @@ impl Recorder {
         whole.tracker.advance(Access::TRANSFER_READ);
     }
 
-    fn blit_level(&mut self, from: (ImageRef<'_>, u32, UVec2), to: (ImageRef<'_>, u32, UVec2)) {
+    fn blit_patch(&mut self, from: Patch<'_>, to: Patch<'_>) {
         self.flush();
         let [(src_subresource, src_offsets), (dst_subresource, dst_offsets)] =
-            [from, to].map(|(image, level, size)| {
+            [from, to].map(|Patch { image, level, rect }| {
                 let layers =
                     vk::ImageSubresourceLayers::default().aspect_mask(image.range.aspect_mask);
-                let end = vk::Offset3D { x: size.x as i32, y: size.y as i32, z: 1 };
+                let corner = |at: UVec2, z| vk::Offset3D { x: at.x as i32, y: at.y as i32, z };
                 (
                     layers.mip_level(level).layer_count(image.range.layer_count),
-                    [vk::Offset3D::default(), end],
+                    [corner(rect.origin, 0), corner(rect.end(), 1)],
                 )
             });
         let region = vk::ImageBlit { src_subresource, src_offsets, dst_subresource, dst_offsets };
@@ -157,9 +209,9 @@ impl Recorder {
         unsafe {
             self.gpu.device.cmd_blit_image(
                 self.commands,
-                from.0.raw,
+                from.image.raw,
                 read,
-                to.0.raw,
+                to.image.raw,
                 written,
                 &[region],
                 vk::Filter::LINEAR,
@@ -174,6 +226,10 @@ fn copy_region(
     origin: UVec3,
     size: UVec3,
 ) -> vk::BufferImageCopy {
+    image_box(image, origin, size).buffer_offset(texels.offset)
+}
+
+fn image_box(image: &Image, origin: UVec3, size: UVec3) -> vk::BufferImageCopy {
     assert!((origin + size).cmple(image.desc.size).all());
     let [[slice, slices], [layer, layers]] = match image.desc.is_volume() {
         true => [[origin.z, size.z], [0, 1]],
@@ -181,7 +237,6 @@ fn copy_region(
     };
     let level = vk::ImageSubresourceLayers::default().aspect_mask(image.whole().range.aspect_mask);
     vk::BufferImageCopy::default()
-        .buffer_offset(texels.offset)
         .image_subresource(level.base_array_layer(layer).layer_count(layers))
         .image_offset(vk::Offset3D { x: origin.x as i32, y: origin.y as i32, z: slice as i32 })
         .image_extent(vk::Extent3D { width: size.x, height: size.y, depth: slices })

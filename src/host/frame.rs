@@ -28,11 +28,16 @@ pub struct Frame {
     /// Objects to classify in place of the scene's. Only an [`Atmosphere`](crate::Atmosphere)
     /// takes these.
     pub bounds: Option<HostBounds>,
+    /// The most bytes of new meshes and textures to upload, though one always goes. The rest wait
+    /// for later frames, and objects that need them are left out:
+    /// see [`Stats::waiting_bytes`](crate::Stats::waiting_bytes). `None` uploads everything.
+    pub upload_budget: Option<u64>,
 }
 
 setters!(Frame {
     with_mask => Some mask: HostImage,
     with_bounds => Some bounds: HostBounds,
+    with_upload_budget => Some upload_budget: u64,
 });
 
 impl Frame {
@@ -42,7 +47,14 @@ impl Frame {
         serial: u64,
         completed: impl Into<Option<u64>>,
     ) -> Self {
-        Self { commands, serial, completed: completed.into(), mask: None, bounds: None }
+        Self {
+            commands,
+            serial,
+            completed: completed.into(),
+            mask: None,
+            bounds: None,
+            upload_budget: None,
+        }
     }
 }
 

@@ -1,19 +1,49 @@
 //! Materials, and the G-buffer texel that a plain one is drawn from.
 
-use bytemuck::Zeroable;
-use glam::{UVec2, UVec4, Vec2, Vec3, Vec4};
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine2, UVec4, Vec2, Vec3, Vec4};
+use half::f16;
 
 use super::{bit_if, bits, twins};
-use crate::scene::{AlphaMode, MAP_COUNT, Material};
+use crate::{
+    rules::coverage::{Cutoffs, LEVELS},
+    scene::{AlphaMode, MAP_COUNT, Material},
+};
 
-twins! {
-    pub struct MapPlacing as "MapPlacing" {
-        matrix: Vec4,
-        translation: Vec2,
-        uv_set: u32,
-        padding: u32,
+/// Interpolation and 16-bit storage can leave an alpha that equals its cutoff just under it.
+/// This is less than a step of 8 bits.
+const CUTOFF_SLACK: f32 = 1.0 / 1024.0;
+
+/// Two texels of `skin.glsl`'s `placings`.
+#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct MapPlacing {
+    matrix: Vec4,
+    translation: Vec2,
+    uv_set: u32,
+    padding: u32,
+}
+
+/// How each of a material's maps lies on a mesh.
+pub type Placings = [MapPlacing; MAP_COUNT];
+
+impl MapPlacing {
+    /// On the first UV set, as it is.
+    pub const PLAIN: Self = Self::new(Affine2::IDENTITY, 0);
+
+    const fn new(transform: Affine2, uv_set: u32) -> Self {
+        let matrix = Vec4::from_array(transform.matrix2.to_cols_array());
+        Self { matrix, translation: transform.translation, uv_set, padding: 0 }
     }
 
+    pub fn all_of(material: &Material) -> Placings {
+        material
+            .maps()
+            .map(|(_, map)| map.map_or(Self::PLAIN, |map| Self::new(map.transform, map.uv_set)))
+    }
+}
+
+twins! {
     pub struct GpuMaterial as "Material" {
         texel: UVec4,
         color: Vec3,
@@ -28,8 +58,9 @@ twins! {
         flags: u32,
         normal_scale: f32,
         occlusion_strength: f32,
-        padding: UVec2,
-        maps: [MapPlacing; MAP_COUNT],
+        placings: u32,
+        last_cut_level: f32,
+        cutoff_shares: [f16; LEVELS],
     }
 }
 
@@ -39,6 +70,7 @@ bits! {
         ADDITIVE = 1,
         NORMAL_MAP = 2,
         LIGHT_MAP = 3,
+        PREMULTIPLIED = 4,
     }
 }
 
@@ -47,18 +79,19 @@ bits! {
     pub mod option as "OPTION_" {
         ALPHA_MASK = 8,
         SKIN = 9,
+        PREMULTIPLIED = 10,
     }
 }
 
 impl GpuMaterial {
-    pub fn of(material: &Material) -> Self {
+    pub fn of(material: &Material, placings: u32, cutoffs: &Cutoffs) -> Self {
         Self {
             texel: texel(material),
             color: material.color,
             alpha: material.alpha,
             emissive: material.emissive,
             alpha_cutoff: if material.alpha_mode == AlphaMode::Mask {
-                material.alpha_cutoff
+                material.alpha_cutoff * (1.0 - CUTOFF_SLACK)
             } else {
                 0.0
             },
@@ -70,18 +103,13 @@ impl GpuMaterial {
             flags: bit_if(material.unlit, flag::UNLIT)
                 | bit_if(material.alpha_mode == AlphaMode::Additive, flag::ADDITIVE)
                 | bit_if(material.normal_map.is_some(), flag::NORMAL_MAP)
-                | bit_if(material.light_map.is_some(), flag::LIGHT_MAP),
+                | bit_if(material.light_map.is_some(), flag::LIGHT_MAP)
+                | bit_if(material.premultiplies(), flag::PREMULTIPLIED),
             normal_scale: material.normal_scale,
             occlusion_strength: material.occlusion_strength,
-            padding: UVec2::ZERO,
-            maps: material.maps().map(|(_, map)| {
-                map.map_or(MapPlacing::zeroed(), |map| MapPlacing {
-                    matrix: map.transform.matrix2.to_cols_array().into(),
-                    translation: map.transform.translation,
-                    uv_set: map.uv_set,
-                    padding: 0,
-                })
-            }),
+            placings,
+            last_cut_level: cutoffs.last_level,
+            cutoff_shares: cutoffs.shares.map(f16::from_f32),
         }
     }
 }
@@ -91,6 +119,14 @@ impl Material {
         let maps =
             self.maps().iter().rev().fold(0, |bits, (_, map)| bits << 1 | u32::from(map.is_some()));
         maps | bit_if(self.alpha_mode == AlphaMode::Mask, option::ALPHA_MASK)
+            | bit_if(self.premultiplies(), option::PREMULTIPLIED)
+    }
+
+    /// Whether its colour map is filtered times its alpha, so that the colour of texels that do
+    /// not show cannot bleed into those that do.
+    pub(crate) fn premultiplies(&self) -> bool {
+        let cuts = self.alpha_mode == AlphaMode::Mask && self.alpha_cutoff > 0.0;
+        self.color_map.is_some() && (cuts || self.is_blended())
     }
 
     /// Whether the G-buffer needs its second attachment to hold this.

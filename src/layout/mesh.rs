@@ -3,7 +3,6 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
 
-use super::twins;
 use crate::scene::{Influence, Mesh};
 
 /// A missing normal or tangent is zero.
@@ -16,11 +15,12 @@ pub struct Attributes {
     pub color: [u16; 4],
 }
 
-twins! {
-    pub struct GpuInfluence as "Influence" {
-        joints: [u16; 4],
-        weights: [u16; 4],
-    }
+/// One texel of `skin.glsl`'s `influences`.
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct GpuInfluence {
+    joints: [u16; 4],
+    weights: [u16; 4],
 }
 
 impl Attributes {

@@ -1,6 +1,6 @@
 //! Objects, as they are classified, culled and drawn.
 
-use glam::{Affine3A, Mat4, UVec2, UVec4, Vec3, Vec4};
+use glam::{Affine3A, Mat4, UVec4, Vec3, Vec4};
 
 use super::{bits, twins, zone::short_serial};
 use crate::{
@@ -73,12 +73,15 @@ twins! {
         pub material: u32,
         pub first_joint: u32,
         pub influence_offset: i32,
-        pub padding: UVec2,
+        pub seat: u32,
+        pub padding: u32,
     }
 
+    #[derive(Default)]
     pub struct GpuBatch as "Batch" {
         pub draw: u32,
         pub first_instance: u32,
+        pub first_seat: u32,
     }
 
     pub struct Draw as "Draw" {
@@ -87,6 +90,12 @@ twins! {
         pub first_index: u32,
         pub vertex_offset: i32,
         pub first_instance: u32,
+    }
+
+    pub struct SeatBlock as "SeatBlock" {
+        kept_before: u32,
+        kept: [u32; 32],
+        kept_before_word: [u32; 32],
     }
 
     pub struct Instance as "Instance" {
@@ -138,6 +147,10 @@ impl Classification {
             self.layer_zones.into_iter().zip(self.layer_weights).filter(|&(_, weight)| weight > 0);
         layers.map(|(zone, weight)| (zone.into(), f32::from(weight) / 65535.0))
     }
+}
+
+impl SeatBlock {
+    pub const SEATS: u32 = 32 * u32::BITS;
 }
 
 impl GpuTransform {

@@ -12,7 +12,6 @@ use super::{
 use crate::{
     rules::{
         lens::{Gradient, Lens},
-        shadow::{CASCADES, Cascade},
         zone_box::Point,
         zone_map::{DEFAULT_ZONE, Layers, ZoneMap},
     },
@@ -123,8 +122,13 @@ impl Bins {
         }
     }
 
+    /// Of lights and air zones.
+    pub fn count(&self) -> u32 {
+        self.light_count + self.air_count
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.light_count + self.air_count == 0
+        self.count() == 0
     }
 
     pub fn tile_words(&self) -> usize {
@@ -210,12 +214,12 @@ impl ViewBlock {
     pub fn new<'a>(
         view: GpuView,
         suns: impl Iterator<Item = &'a Light>,
-        cascades: impl Iterator<Item = &'a [Cascade; CASCADES]>,
+        cascades: impl Iterator<Item = SunShadow>,
     ) -> Self {
         let mut block = Self { view, ..Self::zeroed() };
         let mut shadows = 0..0;
         for (place, cascades) in block.sun_cascades.iter_mut().zip(cascades) {
-            *place = SunShadow::of(cascades);
+            *place = cascades;
             shadows.end += 1;
         }
         block.suns[0] = Sun::none();

@@ -1,36 +1,64 @@
-//! Packs boxes side by side in x and y, on shelves.
+//! Packs boxes into a larger one.
 
-use glam::{UVec2, UVec3};
+use std::cmp::Reverse;
 
-#[derive(Debug, Default)]
-pub struct Shelves {
-    pub size: UVec3,
-    next: UVec2,
-    shelf_height: u32,
+use glam::UVec3;
+
+#[derive(Debug, Clone, Copy)]
+struct Space {
+    origin: UVec3,
+    size: UVec3,
 }
 
-impl Shelves {
-    /// The least atlas that takes `boxes` in this order, which is best tallest first.
-    pub fn fitting(boxes: impl Iterator<Item = UVec3> + Clone) -> Self {
-        let mut size = boxes.clone().fold(UVec3::ONE, UVec3::max);
+/// A guillotine packer. It fills a column along z, then a row of columns along x, then rows along y.
+#[derive(Debug, Default)]
+pub struct Packer {
+    pub size: UVec3,
+    free: Vec<Space>,
+}
+
+pub fn volume_of(size: UVec3) -> u64 {
+    size.as_u64vec3().element_product()
+}
+
+impl Packer {
+    /// A small packer that holds `boxes` and has about `spare` texels more, and each one's origin.
+    pub fn holding(boxes: &[UVec3], spare: u64) -> (Self, Vec<UVec3>) {
+        let mut order: Vec<_> = (0..boxes.len()).collect();
+        order.sort_by_key(|&index| Reverse([boxes[index].y, boxes[index].x, boxes[index].z]));
+        let least = boxes.iter().copied().map(volume_of).sum::<u64>() + spare;
+        let mut size = boxes.iter().copied().fold(UVec3::ONE, UVec3::max);
+        let mut origins = vec![UVec3::ZERO; boxes.len()];
         loop {
-            let mut trial = Self { size, ..Self::default() };
-            if boxes.clone().all(|size| trial.place(size).is_some()) {
-                return Self { size, ..Self::default() };
+            let mut trial = Self { size, free: vec![Space { origin: UVec3::ZERO, size }] };
+            let mut place =
+                |&index: &usize| trial.place(boxes[index]).map(|at| origins[index] = at);
+            if volume_of(size) >= least && order.iter().try_for_each(&mut place).is_some() {
+                return (trial, origins);
             }
-            *(if size.x <= size.y { &mut size.x } else { &mut size.y }) *= 2;
+            let shortest = size.min_position();
+            size[shortest] += size[shortest].div_ceil(8);
         }
     }
 
+    /// Finds room for a box in the smallest space that takes it.
     pub fn place(&mut self, size: UVec3) -> Option<UVec3> {
-        let fits_shelf = self.next.x + size.x <= self.size.x;
-        let origin =
-            if fits_shelf { self.next } else { UVec2::new(0, self.next.y + self.shelf_height) };
-        (origin.extend(0) + size).cmple(self.size).all().then(|| {
-            self.shelf_height = size.y.max(if fits_shelf { self.shelf_height } else { 0 });
-            self.next = origin + UVec2::new(size.x, 0);
-            origin.extend(0)
-        })
+        let fitting =
+            self.free.iter().enumerate().filter(|(_, space)| size.cmple(space.size).all());
+        let (index, _) = fitting.min_by_key(|(_, space)| volume_of(space.size))?;
+        let Space { origin, size: mut left } = self.free.swap_remove(index);
+        for axis in [1, 0, 2] {
+            let mut beyond = Space { origin, size: left };
+            beyond.origin[axis] += size[axis];
+            beyond.size[axis] -= size[axis];
+            self.free.extend((beyond.size[axis] > 0).then_some(beyond));
+            left[axis] = size[axis];
+        }
+        Some(origin)
+    }
+
+    pub fn release(&mut self, origin: UVec3, size: UVec3) {
+        self.free.push(Space { origin, size });
     }
 }
 
@@ -38,20 +66,35 @@ impl Shelves {
 mod tests {
     use super::*;
 
-    #[test]
-    fn boxes_fit_without_overlapping() {
-        let mut random = fastrand::Rng::with_seed(5);
-        let sizes: Vec<_> =
-            (0..200).map(|_| UVec3::from_array([0; 3].map(|_| random.u32(1..40)))).collect();
-        let mut shelves = Shelves::fitting(sizes.iter().copied());
-        let placed: Vec<_> =
-            sizes.iter().map(|&size| (shelves.place(size).unwrap(), size)).collect();
+    /// The atlas's texels over its boxes'.
+    fn waste(sizes: &[UVec3]) -> f32 {
+        let (packer, origins) = Packer::holding(sizes, 0);
+        let placed: Vec<_> = origins.into_iter().zip(sizes.iter().copied()).collect();
         for (index, &(origin, size)) in placed.iter().enumerate() {
-            assert!((origin + size).cmple(shelves.size).all());
+            assert!((origin + size).cmple(packer.size).all());
             let apart = |&(other, its_size): &(UVec3, UVec3)| {
                 (origin + size).cmple(other).any() || (other + its_size).cmple(origin).any()
             };
             assert!(placed[..index].iter().all(apart));
+        }
+        volume_of(packer.size) as f32 / sizes.iter().copied().map(volume_of).sum::<u64>() as f32
+    }
+
+    #[test]
+    fn boxes_fit_closely_without_overlapping() {
+        let mut random = fastrand::Rng::with_seed(5);
+        let sizes: Vec<_> =
+            (0..200).map(|_| UVec3::from_array([0; 3].map(|_| random.u32(1..40)))).collect();
+        assert!(waste(&sizes) < 2.5, "{}", waste(&sizes));
+        assert_eq!(waste(&sizes[..1]), 1.0);
+    }
+
+    #[test]
+    fn one_long_box_among_small_ones_wastes_little_whichever_way_it_lies() {
+        for long in [[512, 16, 16], [16, 512, 16], [16, 16, 512]] {
+            let mut sizes = vec![UVec3::splat(16); 1000];
+            sizes.push(long.into());
+            assert!(waste(&sizes) < 1.6, "{long:?}: {}", waste(&sizes));
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::{interned::Interned, meshes::Meshes};
+use super::{interned::Interned, meshes::Meshes, seating::Seating};
 use crate::{
     error::Result,
     gpu::{Recorder, Table},
@@ -18,6 +18,8 @@ pub struct DrawState {
     /// It needs more than its material's factors and its mesh's normals.
     pub rich: bool,
     pub options: u32,
+    /// Orders combinations of textures by what they are, since their numbers follow history.
+    pub maps_rank: u64,
     /// Its combination of textures.
     pub maps: u32,
     pub double_sided: bool,
@@ -44,9 +46,18 @@ impl Run {
 
 #[derive(Default)]
 struct Room {
-    draw: u32,
-    first_instance: u32,
+    place: GpuBatch,
     instances: u32,
+    seats: u32,
+    seating: Seating,
+}
+
+/// An object's place among the batches.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Ticket {
+    pub batch: Option<u32>,
+    /// Its place in the batch's order. A blended object has none, and holds 0.
+    pub seat: u32,
 }
 
 pub struct Batches {
@@ -57,7 +68,14 @@ pub struct Batches {
     pub runs: Vec<Run>,
     pub draw_count: u32,
     pub instance_count: u32,
+    pub seat_count: u32,
     pub stale: bool,
+    /// By object slot.
+    pub tickets: Vec<Ticket>,
+    /// Objects whose seats changed for the sake of others. The reader clears it.
+    pub reseated: Vec<u32>,
+    /// Batches that may need their objects seated afresh.
+    unsettled: Vec<u32>,
     batches: Interned<(DrawState, u32), Room>,
     order: Vec<((DrawState, u32), u32)>,
 }
@@ -70,7 +88,11 @@ impl Batches {
             runs: Vec::new(),
             draw_count: 0,
             instance_count: 0,
+            seat_count: 0,
             stale: false,
+            tickets: Vec::new(),
+            reseated: Vec::new(),
+            unsettled: Vec::new(),
             batches: Interned::default(),
             order: Vec::new(),
         })
@@ -81,17 +103,52 @@ impl Batches {
         self.batches[batch].key
     }
 
-    /// Moves one object from a batch, if it had one, to the batch of `key`.
-    pub fn rejoin(&mut self, old: Option<u32>, key: Option<(DrawState, u32)>) -> Option<u32> {
-        if old.map(|old| self.key(old)) == key {
-            return old;
+    /// Moves the object in `slot` from its batch, if it had one, to the batch of `key`.
+    pub fn rejoin(&mut self, slot: u32, serial: u64, key: Option<(DrawState, u32)>) {
+        let Ticket { batch: old, seat } = self.tickets[slot as usize];
+        if let Some(old) = old {
+            let entry = &mut self.batches[old];
+            let (seating, is_seated) = (&mut entry.value.seating, !entry.key.0.blended);
+            if Some(entry.key) == key
+                && (!is_seated || seating.seats[seat as usize].serial == serial)
+            {
+                return;
+            }
+            if is_seated {
+                seating.leave(seat);
+                self.unsettled.extend(seating.is_unsettled().then_some(old));
+            }
         }
+        // Before the old one is let go, which may be the same.
         let new = key.map(|key| self.batches.acquire(key));
-        if let Some(entry) = new.map(|new| &self.batches[new]) {
-            self.stale |= !entry.key.0.blended && entry.users > entry.value.instances;
-        }
         self.stale |= old.is_some_and(|old| self.batches.release(old));
-        new
+        self.tickets[slot as usize] = Ticket { batch: new, seat: 0 };
+
+        let Some(new) = new.filter(|&new| !self.key(new).0.blended) else { return };
+        let entry = &mut self.batches[new];
+        let room = &mut entry.value;
+        room.seating.join(serial, slot, |object, seat| {
+            self.tickets[object as usize].seat = seat;
+            self.reseated.extend((object != slot).then_some(object));
+        });
+        self.unsettled.extend(room.seating.is_unsettled().then_some(new));
+        self.stale |=
+            entry.users > room.instances || room.seating.seats.len() > room.seats as usize;
+    }
+
+    /// Gives a seat to every object that has rejoined.
+    pub fn settle(&mut self) {
+        let end = self.batches.end();
+        for batch in self.unsettled.drain(..).filter(|&batch| batch < end) {
+            let seating = &mut self.batches[batch].value.seating;
+            if seating.is_unsettled() {
+                seating.settle(|object, seat| {
+                    self.tickets[object as usize].seat = seat;
+                    self.reseated.push(object);
+                });
+                self.stale = true;
+            }
+        }
     }
 
     pub fn sync(&mut self, recorder: &mut Recorder, meshes: &Meshes) -> Result {
@@ -104,27 +161,27 @@ impl Batches {
         self.order.sort_unstable();
 
         self.runs.clear();
-        (self.draw_count, self.instance_count) = (self.order.len() as u32, 0);
+        self.draw_count = self.order.len() as u32;
+        (self.instance_count, self.seat_count) = (0, 0);
         for (draw, &((state, _), batch)) in (0..).zip(&self.order) {
             // A little slack, so that most additions need no new layout.
             let entry = &mut self.batches[batch];
-            entry.value = Room {
-                draw,
-                first_instance: self.instance_count,
-                instances: entry.users + entry.users / 32,
-            };
-            self.instance_count += entry.value.instances;
+            let room = &mut entry.value;
+            room.place =
+                GpuBatch { draw, first_instance: self.instance_count, first_seat: self.seat_count };
+            room.instances = entry.users + entry.users / 32;
+            room.seats = room.seating.seats.len() as u32 * 2;
+            self.instance_count += room.instances;
+            self.seat_count += room.seats;
             Run::extend(&mut self.runs, state, draw);
         }
 
         let batches = &self.batches;
         let draws = self.order.iter().map(|&((_, mesh), batch)| {
-            meshes.stored[mesh as usize].draw(batches[batch].value.first_instance)
+            meshes.stored[mesh as usize].draw(batches[batch].value.place.first_instance)
         });
         self.empty_draws.write(recorder, self.order.len(), draws)?;
-        let rooms = (0..batches.span()).map(|batch| &batches[batch].value);
-        let rows =
-            rooms.map(|&Room { draw, first_instance, .. }| GpuBatch { draw, first_instance });
-        self.table.write(recorder, batches.span() as usize, rows)
+        let rows = (0..batches.end()).map(|batch| batches[batch].value.place);
+        self.table.write(recorder, batches.end() as usize, rows)
     }
 }

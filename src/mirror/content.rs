@@ -6,9 +6,11 @@ use bytemuck::Zeroable;
 
 use super::{
     Objects,
-    batches::{Batches, DrawState},
-    material_maps::MapSets,
-    meshes::Meshes,
+    batches::{Batches, DrawState, Ticket},
+    material_maps::SoundImages,
+    materials::Materials,
+    meshes::{MeshNews, Meshes},
+    poses::Poses,
 };
 use crate::{
     error::Result,
@@ -16,33 +18,33 @@ use crate::{
     layout::{
         bit_if,
         features::Tally,
-        material::{GpuMaterial, option},
+        material::option,
         object::{Drawable, drawable},
     },
     scene::{
-        Material, Mesh, Object, Scene,
+        Mesh, Object, Scene,
         changes::{ChangeLog, Cursor},
     },
 };
 
 #[derive(Clone, Copy, Default)]
 struct Member {
-    batch: Option<u32>,
-    material: u32,
+    /// A slot, if it is visible.
+    material: Option<u32>,
     flags: u32,
 }
 
-#[derive(Clone, Copy, Default)]
-struct KnownMaterial {
-    state: Option<DrawState>,
-    /// The present sync must look at its users again.
-    reshaped: bool,
+/// The meshes and textures that a failed frame did not touch, which need not be uploaded again.
+#[derive(Default)]
+pub struct Salvage {
+    meshes: Option<Meshes>,
+    images: SoundImages,
 }
 
 pub struct Content {
     pub meshes: Meshes,
-    pub materials: Table<GpuMaterial>,
-    pub maps: MapSets,
+    pub poses: Poses,
+    pub materials: Materials,
     pub batches: Batches,
     pub drawables: Table<Drawable>,
     /// The slots of visible objects that are blended.
@@ -51,50 +53,49 @@ pub struct Content {
     pub flags: Tally,
     /// Objects whose outline may have changed, other than by moving.
     pub changes: ChangeLog,
-    extras: Tally,
     members: Vec<Member>,
-    known: Vec<KnownMaterial>,
-    material_cursor: Cursor,
+    /// Some visible object may be waiting for its mesh.
+    any_waiting: bool,
     object_cursor: Cursor,
     own_cursor: Cursor,
 }
 
 impl DrawState {
-    /// With no combination of textures yet.
-    pub fn of_material(material: &Material) -> Self {
-        let (options, blended) = (material.options(), material.is_blended());
-        let rich = blended || options != 0 || material.has_extras();
-        Self { blended, rich, options, double_sided: material.double_sided, ..Self::default() }
-    }
-
     pub fn on_mesh(self, mesh: &Mesh) -> Self {
         Self { options: self.options | bit_if(!mesh.influences.is_empty(), option::SKIN), ..self }
     }
 }
 
 impl Content {
-    pub fn new(recorder: &mut Recorder) -> Result<Self> {
+    /// It takes from `salvage` only if it succeeds.
+    pub fn new(recorder: &mut Recorder, salvage: &mut Salvage) -> Result<Self> {
+        let poses = Poses::new(recorder)?;
+        let batches = Batches::new(recorder)?;
+        let drawables = Table::new(recorder, "drawables")?;
+        let new_meshes = salvage.meshes.is_none().then(|| Meshes::new(recorder)).transpose()?;
+        let materials = Materials::new(recorder, &mut salvage.images)?;
         Ok(Self {
-            meshes: Meshes::new(recorder)?,
-            materials: Table::new(recorder, "materials")?,
-            maps: MapSets::default(),
-            batches: Batches::new(recorder)?,
-            drawables: Table::new(recorder, "drawables")?,
+            meshes: new_meshes.or(salvage.meshes.take()).expect("there is one or the other"),
+            poses,
+            materials,
+            batches,
+            drawables,
             blended: BTreeSet::new(),
             flags: Tally::default(),
             changes: ChangeLog::default(),
-            extras: Tally::default(),
             members: Vec::new(),
-            known: Vec::new(),
-            material_cursor: Cursor::default(),
+            any_waiting: false,
             object_cursor: Cursor::default(),
             own_cursor: Cursor::default(),
         })
     }
 
-    /// Whether the G-buffer needs its second attachment.
-    pub fn has_extras(&self) -> bool {
-        self.extras.any != 0
+    /// What no frame after `serial` wrote to.
+    pub fn salvage(self, serial: u64) -> Salvage {
+        Salvage {
+            meshes: Some(self.meshes).filter(|meshes| meshes.written_in <= serial),
+            images: self.materials.maps.sound_through(serial),
+        }
     }
 
     /// An object's `drawable` flags.
@@ -104,7 +105,7 @@ impl Content {
 
     /// A visible object's state, and its mesh's slot.
     pub fn batch_of(&self, slot: u32) -> Option<(DrawState, u32)> {
-        self.members[slot as usize].batch.map(|batch| self.batches.key(batch))
+        self.batches.tickets[slot as usize].batch.map(|batch| self.batches.key(batch))
     }
 
     pub fn sync(
@@ -114,94 +115,72 @@ impl Content {
         objects: &Objects,
         white: &Image,
     ) -> Result {
-        self.batches.stale |= self.meshes.sync(recorder, scene)?;
+        let news = self.meshes.sync(recorder, scene)?;
+        self.batches.stale |= news.loaded;
+        self.materials.sync(recorder, scene, white)?;
+
         self.members.resize(scene.objects.span() as usize, Member::default());
-        self.sync_materials(recorder, scene, white)?;
+        self.batches.tickets.resize(self.members.len(), Ticket::default());
         objects.changes.drain(&mut self.object_cursor).for_each(|slot| self.changes.mark(slot));
+        self.mark_users(scene, news);
+        self.poses.sync(recorder, scene, &mut self.changes, self.own_cursor)?;
         self.sync_objects(recorder, scene)?;
         self.batches.sync(recorder, &self.meshes)
     }
 
-    fn sync_materials(&mut self, recorder: &mut Recorder, scene: &Scene, white: &Image) -> Result {
-        self.known.resize(scene.materials.span() as usize, KnownMaterial::default());
-        self.materials.reserve(recorder, self.known.len())?;
-        let is_cut = |state: DrawState| state.options & option::ALPHA_MASK != 0;
-        let (most, mut any_reshaped) =
-            (scene.materials.changes.most_since(self.material_cursor), false);
-        let rows = scene.materials.changes.drain(&mut self.material_cursor).filter_map(|slot| {
-            let (material, known) = (scene.materials.at(slot), &mut self.known[slot as usize]);
-            let state = material.map(|material| DrawState {
-                maps: self.maps.acquire(material),
-                ..DrawState::of_material(material)
-            });
-            if let Some(old) = std::mem::replace(&mut known.state, state) {
-                self.maps.release(old.maps);
-                known.reshaped = state.is_some_and(|new| new != old || is_cut(new));
-                any_reshaped |= known.reshaped;
-            }
-            self.extras.set(
-                slot,
-                material
-                    .is_some_and(|material| material.has_extras() && !material.is_blended())
-                    .into(),
-            );
-            Some((slot, GpuMaterial::of(material?)))
-        });
-        self.materials.scatter(recorder, most, rows)?;
-
-        self.maps.sync(recorder, scene, white)?;
-        if !self.maps.rewritten.is_empty() {
-            for known in &mut self.known {
-                known.reshaped |= known.state.is_some_and(|state| {
-                    is_cut(state) && self.maps.rewritten.contains(&state.maps)
-                });
-                any_reshaped |= known.reshaped;
+    /// Marks the objects that a change to their mesh or material reaches.
+    fn mark_users(&mut self, scene: &Scene, news: MeshNews) {
+        let arrived = news.loaded && std::mem::take(&mut self.any_waiting);
+        let reshaped = &self.materials.reshaped;
+        if !arrived && !news.repacked && reshaped.is_empty() {
+            return;
+        }
+        for (slot, member) in (0..scene.objects.end()).zip(&self.members) {
+            let Some(material) = member.material else { continue };
+            let waited = arrived && member.flags == 0;
+            if waited || news.repacked || reshaped.binary_search(&material).is_ok() {
+                self.changes.mark(slot);
             }
         }
-        if any_reshaped {
-            let users = (0..)
-                .zip(&self.members)
-                .filter(|(_, member)| self.known[member.material as usize].reshaped);
-            users.for_each(|(slot, _)| self.changes.mark(slot));
-            self.known.iter_mut().for_each(|known| known.reshaped = false);
-        }
-        Ok(())
     }
 
     fn sync_objects(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
         let changes = std::mem::take(&mut self.changes);
-        for slot in changes.since(self.own_cursor) {
-            self.meshes.pose(recorder, scene, slot)?;
-            self.enrol(scene, slot);
-        }
-        self.meshes.joints.flush(recorder)?;
+        changes.since(self.own_cursor).for_each(|slot| self.enrol(scene, slot));
+        self.batches.settle();
+        self.batches.reseated.sort_unstable();
+        self.batches.reseated.dedup();
 
-        self.drawables.reserve(recorder, self.members.len())?;
-        let rows = changes.since(self.own_cursor).map(|slot| {
-            (
-                slot,
-                scene
-                    .objects
-                    .at(slot)
-                    .map_or(Drawable::zeroed(), |object| self.drawable(slot, object)),
-            )
-        });
-        self.drawables.scatter(recorder, changes.most_since(self.own_cursor), rows)?;
+        let end = scene.objects.end();
+        self.drawables.fit(recorder, end as usize)?;
+        let row = |slot| {
+            let drawable = scene.objects.at(slot).map(|object| self.drawable(slot, object));
+            (slot < end).then(|| (slot, drawable.unwrap_or(Drawable::zeroed())))
+        };
+        let (most, reseated) = (changes.most_since(self.own_cursor), &self.batches.reseated);
+        self.drawables.scatter(recorder, most, changes.since(self.own_cursor).filter_map(row))?;
+        self.drawables.scatter(
+            recorder,
+            reseated.len(),
+            reseated.iter().copied().filter_map(row),
+        )?;
+        self.batches.reseated.clear();
         (self.own_cursor, self.changes) = (changes.cursor(), changes);
         Ok(())
     }
 
     fn enrol(&mut self, scene: &Scene, slot: u32) {
-        let object = scene.objects.at(slot).filter(|object| object.visible);
+        let (id, object) = scene.objects.entry(slot).filter(|(_, object)| object.visible).unzip();
         let key = object.and_then(|object| {
-            let state = self.known[object.material.slot as usize]
-                .state?
-                .on_mesh(&scene.meshes[object.mesh]);
-            let rich = state.rich || !self.meshes.stored[object.mesh.slot as usize].plain;
-            Some((
-                DrawState { rich, mirrored: object.transform.matrix3.determinant() < 0.0, ..state },
-                object.mesh.slot,
-            ))
+            let mesh = &self.meshes.stored[object.mesh.slot as usize];
+            self.any_waiting |= !mesh.is_loaded();
+            let state = self.materials.state(object.material.slot).filter(|_| mesh.is_loaded())?;
+            let state = DrawState {
+                rich: state.rich || !mesh.plain,
+                mirrored: object.transform.matrix3.determinant() < 0.0,
+                ..state.on_mesh(&scene.meshes[object.mesh])
+            };
+            Some((state, object.mesh.slot))
         });
         let flags = object.zip(key).map_or(0, |(object, (state, _))| {
             let solid = drawable::OPAQUE
@@ -215,23 +194,24 @@ impl Content {
         if (member.flags ^ flags) & drawable::BLENDED != 0 && !self.blended.remove(&slot) {
             self.blended.insert(slot);
         }
-        let material = object.map_or(0, |object| object.material.slot);
-        *member = Member { batch: self.batches.rejoin(member.batch, key), material, flags };
+        *member = Member { material: object.map(|object| object.material.slot), flags };
+        self.batches.rejoin(slot, id.map_or(0, |id| id.serial), key);
         self.flags.set(slot, flags);
     }
 
     fn drawable(&self, slot: u32, object: &Object) -> Drawable {
-        let (member, mesh) =
-            (self.members[slot as usize], &self.meshes.stored[object.mesh.slot as usize]);
-        let first_joint = mesh.is_skinned().then(|| self.meshes.first_joint(slot)).flatten();
+        let (member, ticket) = (self.members[slot as usize], self.batches.tickets[slot as usize]);
+        let mesh = &self.meshes.stored[object.mesh.slot as usize];
+        let first_joint = mesh.is_skinned().then(|| self.poses.first_joint(slot)).flatten();
         Drawable {
             flags: member.flags | bit_if(first_joint.is_some(), drawable::POSED),
             view_mask: object.view_mask,
-            batch: member.batch.unwrap_or(0),
-            material: member.material,
+            batch: ticket.batch.unwrap_or(0),
+            material: object.material.slot,
             first_joint: first_joint.unwrap_or(0),
             influence_offset: mesh.influence_offset(),
-            ..Drawable::zeroed()
+            seat: ticket.seat,
+            padding: 0,
         }
     }
 }

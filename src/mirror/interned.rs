@@ -2,6 +2,8 @@
 
 use std::{collections::HashMap, hash::Hash};
 
+use crate::scene::vacancies::{Vacancies, cut_short};
+
 pub struct Entry<K, V> {
     pub key: K,
     pub users: u32,
@@ -11,12 +13,12 @@ pub struct Entry<K, V> {
 pub struct Interned<K, V> {
     numbers: HashMap<K, u32>,
     entries: Vec<Entry<K, V>>,
-    free: Vec<u32>,
+    free: Vacancies,
 }
 
 impl<K, V> Default for Interned<K, V> {
     fn default() -> Self {
-        Self { numbers: HashMap::new(), entries: Vec::new(), free: Vec::new() }
+        Self { numbers: HashMap::new(), entries: Vec::new(), free: Vacancies::default() }
     }
 }
 
@@ -24,12 +26,13 @@ impl<K: Copy + Eq + Hash, V: Default> Interned<K, V> {
     /// A new key starts with a default value.
     pub fn acquire(&mut self, key: K) -> u32 {
         let number = *self.numbers.entry(key).or_insert_with(|| {
-            let (entry, number) = (Entry { key, users: 0, value: V::default() }, self.free.pop());
-            match number {
-                Some(number) => self.entries[number as usize] = entry,
+            let entry = Entry { key, users: 0, value: V::default() };
+            let number = self.free.take(self.entries.len() as u32);
+            match self.entries.get_mut(number as usize) {
+                Some(vacant) => *vacant = entry,
                 None => self.entries.push(entry),
             }
-            number.unwrap_or(self.entries.len() as u32 - 1)
+            number
         });
         self[number].users += 1;
         number
@@ -39,15 +42,18 @@ impl<K: Copy + Eq + Hash, V: Default> Interned<K, V> {
     pub fn release(&mut self, number: u32) -> bool {
         let entry = &mut self.entries[number as usize];
         entry.users -= 1;
-        if entry.users == 0 {
-            entry.value = V::default();
-            self.numbers.remove(&entry.key);
-            self.free.push(number);
+        if entry.users > 0 {
+            return false;
         }
-        entry.users == 0
+        entry.value = V::default();
+        self.numbers.remove(&entry.key);
+        self.free.give(number);
+        cut_short(&mut self.entries, |entry| entry.users == 0);
+        true
     }
 
-    pub fn span(&self) -> u32 {
+    /// One more than the highest number in use.
+    pub fn end(&self) -> u32 {
         self.entries.len() as u32
     }
 

@@ -44,7 +44,7 @@ impl Lights {
         let since = std::mem::replace(&mut self.cursor, lights.changes.cursor());
         let most = lights.changes.most_since(since);
 
-        self.table.reserve(recorder, lights.span() as usize)?;
+        self.table.fit(recorder, lights.end() as usize)?;
         let rows = lights.changes.since(since).map(|slot| {
             let light = lights.at(slot);
             let casts = light.is_some_and(|light| light.shadows && !light.is_directional());
@@ -53,9 +53,10 @@ impl Lights {
             include_if(&mut self.hiding, slot, light.is_some_and(Light::hides));
             (slot, light.map_or(GpuLight::zeroed(), GpuLight::of))
         });
-        self.table.scatter(recorder, most, rows)?;
+        self.table.scatter(recorder, most, rows.filter(|&(slot, _)| slot < lights.end()))?;
 
         if any_hid || !self.hiding.is_empty() {
+            // All of the span, so that no row is left over from a light that has gone.
             self.hiders.reserve(recorder, lights.span() as usize)?;
             let row = |slot| (slot, lights.at(slot).map_or(Hider::zeroed(), Hider::of));
             self.hiders.scatter(recorder, most, lights.changes.since(since).map(row))?;

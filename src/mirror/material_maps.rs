@@ -1,23 +1,22 @@
 //! Materials' textures, and a descriptor set for each combination of them that is in use.
 
-use std::collections::HashMap;
+use std::{
+    collections::HashMap,
+    hash::{DefaultHasher, Hash, Hasher},
+};
 
 use ash::vk;
-use glam::{UVec2, UVec3};
 
 use super::{
     interned::Interned,
-    texels::{HALF_FORMAT, upload_halves, upload_rect},
+    material_image::{MaterialImage, Reading},
 };
 use crate::{
     error::Result,
-    gpu::{
-        Access, Image, ImageDesc, MemoryUse, OwnedSet, Recorder, Sampled, SamplerDesc,
-        descriptor_set,
-    },
+    gpu::{Image, OwnedSet, Recorder, Sampled, SamplerDesc, descriptor_set},
+    rules::coverage::{Coverage, Cutoffs},
     scene::{
-        Filter, MAP_COUNT, Material, Sampler, Scene, TexelFormat, Texture, TextureId, Wrap,
-        changes::Cursor,
+        AlphaMode, Filter, MAP_COUNT, Material, Sampler, Scene, TextureId, Wrap, changes::Cursor,
     },
 };
 
@@ -37,25 +36,47 @@ descriptor_set! {
     }
 }
 
-type Combination = [Option<(TextureId, Sampler)>; MAP_COUNT];
-/// A texture, and whether it is decoded as sRGB.
-type Reading = (TextureId, bool);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Combination {
+    maps: [Option<(TextureId, Sampler)>; MAP_COUNT],
+    /// The colour map is.
+    premultiplied: bool,
+}
 
-#[derive(Default)]
-struct Uploaded {
-    image: Option<Image>,
-    revision: Option<u64>,
-    /// The last reconciliation that found it in use, and the last that gave it a new image.
-    used: u64,
-    replaced: u64,
+impl Combination {
+    fn reading(&self, scene: &Scene, place: usize) -> Option<Reading> {
+        let (texture, _) = self.maps[place]?;
+        Some(Reading {
+            texture,
+            srgb: place < COLOR_MAPS && scene.textures[texture].is_srgb_color(),
+            premultiplied: place == 0 && self.premultiplied,
+        })
+    }
 }
 
 #[derive(Default)]
+struct Held {
+    image: MaterialImage,
+    coverage: Coverage,
+    /// The last reconciliation that found it in use.
+    used: u64,
+}
+
+/// The images that a failed frame left whole.
+#[derive(Default)]
+pub struct SoundImages(HashMap<Reading, Held>);
+
+struct Bound {
+    set: OwnedSet,
+    views: [vk::ImageView; MAP_COUNT],
+}
+
 pub struct MapSets {
-    /// The combinations whose texels the last sync changed.
+    /// The combinations that the last sync completed or changed the texels of, rising.
     pub rewritten: Vec<u32>,
-    sets: Interned<Combination, Option<OwnedSet>>,
-    images: HashMap<Reading, Uploaded>,
+    sets: Interned<Combination, Option<Bound>>,
+    images: HashMap<Reading, Held>,
+    /// Sorted.
     changed: Vec<TextureId>,
     reconciliations: u64,
     cursor: Cursor,
@@ -63,10 +84,22 @@ pub struct MapSets {
 }
 
 impl MapSets {
+    pub fn new(SoundImages(images): SoundImages) -> Self {
+        let (rewritten, sets, changed, cursor) = Default::default();
+        let reconciliations = images.values().map(|held| held.used).max().unwrap_or(0);
+        Self { rewritten, sets, images, changed, reconciliations, cursor, stale: true }
+    }
+
+    /// Those that no frame after `serial` wrote to.
+    pub fn sound_through(mut self, serial: u64) -> SoundImages {
+        self.images.retain(|_, held| held.image.written_in <= serial);
+        SoundImages(self.images)
+    }
+
     pub fn acquire(&mut self, material: &Material) -> u32 {
-        let number = self
-            .sets
-            .acquire(material.maps().map(|(_, map)| map.map(|map| (map.texture, map.sampler))));
+        let maps = material.maps().map(|(_, map)| map.map(|map| (map.texture, map.sampler)));
+        let number =
+            self.sets.acquire(Combination { maps, premultiplied: material.premultiplies() });
         self.stale |= self.sets[number].value.is_none();
         number
     }
@@ -75,23 +108,38 @@ impl MapSets {
         self.stale |= self.sets.release(number);
     }
 
+    /// The same for the same textures and samplers in scenes that were built alike.
+    pub fn rank(&self, number: u32) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        for (texture, sampler) in self.sets[number].key.maps.iter().flatten() {
+            (texture.serial, sampler).hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+
+    /// Whether all its textures are on the device.
+    pub fn is_loaded(&self, number: u32) -> bool {
+        self.sets[number].value.is_some()
+    }
+
     pub fn set(&self, number: u32) -> vk::DescriptorSet {
-        self.sets[number].value.as_ref().expect("every combination in use was synced").raw
+        self.sets[number].value.as_ref().expect("only what is loaded is drawn").set.raw
+    }
+
+    /// For a material of combination `number`, once that is synced.
+    pub fn cutoffs(&mut self, scene: &Scene, material: &Material, number: u32) -> Cutoffs {
+        let is_cut = material.alpha_mode == AlphaMode::Mask && self.is_loaded(number);
+        let map = material.color_map.filter(|map| is_cut && map.sampler.mipmaps.is_some());
+        let reading = self.sets[number].key.reading(scene, 0);
+        let held = reading.and_then(|reading| self.images.get_mut(&reading));
+        let Some((map, held)) = map.zip(held) else { return Cutoffs::UNCHANGED };
+        held.coverage.sync(&scene.textures[map.texture]);
+        held.coverage.cutoffs(material.alpha_cutoff / material.alpha, map.sampler.minify)
     }
 
     pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene, white: &Image) -> Result {
         self.rewritten.clear();
-        self.changed.clear();
-        let changed = scene
-            .textures
-            .changes
-            .drain(&mut self.cursor)
-            .filter_map(|slot| Some(scene.textures.entry(slot)?.0));
-        self.changed.extend(
-            changed.filter(|&id| {
-                [false, true].iter().any(|&srgb| self.images.contains_key(&(id, srgb)))
-            }),
-        );
+        self.note_changes(scene);
         if !std::mem::take(&mut self.stale) && self.changed.is_empty() {
             return Ok(());
         }
@@ -99,36 +147,58 @@ impl MapSets {
         self.reconciliations += 1;
         let now = self.reconciliations;
         for (number, entry) in self.sets.iter_mut() {
-            let readings: [_; MAP_COUNT] = std::array::from_fn(|place| {
-                let (id, sampler) = entry.key[place]?;
-                Some(((id, place < COLOR_MAPS && scene.textures[id].is_srgb_color()), sampler))
-            });
-            let mut outdated = entry.value.is_none();
-            for (reading, _) in readings.into_iter().flatten() {
-                let uploaded = self.images.entry(reading).or_default();
-                uploaded.sync(recorder, &scene.textures[reading.0], reading.1, now)?;
-                outdated |= uploaded.replaced == now;
-                // A replaced texture may have changed its colour space, and so its image.
-                let (id, srgb) = reading;
-                outdated |= self.changed.contains(&id) && self.images.contains_key(&(id, !srgb));
+            let readings: [_; MAP_COUNT] =
+                std::array::from_fn(|place| entry.key.reading(scene, place));
+            for reading in readings.into_iter().flatten() {
+                let held = self.images.entry(reading).or_default();
+                if std::mem::replace(&mut held.used, now) != now {
+                    held.image.sync(recorder, &scene.textures[reading.texture], reading)?;
+                }
             }
-            if readings.iter().flatten().any(|((id, _), _)| self.changed.contains(id)) {
+            let image_of = |reading: Reading| self.images[&reading].image.loaded();
+            let is_whole =
+                readings.into_iter().flatten().all(|reading| image_of(reading).is_some());
+            let is_changed =
+                |reading: &Reading| self.changed.binary_search(&reading.texture).is_ok();
+            if entry.value.is_some() != is_whole || readings.iter().flatten().any(is_changed) {
                 self.rewritten.push(number);
             }
-            if outdated {
-                let maps = readings.map(|reading| {
-                    let found = reading.and_then(|(reading, sampler)| {
-                        Some((self.images[&reading].image.as_ref()?, sampler))
-                    });
-                    found.map_or(Sampled::texels(white.whole()), |(image, sampler)| {
-                        Sampled(image.whole(), describe(sampler))
-                    })
-                });
-                entry.value = Some(recorder.owned_set(&MaterialMaps::from(maps))?);
+            if !is_whole {
+                (entry.value, self.stale) = (None, true);
+                continue;
+            }
+
+            let maps: [_; MAP_COUNT] = std::array::from_fn(|place| {
+                match readings[place].and_then(image_of).zip(entry.key.maps[place]) {
+                    Some((image, (_, sampler))) => Sampled(image.whole(), describe(sampler)),
+                    None => Sampled::texels(white.whole()),
+                }
+            });
+            // An old view outlives the frame that replaces it, so no new one has its handle.
+            let views = maps.map(|map| map.0.view);
+            if entry.value.as_ref().is_none_or(|bound| bound.views != views) {
+                let set = recorder.owned_set(&MaterialMaps::from(maps))?;
+                entry.value = Some(Bound { set, views });
             }
         }
-        self.images.retain(|_, uploaded| uploaded.used == now);
+        self.images.retain(|_, held| held.used == now);
         Ok(())
+    }
+
+    /// Lists the textures in use that were written to or replaced.
+    fn note_changes(&mut self, scene: &Scene) {
+        let is_held = |&texture: &TextureId| {
+            let ways = [[false, false], [false, true], [true, false], [true, true]];
+            let mut readings = ways
+                .map(|[srgb, premultiplied]| Reading { texture, srgb, premultiplied })
+                .into_iter();
+            readings.any(|reading| self.images.contains_key(&reading))
+        };
+        let slots = scene.textures.changes.drain(&mut self.cursor);
+        let changed = slots.filter_map(|slot| Some(scene.textures.entry(slot)?.0));
+        self.changed.clear();
+        self.changed.extend(changed.filter(is_held));
+        self.changed.sort_unstable();
     }
 }
 
@@ -154,48 +224,6 @@ impl<'a> From<[Sampled<'a>; MAP_COUNT]> for MaterialMaps<'a> {
             normal_map,
             occlusion_map,
         }
-    }
-}
-
-impl Uploaded {
-    fn sync(&mut self, recorder: &mut Recorder, texture: &Texture, srgb: bool, now: u64) -> Result {
-        self.used = now;
-        if self.revision.replace(texture.revision) == Some(texture.revision) {
-            return Ok(());
-        }
-        // These three are the formats that every device can filter and build mipmaps of.
-        let format = match texture.format() {
-            TexelFormat::R8 | TexelFormat::Rgba8 if srgb => vk::Format::R8G8B8A8_SRGB,
-            TexelFormat::R8 | TexelFormat::Rgba8 => vk::Format::R8G8B8A8_UNORM,
-            _ => HALF_FORMAT,
-        };
-        let desc = ImageDesc::flat(
-            texture.size().truncate(),
-            format,
-            Default::default(),
-            MemoryUse::Textures,
-        );
-        if Image::ensure(&mut self.image, &recorder.gpu, texture.label(), desc.mipmapped())? {
-            self.replaced = now;
-        }
-        let image = self.image.as_ref().expect("it was just ensured");
-        match texture.format() {
-            TexelFormat::Rgba8 | TexelFormat::Rgba16Float => {
-                upload_rect(recorder, texture, texture.whole(), image, UVec2::ZERO)?
-            }
-            TexelFormat::R8 => {
-                let greys = texture.bytes().iter().map(|&grey| [grey, grey, grey, u8::MAX]);
-                let span = recorder.upload_each(texture.bytes().len(), greys)?;
-                recorder.copy_to_image(span, image, UVec3::ZERO, texture.size());
-            }
-            _ => {
-                let texel = |place| if srgb { texture.color(place) } else { texture.texel(place) };
-                upload_halves(recorder, image, UVec3::ZERO, texture.size(), texel)?;
-            }
-        }
-        recorder.build_mipmaps(image);
-        recorder.need_image(image.whole(), Access::SHADER_READ);
-        Ok(())
     }
 }
 

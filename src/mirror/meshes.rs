@@ -1,23 +1,39 @@
-//! Every mesh's vertices and indices, in buffers that all draws share, and objects' poses.
+//! Every mesh's vertices and indices, in buffers that all draws share.
 
-use std::{collections::HashMap, ops::Range};
+use std::ops::Range;
 
 use ash::vk::BufferUsageFlags as Usage;
 use glam::Vec3;
 
 use crate::{
     error::Result,
-    gpu::{MemoryUse, Ranges, Recorder, Table},
+    gpu::{Access, MemoryUse, Ranges, Recorder, Table},
     layout::{
         mesh::{Attributes, GpuInfluence},
-        object::{Draw, GpuTransform},
+        object::Draw,
     },
-    scene::{Mesh, Scene, changes::Cursor},
+    scene::{Mesh, MeshId, Scene, changes::Cursor},
 };
+
+/// Items in holes that are not worth closing.
+const SLACK: usize = 4096;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum State {
+    /// Or there is no mesh.
+    #[default]
+    Loaded,
+    /// It goes when a frame's budget allows.
+    New,
+    /// It has been drawn, so it goes at once.
+    Outdated,
+}
 
 /// Where one mesh lies.
 #[derive(Default)]
 pub struct Stored {
+    id: Option<MeshId>,
+    state: State,
     vertices: Range<u32>,
     indices: Range<u32>,
     influences: Range<u32>,
@@ -26,6 +42,16 @@ pub struct Stored {
 }
 
 impl Stored {
+    pub fn is_loaded(&self) -> bool {
+        self.state == State::Loaded
+    }
+
+    fn bytes(&self) -> usize {
+        self.vertices.len() * (size_of::<Vec3>() + size_of::<Attributes>())
+            + self.indices.len() * size_of::<u32>()
+            + self.influences.len() * size_of::<GpuInfluence>()
+    }
+
     pub fn is_skinned(&self) -> bool {
         !self.influences.is_empty()
     }
@@ -47,122 +73,178 @@ impl Stored {
     }
 }
 
+#[derive(Default)]
+struct Layout {
+    vertices: Ranges,
+    indices: Ranges,
+    influences: Ranges,
+}
+
+impl Layout {
+    fn place(&mut self, stored: &mut Stored, mesh: &Mesh) -> Result {
+        self.vertices.resize(&mut stored.vertices, mesh.positions.len())?;
+        self.indices.resize(&mut stored.indices, mesh.indices.len())?;
+        self.influences.resize(&mut stored.influences, mesh.influences.len())
+    }
+
+    fn is_mostly_holes(&self) -> bool {
+        let all = [&self.vertices, &self.indices, &self.influences];
+        all.iter().any(|ranges| ranges.end > 4 * ranges.used + SLACK)
+    }
+}
+
+/// What a sync did.
+#[derive(Default, Clone, Copy)]
+pub struct MeshNews {
+    /// Some mesh was uploaded.
+    pub loaded: bool,
+    /// Every mesh may have moved.
+    pub repacked: bool,
+}
+
 pub struct Meshes {
     pub positions: Table<Vec3>,
     pub attributes: Table<Attributes>,
     pub indices: Table<u32>,
     pub influences: Table<GpuInfluence>,
-    pub joints: Table<GpuTransform>,
     pub stored: Vec<Stored>,
-    /// By object slot.
-    poses: HashMap<u32, Range<u32>>,
-    /// Of vertices, indices, influences and joints.
-    ranges: [Ranges; 4],
+    /// The last frame that wrote to the tables.
+    pub written_in: u64,
+    /// The slots of those that are not loaded, and perhaps of some that have gone since.
+    queue: Vec<u32>,
+    layout: Layout,
     cursor: Cursor,
 }
 
 impl Meshes {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
+        let (vertex, index, purpose) =
+            (Usage::VERTEX_BUFFER, Usage::INDEX_BUFFER, MemoryUse::Meshes);
         Ok(Self {
-            positions: Table::with_usage(
-                recorder,
-                "positions",
-                Usage::VERTEX_BUFFER,
-                MemoryUse::Meshes,
-            )?,
-            attributes: Table::with_usage(
-                recorder,
-                "attributes",
-                Usage::VERTEX_BUFFER,
-                MemoryUse::Meshes,
-            )?,
-            indices: Table::with_usage(
-                recorder,
-                "indices",
-                Usage::INDEX_BUFFER,
-                MemoryUse::Meshes,
-            )?,
-            influences: Table::with_usage(
-                recorder,
-                "influences",
-                Usage::STORAGE_BUFFER,
-                MemoryUse::Meshes,
-            )?,
-            joints: Table::with_usage(
-                recorder,
-                "joints",
-                Usage::STORAGE_BUFFER,
-                MemoryUse::Meshes,
-            )?,
+            positions: Table::with_usage(recorder, "positions", vertex, purpose)?,
+            attributes: Table::with_usage(recorder, "attributes", vertex, purpose)?,
+            indices: Table::with_usage(recorder, "indices", index, purpose)?,
+            influences: Table::of_texels(recorder, "influences", purpose)?,
             stored: Vec::new(),
-            poses: HashMap::new(),
-            ranges: Default::default(),
+            written_in: recorder.serial(),
+            queue: Vec::new(),
+            layout: Layout::default(),
             cursor: Cursor::default(),
         })
     }
 
-    /// Says whether any mesh changed.
-    pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result<bool> {
+    /// If it fails and `written_in` is as it was, it can be called again.
+    pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result<MeshNews> {
+        self.place_changes(scene)?;
+        let repacked = self.layout.is_mostly_holes();
+        if repacked {
+            self.repack(scene)?;
+        }
+        self.fit(recorder)?;
+        let loaded = self.load(recorder, scene)?;
+        if self.written_in == recorder.serial() {
+            // Now, so that no later frame holds the barrier that these writes need.
+            for table in [self.positions.whole(), self.attributes.whole(), self.indices.whole()] {
+                recorder.need_buffer(table, Access::DRAW_INPUT);
+            }
+            recorder.need_buffer(self.influences.whole(), Access::SHADER_READ);
+        }
+        Ok(MeshNews { loaded, repacked })
+    }
+
+    fn place_changes(&mut self, scene: &Scene) -> Result {
         self.stored.resize_with(scene.meshes.span() as usize, Stored::default);
-        let (removed, changed) =
-            (Mesh::default(), scene.meshes.changes.most_since(self.cursor) > 0);
-        // Removals go first, so that what they free can be used at once.
-        let slots = |gone| {
-            scene
-                .meshes
-                .changes
-                .since(self.cursor)
-                .filter(move |&slot| scene.meshes.at(slot).is_none() == gone)
-        };
-        for slot in slots(true).chain(slots(false)) {
-            self.store(recorder, slot, scene.meshes.at(slot).unwrap_or(&removed))?;
+        let nothing = Mesh::default();
+        // Those that have gone are freed first, so that their room can be used at once.
+        for slot in scene.meshes.changes.since(self.cursor) {
+            let (stored, id) =
+                (&mut self.stored[slot as usize], scene.meshes.entry(slot).unzip().0);
+            if stored.id != id {
+                self.layout.place(stored, &nothing)?;
+                *stored = Stored::default();
+            }
+        }
+        for slot in scene.meshes.changes.since(self.cursor) {
+            let Some((id, mesh)) = scene.meshes.entry(slot) else { continue };
+            let stored = &mut self.stored[slot as usize];
+            self.layout.place(stored, mesh)?;
+            if stored.is_loaded() {
+                stored.state =
+                    if stored.id.replace(id).is_some() { State::Outdated } else { State::New };
+                self.queue.push(slot);
+            }
         }
         self.cursor = scene.meshes.changes.cursor();
+        Ok(())
+    }
+
+    /// Closes every hole. The meshes that are left are few, and are uploaded again.
+    fn repack(&mut self, scene: &Scene) -> Result {
+        self.layout = Layout::default();
+        for (id, mesh) in scene.meshes.iter() {
+            let stored = &mut self.stored[id.slot as usize];
+            let state = if stored.state == State::New { State::New } else { State::Outdated };
+            *stored = Stored { id: Some(id), state, ..Stored::default() };
+            self.layout.place(stored, mesh)?;
+            self.queue.push(id.slot);
+        }
+        Ok(())
+    }
+
+    /// Every table is allocated before any is written, so that a mesh too large for the device
+    /// spoils nothing.
+    fn fit(&mut self, recorder: &mut Recorder) -> Result {
+        let positions = self.positions.successor(recorder, self.layout.vertices.end)?;
+        let attributes = self.attributes.successor(recorder, self.layout.vertices.end)?;
+        let indices = self.indices.successor(recorder, self.layout.indices.end)?;
+        let influences = self.influences.successor(recorder, self.layout.influences.end)?;
+        if [&positions, &attributes, &indices, &influences].iter().any(|new| new.is_some()) {
+            self.written_in = recorder.serial();
+        }
+        self.positions.move_into(recorder, positions)?;
+        self.attributes.move_into(recorder, attributes)?;
+        self.indices.move_into(recorder, indices)?;
+        self.influences.move_into(recorder, influences)
+    }
+
+    /// Says whether any mesh went.
+    fn load(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result<bool> {
+        self.queue.sort_unstable();
+        self.queue.dedup();
+        let mut any = false;
+        for place in 0..self.queue.len() {
+            let slot = self.queue[place];
+            let stored = &self.stored[slot as usize];
+            let goes = match stored.state {
+                State::Loaded => false,
+                State::New => recorder.pace.admits(stored.bytes()),
+                State::Outdated => true,
+            };
+            if let Some(mesh) = scene.meshes.at(slot).filter(|_| goes) {
+                (self.written_in, any) = (recorder.serial(), true);
+                self.stage(recorder, slot, mesh)?;
+            }
+        }
+        self.queue.retain(|&slot| !self.stored[slot as usize].is_loaded());
         self.positions.flush(recorder)?;
         self.attributes.flush(recorder)?;
         self.indices.flush(recorder)?;
         self.influences.flush(recorder)?;
-        Ok(changed)
+        Ok(any)
     }
 
-    fn store(&mut self, recorder: &mut Recorder, slot: u32, mesh: &Mesh) -> Result {
-        let (stored, [vertices, indices, influences, _]) =
-            (&mut self.stored[slot as usize], &mut self.ranges);
-        vertices.resize(&mut stored.vertices, mesh.positions.len())?;
-        indices.resize(&mut stored.indices, mesh.indices.len())?;
-        influences.resize(&mut stored.influences, mesh.influences.len())?;
+    fn stage(&mut self, recorder: &mut Recorder, slot: u32, mesh: &Mesh) -> Result {
+        let stored = &mut self.stored[slot as usize];
         let has_normals = !mesh.normals.is_empty()
             && mesh.normals.iter().all(|normal| normal.try_normalize().is_some());
         stored.plain = has_normals && mesh.colors.is_empty() && mesh.influences.is_empty();
+        stored.state = State::Loaded;
 
+        let attributes = (0..).map(|vertex| Attributes::of(mesh, vertex));
+        let influences = mesh.influences.iter().map(GpuInfluence::of);
         self.positions.queue(recorder, stored.vertices.clone(), mesh.positions.iter().copied())?;
-        self.attributes.queue(
-            recorder,
-            stored.vertices.clone(),
-            (0..).map(|vertex| Attributes::of(mesh, vertex)),
-        )?;
+        self.attributes.queue(recorder, stored.vertices.clone(), attributes)?;
         self.indices.queue(recorder, stored.indices.clone(), mesh.indices.iter().copied())?;
-        self.influences.queue(
-            recorder,
-            stored.influences.clone(),
-            mesh.influences.iter().map(GpuInfluence::of),
-        )
-    }
-
-    /// Queues an object's joints, or frees them if it has no pose.
-    pub fn pose(&mut self, recorder: &mut Recorder, scene: &Scene, slot: u32) -> Result {
-        if scene.poses.is_empty() && self.poses.is_empty() {
-            return Ok(());
-        }
-        let Some(pose) = scene.poses.get(&slot) else {
-            return self.ranges[3].resize(&mut self.poses.remove(&slot).unwrap_or_default(), 0);
-        };
-        let held = self.poses.entry(slot).or_default();
-        self.ranges[3].resize(held, pose.joints.len())?;
-        self.joints.queue(recorder, held.clone(), pose.joints.iter().map(GpuTransform::of))
-    }
-
-    pub fn first_joint(&self, slot: u32) -> Option<u32> {
-        self.poses.get(&slot).map(|joints| joints.start)
+        self.influences.queue(recorder, stored.influences.clone(), influences)
     }
 }

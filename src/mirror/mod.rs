@@ -10,25 +10,31 @@ mod content;
 mod interned;
 mod lights;
 mod maps;
+mod material_image;
 mod material_maps;
+mod materials;
 mod meshes;
 mod objects;
 mod paint_batches;
 mod placeholders;
+mod poses;
+mod seating;
 mod texels;
+mod zone_cubes;
 mod zone_textures;
+mod zone_volumes;
 mod zones;
 
 pub(crate) use self::{
     batches::{DrawState, Run},
     canvas::PaintJob,
-    content::Content,
+    content::{Content, Salvage},
     lights::Lights,
     maps::{Map, Maps},
     material_maps::MaterialMaps,
     objects::{List, Objects},
     placeholders::Placeholders,
     texels::HALF_FORMAT,
-    zone_textures::CUBE_LEVELS,
+    zone_cubes::{CUBE_LEVELS, Unfiltered},
     zones::Zones,
 };

@@ -58,9 +58,9 @@ impl Objects {
     pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result<[Option<List>; 2]> {
         self.sync_groups(recorder, scene)?;
         self.note_changes(scene);
-        let span = scene.objects.span() as usize;
-        self.transforms.reserve(recorder, span)?;
-        self.table.reserve(recorder, span)?;
+        let end = scene.objects.end();
+        self.transforms.fit(recorder, end as usize)?;
+        self.table.fit(recorder, end as usize)?;
         let transform = |slot| Some((slot, GpuTransform::of(&scene.objects.at(slot)?.transform)));
 
         let most = scene.moves.most_since(self.move_cursor);
@@ -76,20 +76,21 @@ impl Objects {
             most,
             self.changes.since(self.own_cursor).filter_map(transform),
         )?;
-        let rows = self.changes.drain(&mut self.own_cursor).map(|slot| {
-            let object = scene.objects.at(slot);
-            (
-                slot,
-                object.map_or(GpuObject::zeroed(), |object| {
-                    GpuObject::of(object, scene.bounds_of(slot, object))
-                }),
-            )
-        });
+        let rows =
+            self.changes.drain(&mut self.own_cursor).filter(|&slot| slot < end).map(|slot| {
+                let object = scene.objects.at(slot);
+                (
+                    slot,
+                    object.map_or(GpuObject::zeroed(), |object| {
+                        GpuObject::of(object, scene.bounds_of(slot, object))
+                    }),
+                )
+            });
         Ok([moved, self.table.scatter(recorder, most, rows)?])
     }
 
     fn sync_groups(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
-        self.groups.reserve(recorder, scene.groups.span() as usize)?;
+        self.groups.fit(recorder, scene.groups.end() as usize)?;
         let most = scene.groups.changes.most_since(self.group_cursor);
         let changed = scene.groups.changes.drain(&mut self.group_cursor);
         let rows = changed.filter_map(|slot| Some((slot, GpuGroup::of(scene.groups.at(slot)?))));

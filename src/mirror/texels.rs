@@ -12,6 +12,8 @@ use crate::{
 
 /// Every device can filter, blit, store to and blend into this.
 pub const HALF_FORMAT: Format = Format::R16G16B16A16_SFLOAT;
+/// Of one such texel.
+pub const HALF_BYTES: usize = 8;
 
 /// The format that holds texels just as they are written.
 pub fn native_format(format: TexelFormat) -> Format {
@@ -36,7 +38,7 @@ pub fn upload_rect(
     origin: UVec2,
 ) -> Result {
     let row_bytes = rect.size.x as usize * texture.format().bytes();
-    let (span, room) = recorder.stage::<u8>(row_bytes * rect.size.y as usize)?;
+    let (span, room) = recorder.load::<u8>(row_bytes * rect.size.y as usize)?;
     room.chunks_exact_mut(row_bytes)
         .zip(texture.rows(rect))
         .for_each(|(to, from)| to.copy_from_slice(from));
@@ -56,7 +58,7 @@ pub fn upload_halves(
     let places = (0..size.z)
         .flat_map(|z| (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec3::new(x, y, z))));
     let halves = places.map(|place| texel(place).clamp(-most, most).to_array().map(f16::from_f32));
-    let span = recorder.upload_each(size.element_product() as usize, halves)?;
+    let span = recorder.load_each(size.element_product() as usize, halves)?;
     recorder.copy_to_image(span, image, origin, size);
     Ok(())
 }

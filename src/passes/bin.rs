@@ -6,7 +6,7 @@ use super::{Shared, SharedInputs};
 use crate::{
     error::Result,
     gpu::{Access, BufferRef, Inputs, Program, Recorder, Write, descriptor_set, shader},
-    layout::{features::feature, twins, view::Bins},
+    layout::{bit_if, bits, features::feature, twins, view::Bins},
 };
 
 descriptor_set! {
@@ -27,6 +27,12 @@ twins! {
     struct Constants as "BinConstants" {
         depth_origin: Vec2,
         tight: u32,
+    }
+}
+
+bits! {
+    pub mod option as "OPTION_" {
+        CROWD = 0,
     }
 }
 
@@ -67,7 +73,8 @@ pub fn record_tiles(
     depth_origin: Option<UVec2>,
 ) -> Result {
     let set = recorder.set(inputs)?;
-    recorder.bind(&TILES, shared.variant(0), &[shared.set, set])?;
+    let is_crowd = bins.count() > 50_000;
+    recorder.bind(&TILES, shared.variant(bit_if(is_crowd, option::CROWD)), &[shared.set, set])?;
     recorder.push(&Constants {
         depth_origin: depth_origin.unwrap_or_default().as_vec2(),
         tight: depth_origin.is_some().into(),

@@ -1,12 +1,15 @@
 //! Keeps the objects that one view sees, as instances of indirect draws.
+//!
+//! Threads finish in no fixed order. Where the order of instances can show, the cull only marks
+//! each kept object's seat; a prefix sum over the marks then gives each its instance.
 
 use glam::{Vec3, Vec4};
 
 use super::{Shared, SharedInputs};
 use crate::{
     error::Result,
-    gpu::{Inputs, Program, Recorder, descriptor_set, shader},
-    layout::{bits, features::feature, twins},
+    gpu::{Access, Inputs, Program, Recorder, Variant, descriptor_set, shader},
+    layout::{bits, features::feature, object::SeatBlock, twins},
 };
 
 descriptor_set! {
@@ -21,6 +24,7 @@ descriptor_set! {
         instances: Write,
         constants: Uniform,
         groups: Read,
+        seats: Write,
     }
 }
 
@@ -44,6 +48,8 @@ bits! {
         CASTERS = 1,
         HIDE_IN_DARK = 2,
         SWEPT = 3,
+        INSTANCES = 4,
+        SEATS = 5,
     }
 }
 
@@ -55,6 +61,12 @@ pub static PROGRAM: Program = Program {
     raster: None,
 };
 
+pub static COUNT_SEATS: Program =
+    Program { name: "count seats", shaders: &[&shader::COUNT_SEATS_COMP], features: 0, ..PROGRAM };
+
+pub static FILL_SEATS: Program =
+    Program { name: "fill seats", shaders: &[&shader::FILL_SEATS_COMP], features: 0, ..PROGRAM };
+
 /// `cull` is what the inputs' `constants` hold.
 pub fn record(
     recorder: &mut Recorder,
@@ -62,8 +74,21 @@ pub fn record(
     inputs: &CullInputs<'_>,
     cull: &Cull,
 ) -> Result {
-    let set = recorder.set(inputs)?;
-    recorder.bind(&PROGRAM, shared.variant(cull.options), &[shared.set, set])?;
+    let (seats, in_order) = (inputs.seats.0, cull.options & option::SEATS != 0);
+    if in_order {
+        recorder.zero_buffer(seats);
+    }
+    let sets = [shared.set, recorder.set(inputs)?];
+    recorder.bind(&PROGRAM, shared.variant(cull.options), &sets)?;
     recorder.dispatch_threads(cull.count);
+    if !in_order {
+        return Ok(());
+    }
+    let blocks = (seats.size / size_of::<SeatBlock>() as u64) as u32;
+    for (program, threads) in [(&COUNT_SEATS, blocks), (&FILL_SEATS, cull.count)] {
+        recorder.need_buffer(seats, Access::SHADER_WRITE);
+        recorder.bind(program, Variant::GENERAL, &sets)?;
+        recorder.dispatch_threads(threads);
+    }
     Ok(())
 }

@@ -21,8 +21,9 @@ descriptor_set! {
     pub struct SurfaceInputs {
         materials: Read,
         drawables: Read,
-        influences: Read,
-        joints: Read,
+        influences: Texels,
+        joints: Texels,
+        placings: Texels,
     }
 }
 

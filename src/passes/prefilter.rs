@@ -1,19 +1,22 @@
 //! Blurs a zone's cube into the array: a level for each roughness, and one for irradiance.
 
+use glam::Vec4;
+
 use crate::{
     error::Result,
     gpu::{
-        Image, Inputs, Program, Recorder, Sampled, SamplerDesc, Storage, Variant, descriptor_set,
-        shader,
+        Image, Inputs, Program, Read, Recorder, Sampled, SamplerDesc, Storage, Variant,
+        descriptor_set, shader,
     },
     layout::twins,
-    mirror::CUBE_LEVELS,
+    mirror::{CUBE_LEVELS, Unfiltered},
 };
 
 descriptor_set! {
     struct PrefilterInputs {
         source: Sampled,
         level: Storage,
+        highlights: Read,
     }
 }
 
@@ -22,6 +25,12 @@ twins! {
         first_layer: u32,
         samples: u32,
         roughness: f32,
+        highlights: u32,
+    }
+
+    struct GpuHighlight as "Highlight" {
+        direction: Vec4,
+        flux: Vec4,
     }
 }
 
@@ -37,16 +46,32 @@ pub static PROGRAM: Program = Program {
 const LEVELS: [(u32, f32); CUBE_LEVELS as usize] =
     [(1, 0.0), (32, 0.247), (96, 0.602), (192, 1.0), (512, -1.0)];
 
-/// Each source comes with its place in `cubes`.
-pub fn record(recorder: &mut Recorder, sources: &[(Image, u32)], cubes: &Image) -> Result {
+pub fn record(recorder: &mut Recorder, sources: &[Unfiltered], cubes: &Image) -> Result {
     for (level, (samples, roughness)) in (0..).zip(LEVELS) {
         let view = cubes.level_view(&recorder.gpu, "zone cubes", level)?;
-        for (source, place) in sources {
-            let source = Sampled(source.whole(), SamplerDesc::TRILINEAR);
-            let set =
-                recorder.set(&PrefilterInputs { source, level: Storage(cubes.through(*view)) })?;
+        for cube in sources {
+            // The first level is a copy, and shows the highlights as they are.
+            let (source, highlights) = match &cube.dimmed {
+                Some(dimmed) if level > 0 => (dimmed, &cube.highlights[..]),
+                _ => (&cube.whole, &[][..]),
+            };
+            let lights = highlights.iter().map(|light| GpuHighlight {
+                direction: light.direction.extend(0.0),
+                flux: light.flux.extend(0.0),
+            });
+            let inputs = PrefilterInputs {
+                source: Sampled(source.whole(), SamplerDesc::TRILINEAR),
+                level: Storage(cubes.through(*view)),
+                highlights: Read(recorder.upload_each(highlights.len().max(1), lights)?),
+            };
+            let set = recorder.set(&inputs)?;
             recorder.bind(&PROGRAM, Variant::GENERAL, &[set])?;
-            recorder.push(&Constants { first_layer: 6 * place, samples, roughness });
+            recorder.push(&Constants {
+                first_layer: 6 * cube.place,
+                samples,
+                roughness,
+                highlights: highlights.len() as u32,
+            });
             let groups = (cubes.size().x >> level).div_ceil(8);
             recorder.dispatch([groups, groups, 6]);
         }

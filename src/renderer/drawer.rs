@@ -16,7 +16,7 @@ use crate::{
     layout::{
         bit_if,
         features::{SHADER_FEATURES, SHADOW_MASKS, feature},
-        object::{Draw, Instance, drawable},
+        object::{Draw, Instance, SeatBlock, drawable},
     },
     mirror::{Content, DrawState, Objects, Run},
     passes::{
@@ -33,6 +33,7 @@ const SHADOW_SLOPE_BIAS: f32 = -0.75;
 pub struct DrawBuffers {
     draws: Table<Draw>,
     instances: Table<Instance>,
+    seats: Table<SeatBlock>,
     sorted: Vec<Blended>,
     blended_runs: Vec<Run>,
 }
@@ -62,23 +63,30 @@ impl DrawBuffers {
                 usage | Usage::VERTEX_BUFFER,
                 MemoryUse::Scene,
             )?,
+            seats: Table::new(recorder, "seats")?,
             sorted: Vec::new(),
             blended_runs: Vec::new(),
         })
     }
 
-    pub fn fit(&mut self, recorder: &Recorder, content: &Content) -> Result {
-        self.draws
-            .enlarge(recorder, content.blended.len().max(content.batches.draw_count as usize))?;
-        self.instances
-            .enlarge(recorder, content.blended.len().max(content.batches.instance_count as usize))
-            .map(drop)
+    pub fn fit(&mut self, recorder: &mut Recorder, content: &Content) -> Result {
+        let (blended, batches) = (content.blended.len(), &content.batches);
+        self.draws.fit(recorder, blended.max(batches.draw_count as usize))?;
+        self.instances.fit(recorder, blended.max(batches.instance_count as usize))?;
+        self.seats.fit(recorder, seat_blocks(content) as usize)
     }
+}
+
+fn seat_blocks(content: &Content) -> u32 {
+    content.batches.seat_count.div_ceil(SeatBlock::SEATS).max(1)
 }
 
 /// The cull's options for objects of a `drawable` kind.
 pub fn cull_options(kind: u32, features: u32, any_hide_in_dark: bool) -> u32 {
-    bit_if(kind == drawable::BLENDED, option::LISTED)
+    // Order does not show in depth alone, and each blended object has a draw of its own.
+    let output = if kind == drawable::OPAQUE { option::SEATS } else { option::INSTANCES };
+    output
+        | bit_if(kind == drawable::BLENDED, option::LISTED)
         | bit_if(kind == drawable::CASTER && features & SHADOW_MASKS != 0, option::CASTERS)
         | bit_if(
             kind != drawable::GROUND && any_hide_in_dark && features & feature::MASK != 0,
@@ -118,7 +126,7 @@ impl Drawer<'_, '_> {
             recorder,
             from,
             (kind, light_mask),
-            (batches.table.whole(), self.scene.objects.span()),
+            (batches.table.whole(), self.scene.objects.end()),
         )
     }
 
@@ -147,13 +155,14 @@ impl Drawer<'_, '_> {
             transforms: Read(self.objects.transforms.whole()),
             objects: Read(self.objects.table.whole()),
             drawables: Read(self.content.drawables.whole()),
-            materials: Read(self.content.materials.whole()),
+            materials: Read(self.content.materials.table.whole()),
             batches: Read(self.content.batches.table.whole()),
             list: Read(list),
             draws: Write(self.buffers.draws.whole()),
             instances: Write(self.buffers.instances.whole()),
             constants: Uniform(recorder.upload(&[cull])?),
             groups: Read(self.objects.groups.whole()),
+            seats: Write(self.buffers.seats.items(0..seat_blocks(self.content))),
         };
         cull::record(recorder, self.shared, &inputs, &cull)
     }
@@ -277,10 +286,11 @@ impl Drawer<'_, '_> {
             instances: self.buffers.instances.whole(),
             draws: self.buffers.draws.whole(),
             surfaces: SurfaceInputs {
-                materials: Read(content.materials.whole()),
+                materials: Read(content.materials.table.whole()),
                 drawables: Read(content.drawables.whole()),
-                influences: Read(meshes.influences.whole()),
-                joints: Read(meshes.joints.whole()),
+                influences: meshes.influences.texels(),
+                joints: content.poses.joints.texels(),
+                placings: content.materials.placings.texels(),
             },
         };
         let geometry = geometry.declare(recorder, shared)?;
@@ -296,7 +306,7 @@ impl Drawer<'_, '_> {
             let slope_bias = if is_shadow { SHADOW_SLOPE_BIAS } else { 0.0 };
             recorder.depth_test(depth_compare, slope_bias);
             geometry.record(recorder, destination, (clip_from_offset, front), runs, |maps| {
-                content.maps.set(maps)
+                content.materials.maps.set(maps)
             })?;
             if let Some((host, (kind, light))) = self.host.as_deref_mut().zip(stage) {
                 let (commands, size, features) =

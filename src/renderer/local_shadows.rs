@@ -189,6 +189,8 @@ impl LocalShadows {
             let in_view =
                 eye.planes.iter().all(|plane: &Vec4| plane.dot(offset.extend(1.0)) >= -light.range);
             if in_view && light.view_mask & eye.view_mask != 0 {
+                // How far back an orthographic camera stands does not show.
+                let offset = eye.parallel_to.map_or(offset, |axis| offset.reject_from(axis));
                 // The light that it sends toward the eye, which is what its shadows take from the picture.
                 self.ranked.push((
                     light.color.max_element() * light.intensity / offset.length_squared().max(1.0),

@@ -6,6 +6,7 @@ mod drawer;
 mod frame;
 mod ground;
 mod local_shadows;
+mod nearest;
 mod parts;
 mod plan;
 mod prepare;
@@ -27,7 +28,8 @@ use crate::{
     error::RenderError,
     host::{Frame, HostDevice},
     layout::{bit_if, features::feature},
-    scene::{Scene, check},
+    mirror::Salvage,
+    scene::{Scene, SceneId, check},
 };
 
 /// A host's surfaces may have no object.
@@ -49,6 +51,9 @@ const WITH_HOST_DRAWS: u32 = feature::PIXEL_ZONING;
 /// ```
 pub struct Renderer {
     parts: Option<Parts>,
+    salvage: Salvage,
+    /// The scene that both are of.
+    scene: Option<SceneId>,
     atmosphere: Atmosphere,
 }
 
@@ -60,14 +65,15 @@ impl Renderer {
     /// As for [`Atmosphere::new`].
     pub unsafe fn new(device: HostDevice) -> Result<Self, RenderError> {
         // SAFETY: the same contract.
-        Ok(Self { parts: None, atmosphere: unsafe { Atmosphere::new(device) }? })
+        let atmosphere = unsafe { Atmosphere::new(device) }?;
+        Ok(Self { parts: None, salvage: Salvage::default(), scene: None, atmosphere })
     }
 
     /// Records one frame: what changed in `scene` is uploaded and classified once, and then each
     /// view is drawn in turn.
     ///
     /// After an error, the command buffer may be submitted or thrown away, but the views' images
-    /// are in no known state. The next frame works, and may upload the whole scene again.
+    /// are in no known state. The next frame works, and may upload much of the scene again.
     ///
     /// # Safety
     ///
@@ -83,15 +89,28 @@ impl Renderer {
         views.iter().try_for_each(|view| view.check(&self.atmosphere.recorder.gpu))?;
 
         let assumed = bit_if(views.iter().any(|view| view.host_draws.is_some()), WITH_HOST_DRAWS);
-        // Before the frame begins, so that their memory can be used again in it.
-        self.parts.take_if(|_| !self.atmosphere.holds(scene));
+        // Before the frame begins, so that the memory can be used again in it.
+        self.drop_untrusted(scene);
         let mut frame = AtmosphereFrame::begin(&mut self.atmosphere, frame, scene, assumed)?;
-        let parts = Parts::update(&mut self.parts, &mut frame)?;
+        let parts = Parts::update(&mut self.parts, &mut self.salvage, &mut frame)?;
         for (number, view) in views.iter_mut().enumerate() {
             parts.record_view(&mut frame, number, view)?;
         }
         frame.finish();
         Ok(())
+    }
+
+    /// Drops all that is of another scene, or that the device may not have seen whole.
+    fn drop_untrusted(&mut self, scene: &Scene) {
+        if self.atmosphere.holds(scene) && self.scene == Some(scene.id) {
+            return;
+        }
+        let is_same_scene = self.scene.replace(scene.id) == Some(scene.id);
+        match (self.parts.take(), self.atmosphere.sound_through().filter(|_| is_same_scene)) {
+            (Some(parts), Some(serial)) => self.salvage = parts.salvage(serial),
+            (None, Some(_)) => {}
+            (_, None) => self.salvage = Salvage::default(),
+        }
     }
 
     /// As [`Atmosphere::abandon`].

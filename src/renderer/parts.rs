@@ -14,7 +14,7 @@ use crate::{
     atmosphere::{Additions, AtmosphereFrame, AtmosphereView, BySize},
     error::Result,
     host::Borrowed,
-    mirror::Content,
+    mirror::{Content, Salvage},
     passes::{Output, copy_depth},
 };
 
@@ -32,6 +32,7 @@ impl Parts {
     /// Follows the atmosphere's upload, paint and classify with the renderer's own upload.
     pub fn update<'a>(
         parts: &'a mut Option<Self>,
+        salvage: &mut Salvage,
         frame: &mut AtmosphereFrame<'_>,
     ) -> Result<&'a mut Self> {
         let AtmosphereFrame { recorder, world, scene, .. } = frame;
@@ -40,8 +41,8 @@ impl Parts {
                 let parts = match parts {
                     Some(parts) => parts,
                     None => {
-                        let (content, buffers) =
-                            (Content::new(recorder)?, DrawBuffers::new(recorder)?);
+                        let buffers = DrawBuffers::new(recorder)?;
+                        let content = Content::new(recorder, salvage)?;
                         let (targets, ground, sun_shadows, local_shadows) = Default::default();
                         parts.insert(Self {
                             content,
@@ -64,6 +65,11 @@ impl Parts {
         })
     }
 
+    /// What no frame after `serial` wrote to.
+    pub fn salvage(self, serial: u64) -> Salvage {
+        self.content.salvage(serial)
+    }
+
     pub fn record_view(
         &mut self,
         frame: &mut AtmosphereFrame<'_>,
@@ -72,11 +78,11 @@ impl Parts {
     ) -> Result {
         let size = view.target.rect.size;
         let lens = view.camera.checked_lens(&frame.recorder.gpu, size)?;
-        self.sun_shadows.place(frame.scene, &lens, view.camera.view_mask);
+        self.sun_shadows.place(frame.scene, &self.content, &lens, view);
         let additions = Additions {
             sun_shadows: self.sun_shadows.maps.as_ref().map(|maps| &maps.image),
             cascades: &self.sun_shadows.cascades,
-            cascade_ends: self.sun_shadows.ends,
+            cascade_depths: self.sun_shadows.depths,
             local_shadows: self.local_shadows.maps.as_ref().map(|maps| &maps.image),
             ground: self.ground.baked(),
             without_host: view.host_draws.is_none(),
@@ -93,7 +99,7 @@ impl Parts {
             with_host || !self.content.blended.is_empty(),
             air.resolves_in_compute,
         );
-        let extras = with_host || self.content.has_extras();
+        let extras = with_host || self.content.materials.has_extras();
         let images = self.targets.get(air.size).ensure(
             &air.recorder.gpu,
             air.size,

@@ -79,6 +79,10 @@ impl Renderer {
             )?;
         }
 
+        for program in [&cull::COUNT_SEATS, &cull::FILL_SEATS] {
+            catalog.prepare(program, Variant::GENERAL, Formats::default())?;
+        }
+
         let used = objects().map(|object| {
             DrawState::of_material(&scene.materials[object.material])
                 .on_mesh(&scene.meshes[object.mesh])

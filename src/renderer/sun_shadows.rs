@@ -1,9 +1,10 @@
 //! The suns' cascades, drawn afresh for each view.
 
 use super::{
-    StageKind,
+    StageKind, View,
     depth_maps::DepthMaps,
     drawer::Drawer,
+    nearest::Nearest,
     viewpoint::{Sweep, Viewpoint},
 };
 use crate::{
@@ -13,7 +14,7 @@ use crate::{
     mirror::Content,
     rules::{
         lens::Lens,
-        shadow::{CASCADES, Cascade, cascade_ends, cascades},
+        shadow::{CASCADES, Cascade, CascadeDepths, cascades},
     },
     scene::{LightId, Scene, changes::Cursor},
 };
@@ -23,7 +24,8 @@ pub struct SunShadows {
     pub maps: Option<DepthMaps>,
     /// Of the present view.
     pub cascades: Vec<(LightId, [Cascade; CASCADES])>,
-    pub ends: [f32; CASCADES],
+    pub depths: CascadeDepths,
+    nearest: Nearest,
     /// No object has reached below this y since the maps were made.
     floor: Option<f32>,
     change_cursor: Cursor,
@@ -54,13 +56,18 @@ impl SunShadows {
         .map(drop)
     }
 
-    pub fn place(&mut self, scene: &Scene, lens: &Lens, view_mask: u32) {
-        let side = scene.settings().quality.cascade_side();
-        self.ends = cascade_ends(lens, scene.settings().shadow_distance);
+    pub fn place(&mut self, scene: &Scene, content: &Content, lens: &Lens, view: &View<'_>) {
+        let (side, view_mask) = (scene.settings().quality.cascade_side(), view.camera.view_mask);
+        // A host's surfaces may lie anywhere.
+        let skips_ahead = lens.orthographic && self.maps.is_some() && view.host_draws.is_none();
+        let start =
+            skips_ahead.then(|| self.nearest.depth(scene, content, lens, view_mask)).flatten();
+        self.depths =
+            CascadeDepths::new(lens, scene.settings().shadow_distance, start.unwrap_or(lens.near));
         self.cascades.clear();
         let suns = scene.suns(view_mask).filter(|(_, sun)| sun.shadows);
         self.cascades
-            .extend(suns.map(|(id, sun)| (id, cascades(lens, self.ends, sun.direction, side))));
+            .extend(suns.map(|(id, sun)| (id, cascades(lens, self.depths, sun.direction, side))));
     }
 
     /// Returns how many maps it drew.

@@ -12,6 +12,8 @@ pub struct Viewpoint {
     /// Objects outside these are culled, unless moving along `sweep` brings them inside.
     pub planes: [Vec4; 6],
     pub sweep: Option<Sweep>,
+    /// The way that an orthographic view looks.
+    pub parallel_to: Option<Vec3>,
     pub view_mask: u32,
     pub depth_compare: vk::CompareOp,
     pub front: vk::FrontFace,
@@ -36,6 +38,7 @@ impl Viewpoint {
             clip_from_offset,
             planes: clip_planes(&clip_from_offset),
             sweep: None,
+            parallel_to: None,
             view_mask,
             depth_compare,
             front,
@@ -51,6 +54,7 @@ impl Viewpoint {
                 vk::CompareOp::LESS_OR_EQUAL
             },
             front: if lens.mirrored { vk::FrontFace::CLOCKWISE } else { reversed.front },
+            parallel_to: lens.orthographic.then_some(lens.forward),
             ..reversed
         }
     }

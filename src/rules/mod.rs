@@ -4,7 +4,9 @@
 
 #![forbid(unsafe_code)]
 
+pub(crate) mod coverage;
 mod explore;
+pub(crate) mod highlights;
 pub(crate) mod lens;
 mod look;
 pub(crate) mod mask;

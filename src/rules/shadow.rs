@@ -29,16 +29,32 @@ impl Quality {
     }
 }
 
-/// The view depth at which each cascade ends.
-pub fn cascade_ends(lens: &Lens, distance: f32) -> [f32; CASCADES] {
-    let (near, far) = (lens.near, lens.far.min(distance).max(lens.near + 1e-3));
-    // Under perspective a pixel grows with depth, so each cascade reaches three times the last.
-    let shares = if lens.orthographic {
-        [0.25, 0.5, 0.75, 1.0]
-    } else {
-        [1.0 / 27.0, 1.0 / 9.0, 1.0 / 3.0, 1.0]
-    };
-    shares.map(|share| near + (far - near) * share)
+/// The view depths that a view's cascades span.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct CascadeDepths {
+    /// What the shadow distance, and each cascade's fade, are measured from.
+    pub zero: f32,
+    pub ends: [f32; CASCADES],
+}
+
+impl CascadeDepths {
+    /// With the near plane taken to lie at the depth `start`.
+    pub fn new(lens: &Lens, distance: f32, start: f32) -> Self {
+        let zero = start - lens.near;
+        let far = lens.far.min(zero + distance).max(start + 1e-3);
+        // Under perspective a pixel grows with depth, so each cascade reaches three times the last.
+        let shares = if lens.orthographic {
+            [0.25, 0.5, 0.75, 1.0]
+        } else {
+            [1.0 / 27.0, 1.0 / 9.0, 1.0 / 3.0, 1.0]
+        };
+        Self { zero, ends: shares.map(|share| start + (far - start) * share) }
+    }
+
+    /// Where a cascade starts to fade into the next.
+    fn fade_start(&self, cascade: usize) -> f32 {
+        self.ends[cascade] - (self.ends[cascade] - self.zero) * CASCADE_FADE
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -55,16 +71,16 @@ pub struct Cascade {
 /// whole texels of the world, so that moving does not resample it.
 pub fn cascades(
     lens: &Lens,
-    ends: [f32; CASCADES],
+    depths: CascadeDepths,
     direction: Vec3,
     side: u32,
 ) -> [Cascade; CASCADES] {
-    let to_sun = -direction.normalize();
+    let (to_sun, ends) = (-direction.normalize(), depths.ends);
     let (right, up) = to_sun.any_orthonormal_pair();
     let axes = Mat3::from_cols(right, up, to_sun).transpose();
     std::array::from_fn(|index| {
         let start =
-            index.checked_sub(1).map_or(lens.near, |last| ends[last] * (1.0 - CASCADE_FADE));
+            index.checked_sub(1).map_or(depths.zero + lens.near, |last| depths.fade_start(last));
         let (center, radius) = bounding_sphere(lens.corners(start), lens.corners(ends[index]));
         // In steps, so that rounding and jitter do not change the texel's size.
         let radius = ((radius.log2() * 16.0).ceil() / 16.0).exp2();

@@ -68,13 +68,17 @@ impl Scene {
 impl Stored for Zone {
     stored_in!(zones);
 
-    fn admit(self, scene: &Scene, _: Option<Handle<Self>>) -> Result<Self> {
+    fn admit(self, scene: &Scene, old: Option<Handle<Self>>) -> Result<Self> {
         self.check()?;
         scene.check_look_texture(&self.look)?;
+        let old = old.map(|old| &scene.zones[old]);
+        scene.zone_cubes.check(scene.cube_of_zone(old), scene.cube_of_zone(Some(&self)))?;
         Ok(self)
     }
 
     fn settle(scene: &mut Scene, slot: u32, old: Option<&Self>) {
+        let [old_cube, new_cube] = [old, scene.zones.at(slot)].map(|zone| scene.cube_of_zone(zone));
+        scene.zone_cubes.trade(old_cube, new_cube);
         let texture = |zone: Option<&Self>| zone?.look.texture;
         scene.textures.rebind(texture(old), texture(scene.zones.at(slot)));
     }
@@ -103,7 +107,7 @@ impl Stored for Object {
         let [old, new] = [old, new].map(|object| object.map(|object| object.mesh));
         scene.meshes.rebind(old, new);
         if old != new && !scene.poses.is_empty() {
-            scene.poses.remove(&slot);
+            scene.poses.remove(slot);
         }
     }
 }
@@ -165,7 +169,7 @@ impl Stored for Mesh {
     fn settle(scene: &mut Scene, slot: u32, old: Option<&Self>) {
         let (Some(_), Some(mesh)) = (old, scene.meshes.at(slot)) else { return };
         // A pose is kept if it still has a matrix for every joint.
-        scene.poses.retain(|&object, pose| {
+        scene.poses.retain(|object, pose| {
             if scene.objects.at(object).is_none_or(|object| object.mesh.slot != slot) {
                 return true;
             }

@@ -6,6 +6,9 @@ pub const OBJECTS: usize = 2_000_000;
 pub const GROUPS: usize = 1_000_000;
 /// Zones in a scene, besides the default zone.
 pub const ZONES: usize = 65_535;
+/// Different cube textures among the enabled zones and the default zone. Each takes six of an
+/// image's 2,048 layers.
+pub const ZONE_CUBES: usize = 341;
 /// Lights of all kinds.
 pub const LIGHTS: usize = 65_536;
 /// Directional lights.
@@ -20,6 +23,8 @@ pub const MESHES: usize = 1_000_000;
 pub const MESH_VERTICES: usize = 1 << 25;
 /// Joints that one mesh may refer to.
 pub const JOINTS: usize = 4096;
+/// Joint matrices in all the poses of a scene.
+pub const POSED_JOINTS: usize = 16_000_000;
 /// Materials in a scene.
 pub const MATERIALS: usize = 1_000_000;
 /// Textures in a scene.

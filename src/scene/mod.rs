@@ -17,6 +17,7 @@ mod mask;
 mod material;
 mod mesh;
 mod object;
+mod pose;
 mod primitives;
 pub(crate) mod setters;
 mod settings;
@@ -25,12 +26,11 @@ mod space;
 mod table;
 mod texel;
 mod texture;
+pub(crate) mod vacancies;
 mod zone;
+mod zone_cubes;
 
-use std::{
-    collections::HashMap,
-    sync::atomic::{AtomicU32, Ordering},
-};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::{Affine3A, IVec2, Vec2};
 
@@ -56,8 +56,15 @@ pub use self::{
     texture::{Filter, Texture, TextureKind},
     zone::{DefaultZone, Fog, Haze, HeightFog, Look, Zone},
 };
-use self::{changes::ChangeLog, error::Result, group::Members, object::Pose, table::Table};
-pub(crate) use self::{material::MAP_COUNT, table::SceneId};
+use self::{
+    changes::ChangeLog, error::Result, group::Members, pose::Poses, table::Table,
+    zone_cubes::ZoneCubes,
+};
+pub(crate) use self::{
+    material::MAP_COUNT,
+    table::SceneId,
+    texel::{linear_from_srgb, srgb_from_linear},
+};
 
 /// A [`Zone`] in a scene.
 pub type ZoneId = Handle<Zone>;
@@ -115,8 +122,8 @@ pub struct Scene {
     /// upload.
     pub(crate) moves: ChangeLog,
     members: Members,
-    /// By object slot.
-    pub(crate) poses: HashMap<u32, Pose>,
+    zone_cubes: ZoneCubes,
+    pub(crate) poses: Poses,
     /// In the order added.
     pub(crate) directional: Vec<LightId>,
     default_zone: DefaultZone,
@@ -149,7 +156,8 @@ impl Scene {
             walls: Table::new("wall", limits::SHAPES, id),
             moves: ChangeLog::default(),
             members: Members::default(),
-            poses: HashMap::new(),
+            zone_cubes: ZoneCubes::default(),
+            poses: Poses::default(),
             directional: Vec::new(),
             default_zone: DefaultZone::default(),
             mask: None,
@@ -236,9 +244,7 @@ impl Scene {
             let allowed = format_args!("finite, and within {}", limits::DISTANCE);
             return Err(check::invalid("joints", joint.to_cols_array(), allowed));
         }
-        let pose = self.poses.entry(object.slot).or_default();
-        joints.clone_into(&mut pose.joints);
-        pose.bounds = extent.posed(joints);
+        self.poses.set(object.slot, joints, extent.posed(joints))?;
         self.objects.changes.mark(object.slot);
         Ok(())
     }
@@ -250,13 +256,13 @@ impl Scene {
 
     pub(crate) fn bounds_of(&self, slot: u32, object: &Object) -> Aabb {
         let extent = &self.meshes[object.mesh].extent;
-        let pose = if extent.joints.is_empty() { None } else { self.poses.get(&slot) };
+        let pose = if extent.joints.is_empty() { None } else { self.poses.get(slot) };
         let own = pose.map_or(extent.rest, |pose| pose.bounds);
         object.bounds.map_or(own, |wider| wider.union(own))
     }
 
-    /// Overwrites a rectangle of a flat texture, with texels in its format. For a mask, a sun map,
-    /// a height map or an explored map, only that rectangle is uploaded.
+    /// Overwrites a rectangle of a flat texture, with texels in its format. Only that rectangle
+    /// is uploaded.
     pub fn write_texture<T: bytemuck::NoUninit>(
         &mut self,
         texture: TextureId,
@@ -281,6 +287,9 @@ impl Scene {
         let allowed = "a cube, since the default zone has no box for a 3D texture to span";
         check::that(kind != Some(TextureKind::Volume), "texture", TextureKind::Volume, allowed)?;
         check::that(!zone.sky || kind.is_some(), "sky", true, "false, since there is no texture")?;
+        let [old, new] = [self.default_zone, zone].map(|zone| self.cube_of_look(&zone.look));
+        self.zone_cubes.check(old, new)?;
+        self.zone_cubes.trade(old, new);
         self.textures.rebind(self.default_zone.look.texture, zone.look.texture);
         self.default_zone = zone;
         Ok(())

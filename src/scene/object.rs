@@ -102,10 +102,3 @@ impl Object {
         }
     }
 }
-
-/// A skinned object's joint matrices, and the bounds of its mesh under them.
-#[derive(Debug, Default)]
-pub struct Pose {
-    pub joints: Vec<Affine3A>,
-    pub bounds: Aabb,
-}

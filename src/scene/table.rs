@@ -5,6 +5,7 @@ use std::{cmp::Ordering, fmt, hash, marker::PhantomData, num::NonZeroU32};
 use super::{
     changes::ChangeLog,
     error::{Result, SceneError},
+    vacancies::{Vacancies, cut_short},
 };
 
 /// Tells one scene's handles from another's.
@@ -90,23 +91,30 @@ pub struct Table<T> {
     limit: usize,
     scene: SceneId,
     slots: Vec<Slot<T>>,
-    free: Vec<u32>,
+    free: Vacancies,
+    len: usize,
+    span: u32,
     added: u64,
     pub changes: ChangeLog,
 }
 
 impl<T> Table<T> {
     pub fn new(kind: &'static str, limit: usize, scene: SceneId) -> Self {
-        let (slots, free) = Default::default();
-        Self { kind, limit, scene, slots, free, added: 0, changes: ChangeLog::default() }
+        let (slots, free, changes) = Default::default();
+        Self { kind, limit, scene, slots, free, len: 0, span: 0, added: 0, changes }
     }
 
     pub fn len(&self) -> usize {
-        self.slots.len() - self.free.len()
+        self.len
     }
 
-    /// One more than the highest slot ever used.
+    /// One more than the highest slot ever used, and so than any in the journal.
     pub fn span(&self) -> u32 {
+        self.span
+    }
+
+    /// One more than the highest slot in use.
+    pub fn end(&self) -> u32 {
         self.slots.len() as u32
     }
 
@@ -116,11 +124,13 @@ impl<T> Table<T> {
         }
         self.added += 1;
         let filled = Slot { serial: self.added, users: 0, item: Some(item) };
-        let slot = self.free.pop().unwrap_or(self.span());
+        let slot = self.free.take(self.end());
         match self.slots.get_mut(slot as usize) {
             Some(vacant) => *vacant = filled,
             None => self.slots.push(filled),
         }
+        self.len += 1;
+        self.span = self.span.max(self.end());
         self.changes.mark(slot);
         Ok(self.handle(slot))
     }
@@ -128,7 +138,9 @@ impl<T> Table<T> {
     pub fn remove(&mut self, handle: Handle<T>) -> Result<T> {
         self.check_unused(handle)?;
         let item = self.slots[handle.slot as usize].item.take();
-        self.free.push(handle.slot);
+        self.len -= 1;
+        self.free.give(handle.slot);
+        cut_short(&mut self.slots, |slot| slot.item.is_none());
         self.changes.mark(handle.slot);
         item.ok_or(SceneError::Stale { kind: self.kind })
     }
@@ -144,9 +156,8 @@ impl<T> Table<T> {
     #[inline]
     pub fn get(&self, handle: Handle<T>) -> Result<&T> {
         self.check_scene(handle)?;
-        let slot = &self.slots[handle.slot as usize];
-        let item = slot.item.as_ref().filter(|_| slot.serial == handle.serial);
-        item.ok_or(SceneError::Stale { kind: self.kind })
+        let slot = self.slots.get(handle.slot as usize).filter(|slot| slot.serial == handle.serial);
+        slot.and_then(|slot| slot.item.as_ref()).ok_or(SceneError::Stale { kind: self.kind })
     }
 
     /// The item, journalled as changed.
@@ -160,9 +171,9 @@ impl<T> Table<T> {
     #[inline]
     pub fn get_unjournalled(&mut self, handle: Handle<T>) -> Result<&mut T> {
         self.check_scene(handle)?;
-        let slot = &mut self.slots[handle.slot as usize];
-        let item = slot.item.as_mut().filter(|_| slot.serial == handle.serial);
-        item.ok_or(SceneError::Stale { kind: self.kind })
+        let slot =
+            self.slots.get_mut(handle.slot as usize).filter(|slot| slot.serial == handle.serial);
+        slot.and_then(|slot| slot.item.as_mut()).ok_or(SceneError::Stale { kind: self.kind })
     }
 
     #[inline]
@@ -183,7 +194,7 @@ impl<T> Table<T> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Handle<T>, &T)> {
-        (0..self.span()).filter_map(|slot| self.entry(slot))
+        (0..self.end()).filter_map(|slot| self.entry(slot))
     }
 
     /// Moves references from `old` to `new`. All the handles must have been checked.

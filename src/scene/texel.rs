@@ -86,6 +86,14 @@ impl TexelFormat {
     }
 }
 
+pub(crate) fn linear_from_srgb(code: f32) -> f32 {
+    if code <= 0.04045 { code / 12.92 } else { ((code + 0.055) / 1.055).powf(2.4) }
+}
+
+pub(crate) fn srgb_from_linear(light: f32) -> f32 {
+    if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
+}
+
 /// A rectangle of texels or pixels, counted from the top left.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Rect {
@@ -122,6 +130,15 @@ impl Rect {
         let parts = [(0, 0), (1, 0), (0, 1), (1, 1)]
             .map(|(x, y)| Self::new(corner(x, y), corner(x + 1, y + 1) - corner(x, y)));
         parts.into_iter().filter(|part| part.area() > 0)
+    }
+
+    /// For a change here to a mipmap level of `size`: what must be read of that level, and written
+    /// of the next. Along a side of odd length that is all of it, since texels do not line up.
+    pub(crate) fn halved(self, size: UVec2) -> [Self; 2] {
+        let (even, half) = ((size % 2).cmpeq(UVec2::ZERO), (size / 2).max(UVec2::ONE));
+        let first = UVec2::select(even, self.origin / 2, UVec2::ZERO);
+        let count = UVec2::select(even, (self.end() + 1) / 2, half) - first;
+        [Self::new(2 * first, UVec2::select(even, 2 * count, size)), Self::new(first, count)]
     }
 
     pub(crate) fn end(&self) -> UVec2 {

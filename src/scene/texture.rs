@@ -4,7 +4,7 @@ use std::{collections::VecDeque, fmt, sync::Arc};
 
 use glam::{IVec2, UVec2, UVec3, Vec4};
 
-use super::{Rect, TexelFormat, check, error::Result, limits};
+use super::{Rect, TexelFormat, check, error::Result, limits, linear_from_srgb};
 
 /// How texels are blended.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -184,9 +184,7 @@ impl Texture {
         if !self.is_srgb_color() {
             return texel;
         }
-        let linear =
-            |c: f32| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) };
-        texel.truncate().map(linear).extend(texel.w)
+        texel.truncate().map(linear_from_srgb).extend(texel.w)
     }
 
     pub(crate) fn is_srgb_color(&self) -> bool {

@@ -14,6 +14,9 @@ use crate::{
     scene::{Scene, TexelFormat, Texture, TextureKind, check},
 };
 
+/// The most that one submission stages. A larger load takes several.
+const STAGING_BYTES: u64 = 64 << 20;
+
 /// A renderer whose every call waits for its frame.
 pub struct Offscreen {
     target: Option<Image>,
@@ -53,15 +56,7 @@ impl Offscreen {
             "picture readback",
             size.as_u64vec2().element_product() * texels.bytes() as u64,
         )?;
-        self.frame(|hand, frame, target| {
-            let target = target.expect("it was just fitted");
-            hand.draw(frame, scene, shot, target.whole(), size)?;
-            hand.recorder.label(format_args!("readback"), |recorder| {
-                recorder.copy_from_image(target, readback.whole())
-            });
-            hand.recorder.need_buffer(readback.whole(), Access::HOST_READ);
-            Ok(())
-        })?;
+        self.shoot(scene, shot, size, Some(&readback))?;
         Ok(Texture::flat(size, texels, readback.mapped(0, readback.size))?)
     }
 
@@ -74,18 +69,25 @@ impl Offscreen {
     ) -> std::result::Result<(), RenderError> {
         let size = size.into();
         self.fit(shot, size)?;
-        self.frame(|hand, frame, target| {
-            hand.draw(frame, scene, shot, target.expect("it was just fitted").whole(), size)
-        })
+        self.shoot(scene, shot, size, None)
     }
 
-    /// Runs a frame with no view: it uploads and classifies what changed.
+    /// Uploads and classifies what changed, and draws nothing.
     pub fn update(&mut self, scene: &Scene) -> std::result::Result<(), RenderError> {
-        // SAFETY: the queue began this frame, and submits it unless it is abandoned.
-        self.frame(|hand, frame, _| unsafe { hand.renderer.record(frame, scene, &mut []) })
+        loop {
+            self.frame(|hand, frame, _| {
+                let frame = frame.clone().with_upload_budget(STAGING_BYTES);
+                // SAFETY: the queue began this frame, and submits it unless it is abandoned.
+                unsafe { hand.renderer.record(&frame, scene, &mut []) }
+            })?;
+            if self.stats().waiting_bytes == 0 {
+                return Ok(());
+            }
+        }
     }
 
-    /// Reads back what the classify pass had found by the last frame, by object index.
+    /// Reads back what the classify pass had found by the last frame, by object index. There is
+    /// nothing after a frame that failed.
     pub fn classifications(&mut self) -> std::result::Result<Vec<Classification>, RenderError> {
         let Some(found) = self.hand.renderer.classifications() else { return Ok(Vec::new()) };
         let mut readback =
@@ -109,6 +111,34 @@ impl Offscreen {
     /// Of the last frame, with the GPU's own figures for it.
     pub fn stats(&self) -> &Stats {
         self.hand.renderer.stats()
+    }
+
+    /// Draws the whole scene, unless the shot has a budget of its own.
+    fn shoot(
+        &mut self,
+        scene: &Scene,
+        shot: &Shot<'_>,
+        size: UVec2,
+        readback: Option<&Buffer>,
+    ) -> Result {
+        let paced = shot.with_upload_budget(shot.upload_budget.unwrap_or(STAGING_BYTES));
+        let draw = |hand: &mut Stagehand, frame: &Frame, target: Option<&Image>| {
+            let target = target.expect("it was just fitted");
+            hand.draw(frame, scene, &paced, target.whole(), size)?;
+            if let Some(readback) = readback {
+                hand.recorder.label(format_args!("readback"), |recorder| {
+                    recorder.copy_from_image(target, readback.whole())
+                });
+                hand.recorder.need_buffer(readback.whole(), Access::HOST_READ);
+            }
+            Ok(())
+        };
+        self.frame(draw)?;
+        if shot.upload_budget.is_none() && self.stats().waiting_bytes > 0 {
+            self.update(scene)?;
+            self.frame(draw)?;
+        }
+        Ok(())
     }
 
     fn formats(&self) -> (TexelFormat, vk::Format) {

@@ -28,12 +28,20 @@ pub struct Shot<'a> {
     pub scale: f32,
     /// Drawn over it.
     pub overlay: Option<&'a Overlay>,
+    /// As [`Frame::upload_budget`](field@Frame::upload_budget).
+    pub upload_budget: Option<u64>,
 }
 
 impl<'a> Shot<'a> {
     /// The finished picture, at full size.
     pub fn new(camera: Camera) -> Self {
-        Self { camera, debug_view: DebugView::Final, scale: 1.0, overlay: None }
+        Self {
+            camera,
+            debug_view: DebugView::Final,
+            scale: 1.0,
+            overlay: None,
+            upload_budget: None,
+        }
     }
 
     /// Sets [`debug_view`](field@Self::debug_view).
@@ -52,6 +60,12 @@ impl<'a> Shot<'a> {
     #[must_use]
     pub fn with_overlay(self, overlay: &'a Overlay) -> Self {
         Self { overlay: Some(overlay), ..self }
+    }
+
+    /// Sets [`upload_budget`](field@Self::upload_budget).
+    #[must_use]
+    pub fn with_upload_budget(self, bytes: u64) -> Self {
+        Self { upload_budget: Some(bytes), ..self }
     }
 
     pub(super) fn check(&self) -> Result {
@@ -136,7 +150,7 @@ impl Stagehand {
         // SAFETY: the queue began this frame and submits it, unless it is abandoned; the image is ours.
         unsafe {
             renderer.record(
-                frame,
+                &Frame { upload_budget: shot.upload_budget, ..frame.clone() },
                 scene,
                 &mut [View::new(shot.camera, host).with_debug_view(shot.debug_view)],
             )

@@ -3,9 +3,11 @@
 use std::sync::{Arc, Mutex};
 
 use zonelight::{
-    Allocator, DefaultAllocator, HostDevice, Memory, MemoryRequest, MemoryUse, RenderError,
-    Renderer,
+    Allocator, Classification, DefaultAllocator, HostDevice, Material, Memory, MemoryRequest,
+    MemoryUse, Mesh, Object, RenderError, Renderer, Scene, TexelFormat, Texture, TextureId,
+    Transform,
     ash::{prelude::VkResult, vk},
+    glam::Vec3,
     standalone::Device,
 };
 
@@ -119,6 +121,88 @@ fn each_allocation_may_fail_and_the_next_frame_is_whole() {
         assert_eq!(books().live, []);
         let mut successor = Rig::new(gpu, device.host());
         SAME.assert("successor", &successor.render(&scene, camera, &image), &want);
+    });
+}
+
+const MIB: u64 = 1 << 20;
+
+/// Adds a tile with a texture of its own, which takes a third more on the device than its texels.
+fn add_tile(scene: &mut Scene, side: u32) -> TextureId {
+    let number = scene.count::<Texture>();
+    let texels = vec![[20 * number as u8, 200, 90, u8::MAX]; (side * side) as usize];
+    let texture =
+        scene.add(Texture::flat([side; 2], TexelFormat::Rgba8, &texels).unwrap()).unwrap();
+    let material = scene.add(Material::new(Vec3::ONE).with_color_map(texture)).unwrap();
+    let (mesh, place) = (scene.add(Mesh::cube()).unwrap(), [number as f32 - 5.0, 0.5, 0.0]);
+    scene.add(Object::new(mesh, material, Transform::at(place))).unwrap();
+    texture
+}
+
+#[test]
+fn a_scene_that_nearly_fills_its_budget_outlives_what_does_not_fit() {
+    let (mut scene, camera, shared) =
+        (scenes::plain(), scenes::camera(), Arc::<Mutex<Books>>::default());
+    shared.lock().unwrap().budget = Some(80 * MIB);
+    with_gpu(|gpu, device| {
+        let (mut rig, image) =
+            (Rig::new(gpu, audited(gpu, device, &shared)), gpu.image(UNORM, SIZE).unwrap());
+        let mut last = add_tile(&mut scene, 1024);
+        for _ in 1..11 {
+            rig.draw(&scene, &mut []);
+            last = add_tile(&mut scene, 1024);
+        }
+        let want = rig.render(&scene, camera, &image);
+        let fails = |rig: &mut Rig<'_>, scene: &Scene| {
+            let recorded = rig.record(scene, &mut [view_into(camera, &image)]);
+            matches!(recorded, Err(RenderError::OutOfMemory { .. }))
+        };
+
+        let oversized = Texture::blank([4096; 2], TexelFormat::Rgba8).unwrap();
+        let texture = scene.replace(last, oversized).unwrap();
+        assert!(fails(&mut rig, &scene) && rig.renderer.classifications().is_none());
+        scene.replace(last, texture).unwrap();
+        SAME.assert("after-texture", &rig.render(&scene, camera, &image), &want);
+        assert!(rig.renderer.stats().uploaded_bytes < 5 * MIB);
+
+        let mut oversized =
+            Mesh::cube().with_normals(Vec::new()).with_uvs(Vec::new()).with_tangents(Vec::new());
+        oversized.positions.resize(1 << 20, Vec3::ZERO);
+        let mesh = scene.add(oversized).unwrap();
+        assert!((0..3).all(|_| fails(&mut rig, &scene)));
+        scene.remove(mesh).unwrap();
+        SAME.assert("after-mesh", &rig.render(&scene, camera, &image), &want);
+        assert!(rig.renderer.stats().uploaded_bytes < MIB);
+
+        // With nothing left on the device, the scene and its staging do not fit at once.
+        rig.renderer.abandon();
+        assert!((0..2).all(|_| fails(&mut rig, &scene)));
+        let frames = (1..20).find(|_| {
+            rig.draw(&scene, &mut []);
+            rig.renderer.stats().waiting_bytes == 0
+        });
+        assert!(frames > Some(1), "{frames:?}");
+        SAME.assert("after-abandon", &rig.render(&scene, camera, &image), &want);
+    });
+}
+
+#[test]
+fn classifications_never_reach_past_their_buffer() {
+    let (mut scene, shared) = (scenes::with_props(scenes::plain()), Arc::<Mutex<Books>>::default());
+    let prop = scene.iter::<Object>().next().unwrap().1.clone();
+    with_gpu(|gpu, device| {
+        let mut rig = Rig::new(gpu, audited(gpu, device, &shared));
+        let is_classifications = |countdown| {
+            rig.draw(&scene, &mut []);
+            (0..scene.count::<Object>().max(100)).for_each(|_| _ = scene.add(prop.clone()));
+            shared.lock().unwrap().countdown = Some(countdown);
+            assert!(rig.record(&scene, &mut []).is_err());
+            assert!(rig.renderer.classifications().is_none());
+            shared.lock().unwrap().refused == "classifications"
+        };
+        assert!((0..6).any(is_classifications));
+        rig.draw(&scene, &mut []);
+        let bytes = scene.count::<Object>() * size_of::<Classification>();
+        assert_eq!(rig.renderer.classifications().unwrap().range, bytes as u64);
     });
 }
 

@@ -32,6 +32,8 @@ mod mask {
 
 mod content {
     mod blended;
+    mod coplanar;
+    mod cutouts;
     mod groups;
     mod lights;
     mod local_shadows;
@@ -39,6 +41,7 @@ mod content {
     mod meshes;
     mod output;
     mod sun_shadows;
+    mod uploads;
 }
 
 mod input {

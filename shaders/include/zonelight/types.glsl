@@ -126,7 +126,7 @@ struct ZlSun {
 };
 
 struct ZlSunShadow {
-    vec4 right;
+    vec4 right; // w is the view depth that the cascades' lengths are measured from
     vec4 up;
     mat4 cascades; // a column each: the eye in its clip space, and clip units per metre
 };

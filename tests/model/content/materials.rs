@@ -187,3 +187,23 @@ fn back_faces_show_only_if_double_sided_and_take_light_from_behind_by_translucen
         }
     });
 }
+
+#[test]
+fn a_normal_map_of_two_channels_shades_as_one_of_three() {
+    let mut set = Set::new(0.0);
+    set.put(Light::directional([-1.0, -1.0, 0.4]).with_intensity(3.0));
+    let floor = set.floor(4.0);
+    in_studio(|studio| {
+        for normal in [Vec3::Z, Vec3::new(0.6, 0.0, 0.8), Vec3::new(-0.36, 0.48, 0.8)] {
+            let stored = (normal * 0.5 + 0.5).extend(1.0);
+            let [three, two] = [stored, stored.with_z(0.0)].map(|texel| {
+                let map = set.texture(1, &[texel]);
+                let material = set.dress(floor, matte(Vec3::ONE).with_normal_map(map));
+                set.edit(material, |material| material.normal_scale = 0.7).unwrap();
+                studio.draw(&set, from_above([0.0; 2], 1.0), 2)
+            });
+            assert!(three.mean() > 0.1);
+            two.assert_like(&three, 0.005);
+        }
+    });
+}

@@ -3,13 +3,14 @@
 use std::f32::consts::PI;
 
 use zonelight::{
-    AlphaMode, Camera, Filter, Light, Object, Projection, Sampler, Scene, TextureMap, Transform,
+    AlphaMode, Camera, Filter, Fog, Light, Object, Projection, Sampler, Scene, TextureMap,
+    Transform,
     glam::{Quat, Vec2, Vec3, Vec3Swizzles, Vec4},
 };
 
 use crate::kit::{
     brute::Cuboid,
-    picture::{ball_from, clearly, from_above, in_studio, white_if},
+    picture::{Pixel, ball_from, clearly, from_above, in_studio, white_if},
     set::{Set, matte},
 };
 
@@ -155,5 +156,34 @@ fn alpha_cuts_a_shadow_and_blended_surfaces_cast_none() {
         }
         set.edit(canopy, |canopy| canopy.cast_shadows = false).unwrap();
         assert_eq!(halves(&set), [1.0, 1.0]);
+    });
+}
+
+#[test]
+fn sliding_an_orthographic_camera_along_its_axis_leaves_the_shadows_alone() {
+    let mut set = Set::new(0.0);
+    set.put(sun(SLANT));
+    set.edit_default_zone(|zone| zone.look.fog = Fog::new(Vec3::ZERO, 2900.0, 3000.0));
+    set.floor(400.0);
+    set.block([0.0, 1.0, 0.0], [1.0, 2.0, 1.0]);
+    // Out of view, and nearer the camera than anything in it.
+    set.block([-150.0, 200.0, 150.0], [4.0, 400.0, 4.0]);
+    in_studio(|studio| {
+        for axis in [Vec3::ONE.normalize(), Vec3::new(0.0, 0.3, 1.0).normalize(), Vec3::Y] {
+            let mut from = |distance: f32| {
+                let camera = Camera::looking_at(axis * distance, Vec3::ZERO).with_far(3000.0);
+                studio.draw(&set, camera.with_projection(Projection::Orthographic(6.0)), 48)
+            };
+            let near = from(30.0);
+            assert!(near.greens().filter(|&green| green < 0.1).count() > 20);
+            for distance in [300.0, 2000.0] {
+                let far = from(distance);
+                let differs = |pixel: &&Pixel| (pixel.color - near.at(pixel.place)).length() > 0.1;
+                assert!(
+                    far.pixels.iter().filter(differs).count() <= 2,
+                    "from {distance} m along {axis}"
+                );
+            }
+        }
     });
 }

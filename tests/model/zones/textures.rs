@@ -202,3 +202,40 @@ fn textures_of_any_size_come_and_go_while_running() {
         }
     });
 }
+
+#[test]
+fn a_small_sun_gives_all_its_light_wherever_it_lies_and_no_speckles() {
+    const SIDE: u32 = 64;
+    let mut set = Set::new(0.0);
+    let sky = set.put(cube(1, |_| Vec3::ZERO));
+    set.edit_default_zone(|zone| zone.look = lit_by(sky, 0.0));
+    let ball = set.ball();
+    in_studio(|studio| {
+        // Texels of the +y face: in its middle, anywhere, and in its corner.
+        for [x, z] in [[1.0, 1.0], [37.0, -21.0], [63.0, 63.0]] {
+            let on_face = Vec3::new(x, SIDE as f32, z) / SIDE as f32;
+            let steradians = (2.0 / SIDE as f32).powi(2) / on_face.length().powi(3);
+            // It lights what faces it to 80, which takes more than a half float holds.
+            let radiance = 80.0 * std::f32::consts::PI / steradians;
+            let (to_sun, sun) = (on_face.normalize(), Vec3::splat(radiance));
+            set.replace(sky, cube(SIDE, |way| if way == on_face { sun } else { Vec3::ZERO }))
+                .unwrap();
+            set.edit_settings(|settings| settings.exposure = 1.0 / 80.0);
+
+            set.dress(ball, matte(Vec3::ONE));
+            studio.draw(&set, ball_from(to_sun), 16).assert(0.03, |pixel| {
+                let cosine = pixel.on_ball()?.dot(to_sun);
+                (cosine > 0.4).then_some(Vec3::splat(cosine))
+            });
+            for roughness in [0.4, 0.6, 0.9] {
+                set.dress(ball, metal(roughness));
+                let picture = studio.draw(&set, ball_from(to_sun), 33);
+                let outward: Vec<_> = (16..28).map(|x| picture.at([x, 16]).y).collect();
+                assert!(
+                    outward[0] > 0.5 && outward.is_sorted_by(|a, b| a * 1.02 >= *b),
+                    "{outward:?}"
+                );
+            }
+        }
+    });
+}

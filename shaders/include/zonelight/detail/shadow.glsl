@@ -40,8 +40,8 @@ float zl_sun_shadow(ZlSun sun, vec3 offset, vec3 normal) {
 
     // The share that is left for the cascades after each; after the last, all is lit.
     vec4 ends = zl_view.cascade_ends;
-    vec4 beyond =
-        clamp((dot(offset, zl_view.forward) - ends) / (ends * ZL_CASCADE_FADE) + 1.0, 0.0, 1.0);
+    vec4 fades = (ends - shadow.right.w) * ZL_CASCADE_FADE;
+    vec4 beyond = clamp((dot(offset, zl_view.forward) - ends) / fades + 1.0, 0.0, 1.0);
     vec4 weights = vec4(1.0, beyond.xyz) - beyond;
     float lit = beyond.w;
     while (any(greaterThan(weights, vec4(0.0)))) {

@@ -1,0 +1,96 @@
+//! One frame's mapped memory, handed out in order: a small ring for what shaders read, which may be
+//! video memory, and staging for what is only copied, which is not.
+
+use super::{Buffer, BufferRef, Gpu};
+use crate::error::Result;
+
+const SMALLEST_BLOCK: u64 = 256 << 10;
+/// Small requests share blocks of up to this, which bounds the room that goes unused.
+const LARGEST_SHARED_BLOCK: u64 = 4 << 20;
+/// What a frame's shaders read past this comes from staging too.
+const LARGEST_RING: u64 = 4 << 20;
+/// A block is let go after this many frames that have little use for it.
+const PATIENCE: u32 = 4;
+
+/// What uploaded bytes are for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Traffic {
+    /// Shaders or draws read them where they lie.
+    Bound,
+    /// They are copied to a buffer or an image.
+    Copied,
+}
+
+#[derive(Default)]
+pub struct Uploads {
+    /// Bytes handed out this frame.
+    pub total: u64,
+    ring: Vec<Block>,
+    staging: Vec<Block>,
+}
+
+struct Block {
+    buffer: Buffer,
+    used: u64,
+    idle_frames: u32,
+}
+
+impl Uploads {
+    /// For a new frame, once the last one that used this has finished.
+    pub fn reset(&mut self) {
+        for blocks in [&mut self.ring, &mut self.staging] {
+            blocks.retain_mut(|block| {
+                let used = std::mem::take(&mut block.used);
+                let idle = used == 0 || block.buffer.size > 4 * used.max(SMALLEST_BLOCK);
+                block.idle_frames = if idle { block.idle_frames + 1 } else { 0 };
+                block.idle_frames < PATIENCE
+            });
+        }
+        self.total = 0;
+    }
+
+    pub fn take(
+        &mut self,
+        gpu: &Gpu,
+        bytes: u64,
+        traffic: Traffic,
+    ) -> Result<(BufferRef<'static>, &mut [u8])> {
+        // The most that Vulkan asks of a descriptor's offset, and the largest texel.
+        let alignment = if traffic == Traffic::Bound { 256 } else { 16 };
+        // A descriptor cannot be empty.
+        let size = bytes.max(16);
+        let fits =
+            |block: &Block| block.used.next_multiple_of(alignment) + size <= block.buffer.size;
+
+        let in_ring = traffic == Traffic::Bound
+            && (self.ring.iter().any(fits)
+                || bytes_in(&self.ring) + next_size(&self.ring, size) <= LARGEST_RING);
+        let (blocks, name, types) = match in_ring {
+            true => (&mut self.ring, "upload ring", u32::MAX),
+            false => (&mut self.staging, "staging", gpu.staging_types),
+        };
+        let block = match blocks.iter().position(fits) {
+            Some(place) => &mut blocks[place],
+            None => {
+                let buffer = Buffer::upload(gpu, name, next_size(blocks, size), types)?;
+                blocks.push_mut(Block { buffer, used: 0, idle_frames: 0 })
+            }
+        };
+        let offset = block.used.next_multiple_of(alignment);
+        self.total += offset + size - block.used;
+        block.used = offset + size;
+        let span = BufferRef { raw: block.buffer.whole().raw, offset, size, tracker: None };
+        Ok((span, block.buffer.mapped(offset, bytes)))
+    }
+}
+
+fn bytes_in(blocks: &[Block]) -> u64 {
+    blocks.iter().map(|block| block.buffer.size).sum()
+}
+
+/// Of the block to add for a request of `size`.
+fn next_size(blocks: &[Block], size: u64) -> u64 {
+    // In steps, so that a request that grows a little each frame seldom needs a new block.
+    let step = (size.next_power_of_two() / 8).min(LARGEST_SHARED_BLOCK);
+    size.next_multiple_of(step).max(bytes_in(blocks).clamp(SMALLEST_BLOCK, LARGEST_SHARED_BLOCK))
+}

@@ -1,0 +1,122 @@
+//! One of a material's textures on the device, with its mipmaps.
+
+use std::sync::LazyLock;
+
+use ash::vk::Format;
+use glam::{UVec2, UVec3, Vec4};
+
+use super::texels::{HALF_BYTES, HALF_FORMAT, upload_halves, upload_rect};
+use crate::{
+    error::Result,
+    gpu::{Access, Image, ImageDesc, MemoryUse, Recorder},
+    scene::{Rect, TexelFormat, Texture, TextureId, linear_from_srgb, srgb_from_linear},
+};
+
+/// A texture, and how a material reads it. Each way needs an image of its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Reading {
+    pub texture: TextureId,
+    pub srgb: bool,
+    pub premultiplied: bool,
+}
+
+#[derive(Default)]
+pub struct MaterialImage {
+    image: Option<Image>,
+    /// Of the texels that it holds, once it holds any.
+    revision: Option<u64>,
+    shift: UVec2,
+    /// The last frame that made it or wrote to it.
+    pub written_in: u64,
+}
+
+impl MaterialImage {
+    /// `None` while it waits its turn.
+    pub fn loaded(&self) -> Option<&Image> {
+        self.revision.and(self.image.as_ref())
+    }
+
+    /// Uploads what was written since the last call.
+    pub fn sync(&mut self, recorder: &mut Recorder, texture: &Texture, reading: Reading) -> Result {
+        if self.revision == Some(texture.revision) {
+            return Ok(());
+        }
+        self.written_in = recorder.serial();
+        // These three are the formats that every device can filter and build mipmaps of.
+        let (format, texel_bytes) = match texture.format() {
+            TexelFormat::R8 | TexelFormat::Rgba8 if reading.srgb => (Format::R8G8B8A8_SRGB, 4),
+            TexelFormat::R8 | TexelFormat::Rgba8 => (Format::R8G8B8A8_UNORM, 4),
+            _ => (HALF_FORMAT, HALF_BYTES),
+        };
+        let size = texture.size().truncate();
+        let desc = ImageDesc::flat(size, format, Default::default(), MemoryUse::Textures);
+        // Even if it must wait, so that a load that cannot fit fails at its start.
+        let is_new =
+            Image::ensure(&mut self.image, &recorder.gpu, texture.label(), desc.mipmapped())?;
+        if self.revision.is_none() && !recorder.pace.admits(texture.whole().area() * texel_bytes) {
+            return Ok(());
+        }
+
+        let scrolled = std::mem::replace(&mut self.shift, texture.shift) != texture.shift;
+        let known = self.revision.replace(texture.revision).filter(|_| !is_new && !scrolled);
+        let image = self.image.as_ref().expect("it was just ensured");
+        let written = texture.written_since(known);
+        written.clone().try_for_each(|rect| upload(recorder, texture, reading, rect, image))?;
+        if let Some(changed) = written.reduce(Rect::union) {
+            recorder.build_mipmaps(image, changed);
+            recorder.need_image(image.whole(), Access::SHADER_READ);
+        }
+        Ok(())
+    }
+}
+
+fn upload(
+    recorder: &mut Recorder,
+    texture: &Texture,
+    reading: Reading,
+    rect: Rect,
+    image: &Image,
+) -> Result {
+    let (origin, size) = (rect.origin.extend(0), rect.size.extend(1));
+    let span = match texture.format() {
+        TexelFormat::Rgba8 | TexelFormat::Rgba16Float if !reading.premultiplied => {
+            return upload_rect(recorder, texture, rect, image, rect.origin);
+        }
+        TexelFormat::Rgba8 => {
+            let texels = texture.rows(rect).flat_map(|row| row.as_chunks().0);
+            recorder
+                .load_each(rect.area(), texels.map(|&texel| premultiply(texel, reading.srgb)))?
+        }
+        TexelFormat::R8 => {
+            let greys = texture.rows(rect).flatten();
+            recorder.load_each(rect.area(), greys.map(|&grey| [grey, grey, grey, u8::MAX]))?
+        }
+        _ => {
+            let texel = |place| float_texel(texture, reading, origin + place);
+            return upload_halves(recorder, image, origin, size, texel);
+        }
+    };
+    recorder.copy_to_image(span, image, origin, size);
+    Ok(())
+}
+
+fn float_texel(texture: &Texture, reading: Reading, place: UVec3) -> Vec4 {
+    let texel = if reading.srgb { texture.color(place) } else { texture.texel(place) };
+    if reading.premultiplied { texel.with_w(1.0) * texel.w.clamp(0.0, 1.0) } else { texel }
+}
+
+fn premultiply([red, green, blue, alpha]: [u8; 4], srgb: bool) -> [u8; 4] {
+    /// By alpha and then by code. The product is taken in linear light.
+    static SRGB_PRODUCTS: LazyLock<Vec<[u8; 256]>> = LazyLock::new(|| {
+        let product = |alpha: usize, code: usize| {
+            let linear = linear_from_srgb(code as f32 / 255.0) * alpha as f32 / 255.0;
+            (srgb_from_linear(linear) * 255.0).round() as u8
+        };
+        (0..256).map(|alpha| std::array::from_fn(|code| product(alpha, code))).collect()
+    });
+    let times_alpha = |code: u8| match srgb {
+        true => SRGB_PRODUCTS[usize::from(alpha)][usize::from(code)],
+        false => ((u32::from(code) * u32::from(alpha) + 127) / 255) as u8,
+    };
+    [times_alpha(red), times_alpha(green), times_alpha(blue), alpha]
+}

@@ -1,0 +1,73 @@
+//! Posed objects' joint matrices.
+
+use std::{collections::HashMap, ops::Range};
+
+use crate::{
+    error::Result,
+    gpu::{MemoryUse, Ranges, Recorder, Table},
+    layout::object::GpuTransform,
+    scene::{
+        Scene,
+        changes::{ChangeLog, Cursor},
+    },
+};
+
+/// Joints in holes that are not worth closing.
+const SLACK: usize = 4096;
+
+pub struct Poses {
+    pub joints: Table<GpuTransform>,
+    /// By object slot.
+    runs: HashMap<u32, Range<u32>>,
+    ranges: Ranges,
+}
+
+impl Poses {
+    pub fn new(recorder: &mut Recorder) -> Result<Self> {
+        let joints = Table::of_texels(recorder, "joints", MemoryUse::Meshes)?;
+        Ok(Self { joints, runs: HashMap::new(), ranges: Ranges::default() })
+    }
+
+    /// Follows the objects that changed after `since`, and adds to them any whose joints it moves.
+    pub fn sync(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        changes: &mut ChangeLog,
+        since: Cursor,
+    ) -> Result {
+        if scene.poses.is_empty() && self.runs.is_empty() {
+            return Ok(());
+        }
+        for slot in changes.since(since) {
+            match scene.poses.get(slot) {
+                Some(pose) => {
+                    self.ranges.resize(self.runs.entry(slot).or_default(), pose.joints.len())?
+                }
+                None => self.ranges.resize(&mut self.runs.remove(&slot).unwrap_or_default(), 0)?,
+            }
+        }
+        // Holes stay under a quarter, so that all the joints that a scene may hold fit one table.
+        if self.ranges.end > self.ranges.used + self.ranges.used / 4 + SLACK {
+            self.ranges = Ranges::default();
+            for (&slot, run) in &mut self.runs {
+                let length = std::mem::take(run).len();
+                self.ranges.resize(run, length)?;
+                changes.mark(slot);
+            }
+        }
+
+        self.joints.fit(recorder, self.ranges.end)?;
+        for slot in changes.since(since) {
+            if let Some(pose) = scene.poses.get(slot) {
+                let joints = pose.joints.iter().map(GpuTransform::of);
+                self.joints.queue(recorder, self.runs[&slot].clone(), joints)?;
+            }
+        }
+        self.joints.flush(recorder)
+    }
+
+    pub fn first_joint(&self, slot: u32) -> Option<u32> {
+        self.runs.get(&slot).map(|joints| joints.start)
+    }
+}

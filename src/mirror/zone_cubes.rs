@@ -1,0 +1,153 @@
+//! Every zone's cube, in one array.
+
+use std::collections::BTreeMap;
+
+use ash::vk::{ImageUsageFlags as Usage, ImageViewType};
+use glam::{UVec2, UVec3, Vec4};
+
+use super::texels::{HALF_BYTES, HALF_FORMAT, upload_halves};
+use crate::{
+    error::Result,
+    gpu::{Image, ImageCopy, ImageDesc, MemoryUse, Recorder},
+    layout::zone::Placement,
+    rules::highlights::{Highlight, Highlights},
+    scene::{Scene, Texture, TextureId},
+};
+
+/// Four for roughness, and one for irradiance.
+pub const CUBE_LEVELS: u32 = 5;
+/// Leaves irradiance eight texels a side.
+const SMALLEST_CUBE: u32 = 128;
+
+/// A cube that waits to be prefiltered into the array.
+pub struct Unfiltered {
+    pub place: u32,
+    pub whole: Image,
+    /// The same without its highlights, if it has any.
+    pub dimmed: Option<Image>,
+    pub highlights: Vec<Highlight>,
+}
+
+struct Held {
+    place: u32,
+    /// That its layers hold, if they hold any.
+    revision: Option<u64>,
+}
+
+#[derive(Default)]
+pub struct ZoneCubes {
+    pub array: Option<Image>,
+    pub unfiltered: Vec<Unfiltered>,
+    held: BTreeMap<TextureId, Held>,
+}
+
+impl ZoneCubes {
+    pub fn placement(&self, texture: TextureId) -> Option<Placement> {
+        self.held.get(&texture).map(|held| Placement::Cube(held.place))
+    }
+
+    /// `wanted` is sorted. No face is kept at more than `largest` texels a side.
+    pub fn sync(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        wanted: &[TextureId],
+        largest: u32,
+    ) -> Result {
+        let Some(side) = wanted.iter().map(|&id| scene.textures[id].size().x).max() else {
+            *self = Self::default();
+            return Ok(());
+        };
+        self.held.retain(|id, _| wanted.binary_search(id).is_ok());
+        self.fit(
+            recorder,
+            side.next_power_of_two().clamp(SMALLEST_CUBE, largest),
+            wanted.len() as u32,
+        )?;
+
+        let taken: Vec<_> = self.held.values().map(|held| held.place).collect();
+        let mut free = (0..).filter(|place| !taken.contains(place));
+        for &id in wanted {
+            let texture = &scene.textures[id];
+            let place = match self.held.get(&id) {
+                Some(held) if held.revision == Some(texture.revision) => continue,
+                Some(held) => held.place,
+                None if recorder.pace.admits(cube_bytes(texture)) => {
+                    free.next().expect("it is endless")
+                }
+                None => continue,
+            };
+            self.unfiltered.push(Unfiltered::new(recorder, texture, place)?);
+            self.held.insert(id, Held { place, revision: Some(texture.revision) });
+        }
+        Ok(())
+    }
+
+    /// Makes the array suit `count` cubes. Those that it holds are copied, unless `side` changes.
+    fn fit(&mut self, recorder: &mut Recorder, side: u32, count: u32) -> Result {
+        let room = match self.array.as_ref().map_or(0, |array| array.desc.size.z / 6) {
+            room if count > room => {
+                (2 * room).min(recorder.gpu.limits.max_image_array_layers / 6).max(count)
+            }
+            room if 4 * count <= room => 2 * count,
+            room => room,
+        };
+        let usage = Usage::STORAGE | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        let desc = ImageDesc::flat(UVec2::splat(side), HALF_FORMAT, usage, MemoryUse::Textures);
+        let desc =
+            ImageDesc { levels: CUBE_LEVELS, ..desc.shaped(ImageViewType::CUBE_ARRAY, 6 * room) };
+        if self.array.as_ref().is_some_and(|array| array.desc == desc) {
+            return Ok(());
+        }
+
+        let new = Image::new(&recorder.gpu, "zone cubes", desc)?;
+        let old = self.array.take().filter(|old| old.size() == new.size());
+        if let Some(old) = &old {
+            let copies = (0..).zip(self.held.values()).flat_map(|(place, held)| {
+                (0..CUBE_LEVELS).map(move |level| ImageCopy {
+                    level,
+                    from: UVec3::new(0, 0, 6 * held.place),
+                    to: UVec3::new(0, 0, 6 * place),
+                    size: UVec2::splat(side >> level).extend(6),
+                })
+            });
+            recorder.copy_images(old, &new, copies);
+        }
+        for (place, held) in (0..).zip(self.held.values_mut()) {
+            *held = Held { place, revision: held.revision.filter(|_| old.is_some()) };
+        }
+        self.array = Some(new);
+        Ok(())
+    }
+}
+
+impl Unfiltered {
+    fn new(recorder: &mut Recorder, texture: &Texture, place: u32) -> Result<Self> {
+        let whole = mipmapped_cube(recorder, texture.label(), texture, |at| texture.color(at))?;
+        let Some(found) = Highlights::of(texture) else {
+            return Ok(Self { place, whole, dimmed: None, highlights: Vec::new() });
+        };
+        let dimmed = mipmapped_cube(recorder, texture.label(), texture, |at| found.rest(at))?;
+        Ok(Self { place, whole, dimmed: Some(dimmed), highlights: found.lights })
+    }
+}
+
+/// What it takes to upload.
+pub fn cube_bytes(texture: &Texture) -> usize {
+    6 * texture.whole().area() * HALF_BYTES
+}
+
+/// A cube of the size of `texture`, with each texel as `color` gives it.
+pub fn mipmapped_cube(
+    recorder: &mut Recorder,
+    name: &str,
+    texture: &Texture,
+    color: impl Fn(UVec3) -> Vec4,
+) -> Result<Image> {
+    let size = texture.size();
+    let desc = ImageDesc::flat(size.truncate(), HALF_FORMAT, Usage::empty(), MemoryUse::Textures);
+    let image = Image::new(&recorder.gpu, name, desc.shaped(ImageViewType::CUBE, 6).mipmapped())?;
+    upload_halves(recorder, &image, UVec3::ZERO, size, |place| color(place).max(Vec4::ZERO))?;
+    recorder.build_mipmaps(&image, texture.whole());
+    Ok(image)
+}

@@ -1,0 +1,118 @@
+//! Every zone's 3D texture, in one atlas.
+
+use std::collections::BTreeMap;
+
+use ash::vk::{ImageUsageFlags as Usage, ImageViewType};
+use glam::UVec3;
+
+use super::{
+    atlas::{Packer, volume_of},
+    texels::{HALF_BYTES, HALF_FORMAT, upload_halves},
+};
+use crate::{
+    error::Result,
+    gpu::{Image, ImageCopy, ImageDesc, MemoryUse, Recorder},
+    layout::zone::Placement,
+    scene::{Scene, TextureId},
+};
+
+/// The most texels that a growing atlas adds for those to come.
+const MOST_SPARE: u64 = 4 << 20;
+
+#[derive(Default)]
+struct Held {
+    size: UVec3,
+    origin: Option<UVec3>,
+    /// The last that was uploaded.
+    revision: Option<u64>,
+}
+
+#[derive(Default)]
+pub struct ZoneVolumes {
+    pub atlas: Option<Image>,
+    held: BTreeMap<TextureId, Held>,
+    packer: Packer,
+    /// The most texels that this atlas has held.
+    peak: u64,
+}
+
+impl ZoneVolumes {
+    pub fn placement(&self, texture: TextureId) -> Option<Placement> {
+        let held = self.held.get(&texture).filter(|held| held.revision.is_some())?;
+        Some(Placement::Volume { origin: held.origin?, size: held.size })
+    }
+
+    /// `wanted` is sorted.
+    pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene, wanted: &[TextureId]) -> Result {
+        if wanted.is_empty() {
+            *self = Self::default();
+            return Ok(());
+        }
+        self.release(scene, wanted);
+        let texels: u64 = self.held.values().map(|held| volume_of(held.size)).sum();
+        self.peak = self.peak.max(texels);
+        let mut homeless = self.held.values_mut().filter(|held| held.origin.is_none());
+        let all_fit = homeless.all(|held| {
+            held.origin = self.packer.place(held.size);
+            held.origin.is_some()
+        });
+        if !all_fit || 4 * texels <= self.peak {
+            let spare = if self.atlas.is_some() { (texels / 2).min(MOST_SPARE) } else { 0 };
+            self.repack(recorder, scene, spare)?;
+            self.peak = texels;
+        }
+
+        let atlas = self.atlas.as_ref().expect("the first texture did not fit");
+        for (&id, held) in &mut self.held {
+            let texture = &scene.textures[id];
+            let goes = match held.revision {
+                Some(revision) => revision != texture.revision,
+                None => recorder.pace.admits(volume_of(held.size) as usize * HALF_BYTES),
+            };
+            if let Some(origin) = held.origin.filter(|_| goes) {
+                upload_halves(recorder, atlas, origin, held.size, |place| texture.color(place))?;
+                held.revision = Some(texture.revision);
+            }
+        }
+        Ok(())
+    }
+
+    /// Frees the room of those that have gone or changed their size, and lists those that are new.
+    fn release(&mut self, scene: &Scene, wanted: &[TextureId]) {
+        self.held.retain(|id, held| {
+            let stays = wanted.binary_search(id).is_ok();
+            if let Some(origin) =
+                held.origin.take_if(|_| !stays || scene.textures[*id].size() != held.size)
+            {
+                self.packer.release(origin, held.size);
+            }
+            stays
+        });
+        for &id in wanted {
+            self.held.entry(id).or_default().size = scene.textures[id].size();
+        }
+    }
+
+    /// Moves into a new atlas. What is up to date is copied on the device.
+    fn repack(&mut self, recorder: &mut Recorder, scene: &Scene, spare: u64) -> Result {
+        let sizes: Vec<_> = self.held.values().map(|held| held.size).collect();
+        let (packer, origins) = Packer::holding(&sizes, spare);
+        let usage = Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        let desc = ImageDesc::flat(packer.size.truncate(), HALF_FORMAT, usage, MemoryUse::Textures);
+        let desc = desc.shaped(ImageViewType::TYPE_3D, packer.size.z);
+        let new = Image::new(&recorder.gpu, "zone volumes", desc)?;
+        // A filter may give a texel's neighbour no weight, and still be spoiled by a NaN there.
+        recorder.clear_image(&new, 0.0);
+        if let Some(old) = &self.atlas {
+            let copies = self.held.iter().zip(&origins).filter_map(|((&id, held), &to)| {
+                let from =
+                    held.origin.filter(|_| held.revision == Some(scene.textures[id].revision))?;
+                Some(ImageCopy { level: 0, from, to, size: held.size })
+            });
+            recorder.copy_images(old, &new, copies);
+        }
+        self.held.values_mut().zip(origins).for_each(|(held, origin)| held.origin = Some(origin));
+        (self.atlas, self.packer) = (Some(new), packer);
+        Ok(())
+    }
+}
