@@ -166,6 +166,10 @@ impl Fault {
         self
     }
 
+    pub fn key(&self) -> Option<&str> {
+        self.0.key.as_deref()
+    }
+
     pub fn in_file(self, file: &Path) -> AssetError {
         AssetError { file: file.to_owned(), fault: self }
     }

@@ -9,7 +9,7 @@ use std::{
 use super::{
     document::{
         Data, Table,
-        form::{COUNT, NUMBER, TEXT},
+        form::{BOOL, COUNT, NUMBER, TEXT},
     },
     error::{Fault, Result},
     loader::Loader,
@@ -28,7 +28,15 @@ pub struct Importer<'a> {
     file: &'a Path,
     folder: &'a Path,
     texture_files: HashMap<PathBuf, TextureId>,
-    zone_textures: HashMap<Vec<PathBuf>, TextureId>,
+    zone_textures: HashMap<ZoneTexture, TextureId>,
+}
+
+/// What a zone's texture is made from.
+#[derive(PartialEq, Eq, Hash)]
+struct ZoneTexture {
+    /// One, six, or none for a texture that is written in place.
+    paths: Vec<PathBuf>,
+    left_handed: bool,
 }
 
 impl<'a> Importer<'a> {
@@ -49,6 +57,18 @@ impl<'a> Importer<'a> {
 
     pub fn warn(&mut self, message: impl Display) {
         self.loader.warn(self.file, message);
+    }
+
+    /// Warns of a fault that the load can do without, and says what follows from it.
+    pub fn warn_of(&mut self, fault: Fault, consequence: impl Display) {
+        self.loader.warn_of(fault.in_file(self.file), consequence);
+    }
+
+    /// Warns of any of `keys` that is given, since the table's other keys leave it with no use.
+    pub fn warn_of_unused(&mut self, table: &Table<'_>, keys: &[&'static str], reason: &str) {
+        for key in keys.iter().filter(|key| table.has(key)) {
+            self.warn_of(table.at(key, Fault::malformed(reason)), "it has no effect");
+        }
     }
 
     pub fn add_mesh(&mut self, mesh: Mesh) -> Result<MeshId> {
@@ -98,6 +118,7 @@ impl<'a> Importer<'a> {
     /// A zone's `texture`: a cube or 3D one, six faces, or a panorama.
     pub fn zone_texture(&mut self, table: &Table<'_>) -> Result<Option<TextureId>> {
         const KEY: &str = "texture";
+        const LEFT_HANDED: &str = "texture_left_handed";
         let listed = matches!(table.value(KEY).map(|value| &value.data), Some(Data::List(_)));
         let paths: Vec<_> = if listed {
             let names = table.list(KEY, TEXT)?.filter(|names| names.len() == 6);
@@ -106,23 +127,35 @@ impl<'a> Importer<'a> {
         } else {
             self.path(table, KEY).into_iter().collect()
         };
-        if let Some(&texture) = self.zone_textures.get(&paths) {
+        let left_handed = table.get(LEFT_HANDED, BOOL)?.unwrap_or(false);
+        let source = ZoneTexture { paths, left_handed };
+        if let Some(&texture) = self.zone_textures.get(&source) {
             return Ok(Some(texture));
         }
-        let texture = if let Ok(faces) = <&[PathBuf; 6]>::try_from(&paths[..]) {
-            let faces = faces.each_ref().map(PathBuf::as_path);
-            picture::load_faces(self.loader, faces).map_err(|error| table.at(KEY, error))?
-        } else {
-            let Some(Picture { texture, .. }) = self.picture(table, KEY)? else { return Ok(None) };
-            match texture.kind() {
-                TextureKind::Flat => picture::cube_from_panorama(self.loader, &texture)
-                    .map_err(|fault| table.at(KEY, fault))?,
-                _ => texture,
+        let texture = match <&[PathBuf; 6]>::try_from(&source.paths[..]) {
+            Ok(faces) => {
+                let cube = picture::load_faces(self.loader, faces.each_ref().map(PathBuf::as_path));
+                Some(cube.map_err(|error| table.at(KEY, error))?)
             }
+            Err(_) => self.picture(table, KEY)?.map(|picture| picture.texture),
+        };
+        if left_handed && texture.as_ref().map(Texture::kind) != Some(TextureKind::Cube) {
+            self.warn_of_unused(
+                table,
+                &[LEFT_HANDED],
+                "the texture is not six faces or a cube file",
+            );
+        }
+        let Some(texture) = texture else { return Ok(None) };
+        let texture = match texture.kind() {
+            TextureKind::Flat => picture::cube_from_panorama(self.loader, &texture)
+                .map_err(|fault| table.at(KEY, fault))?,
+            TextureKind::Cube if left_handed => texture.to_right_handed()?,
+            _ => texture,
         };
         let texture = self.add_texture(texture)?;
-        if !paths.is_empty() {
-            self.zone_textures.insert(paths, texture);
+        if !source.paths.is_empty() {
+            self.zone_textures.insert(source, texture);
         }
         Ok(Some(texture))
     }
@@ -157,5 +190,5 @@ fn read_in_place(table: &Table<'_>) -> Result<Picture> {
     }
     let texture = picture::texture(kind, size, format, bytemuck::cast_slice(&values));
     let texture = texture.map_err(|fault| fault.with_key(key))?.with_name(table.path());
-    Ok(Picture { texture, channels: format.channels() })
+    Ok(Picture { texture, channels: format.channels(), warnings: Vec::new() })
 }

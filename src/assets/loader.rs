@@ -55,7 +55,19 @@ impl Loader {
 
     /// Says, once, what was left out of `file`.
     pub fn warn(&mut self, file: &Path, message: impl Display) {
-        let warning = format!("{}: {message}", file.display());
+        self.warn_once(format!("{}: {message}", file.display()));
+    }
+
+    /// Says, once, that an error was passed over, and what follows from that.
+    pub fn warn_of(&mut self, error: AssetError, consequence: impl Display) {
+        // Mending or making the file at fault changes the result, so it is one to watch.
+        if let Cause::Referenced(inner) = error.cause() {
+            self.files.insert(inner.innermost().file().to_owned());
+        }
+        self.warn_once(format!("{error}; {consequence}"));
+    }
+
+    fn warn_once(&mut self, warning: String) {
         if self.warned.insert(warning.clone()) {
             self.warnings.push(warning);
         }

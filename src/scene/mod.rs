@@ -10,6 +10,7 @@ mod distance;
 mod error;
 mod ground;
 mod group;
+mod handedness;
 mod item;
 mod light;
 pub mod limits;

@@ -43,6 +43,9 @@ pub fn encodings() -> Vec<(Format, u32, Vec<u8>, [f32; 4])> {
         (Format::R8G8B8A8_UNORM, 28, vec![51, 102, 153, 204], [0.2, 0.4, 0.6, 0.8]),
         (Format::B8G8R8A8_UNORM, 87, vec![51, 102, 153, 204], [0.6, 0.4, 0.2, 0.8]),
         (Format::R16_UNORM, 56, vec![51, 51], [0.2, 0.2, 0.2, 1.0]),
+        (Format::R16G16_UNORM, 35, vec![51, 51, 102, 102], [0.2, 0.4, 0.0, 1.0]),
+        (Format::R8G8_SNORM, 51, vec![0x80, 0x7F], [0.0, 1.0, 0.0, 1.0]),
+        (Format::R16G16_SNORM, 37, vec![0xFF, 0x7F, 0x01, 0x80], [1.0, 0.0, 0.0, 1.0]),
         (Format::R16G16_SFLOAT, 34, vec![0, 0x40, 0, 0xBC], [2.0, -1.0, 0.0, 1.0]),
         (
             Format::R32G32B32_SFLOAT,
@@ -58,7 +61,7 @@ pub fn encodings() -> Vec<(Format, u32, Vec<u8>, [f32; 4])> {
         (Format::BC4_UNORM_BLOCK, 80, level(51).into(), [0.2, 0.2, 0.2, 1.0]),
         (Format::BC4_SNORM_BLOCK, 81, level(0x81).into(), [-1.0, -1.0, -1.0, 1.0]),
         (Format::BC5_UNORM_BLOCK, 83, [level(51), level(102)].concat(), [0.2, 0.4, 0.0, 1.0]),
-        (Format::BC5_SNORM_BLOCK, 84, [level(0x7F), level(0x81)].concat(), [1.0, -1.0, 0.0, 1.0]),
+        (Format::BC5_SNORM_BLOCK, 84, [level(0x7F), level(0x81)].concat(), [1.0, 0.0, 0.0, 1.0]),
         (Format::BC6H_UFLOAT_BLOCK, 95, bc6h, [65504.0, 0.0, 0.0, 1.0]),
         (Format::BC7_UNORM_BLOCK, 98, bc7, [1.0, 0.2, 0.6, 1.0]),
     ]
@@ -91,6 +94,28 @@ fn the_older_dds_header() {
     ];
     for (format, bytes, texel) in cases {
         assert_eq!(load(&Dds::new(format, [1, 1, 0], bytes).bytes()).unwrap().bytes(), texel);
+    }
+}
+
+#[test]
+fn every_two_channel_normal_map_has_x_and_y_from_0_to_1_and_no_blue() {
+    // x is 0 and y is -0.6, which are 0.5 and 0.2 without a sign.
+    let (unsigned, signed) = ([128, 51], [0, (-76i8).cast_unsigned()]);
+    let wide = |[x, y]: [u8; 2]| vec![0, x, 0, y];
+    let blocks = |pair: [u8; 2]| pair.map(level).concat();
+    let cases = [
+        (DdsFormat::Code(b"ATI2"), blocks(unsigned)),
+        (DdsFormat::Code(b"BC5U"), blocks(unsigned)),
+        (DdsFormat::Code(b"BC5S"), blocks(signed)),
+        (DdsFormat::Masks([0x40, 16, 0xFF, 0xFF00, 0, 0]), unsigned.into()),
+        (DdsFormat::Masks([0x40, 32, 0xFFFF, 0xFFFF_0000, 0, 0]), wide(unsigned)),
+        (DdsFormat::Masks([0x8_0000, 16, 0xFF, 0xFF00, 0, 0]), signed.into()),
+        (DdsFormat::Masks([0x8_0000, 32, 0xFFFF, 0xFFFF_0000, 0, 0]), wide(signed)),
+    ];
+    for (case, (format, bytes)) in cases.into_iter().enumerate() {
+        let texel = load(&Dds::new(format, [1, 1, 0], &bytes).bytes()).unwrap().texel([0; 3]);
+        let is_near = texel.abs_diff_eq([0.5, 0.2, 0.0, 1.0].into(), 1.0 / 255.0);
+        assert!(is_near && texel.z == 0.0, "case {case} gave {texel}");
     }
 }
 

@@ -1,6 +1,7 @@
 //! The loaders, on files that the tests write.
 
 mod animation;
+mod cubes;
 mod docs;
 mod fuzz;
 mod gltf_errors;
@@ -9,6 +10,7 @@ mod gltf_materials;
 mod gltf_meshes;
 mod gltf_scenes;
 mod gpu_textures;
+mod mended_pictures;
 mod models;
 mod pictures;
 mod saving;

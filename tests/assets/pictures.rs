@@ -3,8 +3,8 @@
 use std::io::Cursor;
 
 use exr::prelude::{
-    AnyChannel, AnyChannels, Blocks, Compression, Encoding, FlatSamples, Image, LineOrder,
-    WritableImage,
+    AnyChannel, AnyChannels, Blocks, Compression, Encoding, FlatSamples, Image, IntegerBounds,
+    LineOrder, WritableImage,
 };
 use image::{
     GrayAlphaImage, GrayImage, ImageBuffer, ImageFormat, Luma, Rgb, Rgb32FImage, RgbImage,
@@ -105,7 +105,29 @@ fn exr_channels_are_found_by_name() {
     assert_eq!(second(&[("Y", [0.0, 4.0]), ("A", [0.0, 0.5])]), [4.0, 4.0, 4.0, 0.5]);
     assert_eq!(load(&exr(&[("height", [0.0; 2])])).unwrap().format(), TexelFormat::R32Float);
     refused(load(&exr(&[("U", [0.0; 2]), ("V", [0.0; 2])])), &["no R, G, B or Y"]);
-    refused(load(&exr(&[("Y", [0.0, f32::NAN])])), &["picture.any", "NaN"]);
+}
+
+#[test]
+fn an_exr_is_its_display_window() {
+    // The data is 3 x 2 texels, counted from 1, with its top left at 10, -5.
+    let shown = |position: (i32, i32), size: (usize, usize)| {
+        let values = AnyChannel::new("Y", FlatSamples::F32(vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0]));
+        let mut image =
+            Image::from_channels((3, 2), AnyChannels::sort([values].into_iter().collect()));
+        image.layer_data.attributes.layer_position = (10, -5).into();
+        image.attributes.display_window = IntegerBounds::new(position, size);
+        let mut bytes = Cursor::new(Vec::new());
+        image.write().to_buffered(&mut bytes).unwrap();
+        let texture = within_memory(4, || load(bytes.get_ref()))?;
+        assert_eq!(texture.size().to_array(), [size.0 as u32, size.1 as u32, 1]);
+        Ok(bytemuck::pod_collect_to_vec::<_, f32>(texture.bytes()))
+    };
+    assert_eq!(shown((10, -5), (3, 2)).unwrap(), [1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
+    assert_eq!(shown((11, -4), (1, 1)).unwrap(), [5.0]);
+    assert_eq!(shown((9, -6), (3, 2)).unwrap(), [0.0, 0.0, 0.0, 0.0, 1.0, 2.0]);
+    assert_eq!(shown((12, -4), (2, 2)).unwrap(), [6.0, 0.0, 0.0, 0.0]);
+    assert_eq!(shown((0, -5), (2, 1)).unwrap(), [0.0; 2]);
+    refused(shown((0, 0), (60_000, 60_000)), &["picture.any: size is"]);
 }
 
 #[test]

@@ -91,3 +91,52 @@ fn a_picture_with_no_alpha_gives_a_painted_mask_only_its_red() {
     let texture = only::<Texture>(&scene);
     assert_eq!((texture.format(), texture.bytes()), (TexelFormat::R8, &[51, 51][..]));
 }
+
+#[test]
+fn a_resolution_needs_no_bake() {
+    let file = parse("ground.resolution = [8, 4]\nobject = [{ mesh = 'plane', ground = true }]");
+    assert_eq!(file.scene.ground().relief, Relief::Baked([8, 4].into()));
+    assert_warnings(&file.warnings, &[]);
+}
+
+#[test]
+fn a_key_that_others_leave_unused_earns_a_warning() {
+    let texture = "texture = { size = [1, 1], red = [0] }";
+    let painted = "[mask]|size = [1, 1]|resolution = [4, 4]";
+    let cases = [
+        ("[ground]|resolution = [8, 8]".into(), "2: ground.resolution: no object is marked"),
+        (
+            format!("[ground]|resolution = [8, 8]|size = [1, 1]|{texture}"),
+            "2: ground.resolution: the",
+        ),
+        ("[ground]|bake = true|size = [1, 1]".into(), "3: ground.size: there is no texture"),
+        ("[ground]|center = [1, 1]".into(), "2: ground.center: there is no texture"),
+        ("[ground]|scale = 2".into(), "2: ground.scale: there is no texture; it has no effect"),
+        (format!("{painted}|to_distance = true"), "4: mask.to_distance: there is no texture"),
+        (
+            format!("{painted}|[mask.explored]|resolution = [8, 8]|{texture}"),
+            "5: mask.explored.resolution",
+        ),
+        (
+            format!("{painted}|[[mask.paint]]|outline = 'box'|size = [1, 1]|radius = 2"),
+            "7: mask.paint[0].radius",
+        ),
+        ("[[zone]]|texture_left_handed = true".into(), "2: zone[0].texture_left_handed"),
+    ];
+    for (text, warning) in cases {
+        assert_warnings(
+            &parse(&text.replace('|', "\n")).warnings,
+            &[&format!("<scene>:{warning}")],
+        );
+    }
+}
+
+#[test]
+fn a_file_with_no_key_is_blank_and_says_so() {
+    for text in ["", "\u{feff}", " \r\n# to do\n"] {
+        let file = Folder::new().scene(text).unwrap();
+        assert!(file.is_blank());
+        assert_warnings(&file.warnings, &["scene.toml: the file is empty"]);
+    }
+    assert!(!parse("version = 1").is_blank());
+}

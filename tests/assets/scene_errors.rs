@@ -116,7 +116,10 @@ fn keys_that_disagree() {
             "[[zone]]|min = [0, 0, 0]|size = [1, 1, 1]",
             "3: zone[0].size is [1, 1, 1], but must be left out",
         ),
-        ("[ground]|size = [1, 1]", "2: ground.size is [1, 1], but must be left out"),
+        (
+            "[ground]|bake = true|texture = { size = [1, 1], red = [0] }",
+            "3: ground.texture is a table, but must be left out",
+        ),
         ("[default_zone]|sky = true", "2: default_zone.sky is true, but must be false"),
         (
             "[[zone]]|texture = ['a.png']",

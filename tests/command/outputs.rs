@@ -65,7 +65,9 @@ fn classify_prints_a_line_for_each_object() {
     assert_eq!(printed, "{\"object\": 0, \"zone\": 1}\n");
 
     folder.write("empty.toml", "");
-    assert_eq!(folder.zonelight("classify empty.toml --validate").succeeds(), "");
+    let [printed, told] = folder.zonelight("classify empty.toml --validate").exits(0);
+    assert_eq!(printed, "");
+    assert!(told.contains("warning: empty.toml: the file is empty"), "{told}");
 }
 
 #[test]

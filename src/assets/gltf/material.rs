@@ -166,6 +166,9 @@ impl<'a> Materials<'a> {
                     picture::decode(importer.loader, view.bytes)?
                 }
             };
+            for warning in &picture.warnings {
+                importer.warn(format_args!("{}: {warning}", image.path()));
+            }
             let name = image.get("name", TEXT)?.unwrap_or_else(|| image.path().into());
             importer.add_texture(picture.texture.with_name(name))
         })?;

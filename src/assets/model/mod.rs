@@ -102,7 +102,7 @@ impl Model {
         &self.warnings
     }
 
-    /// Every file that was read, to watch for changes.
+    /// Every file that was read or sought, to watch for changes.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
     }

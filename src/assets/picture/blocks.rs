@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use glam::UVec3;
 
-use super::encoding::{Channel, widen};
+use super::channel::{Channel, widen, widen_signed_pairs};
 use crate::TexelFormat;
 
 /// A way to compress 4 by 4 texels.
@@ -37,7 +37,7 @@ impl Block {
         match self {
             Self::Bc4 { signed: false } => TexelFormat::R8,
             Self::Bc4 { signed: true } => TexelFormat::R32Float,
-            Self::Bc5 { signed: true } => TexelFormat::Rgba32Float,
+            Self::Bc5 { signed: true } => TexelFormat::Rgba16,
             Self::Bc6h { .. } => TexelFormat::Rgba16Float,
             _ => TexelFormat::Rgba8,
         }
@@ -58,7 +58,10 @@ impl Block {
                 widen(&tiles.decode(2, with_sign(bc5, false)), Channel::U8, "rg")
             }
             Self::Bc5 { signed: true } => {
-                widen(&tiles.decode(2, with_sign(bc5_float, true)), Channel::F32, "rg")
+                let floats = tiles.decode(2, with_sign(bc5_float, true));
+                widen_signed_pairs(
+                    floats.as_chunks().0.iter().map(|&bytes| f32::from_ne_bytes(bytes)),
+                )
             }
             Self::Bc6h { signed } => {
                 widen(&tiles.decode(3, with_sign(bc6h_half, signed)), Channel::F16, "rgb")

@@ -1,14 +1,11 @@
 //! Cubes made of flat pictures.
 
-use std::{
-    f32::consts::{PI, TAU},
-    path::Path,
-};
+use std::path::Path;
 
-use glam::{UVec3, Vec2, Vec3, Vec4};
+use glam::{UVec3, Vec4};
 use half::f16;
 
-use super::{load, places, reserve};
+use super::{load, panorama::cube_texels, places, reserve};
 use crate::{
     TexelFormat, Texture, TextureKind,
     assets::{
@@ -40,7 +37,8 @@ fn join_faces(loader: &mut Loader, faces: &[Texture]) -> Result<Texture> {
     let (side, format) = (first.size().x, first.format());
     // An editor saves a face that has no colour in it as grey, so the six may differ.
     if faces.iter().any(|face| (face.format(), face.linear) != (format, first.linear)) {
-        return shade(loader, side, faces, |place| faces[place.z as usize].color(place.with_z(0)));
+        let texel = |place: UVec3| (place, faces[place.z as usize].color(place.with_z(0)));
+        return shade(loader, side, faces, places(UVec3::new(side, side, 6)).map(texel));
     }
     reserve(loader, TextureKind::Cube, UVec3::new(side, side, 6), format)?;
     let bytes = faces.iter().map(Texture::bytes).collect::<Vec<_>>().concat();
@@ -59,36 +57,7 @@ pub fn cube_from_panorama(loader: &mut Loader, panorama: &Texture) -> Result<Tex
         )));
     }
     let side = size.x.div_ceil(4);
-    shade(loader, side, std::slice::from_ref(panorama), |place| {
-        let on_face = (place.truncate().as_vec2() + 0.5) / side as f32 * 2.0 - 1.0;
-        let ray = direction(place.z, on_face).normalize();
-        let uv = Vec2::new(0.5 + ray.z.atan2(ray.x) / TAU, ray.y.clamp(-1.0, 1.0).acos() / PI);
-        sample(panorama, uv)
-    })
-}
-
-/// The way to a point of a face, from -1 to 1 across and down it, as Vulkan defines cubes.
-fn direction(face: u32, Vec2 { x: s, y: t }: Vec2) -> Vec3 {
-    match face {
-        0 => Vec3::new(1.0, -t, -s),
-        1 => Vec3::new(-1.0, -t, s),
-        2 => Vec3::new(s, 1.0, t),
-        3 => Vec3::new(s, -1.0, -t),
-        4 => Vec3::new(s, -t, 1.0),
-        _ => Vec3::new(-s, -t, -1.0),
-    }
-}
-
-/// Bilinear, in linear light. It wraps around the horizon, and holds at the poles.
-fn sample(panorama: &Texture, uv: Vec2) -> Vec4 {
-    let size = panorama.size().truncate().as_ivec2();
-    let point = uv * size.as_vec2() - 0.5;
-    let (corner, weight) = (point.floor().as_ivec2(), point - point.floor());
-    let texel = |x: i32, y: i32| {
-        panorama.color(UVec3::new(x.rem_euclid(size.x) as u32, y.max(0) as u32, 0))
-    };
-    let row = |y| texel(corner.x, y).lerp(texel(corner.x + 1, y), weight.x);
-    row(corner.y).lerp(row(corner.y + 1), weight.y)
+    shade(loader, side, std::slice::from_ref(panorama), cube_texels(panorama, side))
 }
 
 /// A cube of linear light, in half floats unless a source has a range that they cannot hold.
@@ -96,16 +65,22 @@ fn shade(
     loader: &mut Loader,
     side: u32,
     sources: &[Texture],
-    color: impl Fn(UVec3) -> Vec4,
+    texels: impl Iterator<Item = (UVec3, Vec4)>,
 ) -> Result<Texture> {
     let wide = sources.iter().any(|source| source.format().channel_bytes() == size_of::<f32>());
     let format = if wide { TexelFormat::Rgba32Float } else { TexelFormat::Rgba16Float };
     let size = UVec3::new(side, side, 6);
     reserve(loader, TextureKind::Cube, size, format)?;
-    let values = places(size).flat_map(|place| color(place).to_array());
-    let cube = match wide {
-        true => Texture::cube(side, format, &values.collect::<Vec<_>>()),
-        false => Texture::cube(side, format, &values.map(f16::from_f32).collect::<Vec<_>>()),
-    }?;
-    Ok(cube.with_name(sources[0].label()))
+    let mut bytes = vec![0; size.element_product() as usize * format.bytes()];
+    for (UVec3 { x, y, z: face }, color) in texels {
+        let start = ((face * side + y) * side + x) as usize * format.bytes();
+        let texel = &mut bytes[start..][..format.bytes()];
+        match wide {
+            true => texel.copy_from_slice(bytemuck::bytes_of(&color)),
+            false => {
+                texel.copy_from_slice(bytemuck::bytes_of(&color.to_array().map(f16::from_f32)))
+            }
+        }
+    }
+    Ok(Texture::cube(side, format, &bytes)?.with_name(sources[0].label()))
 }

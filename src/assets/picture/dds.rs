@@ -1,5 +1,7 @@
 //! DirectDraw Surface, with or without the DX10 header.
 
+use std::io::Read;
+
 use ddsfile::{
     Caps2, D3D10ResourceDimension, D3DFormat, Dds, DxgiFormat, FourCC, MiscFlag, PixelFormat,
     PixelFormatFlags,
@@ -9,11 +11,9 @@ use glam::UVec3;
 use super::{
     Picture,
     blocks::Block,
-    encoding::{
-        Channel::{F16, F32, U8, U16},
-        Encoding::{self, Blocks, Plain},
-    },
-    reserve, texture,
+    channel::Channel::{F16, F32, U8, U16},
+    encoding::Encoding::{self, Blocks, Plain},
+    reserve,
 };
 use crate::{
     TextureKind,
@@ -23,14 +23,27 @@ use crate::{
     },
 };
 
+/// The magic number and the older header, as 32-bit words.
+type HeaderWords = [u32; 32];
+const HEADER_SIZE_WORD: usize = 1;
+const PIXEL_FORMAT_WORD: usize = 19;
+
 pub fn decode(loader: &mut Loader, bytes: &[u8]) -> Result<Picture> {
-    let dds = Dds::read(bytes).map_err(|error| {
+    let (header, rest) = bytes
+        .split_at_checked(size_of::<HeaderWords>())
+        .ok_or_else(|| Fault::malformed("the DDS header is cut short"))?;
+    let mut header: HeaderWords = bytemuck::pod_read_unaligned(header);
+    let warning = mend_sizes(&mut header);
+    let dds = Dds::read(bytemuck::bytes_of(&header).chain(rest)).map_err(|error| {
         Fault::malformed(format_args!("the DDS header is damaged or cut short: {error}"))
     })?;
     let (encoding, linear) = match &dds.header10 {
         Some(header) => (dxgi_encoding(header.dxgi_format)?, is_linear(header.dxgi_format)),
-        // The older header has no word on colour space, so that follows use.
-        None => (legacy_encoding(&dds.header.spf)?, false),
+        None => match bump_encoding(&header) {
+            Some(encoding) => (encoding, true),
+            // The older header has no word on colour space, so that follows use.
+            None => (legacy_encoding(&dds.header.spf)?, false),
+        },
     };
     let (kind, size) = shape(&dds)?;
     reserve(loader, kind, size, encoding.format())?;
@@ -51,8 +64,25 @@ pub fn decode(loader: &mut Loader, bytes: &[u8]) -> Result<Picture> {
     }
     let chains = dds.data.chunks_exact(stride).take(faces);
     let largest = chains.map(|chain| &chain[..level_length(0)]).collect::<Vec<_>>().concat();
-    let texture = texture(kind, size, encoding.format(), &encoding.decode(size, &largest))?;
-    Ok(Picture { texture: texture.with_linear(linear), channels: encoding.channels() })
+    let texels = encoding.decode(size, &largest);
+    let mut picture = Picture::new(kind, size, encoding.format(), texels, encoding.channels())?;
+    picture.warnings.extend(warning);
+    Ok(picture.with_linear(linear))
+}
+
+/// The header and its pixel format each start with their own size, which never varies, and which
+/// some tools leave at 0 or write as 24. Returns a warning if either was so.
+fn mend_sizes(header: &mut HeaderWords) -> Option<String> {
+    let sizes = [(HEADER_SIZE_WORD, 124), (PIXEL_FORMAT_WORD, 32)];
+    let found = sizes.map(|(word, _)| header[word]);
+    let mut mended = false;
+    for (word, size) in sizes {
+        if matches!(header[word], 0 | 24) {
+            header[word] = size;
+            mended = true;
+        }
+    }
+    mended.then(|| format!("the DDS header's size fields are {found:?}, and are read as [124, 32]"))
 }
 
 fn shape(dds: &Dds) -> Result<(TextureKind, UVec3)> {
@@ -90,7 +120,8 @@ fn dxgi_encoding(format: DxgiFormat) -> Result<Encoding> {
     use DxgiFormat as Dxgi;
     Ok(match format {
         Dxgi::R8_UNorm => Plain(U8, "r"),
-        Dxgi::R8G8_UNorm => Plain(U8, "rg"),
+        Dxgi::R8G8_Typeless | Dxgi::R8G8_UNorm => Plain(U8, "rg"),
+        Dxgi::R8G8_SNorm => Encoding::Rg8Signed,
         Dxgi::R8G8B8A8_Typeless | Dxgi::R8G8B8A8_UNorm | Dxgi::R8G8B8A8_UNorm_sRGB => {
             Plain(U8, "rgba")
         }
@@ -102,6 +133,7 @@ fn dxgi_encoding(format: DxgiFormat) -> Result<Encoding> {
         }
         Dxgi::R16_UNorm => Plain(U16, "r"),
         Dxgi::R16G16_UNorm => Plain(U16, "rg"),
+        Dxgi::R16G16_SNorm => Encoding::Rg16Signed,
         Dxgi::R16G16B16A16_UNorm => Plain(U16, "rgba"),
         Dxgi::R16_Float => Plain(F16, "r"),
         Dxgi::R16G16_Float => Plain(F16, "rg"),
@@ -128,13 +160,29 @@ fn dxgi_encoding(format: DxgiFormat) -> Result<Encoding> {
     })
 }
 
+/// V8U8 and V16U16, whose flag `ddsfile` drops.
+fn bump_encoding(header: &HeaderWords) -> Option<Encoding> {
+    const BUMP_DU_DV: u32 = 0x8_0000;
+    // Flags, a four-character code, bits a texel, and the masks of red and green.
+    match header[PIXEL_FORMAT_WORD + 1..] {
+        [BUMP_DU_DV, _, 16, 0xFF, 0xFF00, ..] => Some(Encoding::Rg8Signed),
+        [BUMP_DU_DV, _, 32, 0xFFFF, 0xFFFF_0000, ..] => Some(Encoding::Rg16Signed),
+        _ => None,
+    }
+}
+
 fn legacy_encoding(pixels: &PixelFormat) -> Result<Encoding> {
     let grey = pixels.flags.contains(PixelFormatFlags::LUMINANCE);
     let alpha = pixels.flags.contains(PixelFormatFlags::ALPHA_PIXELS);
+    let red_and_green = [pixels.r_bit_mask, pixels.g_bit_mask];
     let encoding = match (&pixels.fourcc, pixels.rgb_bit_count) {
         (Some(FourCC(code)), _) => coded_encoding(*code),
         (None, Some(8)) if grey && !alpha => Some(Plain(U8, "l")),
         (None, Some(16)) if grey => Some(if alpha { Plain(U8, "la") } else { Plain(U16, "l") }),
+        (None, Some(16)) if red_and_green == [Some(0xFF), Some(0xFF00)] => Some(Plain(U8, "rg")),
+        (None, Some(32)) if red_and_green == [Some(0xFFFF), Some(0xFFFF_0000)] => {
+            Some(Plain(U16, "rg"))
+        }
         (None, Some(24)) if pixels.r_bit_mask == Some(0xFF) => Some(Plain(U8, "rgb")),
         (None, _) => match D3DFormat::try_from_pixel_format(pixels) {
             Some(D3DFormat::R8G8B8) => Some(Plain(U8, "bgr")),

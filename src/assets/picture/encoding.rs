@@ -5,33 +5,20 @@ use std::borrow::Cow;
 use glam::UVec3;
 use half::f16;
 
-use super::blocks::Block;
+use super::{
+    blocks::Block,
+    channel::{Channel, widen, widen_signed_pairs},
+};
 use crate::TexelFormat;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Channel {
-    U8,
-    U16,
-    F16,
-    F32,
-}
-
-impl Channel {
-    /// Its 1.0, which is as long as any of its values.
-    fn one(self) -> &'static [u8] {
-        match self {
-            Self::U8 => &[0xFF],
-            Self::U16 => &[0xFF; 2],
-            Self::F16 => const { &f16::ONE.to_le_bytes() },
-            Self::F32 => const { &1f32.to_le_bytes() },
-        }
-    }
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Encoding {
     /// Channels of one type, in the order of these letters: r, g, b, a, l for grey, x for unused.
     Plain(Channel, &'static str),
+    /// Two signed bytes.
+    Rg8Signed,
+    /// Two signed 16-bit integers.
+    Rg16Signed,
     /// Three 9-bit mantissas that share a 5-bit exponent.
     Rgb9e5,
     /// Unsigned floats of 11, 11 and 10 bits.
@@ -43,6 +30,7 @@ impl Encoding {
     pub fn channels(self) -> usize {
         match self {
             Self::Plain(_, order) => order.chars().filter(|&letter| letter != 'x').count(),
+            Self::Rg8Signed | Self::Rg16Signed => 2,
             Self::Rgb9e5 | Self::Rg11b10 => 3,
             Self::Blocks(block) => block.channels(),
         }
@@ -56,7 +44,9 @@ impl Encoding {
             (Self::Plain(Channel::F16, _), 1) => TexelFormat::R16Float,
             (Self::Plain(Channel::F32, _), 1) => TexelFormat::R32Float,
             (Self::Plain(Channel::U8, _), _) => TexelFormat::Rgba8,
-            (Self::Plain(Channel::U16, _), _) => TexelFormat::Rgba16,
+            (Self::Plain(Channel::U16, _) | Self::Rg8Signed | Self::Rg16Signed, _) => {
+                TexelFormat::Rgba16
+            }
             (Self::Plain(Channel::F32, _), _) => TexelFormat::Rgba32Float,
             // Half floats hold every value of the two packed encodings exactly.
             (Self::Plain(Channel::F16, _) | Self::Rgb9e5 | Self::Rg11b10, _) => {
@@ -71,7 +61,8 @@ impl Encoding {
         let [width, height, depth] = size.to_array().map(|side| side as usize);
         let slice = match self {
             Self::Plain(channel, order) => width * height * channel.one().len() * order.len(),
-            Self::Rgb9e5 | Self::Rg11b10 => width * height * size_of::<u32>(),
+            Self::Rg8Signed => width * height * size_of::<[i8; 2]>(),
+            Self::Rg16Signed | Self::Rgb9e5 | Self::Rg11b10 => width * height * size_of::<u32>(),
             Self::Blocks(block) => width.div_ceil(4) * height.div_ceil(4) * block.bytes(),
         };
         slice * depth
@@ -82,26 +73,20 @@ impl Encoding {
         match self {
             Self::Plain(_, "r" | "l" | "rgba") => bytes.into(),
             Self::Plain(channel, order) => widen(bytes, channel, order).into(),
+            Self::Rg8Signed => {
+                let values = bytes.iter().map(|byte| f32::from(byte.cast_signed()));
+                widen_signed_pairs(values.map(|value| value / f32::from(i8::MAX))).into()
+            }
+            Self::Rg16Signed => {
+                let values =
+                    bytes.as_chunks().0.iter().map(|&pair| f32::from(i16::from_le_bytes(pair)));
+                widen_signed_pairs(values.map(|value| value / f32::from(i16::MAX))).into()
+            }
             Self::Rgb9e5 => unpack(bytes, rgb9e5).into(),
             Self::Rg11b10 => unpack(bytes, rg11b10).into(),
             Self::Blocks(block) => block.decode(size, bytes).into(),
         }
     }
-}
-
-/// RGBA, with 0 for a missing colour and 1 for a missing alpha.
-pub fn widen(bytes: &[u8], channel: Channel, order: &str) -> Vec<u8> {
-    let (one, width) = (channel.one(), channel.one().len());
-    let [red, green, blue] = ['r', 'g', 'b'].map(|letter| order.find([letter, 'l']));
-    let zero = &[0; 4][..width];
-    let sources = [(red, zero), (green, zero), (blue, zero), (order.find('a'), one)];
-    let mut texels = Vec::with_capacity(bytes.len() / order.len() * 4);
-    for texel in bytes.chunks_exact(width * order.len()) {
-        for (place, missing) in sources {
-            texels.extend_from_slice(place.map_or(missing, |at| &texel[at * width..][..width]));
-        }
-    }
-    texels
 }
 
 fn unpack(bytes: &[u8], color: fn(u32) -> [f16; 3]) -> Vec<u8> {

@@ -6,13 +6,9 @@ use zune_jpeg::{
     zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions},
 };
 
-use super::{
-    Picture,
-    encoding::{Channel, Encoding},
-    reserve,
-};
+use super::{Picture, channel::Channel, encoding::Encoding, reserve};
 use crate::{
-    Texture, TextureKind,
+    TextureKind,
     assets::{
         error::{Fault, Result},
         loader::Loader,
@@ -35,9 +31,8 @@ pub fn decode(loader: &mut Loader, bytes: &[u8]) -> Result<Picture> {
 
     decoder.set_options(options.jpeg_set_out_colorspace(space));
     let samples = decoder.decode().map_err(damaged)?;
-    let texture =
-        Texture::flat(size.truncate(), encoding.format(), &encoding.decode(size, &samples))?;
-    Ok(Picture { texture, channels: encoding.channels() })
+    let texels = encoding.decode(size, &samples);
+    Picture::new(TextureKind::Flat, size, encoding.format(), texels, encoding.channels())
 }
 
 fn damaged(error: impl ToString) -> Fault {

@@ -8,12 +8,7 @@ use ::ktx2::{
 use glam::UVec3;
 use ruzstd::decoding::FrameDecoder;
 
-use super::{
-    Picture,
-    blocks::Block,
-    encoding::{Channel, Encoding},
-    reserve, texture,
-};
+use super::{Picture, blocks::Block, channel::Channel, encoding::Encoding, reserve};
 use crate::{
     TextureKind,
     assets::{
@@ -36,7 +31,7 @@ pub fn decode(loader: &mut Loader, bytes: &[u8]) -> Result<Picture> {
     if kind != TextureKind::Cube {
         orient(&file, &mut texels, size, format.bytes());
     }
-    Ok(Picture { texture: texture(kind, size, format, &texels)?.with_linear(!file.srgb), channels })
+    Ok(Picture::new(kind, size, format, texels, channels)?.with_linear(!file.srgb))
 }
 
 /// What is used of a file. `ktx2::Reader` also parses the whole format descriptor, and overflows
@@ -162,12 +157,14 @@ fn encoding(format: Option<Format>) -> Result<Encoding> {
     Ok(match format {
         Format::R8_UNORM | Format::R8_SRGB => Plain(U8, "r"),
         Format::R8G8_UNORM | Format::R8G8_SRGB => Plain(U8, "rg"),
+        Format::R8G8_SNORM => Encoding::Rg8Signed,
         Format::R8G8B8_UNORM | Format::R8G8B8_SRGB => Plain(U8, "rgb"),
         Format::B8G8R8_UNORM | Format::B8G8R8_SRGB => Plain(U8, "bgr"),
         Format::R8G8B8A8_UNORM | Format::R8G8B8A8_SRGB => Plain(U8, "rgba"),
         Format::B8G8R8A8_UNORM | Format::B8G8R8A8_SRGB => Plain(U8, "bgra"),
         Format::R16_UNORM => Plain(U16, "r"),
         Format::R16G16_UNORM => Plain(U16, "rg"),
+        Format::R16G16_SNORM => Encoding::Rg16Signed,
         Format::R16G16B16_UNORM => Plain(U16, "rgb"),
         Format::R16G16B16A16_UNORM => Plain(U16, "rgba"),
         Format::R16_SFLOAT => Plain(F16, "r"),

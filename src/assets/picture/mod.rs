@@ -1,16 +1,19 @@
 //! Textures from picture files, and pictures from textures.
 
 mod blocks;
+mod channel;
 mod cube;
 mod dds;
 mod encoding;
 mod jpeg;
 mod ktx2;
+mod mend;
 mod openexr;
+mod panorama;
 mod raster;
 mod save;
 
-use std::path::Path;
+use std::{borrow::Cow, path::Path};
 
 use glam::UVec3;
 use image::ImageFormat;
@@ -28,28 +31,41 @@ use crate::{TexelFormat, Texture, TextureKind};
 /// it holds. The format is told from the content, not from the name.
 ///
 /// Values are kept as they are written, with no change of colour space and no premultiplying:
-/// see [`Texture`] for how they are then read. Only the largest mipmap is loaded.
+/// see [`Texture`] for how they are then read. Only the largest mipmap is loaded. NaN and infinite
+/// texels are filled in from their neighbours, with a warning to the `log` crate.
 pub fn load_texture(path: impl AsRef<Path>) -> std::result::Result<Texture, AssetError> {
-    Ok(load(&mut Loader::default(), path.as_ref())?.texture)
+    logging_warnings(|loader| Ok(load(loader, path.as_ref())?.texture))
 }
 
 /// Loads a cube from a KTX2 or DDS file, or from one equirectangular picture that is twice as
 /// wide as it is high. As in Blender, the middle of such a picture lies along +x.
+///
+/// Most KTX2 and DDS cubes also need [`Texture::to_right_handed`]. A panorama does not.
 pub fn load_cube(path: impl AsRef<Path>) -> std::result::Result<Texture, AssetError> {
-    let (path, loader) = (path.as_ref(), &mut Loader::default());
-    let texture = load(loader, path)?.texture;
-    let cube = match texture.kind() {
-        TextureKind::Cube => Ok(texture),
-        TextureKind::Flat => cube_from_panorama(loader, &texture),
-        TextureKind::Volume => Err(Fault::unsupported("this is a 3D texture, not a cube")),
-    };
-    cube.map_err(|fault| fault.in_file(path))
+    let path = path.as_ref();
+    logging_warnings(|loader| {
+        let texture = load(loader, path)?.texture;
+        let cube = match texture.kind() {
+            TextureKind::Cube => Ok(texture),
+            TextureKind::Flat => cube_from_panorama(loader, &texture),
+            TextureKind::Volume => Err(Fault::unsupported("this is a 3D texture, not a cube")),
+        };
+        cube.map_err(|fault| fault.in_file(path))
+    })
 }
 
 /// Loads a cube from six square pictures of one size: +x, -x, +y, -y, +z and -z, each turned as
-/// Vulkan has it.
+/// Vulkan has it. A skybox also needs [`Texture::to_right_handed`].
 pub fn load_cube_faces(paths: [impl AsRef<Path>; 6]) -> std::result::Result<Texture, AssetError> {
-    load_faces(&mut Loader::default(), paths.each_ref().map(AsRef::as_ref))
+    logging_warnings(|loader| load_faces(loader, paths.each_ref().map(AsRef::as_ref)))
+}
+
+/// For loads that return a bare texture, which has no place for warnings.
+fn logging_warnings<T>(load: impl FnOnce(&mut Loader) -> T) -> T {
+    let mut loader = Loader::default();
+    let loaded = load(&mut loader);
+    loader.warnings.iter().for_each(|warning| log::warn!("{warning}"));
+    loaded
 }
 
 /// A decoded file.
@@ -57,10 +73,31 @@ pub(super) struct Picture {
     pub texture: Texture,
     /// How many the file has. A texture stores two or three as four.
     pub channels: usize,
+    /// What was mended, for whoever knows the picture's name to pass on.
+    pub warnings: Vec<String>,
+}
+
+impl Picture {
+    fn new(
+        kind: TextureKind,
+        size: UVec3,
+        format: TexelFormat,
+        mut texels: Cow<'_, [u8]>,
+        channels: usize,
+    ) -> Result<Self> {
+        let warnings = Vec::from_iter(mend::mend(&mut texels, size, format));
+        Ok(Self { texture: texture(kind, size, format, &texels)?, channels, warnings })
+    }
+
+    fn with_linear(self, linear: bool) -> Self {
+        Self { texture: self.texture.with_linear(linear), ..self }
+    }
 }
 
 pub(super) fn load(loader: &mut Loader, path: &Path) -> std::result::Result<Picture, AssetError> {
-    let picture = loader.load(path, limits::FILE_BYTES, |loader, bytes| decode(loader, &bytes))?;
+    let mut picture =
+        loader.load(path, limits::FILE_BYTES, |loader, bytes| decode(loader, &bytes))?;
+    picture.warnings.drain(..).for_each(|warning| loader.warn(path, warning));
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     Ok(Picture { texture: picture.texture.with_name(name), ..picture })
 }

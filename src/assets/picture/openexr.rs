@@ -13,7 +13,7 @@ use exr::{
         header::Header,
     },
 };
-use glam::UVec2;
+use glam::{I64Vec2, UVec3};
 use half::f16;
 
 use super::{Picture, reserve};
@@ -43,16 +43,20 @@ pub fn decode(loader: &mut Loader, bytes: &[u8]) -> Result<Picture> {
         (_, true) => TexelFormat::Rgba16Float,
         (_, false) => TexelFormat::Rgba32Float,
     };
-    let side = |texels: usize| u32::try_from(texels).unwrap_or(u32::MAX);
-    let size = UVec2::new(side(header.layer_size.width()), side(header.layer_size.height()));
-    reserve(loader, TextureKind::Flat, size.extend(1), format)?;
+    // The picture is the display window. The data may cover more of the plane than that, or less.
+    let display = header.shared_attributes.display_window;
+    let size = texture_size(display.size);
+    let data_origin = position(header.own_attributes.layer_position) - position(display.position);
+    reserve(loader, TextureKind::Flat, size, format)?;
+    Texture::checked_length(TextureKind::Flat, texture_size(header.layer_size), format)
+        .map_err(|error| Fault::from(error).with_key("size"))?;
     // Every channel is decompressed, used or not.
     loader.spend(header.layer_size.area() as u64 * header.channels.bytes_per_pixel as u64)?;
 
     let chunks = reader.filter_chunks(true, |_, _, block| block.level == LARGEST_LEVEL)?;
     let metadata = chunks.meta_data().clone();
-    let (mut values, mut filled) =
-        (vec![0.0; header.layer_size.area() * sources.len()], HashSet::new());
+    let mut values = vec![0.0; display.size.area() * sources.len()];
+    let mut filled = HashSet::new();
     for chunk in chunks {
         let chunk = chunk?;
         check_dwa_counts(&header, &chunk.compressed_block)?;
@@ -62,25 +66,38 @@ pub fn decode(loader: &mut Loader, bytes: &[u8]) -> Result<Picture> {
         }
         for line in block.lines(&header.channels) {
             let (source, Vec2(x, y)) = (line.location.channel, line.location.position);
-            let texels = &mut values[(y * size.x as usize + x) * sources.len()..];
+            let start = data_origin + I64Vec2::new(x as i64, y as i64);
+            if !(0..size.y.into()).contains(&start.y) {
+                continue;
+            }
+            let row_length = size.x as usize * sources.len();
+            let row = &mut values[start.y as usize * row_length..][..row_length];
             for channel in (0..sources.len()).filter(|&channel| sources[channel] == Some(source)) {
-                let targets = texels[channel..].iter_mut().step_by(sources.len());
-                targets
-                    .zip(samples(line, list[source].sample_type))
-                    .for_each(|(to, from)| *to = from);
+                let texels = row.chunks_exact_mut(sources.len()).skip(start.x.max(0) as usize);
+                let shown =
+                    samples(line, list[source].sample_type).skip((-start.x).max(0) as usize);
+                texels.zip(shown).for_each(|(texel, sample)| texel[channel] = sample);
             }
         }
     }
     if sources.get(3) == Some(&None) {
         values.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = 1.0);
     }
-    let texture = match halves {
-        true => {
-            Texture::flat(size, format, &values.into_iter().map(f16::from_f32).collect::<Vec<_>>())
-        }
-        false => Texture::flat(size, format, &values),
-    }?;
-    Ok(Picture { texture, channels: HashSet::<_>::from_iter(sources.into_iter().flatten()).len() })
+    let texels = match halves {
+        true => values.iter().flat_map(|&value| f16::from_f32(value).to_ne_bytes()).collect(),
+        false => bytemuck::cast_slice(&values).into(),
+    };
+    let channels = HashSet::<_>::from_iter(sources.into_iter().flatten()).len();
+    Picture::new(TextureKind::Flat, size, format, texels, channels)
+}
+
+fn texture_size(size: Vec2<usize>) -> UVec3 {
+    let side = |texels: usize| u32::try_from(texels).unwrap_or(u32::MAX);
+    UVec3::new(side(size.width()), side(size.height()), 1)
+}
+
+fn position(Vec2(x, y): Vec2<i32>) -> I64Vec2 {
+    I64Vec2::new(x.into(), y.into())
 }
 
 /// The places in `list` of a lone channel, or of red, green, blue and alpha.

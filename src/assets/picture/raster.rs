@@ -7,7 +7,7 @@ use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, Imag
 
 use super::{Picture, reserve};
 use crate::{
-    TexelFormat, Texture, TextureKind,
+    TexelFormat, TextureKind,
     assets::{
         error::{Cause, Fault, Result},
         loader::Loader,
@@ -40,6 +40,6 @@ pub fn decode(loader: &mut Loader, bytes: &[u8], container: ImageFormat) -> Resu
         TexelFormat::Rgba32Float => image.into_rgba32f().into(),
         _ => image,
     };
-    let texture = Texture::flat(size, format, image.as_bytes())?;
-    Ok(Picture { texture, channels: color.channel_count().into() })
+    let channels = color.channel_count().into();
+    Picture::new(TextureKind::Flat, size.extend(1), format, image.as_bytes().into(), channels)
 }

@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 use crate::{
-    Ground, HeightMap, Object, Relief, Scene,
+    Ground, HeightMap, Object, Relief,
     assets::{
         document::{
             Table,
@@ -12,41 +12,60 @@ use crate::{
         error::Result,
         importer::Importer,
     },
+    scene::check,
 };
 
-const BAKED_RESOLUTION: UVec2 = UVec2::splat(512);
+/// Whether the file has the ground baked, which may depend on objects that come later.
+pub struct Baking {
+    bake: Option<bool>,
+    resolution: UVec2,
+}
 
-/// Gives `bake`, if the table has it.
-pub fn read(importer: &mut Importer<'_>, table: &Table<'_>) -> Result<Option<bool>> {
+impl Default for Baking {
+    fn default() -> Self {
+        Self { bake: None, resolution: UVec2::splat(512) }
+    }
+}
+
+pub fn read(importer: &mut Importer<'_>, table: &Table<'_>) -> Result<Baking> {
     let mut ground = Ground::default();
     table.set("height", NUMBER, &mut ground.height)?;
-    let (bake, resolution) = (table.get("bake", BOOL)?, table.get("resolution", EXTENT)?);
+    let mut baking = Baking { bake: table.get("bake", BOOL)?, ..Baking::default() };
+    table.set("resolution", EXTENT, &mut baking.resolution)?;
     let (size, center) = (table.get("size", VEC2)?, table.get("center", VEC2)?);
     let (scale, texture) = (table.get("scale", NUMBER)?, importer.texture(table, "texture")?);
     table.finish()?;
 
-    if bake == Some(true) {
+    if baking.bake != Some(false) {
+        check::resolution(baking.resolution)?;
+    }
+    if baking.bake == Some(true) {
         table.forbid(&["texture"], "the ground is baked")?;
-        ground.relief = Relief::Baked(resolution.unwrap_or(BAKED_RESOLUTION));
-    } else if bake.is_none() {
-        table.forbid(&["resolution"], "`bake` is not set")?;
     }
     if let Some(texture) = texture {
         let map = HeightMap::new(texture, size.ok_or_else(|| table.missing("size"))?);
         let map = map.with_center(center.unwrap_or(map.center));
         ground.relief = Relief::Map(map.with_scale(scale.unwrap_or(map.scale)));
     } else {
-        table.forbid(&["size", "center", "scale"], "there is no texture")?;
+        importer.warn_of_unused(table, &["size", "center", "scale"], "there is no texture");
     }
     importer.scene.set_ground(ground)?;
-    Ok(bake)
+    Ok(baking)
 }
 
-/// For a file that leaves `bake` out.
-pub fn bake_if_marked(scene: &mut Scene) -> Result {
-    let ground = *scene.ground();
-    if ground.relief == Relief::Flat && scene.iter::<Object>().any(|(_, object)| object.ground) {
-        scene.set_ground(ground.with_relief(Relief::Baked(BAKED_RESOLUTION)))?;
+impl Baking {
+    /// Call it once the objects are in the scene. `table` is the file's `[ground]`.
+    pub fn apply(self, importer: &mut Importer<'_>, table: Option<Table<'_>>) -> Result {
+        let ground = *importer.scene.ground();
+        let is_flat = ground.relief == Relief::Flat;
+        let is_marked = || importer.scene.iter::<Object>().any(|(_, object)| object.ground);
+        if self.bake.unwrap_or_else(|| is_flat && is_marked()) {
+            importer.scene.set_ground(ground.with_relief(Relief::Baked(self.resolution)))?;
+        } else if let Some(table) = table.filter(|_| self.bake.is_none()) {
+            let reason =
+                if is_flat { "no object is marked `ground`" } else { "the texture gives it" };
+            importer.warn_of_unused(&table, &["resolution"], reason);
+        }
+        Ok(())
     }
-    Ok(())
 }

@@ -48,17 +48,22 @@ pub fn read(importer: &mut Importer<'_>, table: &Table<'_>) -> Result {
 
 /// Gives the mask its texture, a canvas, or a canvas over its texture.
 fn read_source(importer: &mut Importer<'_>, table: &Table<'_>, mask: &mut LightMask) -> Result {
-    let shapes =
-        table.each("paint", |table| Ok(importer.scene.add(paint::read_shape(table)?)?))?;
+    let shapes = table.each("paint", |table| {
+        let shape = paint::read_shape(importer, table)?;
+        Ok(importer.scene.add(shape)?)
+    })?;
     let resolution = table.get("resolution", EXTENT)?;
     let to_distance = table.get("to_distance", BOOL)?.unwrap_or(false);
     let picture = importer.picture(table, "texture")?;
     table.finish()?;
 
     let painted = !shapes.is_empty() || resolution.is_some();
-    let Some(Picture { mut texture, channels }) = picture else {
-        if !painted || to_distance {
+    let Some(Picture { mut texture, channels, .. }) = picture else {
+        if !painted {
             return Err(table.missing("texture"));
+        }
+        if to_distance {
+            importer.warn_of_unused(table, &["to_distance"], "there is no texture");
         }
         mask.source = Canvas::new(resolution.unwrap_or(CANVAS_RESOLUTION)).into();
         return Ok(());
@@ -157,7 +162,7 @@ fn read_explored(
     mask: &LightMask,
 ) -> Result<Explored> {
     let memory = if let Some(Picture { texture, .. }) = importer.picture(table, "texture")? {
-        table.forbid(&["resolution"], "the texture gives it")?;
+        importer.warn_of_unused(table, &["resolution"], "the texture gives it");
         texture.kind().check_flat("texture")?;
         let red =
             places(texture.size()).map(|place| (texture.texel(place).x * 255.0).round() as u8);

@@ -57,9 +57,10 @@ pub struct SceneFile {
     pub objects: Vec<Vec<ObjectId>>,
     /// What was left out, each said once.
     pub warnings: Vec<String>,
-    /// Every file that was read, to watch for changes.
+    /// Every file that was read or sought, to watch for changes.
     pub files: Vec<PathBuf>,
     is_framed: bool,
+    is_blank: bool,
 }
 
 impl SceneFile {
@@ -94,6 +95,12 @@ impl SceneFile {
         }
     }
 
+    /// Whether it is a scene file with no key in it, as one is while an editor writes it anew.
+    /// A program that reloads files may rather keep the last scene.
+    pub fn is_blank(&self) -> bool {
+        self.is_blank
+    }
+
     fn with_accounts(self, loader: Loader) -> Self {
         Self { warnings: loader.warnings, files: loader.files.into_iter().collect(), ..self }
     }
@@ -110,15 +117,17 @@ impl SceneFile {
             root.nested("default_zone", |table| read_default_zone(importer, table))?;
             root.each("zone", |table| read_zone(importer, table))?;
             root.each("light", |table| light::read(importer, table))?;
-            let bake = root.nested("ground", |table| ground::read(importer, table))?.flatten();
+            let baking = root.nested("ground", |table| ground::read(importer, table))?;
             root.nested("mask", |table| mask::read(importer, table))?;
             let tables = root.tables("object")?;
             root.finish()?;
             let Placed { objects, first_camera } = objects::read(importer, &tables, zoning)?;
-            if bake.is_none() {
-                ground::bake_if_marked(&mut scene)?;
+            baking.unwrap_or_default().apply(importer, root.table("ground")?)?;
+            let mut file = Self::new(scene, camera.or(first_camera), size, objects);
+            file.is_blank = document.entries().is_empty();
+            if file.is_blank {
+                loader.warn(path, "the file is empty, so there is nothing to draw");
             }
-            let file = Self::new(scene, camera.or(first_camera), size, objects);
             if file.is_framed && camera::stands_in_default_fog(&file.scene, &file.camera) {
                 let cause =
                     "the camera that frames so large a scene sees it through the default fog";
@@ -132,7 +141,7 @@ impl SceneFile {
         let zones = scene.iter().map(|(zone, _)| zone).collect();
         let (is_framed, (warnings, files)) = (camera.is_none(), Default::default());
         let camera = camera.unwrap_or_else(|| camera::framing(&scene, size));
-        Self { scene, camera, size, zones, objects, warnings, files, is_framed }
+        Self { scene, camera, size, zones, objects, warnings, files, is_framed, is_blank: false }
     }
 }
 

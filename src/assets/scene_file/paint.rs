@@ -8,6 +8,7 @@ use crate::{
             form::{ANGLE, BOOL, COLOR, NUMBER, VEC2},
         },
         error::Result,
+        importer::Importer,
     },
 };
 
@@ -30,10 +31,16 @@ const OUTLINES: &[(&str, ReadOutline)] = &[
     }),
 ];
 
-pub fn read_shape(table: &Table<'_>) -> Result<Shape> {
+/// The keys of every outline.
+const OUTLINE_KEYS: &[&str] = &["radius", "to", "size", "half_angle", "points"];
+
+pub fn read_shape(importer: &mut Importer<'_>, table: &Table<'_>) -> Result<Shape> {
     let read_outline = table.require_choice("outline", OUTLINES)?;
     let position = table.get("position", VEC2)?.unwrap_or_default();
     let mut shape = Shape::new(position, read_outline(table)?);
+    let is_unread = |key: &&str| table.unknown_keys().any(|unread| unread == *key);
+    let unused: Vec<_> = OUTLINE_KEYS.iter().copied().filter(is_unread).collect();
+    importer.warn_of_unused(table, &unused, "it is a key of another outline");
     table.set("rotation", ANGLE, &mut shape.rotation)?;
     table.set("subtract", BOOL, &mut shape.subtract)?;
     table.set("smooth", NUMBER, &mut shape.smooth)?;
