@@ -17,7 +17,7 @@ use zonelight::{
 };
 
 use crate::{
-    docs, gltf_meshes, gpu_textures, models, pictures,
+    docs, gltf_meshes, gltf_morphs, gpu_textures, models, pictures,
     support::{
         Folder,
         containers::{Dds, DdsFormat, Ktx2},
@@ -132,7 +132,7 @@ fn mutate_json(rng: &mut Rng, value: &mut Value) {
     }
 }
 
-fn good_gltfs() -> [Gltf; 4] {
+fn good_gltfs() -> [Gltf; 5] {
     let mut animated = Gltf::skinned();
     animated.clip(
         (2, "rotation"),
@@ -161,7 +161,7 @@ fn good_gltfs() -> [Gltf; 4] {
         { "children": [0, 2], "camera": 0, "matrix": matrix },
         { "scale": [1, 2, 3], "rotation": [0, 1, 0, 1], "extras": { "size": [1, 2, 3] } },
     ]);
-    [models::hut(), gltf_meshes::mirrored_normal_map(), animated, varied]
+    [models::hut(), gltf_meshes::mirrored_normal_map(), animated, varied, gltf_morphs::morphing()]
 }
 
 fn good_pictures(folder: &Folder) -> Vec<Vec<u8>> {

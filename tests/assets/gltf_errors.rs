@@ -31,7 +31,8 @@ fn a_required_extension_is_named() {
 #[test]
 fn broken_references_and_nodes() {
     let child_of_two = json!([{ "children": [2] }, { "children": [2] }, {}]);
-    let flattened = json!([{ "mesh": 0 }, { "children": [0], "scale": [1, 0, 1] }]);
+    let vast =
+        json!([{ "mesh": 0, "scale": [1, 1e5, 1] }, { "children": [0], "scale": [1, 1e4, 1] }]);
     assert_edits_refused(
         &Gltf::triangle(),
         &[
@@ -48,7 +49,7 @@ fn broken_references_and_nodes() {
                 "nodes[1]: its ancestors",
             ),
             ("/nodes", child_of_two, "nodes[2]: it is a child of nodes[0] and of nodes[1]"),
-            ("/nodes", flattened, "nodes[0].scale is [1.0, 0.0, 1.0], but must be non-zero"),
+            ("/nodes", vast, "nodes[0].scale is [1.0, 1000000000.0, 1.0], but must be at most"),
             ("/nodes/0/translation", json!([1e300, 0, 0]), "nodes[0].translation is"),
             ("/nodes/0/rotation", json!([0, 0, 0, 0]), "nodes[0].rotation is [0, 0, 0, 0]"),
             (

@@ -5,9 +5,7 @@ use zonelight::{
     Aabb, Fog, Haze, Light, Object, TextureKind, Zone, Zoning, assets::SceneFile, glam::Vec3,
 };
 
-use crate::support::{
-    Folder, all, assert_near, assert_warnings, gltf::Gltf, only, refused, solid_png,
-};
+use crate::support::{Folder, all, assert_near, assert_warnings, gltf::Gltf, only, solid_png};
 
 fn empty_with(extras: Value) -> Gltf {
     let mut gltf = Gltf::empty();
@@ -117,18 +115,91 @@ fn a_sheared_zone_is_pointed_out() {
 }
 
 #[test]
-fn bad_values_name_their_node_and_key() {
+fn a_value_that_does_not_fit_is_named_and_left_out_and_the_other_keys_hold() {
     let cases = [
-        (json!({ "sheltered": 2 }), "nodes[0].extras.sheltered is 2, but must be true or false"),
-        (json!({ "mask_strength": 3 }), "nodes[0].extras.mask_strength is 3.0, but must be from 0"),
-        (json!({ "fog.colour": "#fff" }), "nodes[0].extras.fog.colour is not a known key"),
-        (json!({ "fog": 3 }), "nodes[0].extras.fog is 3, but must be a table, or dotted keys"),
-        (json!({ "fog": { "end": 1 }, "fog.end": 2 }), "nodes[0].extras.fog.end: it is given both"),
+        (
+            json!({ "sheltered": 2 }),
+            "sheltered is 2, but must be true or false; `sheltered` is left",
+        ),
+        (json!({ "mask_strength": 3 }), "mask_strength is 3.0, but must be from 0"),
+        (json!({ "fog.colour": "#fff" }), "fog.colour is not a known key"),
+        (json!({ "fog": 3 }), "fog is 3, but must be a table"),
+        (json!({ "fog": { "end": -1 } }), "fog.end is -1.0"),
+        (json!({ "min": [0, 0, 0] }), "max is required; `min` is left out"),
+        (json!({ "texture": "brick" }), "texture: "),
+        (json!({ "texture_lighting": 1 }), "texture_lighting is true"),
     ];
-    for (extras, message) in cases {
-        refused(empty_with(extras).load(), &["model.glb", message]);
+    let plain = empty_with(json!({ "ambient": "#f00" })).load().unwrap();
+    for (mut extras, message) in cases {
+        extras["ambient"] = json!("#f00");
+        let file = empty_with(extras).load().unwrap();
+        assert_eq!(only::<Zone>(&file.scene), only(&plain.scene));
+        assert_warnings(&file.warnings, &[&format!("model.glb: nodes[0].extras.{message}")]);
     }
-    let mut gltf = Gltf::triangle();
-    gltf.json["nodes"][0]["extras"] = json!({ "zone": "attic" });
-    refused(gltf.load(), &["nodes[0].extras.zone is \"attic\", but must be a zone's name"]);
+}
+
+#[test]
+fn dotted_keys_win_over_a_whole_table() {
+    for whole in [json!({ "end": 1 }), json!(true)] {
+        let file = empty_with(json!({ "fog": whole, "fog.end": 2 })).load().unwrap();
+        assert_eq!(only::<Zone>(&file.scene).look.fog.end, 2.0);
+        assert_warnings(&file.warnings, &["nodes[0].extras.fog is given both"]);
+    }
+}
+
+#[test]
+fn a_pin_to_no_zone_is_left_out() {
+    for zone in [json!("kitchen"), json!("twin"), json!(3), json!({ "id": 3 })] {
+        let mut gltf = Gltf::triangle();
+        gltf.json["nodes"][0]["extras"] = json!({ "zone": zone, "cast_shadows": 0 });
+        for _ in 0..2 {
+            gltf.push("nodes", json!({ "name": "twin", "extras": { "fog.end": 9 } }));
+        }
+        let file = gltf.load().unwrap();
+        let object = only::<Object>(&file.scene);
+        assert_eq!((object.zone, object.cast_shadows), (None, false));
+        assert_warnings(&file.warnings, &["nodes[0].extras.zone is "]);
+    }
+}
+
+#[test]
+fn common_words_beside_a_foreign_value_make_no_zone() {
+    let file = empty_with(json!({ "priority": 2, "size": 5 })).load().unwrap();
+    assert!(file.zones.is_empty());
+    assert_warnings(&file.warnings, &["extras.size is 5", "extras.priority is left out"]);
+}
+
+#[test]
+fn a_missing_texture_is_watched_for() {
+    let file = empty_with(json!({ "texture": "sky.hdr" })).load().unwrap();
+    assert!(file.files.iter().any(|file| file.ends_with("sky.hdr")), "{:?}", file.files);
+}
+
+#[test]
+fn no_value_of_any_key_on_any_node_refuses_the_file() {
+    let keys =
+        "ambient ambient_ground fog fog.end height_fog height_fog.scale haze haze.density size
+        min max priority override gradient sheltered mask_strength blend light_mask shadow_mask
+        zone_mask texture texture_left_handed texture_lighting parallax enabled zoning zone visible
+        cast_shadows hide_in_dark ground view_mask shadows fill bounce";
+    let values = json!([
+        null, true, -7, 0.5, 1e30, "", "word", [], [1], [-1, -2, -3], ["a", "b", "c", "d", "e", "f"],
+        {}, { "id": 1 }, { "size": [1, 1], "red": [1] },
+    ]);
+    for value in values.as_array().unwrap() {
+        let alone = keys.split_whitespace().map(|key| json!({ key: value }));
+        let together = keys.split_whitespace().map(|key| (key, value.clone())).collect();
+        let mut gltf = Gltf::triangle();
+        let mut meshes = 1;
+        for extras in alone.chain([together]) {
+            let mut in_a_zone = json!({ "ambient": "#fff" });
+            in_a_zone.as_object_mut().unwrap().extend(extras.as_object().unwrap().clone());
+            gltf.push("nodes", json!({ "extras": in_a_zone }));
+            gltf.push("nodes", json!({ "extras": extras }));
+            gltf.light(json!({ "type": "point" }), json!({ "mesh": 0, "extras": extras }));
+            meshes += 1;
+        }
+        let scene = gltf.load().unwrap_or_else(|error| panic!("{value}: {error}")).scene;
+        assert_eq!([scene.count::<Object>(), scene.count::<Light>()], [meshes, meshes - 1]);
+    }
 }

@@ -128,7 +128,7 @@ fn another_scene_is_refused_and_left_as_it_was() {
 #[test]
 fn a_failed_load_leaves_the_scene_as_it_was() {
     let (mut scene, mut gltf) = (Scene::new(), hut());
-    gltf.json["nodes"][1]["extras"]["blend"] = json!(-1);
-    refused(gltf.model(&mut scene), &["nodes[1].extras.blend"]);
+    gltf.json["nodes"][1]["translation"] = json!([1e9, 0, 0]);
+    refused(gltf.model(&mut scene), &["nodes[1].translation"]);
     assert_eq!(counts(&scene), [[0; 3]; 2]);
 }

@@ -66,7 +66,7 @@ impl Value {
         Some(&entries[place].1)
     }
 
-    fn items(&self) -> Option<&[Self]> {
+    pub fn items(&self) -> Option<&[Self]> {
         match &self.data {
             Data::List(items) => Some(items),
             _ => None,

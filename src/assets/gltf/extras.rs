@@ -1,4 +1,7 @@
 //! A node's `extras`, which is where Blender writes an object's custom properties.
+//!
+//! Any game may use these keys' names for ends of its own. So a value that does not fit is never
+//! an error: it is left out, with a warning.
 
 use std::collections::BTreeMap;
 
@@ -25,11 +28,13 @@ const ZONE_KEYS: &[&str] = &[
     "shadow_mask",
     "zone_mask",
     "texture",
+    "texture_left_handed",
     "texture_lighting",
     "parallax",
 ];
-/// Of those, the ones that are a game's own when they hold a word.
-const NUMERIC_KEYS: &[&str] = &["size", "min", "max", "priority", "blend"];
+/// Of those, the words that any game might use. They are its own when they hold a word, or stand
+/// beside a value that does not fit.
+const COMMON_KEYS: &[&str] = &["size", "min", "max", "priority", "blend"];
 /// Keys that make no zone by themselves.
 const OTHER_KEYS: &[&str] = &[
     "enabled",
@@ -50,58 +55,89 @@ const GROUPS: &[&str] = &["fog", "height_fog", "haze"];
 pub struct Extras {
     value: Value,
     path: String,
+    /// Whether a key has been left out for its value.
+    has_misfit: bool,
 }
 
 impl Extras {
     /// Gathers `fog.end` and its like into tables. Extras that are not a table hold no keys.
-    pub fn of(owner: &Table<'_>) -> Result<Self> {
-        let mut entries = Vec::new();
+    pub fn of(importer: &mut Importer<'_>, owner: &Table<'_>) -> Self {
+        let path = join_keys(owner.path(), "extras");
+        let mut entries = BTreeMap::new();
         let mut groups: BTreeMap<&str, BTreeMap<String, Value>> = BTreeMap::new();
         for (key, value) in owner.value("extras").map(Value::entries).unwrap_or_default() {
-            let (group, members) = match (key.split_once('.'), &value.data) {
-                (Some((group, inner)), _) if GROUPS.contains(&group) => {
-                    (group, vec![(inner.to_owned(), value.clone())])
+            match key.split_once('.').filter(|(group, _)| GROUPS.contains(group)) {
+                Some((group, inner)) => {
+                    groups.entry(group).or_default().insert(inner.into(), value.clone())
                 }
-                (None, Data::Table(members)) if GROUPS.contains(&&**key) => {
-                    (&**key, members.clone())
-                }
-                (None, _) if GROUPS.contains(&&**key) => {
-                    let allowed = format_args!("a table, or dotted keys such as `{key}.color`");
-                    return Err(owner.place(Fault::invalid(
-                        &join_keys("extras", key),
-                        value,
-                        allowed,
-                    )));
-                }
-                _ => {
-                    entries.push((key.clone(), value.clone()));
-                    continue;
-                }
+                None => entries.insert(key.clone(), value.clone()),
             };
-            let table = groups.entry(group).or_default();
-            for (inner, value) in members {
-                if table.insert(inner, value).is_some() {
-                    let key = join_keys("extras", &excerpt(key));
-                    return Err(
-                        owner.at(&key, Fault::malformed("it is given both dotted and nested"))
-                    );
-                }
-            }
         }
-        let tables = groups.into_iter();
-        entries
-            .extend(tables.map(|(key, table)| (key.into(), Value::table(Vec::from_iter(table)))));
-        Ok(Self { value: Value::table(entries), path: join_keys(owner.path(), "extras") })
+        for (group, mut members) in groups {
+            let nested = entries.remove(group);
+            let mut clashes = nested.as_ref().is_some_and(|it| !matches!(it.data, Data::Table(_)));
+            for (inner, value) in nested.iter().flat_map(Value::entries) {
+                clashes |= members.contains_key(inner);
+                members.entry(inner.clone()).or_insert_with(|| value.clone());
+            }
+            if clashes {
+                let message = "is given both whole and by dotted keys; the dotted keys are used";
+                importer.warn(format_args!("{path}.{group} {message}"));
+            }
+            entries.insert(group.into(), Value::table(Vec::from_iter(members)));
+        }
+        Self { value: Value::table(Vec::from_iter(entries)), path, has_misfit: false }
     }
 
-    pub fn table(&self) -> Result<Table<'_>> {
+    /// For an owner that takes no keys.
+    pub fn warn_of_all(importer: &mut Importer<'_>, owner: &Table<'_>) {
+        if let Ok(table) = Self::of(importer, owner).table() {
+            warn_of_unread(importer, &table);
+        }
+    }
+
+    /// Runs `read` until it succeeds. Each time it finds fault with a key, that key is left out.
+    pub fn read<T>(
+        &mut self,
+        importer: &mut Importer<'_>,
+        read: impl Fn(&mut Importer<'_>, &Self, &Table<'_>) -> Result<T>,
+    ) -> Result<T> {
+        loop {
+            let table = self.table()?;
+            let fault = match read(importer, self, &table) {
+                Ok(result) => return Ok(result),
+                Err(fault) => table.place(fault),
+            };
+            let Some(key) = self.remove_blamed(&fault) else { return Err(fault) };
+            importer.warn_of(fault, format_args!("`{key}` is left out"));
+            self.has_misfit = true;
+        }
+    }
+
+    /// Gives the key that it removed.
+    fn remove_blamed(&mut self, fault: &Fault) -> Option<String> {
+        let within = fault.key()?.strip_prefix(&self.path)?.strip_prefix('.')?;
+        let blamed = within.split(['.', '[']).next()?;
+        let Data::Table(entries) = &mut self.value.data else { return None };
+        let find = |wanted| entries.iter().position(|(key, _)| key == wanted);
+        // A box that lacks one corner has no use for the other.
+        let place = find(blamed).or_else(|| match blamed {
+            "min" => find("max"),
+            "max" => find("min"),
+            _ => None,
+        })?;
+        Some(entries.remove(place).0)
+    }
+
+    fn table(&self) -> Result<Table<'_>> {
         Table::new(&self.value, self.path.clone(), Dialect::Extras)
     }
 
     pub fn make_a_zone(&self, node_is_empty: bool) -> bool {
         self.value.entries().iter().any(|(key, value)| {
             let key = key.as_str();
-            let is_the_games = NUMERIC_KEYS.contains(&key) && matches!(value.data, Data::Text(_));
+            let is_foreign = self.has_misfit || matches!(value.data, Data::Text(_));
+            let is_the_games = COMMON_KEYS.contains(&key) && is_foreign;
             LOOK_KEYS.contains(&key) || (node_is_empty && ZONE_KEYS.contains(&key) && !is_the_games)
         })
     }

@@ -61,7 +61,12 @@ fn read_node(table: &Table<'_>) -> Result<Node> {
         return Err(table.invalid("matrix", "left out, beside a translation, rotation or scale"));
     }
     let name = table.get("name", TEXT)?;
-    Ok(Node { name, parent: None, rest, matrix: matrix.map(Affine3A::from_mat4) })
+    Ok(Node {
+        name,
+        parent: None,
+        rest,
+        matrix: matrix.map(|matrix| Affine3A::from_mat4(matrix).into()),
+    })
 }
 
 /// For each node, whether it is in the default scene. With no scenes, all are.

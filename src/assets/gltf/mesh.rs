@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3, Vec4};
 use super::{
     Gltf,
     accessor::{Accessor, Shape},
+    morph::{Displacement, Weights},
     tangents,
 };
 use crate::{
@@ -46,6 +47,7 @@ pub struct Primitive<'a> {
     uvs: [Option<&'a Accessor<'a>>; 2],
     colors: Option<&'a Accessor<'a>>,
     joints_and_weights: Option<(&'a Accessor<'a>, &'a Accessor<'a>)>,
+    displacements: Vec<Displacement<'a>>,
 }
 
 impl<'a> Primitive<'a> {
@@ -54,6 +56,7 @@ impl<'a> Primitive<'a> {
         importer: &mut Importer<'_>,
         gltf: &'a Gltf<'a>,
         table: Table<'a>,
+        morph_weights: &Weights,
     ) -> Result<Option<Self>> {
         let topology = table.choice("mode", MODES)?.unwrap_or(Topology::Triangles);
         let attributes = table.require_table("attributes")?;
@@ -107,13 +110,11 @@ impl<'a> Primitive<'a> {
             ],
             colors: attribute("COLOR_0", &[Shape::Vec3, Shape::Vec4])?,
             joints_and_weights: joints.zip(weights),
+            displacements: read_morphs(importer, gltf, &table, morph_weights, positions.count)?,
             table,
         };
         for name in attributes.unknown_keys() {
             importer.warn(format_args!("the vertex attribute {} is left out", excerpt(name)));
-        }
-        if primitive.table.has("targets") {
-            importer.warn("morph targets are left out");
         }
         primitive.check_corners()?;
         Ok(Some(primitive))
@@ -147,7 +148,10 @@ impl<'a> Primitive<'a> {
     pub fn bytes(&self) -> u64 {
         const VERTEX_BYTES: usize = size_of::<([Vec3; 2], [Vec2; 2], [Vec4; 2], Influence)>();
         let vertices = self.positions.count.min(self.drawn());
-        vertices as u64 * VERTEX_BYTES as u64 + self.corners() * size_of::<u32>() as u64
+        // Offsets are not kept, but counting them bounds the time that a small file can ask for.
+        let offset_bytes = self.displacements.len() * size_of::<Vec3>();
+        vertices as u64 * (VERTEX_BYTES + offset_bytes) as u64
+            + self.corners() * size_of::<u32>() as u64
     }
 
     pub fn decode(&self, importer: &mut Importer<'_>, material: &Material) -> Result<Mesh> {
@@ -158,6 +162,7 @@ impl<'a> Primitive<'a> {
         mesh.tangents = floats(self.tangents, &vertices);
         [mesh.uvs, mesh.second_uvs] = self.uvs.map(|uvs| floats(uvs, &vertices));
         mesh.colors = floats(self.colors, &vertices);
+        self.displacements.iter().for_each(|displacement| displacement.apply(&mut mesh, &vertices));
         if self.colors.is_some_and(|colors| colors.shape == Shape::Vec3) {
             mesh.colors.iter_mut().for_each(|color| color.w = 1.0);
         }
@@ -212,6 +217,32 @@ impl<'a> Primitive<'a> {
             *index = used.partition_point(|vertex| vertex < index) as u32;
         }
         used
+    }
+}
+
+/// Targets that cannot be used leave the primitive as it is, with a warning.
+fn read_morphs<'a>(
+    importer: &mut Importer<'_>,
+    gltf: &'a Gltf<'a>,
+    primitive: &Table<'_>,
+    weights: &Weights,
+    vertices: usize,
+) -> Result<Vec<Displacement<'a>>> {
+    let Some(targets) = primitive.value("targets") else { return Ok(Vec::new()) };
+    // They are read again for each set of weights.
+    importer
+        .loader
+        .spend((targets.items().map_or(0, <[_]>::len) * size_of::<Table<'_>>()) as u64)?;
+    let targets = primitive.tables("targets");
+    match targets.and_then(|targets| Displacement::read_all(gltf, &targets, weights, vertices)) {
+        Ok(displacements) => {
+            importer.warn("morph targets stay at their rest weights");
+            Ok(displacements)
+        }
+        Err(fault) => {
+            importer.warn_of(fault, "the primitive's morph targets are left out");
+            Ok(Vec::new())
+        }
     }
 }
 

@@ -8,6 +8,8 @@ mod extras;
 mod hierarchy;
 mod material;
 mod mesh;
+mod morph;
+mod node_keys;
 mod nodes;
 mod objects;
 mod tangents;

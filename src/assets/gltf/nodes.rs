@@ -4,17 +4,19 @@ use glam::{Affine3A, Vec3};
 
 use super::{
     Gltf, animation, attachments, extension_of,
-    extras::{Extras, warn_of_unread},
-    hierarchy, index, item, objects, required_item,
+    extras::Extras,
+    hierarchy, index, item,
+    node_keys::{Contents, NodeKeys},
+    objects, required_item,
 };
 use crate::{
-    Item, Light, Object, Scene, Transform, Zone, Zoning,
+    Light, Object, Transform, Zone, Zoning,
     assets::{
-        document::Table,
+        document::{Table, excerpt},
         error::{Fault, Result},
         importer::Importer,
-        keys::{self, object::ObjectKeys, zone::ZoneNames},
-        model::{Blueprint, Carried, Clip, Group, Hierarchy, is_collapsed, zone_transform},
+        keys::{object::ObjectKeys, zone::ZoneNames},
+        model::{Blueprint, Carried, Clip, Group, Hierarchy, is_collapsed},
     },
     limits::DISTANCE,
     scene::check,
@@ -41,24 +43,36 @@ pub fn read<'a>(
         importer,
         zoning,
     };
+    let mut pinned = Vec::new();
     for &(node, table) in &nodes {
-        let extras = Extras::of(table)?;
-        let (keys, objects) = (extras.table()?, objects.remove(&node));
+        let objects = objects.remove(&node);
         let light = extension_of(table, "KHR_lights_punctual")?;
         let light = light.map(|light| required_item(&light, "light", &lights)).transpose()?;
         let camera = item(table, "camera", &cameras)?;
+        let contents = Contents {
+            has_mesh: objects.is_some(),
+            has_camera: camera.is_some(),
+            light: light.copied(),
+        };
+        let mut extras = Extras::of(reader.importer, table);
+        let keys = NodeKeys::read(reader.importer, &mut extras, contents)?;
+        if keys.is_pinned {
+            pinned.push((reader.blueprint.groups.len(), extras));
+        }
         table.read(|_| {
-            if extras.make_a_zone(objects.is_none() && light.is_none() && camera.is_none()) {
-                reader.add_zone(node, &keys)?;
-            }
-            objects.map_or(Ok(()), |objects| reader.add_group(node, table, &keys, objects))?;
-            light.map_or(Ok(()), |&light| reader.add_light(node, &keys, light))?;
+            keys.zone.map_or(Ok(()), |zone| reader.add_zone(node, zone))?;
+            objects
+                .map_or(Ok(()), |objects| reader.add_group(node, table, &keys.object, objects))?;
+            keys.light.map_or(Ok(()), |light| reader.add_light(node, light))?;
             camera.map_or(Ok(()), |camera| reader.add_camera(node, camera))
         })?;
-        warn_of_unread(reader.importer, &keys);
     }
     let mut blueprint = reader.blueprint;
-    pin_groups(&mut blueprint, &tables)?;
+    // Last, since a zone's node may come after those that are pinned to it.
+    let names = ZoneNames::new(blueprint.zones.iter().map(|zone| &zone.item).enumerate());
+    for (group, mut extras) in pinned {
+        blueprint.groups[group].item.pin = extras.read(importer, |_, _, table| names.pin(table))?;
+    }
     // A model that could never be placed is refused now.
     importer.loader.spend(blueprint.instance_bytes())?;
     Ok(blueprint)
@@ -77,39 +91,27 @@ fn scale_is_animated(hierarchy: &Hierarchy, clips: &[Clip]) -> Vec<bool> {
     animated
 }
 
-/// Done last, since a zone's node may come after those that are pinned to it.
-fn pin_groups(blueprint: &mut Blueprint, nodes: &[Table<'_>]) -> Result {
-    let names = ZoneNames::new(blueprint.zones.iter().map(|zone| &zone.item).enumerate());
-    for group in &mut blueprint.groups {
-        group.item.pin = names.pin(&Extras::of(&nodes[group.node])?.table()?)?;
-    }
-    Ok(())
-}
-
 struct Reader<'r, 'a> {
     importer: &'r mut Importer<'a>,
     blueprint: Blueprint,
-    /// By node. A scale of zero is how a clip hides a thing, and otherwise a mistake.
+    /// By node. A scale of zero is how a clip hides a thing, and otherwise worth a warning.
     may_collapse: Vec<bool>,
     zoning: Zoning,
 }
 
 impl Reader<'_, '_> {
-    fn add_zone(&mut self, node: usize, extras: &Table<'_>) -> Result {
-        // Blender draws an empty cube from -1 to 1.
-        let mut zone = Zone::new(Transform::default(), Vec3::splat(2.0));
+    fn add_zone(&mut self, node: usize, mut zone: Zone) -> Result {
         zone.name.clone_from(&self.blueprint.hierarchy.nodes[node].name);
-        let mut read = || {
-            keys::zone::read(self.importer, extras, &mut zone)?;
-            check_item(self.importer.scene, &zone)
-        };
-        read().map_err(|fault| extras.place(fault))?;
-
-        let world = self.blueprint.rest[node];
-        self.check_placement(node, &world)?;
-        if zone_transform(&world).is_some_and(|unsheared| is_sheared(&world, unsheared)) {
-            let message = "a zone cannot be sheared, so its parent's uneven scale is approximated";
-            self.importer.warn(format_args!("nodes[{node}]: {message}"));
+        let rest = self.blueprint.rest[node];
+        check_range(&rest.matrix)?;
+        match rest.for_zone(&Affine3A::IDENTITY) {
+            None => self.warn_of_zero_scale(node, "its zone is disabled"),
+            Some(unsheared) if is_sheared(&rest.matrix, unsheared) => {
+                let message =
+                    "a zone cannot be sheared, so its parent's uneven scale is approximated";
+                self.importer.warn(format_args!("nodes[{node}]: {message}"));
+            }
+            Some(_) => {}
         }
         self.blueprint.zones.push(Carried { node, item: zone });
         Ok(())
@@ -119,10 +121,9 @@ impl Reader<'_, '_> {
         &mut self,
         node: usize,
         table: &Table<'_>,
-        extras: &Table<'_>,
+        keys: &ObjectKeys,
         mut objects: Vec<Object>,
     ) -> Result {
-        let keys = ObjectKeys::read(extras)?;
         let skin = index(table, "skin", self.blueprint.skins.len())?;
         let joints_of =
             |object: &Object| self.importer.scene.meshes[object.mesh].extent.joints.len();
@@ -139,21 +140,18 @@ impl Reader<'_, '_> {
             object.name.clone_from(&self.blueprint.hierarchy.nodes[node].name);
             object.zoning = self.zoning;
             keys.apply(object);
-            if skin.is_none() {
-                self.check_placement(node, &(self.blueprint.rest[node] * object.transform))?;
-            }
         }
-        // Asked for now so that it counts as known; `pin_groups` reads it.
-        extras.has("zone");
+        // A skinned mesh is placed by its joints alone.
+        if skin.is_none() {
+            self.check_objects(node, &objects)?;
+        }
         let group = Group { objects, skin, used_joints, pin: None };
         self.blueprint.groups.push(Carried { node, item: group });
         Ok(())
     }
 
-    fn add_light(&mut self, node: usize, extras: &Table<'_>, mut light: Light) -> Result {
-        keys::light::read(self.importer, extras, &mut light)?;
-        light.check().map_err(|error| extras.place(error))?;
-        check::coordinate("translation", Vec3::from(self.blueprint.rest[node].translation))?;
+    fn add_light(&mut self, node: usize, light: Light) -> Result {
+        check::coordinate("translation", Vec3::from(self.blueprint.rest[node].matrix.translation))?;
         self.blueprint.lights.push(Carried { node, item: light });
         Ok(())
     }
@@ -163,28 +161,47 @@ impl Reader<'_, '_> {
             self.importer.warn("cameras after the first are left out");
             return Ok(());
         }
-        self.check_placement(node, &self.blueprint.rest[node])?;
+        check_range(&self.blueprint.rest[node].matrix)?;
         self.blueprint.camera = Some(Carried { node, item: table.read(attachments::read_camera)? });
         Ok(())
     }
 
-    /// Refuses, while the node can still be named, what a scene would refuse later.
-    fn check_placement(&self, node: usize, world: &Affine3A) -> Result {
-        check::coordinate("translation", Vec3::from(world.translation))?;
-        let matrix = world.matrix3;
-        let scale = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|axis| axis.length());
-        let flat = is_collapsed(world) && !self.may_collapse[node];
-        if flat || !scale.iter().all(|&length| length <= DISTANCE) {
-            let allowed = format_args!("non-zero and at most {DISTANCE}, with its ancestors'");
-            return Err(Fault::invalid("scale", format_args!("{scale:?}"), allowed));
+    fn check_objects(&mut self, node: usize, objects: &[Object]) -> Result {
+        let rest = self.blueprint.rest[node];
+        let mut placed = objects.iter().map(|object| rest.matrix * object.transform);
+        placed.clone().try_for_each(|placed| check_range(&placed))?;
+        if is_collapsed(&rest.matrix) {
+            self.warn_of_zero_scale(node, "its mesh is hidden");
+        } else if placed.any(|placed| is_collapsed(&placed)) {
+            self.warn_of_zero_scale(node, "some instances of its mesh are hidden");
+        } else if rest.is_flat {
+            self.warn_of_zero_scale(node, "its mesh is drawn flat");
         }
         Ok(())
     }
+
+    fn warn_of_zero_scale(&mut self, node: usize, consequence: &str) {
+        if self.may_collapse[node] {
+            return;
+        }
+        let name = self.blueprint.hierarchy.nodes[node].name.as_deref();
+        let name = name.map(|name| format!(" (\"{}\")", excerpt(name))).unwrap_or_default();
+        self.importer.warn(format_args!(
+            "nodes[{node}]{name} has or inherits a scale of zero, so {consequence}"
+        ));
+    }
 }
 
-/// Checks an item as `scene` would, without adding it.
-fn check_item<T: Item + Clone>(scene: &Scene, item: &T) -> Result {
-    Ok(item.clone().admit(scene, None).map(drop)?)
+/// Refuses, while the node can still be named, what a scene would refuse later.
+fn check_range(world: &Affine3A) -> Result {
+    check::coordinate("translation", Vec3::from(world.translation))?;
+    let matrix = world.matrix3;
+    let scale = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|axis| axis.length());
+    if scale.iter().all(|&length| length <= DISTANCE) {
+        return Ok(());
+    }
+    let allowed = format_args!("at most {DISTANCE}, with its ancestors'");
+    Err(Fault::invalid("scale", format_args!("{scale:?}"), allowed))
 }
 
 fn is_sheared(world: &Affine3A, unsheared: Transform) -> bool {

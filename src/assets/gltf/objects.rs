@@ -8,10 +8,11 @@ use super::{
     Gltf,
     accessor::{Accessor, Shape},
     extension_of,
-    extras::{Extras, warn_of_unread},
+    extras::Extras,
     index,
     material::Materials,
     mesh::Primitive,
+    morph::Weights,
 };
 use crate::{
     Aabb, Object, SceneError, Transform,
@@ -19,9 +20,17 @@ use crate::{
         document::{Table, excerpt, form::TEXT},
         error::{Fault, Result},
         importer::Importer,
+        model::NodeTransform,
     },
     limits::OBJECTS,
 };
+
+/// One of the file's meshes, with its morph targets at some weights.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Variant {
+    mesh: usize,
+    weights: Weights,
+}
 
 /// For each node that has a mesh, one object for each primitive and instance, in the node's space.
 pub fn read<'a>(
@@ -30,28 +39,39 @@ pub fn read<'a>(
     nodes: &[(usize, &Table<'_>)],
 ) -> Result<BTreeMap<usize, Vec<Object>>> {
     // Everything is counted before anything is decoded, so that too much is refused at once.
-    let (tables, mut primitives) = (gltf.root.tables("meshes")?, BTreeMap::new());
+    let tables = gltf.root.tables("meshes")?;
+    let (mut rest_weights, mut primitives) = (BTreeMap::new(), BTreeMap::new());
     let (mut users, mut objects) = (Vec::new(), 0usize);
     for &(node, table) in nodes {
         let Some(mesh) = index(table, "mesh", tables.len())? else { continue };
-        if let Entry::Vacant(entry) = primitives.entry(mesh) {
-            entry.insert(tables[mesh].read(|mesh| read_primitives(importer, gltf, mesh))?);
+        let rest = rest_weights.entry(mesh).or_insert_with(|| {
+            // Blender has custom properties on a mesh's data too, where they are easily put by mistake.
+            Extras::warn_of_all(importer, &tables[mesh]);
+            Weights::read(importer, &tables[mesh]).unwrap_or_default()
+        });
+        let weights = Weights::read(importer, table).unwrap_or_else(|| rest.clone());
+        importer.loader.spend(weights.bytes())?;
+        let variant = Variant { mesh, weights };
+        if let Entry::Vacant(entry) = primitives.entry(variant.clone()) {
+            let read = |mesh: &Table<'a>| read_primitives(importer, gltf, mesh, &variant.weights);
+            entry.insert(tables[mesh].read(read)?);
         }
         let copies = Copies::read(importer, gltf, table)?;
-        objects = objects.saturating_add(primitives[&mesh].len().saturating_mul(copies.count));
+        objects = objects.saturating_add(primitives[&variant].len().saturating_mul(copies.count));
         if objects > OBJECTS {
             return Err(table.place(SceneError::Limit { kind: "object", limit: OBJECTS }));
         }
-        users.push((node, mesh, copies));
+        users.push((node, variant, copies));
     }
     importer.loader.spend(objects as u64 * size_of::<Object>() as u64)?;
-    if primitives.len() < tables.len() {
+    if rest_weights.len() < tables.len() {
         importer.warn("meshes that no node of the scene uses are left out");
     }
 
     let (mut materials, mut meshes) = (Materials::new(gltf)?, BTreeMap::new());
-    for (mesh, primitives) in primitives {
-        meshes.insert(mesh, add_mesh(importer, &mut materials, &tables[mesh], &primitives)?);
+    for (variant, primitives) in primitives {
+        let parts = add_mesh(importer, &mut materials, &tables[variant.mesh], &primitives)?;
+        meshes.insert(variant, parts);
     }
     let objects_of = |parts: &[Object], copies: &Copies<'_>| {
         let places = (0..parts.len() * copies.count).map(|n| (n / parts.len(), n % parts.len()));
@@ -61,7 +81,7 @@ pub fn read<'a>(
     };
     Ok(users
         .iter()
-        .map(|(node, mesh, copies)| (*node, objects_of(&meshes[mesh], copies)))
+        .map(|(node, variant, copies)| (*node, objects_of(&meshes[variant], copies)))
         .collect())
 }
 
@@ -69,14 +89,11 @@ fn read_primitives<'a>(
     importer: &mut Importer<'_>,
     gltf: &'a Gltf<'a>,
     mesh: &Table<'a>,
+    weights: &Weights,
 ) -> Result<Vec<Primitive<'a>>> {
-    // Blender has custom properties on a mesh's data too, where they are easily put by mistake.
-    if let Ok(extras) = Extras::of(mesh) {
-        warn_of_unread(importer, &extras.table()?);
-    }
     let mut primitives = Vec::new();
     for table in mesh.tables("primitives")? {
-        primitives.extend(Primitive::read(importer, gltf, table)?);
+        primitives.extend(Primitive::read(importer, gltf, table, weights)?);
     }
     importer.loader.spend(primitives.iter().map(Primitive::bytes).sum())?;
     Ok(primitives)
@@ -136,12 +153,13 @@ impl<'a> Copies<'a> {
     }
 
     fn transform(&self, copy: usize) -> Affine3A {
-        Affine3A::from(Transform {
+        NodeTransform::from(Transform {
             position: self.positions.map_or(Vec3::ZERO, |all| all.floats(copy).into()),
             rotation: self
                 .rotations
                 .map_or(Quat::IDENTITY, |all| Quat::from_array(all.floats(copy))),
             scale: self.scales.map_or(Vec3::ONE, |all| all.floats(copy).into()),
         })
+        .matrix
     }
 }

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
+use glam::Affine3A;
 
-use super::Clip;
-use crate::{Camera, Light, Object, Transform, Zone};
+use super::{Clip, Hierarchy, NodeTransform};
+use crate::{Camera, Light, Object, Zone};
 
 #[derive(Debug)]
 pub struct Blueprint {
     pub hierarchy: Hierarchy,
     /// From each node's space to the model's, at rest.
-    pub rest: Arc<[Affine3A]>,
+    pub rest: Arc<[NodeTransform]>,
     pub skins: Vec<Vec<Joint>>,
     pub clips: Vec<Clip>,
     pub groups: Vec<Carried<Group>>,
@@ -68,56 +68,4 @@ pub struct Joint {
     pub node: usize,
     /// From the mesh at rest to the joint's space.
     pub inverse_bind: Affine3A,
-}
-
-#[derive(Debug)]
-pub struct Node {
-    pub name: Option<Arc<str>>,
-    pub parent: Option<usize>,
-    pub rest: Transform,
-    /// Stands between the parent and the node's pose, so that any shear in it is kept exactly.
-    pub matrix: Option<Affine3A>,
-}
-
-#[derive(Debug)]
-pub struct Hierarchy {
-    pub nodes: Vec<Node>,
-    /// Every node, with parents before their children.
-    pub order: Vec<usize>,
-}
-
-impl Hierarchy {
-    /// From each node's space to the model's, given each one's place in its parent.
-    pub fn resolve(&self, local: impl Fn(usize) -> Transform) -> Arc<[Affine3A]> {
-        let mut resolved = vec![Affine3A::IDENTITY; self.nodes.len()];
-        for &place in &self.order {
-            let node = &self.nodes[place];
-            let parent = node.parent.map_or(Affine3A::IDENTITY, |parent| resolved[parent]);
-            let base = node.matrix.map_or(parent, |matrix| parent * matrix);
-            resolved[place] = base * Affine3A::from(local(place));
-        }
-        resolved.into()
-    }
-
-    /// Marks every descendant of a marked node.
-    pub fn pass_down(&self, marks: &mut [bool]) {
-        for &node in &self.order {
-            marks[node] |= self.nodes[node].parent.is_some_and(|parent| marks[parent]);
-        }
-    }
-}
-
-/// Whether a transform leaves no volume.
-pub fn is_collapsed(transform: &Affine3A) -> bool {
-    transform.matrix3.determinant().abs() < f32::MIN_POSITIVE
-}
-
-/// The nearest that a zone can come to `transform`, having no shear. `None` if it is too thin.
-pub fn zone_transform(transform: &Affine3A) -> Option<Transform> {
-    const THINNEST: Vec3 = Vec3::splat(1e-6);
-    if is_collapsed(transform) {
-        return None;
-    }
-    let (scale, rotation, position) = transform.to_scale_rotation_translation();
-    (!scale.abs().cmplt(THINNEST).any()).then_some(Transform { position, rotation, scale })
 }

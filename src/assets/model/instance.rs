@@ -4,10 +4,10 @@ use std::{collections::HashSet, sync::Arc};
 
 use glam::{Affine3A, Vec3};
 
-use super::{
-    Blueprint, Carried, Group, Pose, is_collapsed, resources::unless_gone, zone_transform,
+use super::{Blueprint, Carried, Group, NodeTransform, Pose, is_collapsed, resources::unless_gone};
+use crate::{
+    Aabb, Camera, LightId, Object, ObjectId, Scene, SceneError, Transform, ZoneId, scene::check,
 };
-use crate::{Aabb, Camera, LightId, Object, ObjectId, Scene, SceneError, ZoneId, scene::check};
 
 type Result<T = (), E = SceneError> = std::result::Result<T, E>;
 
@@ -15,13 +15,13 @@ type Result<T = (), E = SceneError> = std::result::Result<T, E>;
 ///
 /// They are ordinary items of the scene, which may be edited or removed by their handles; the
 /// instance only ever sets where they are. While a pose scales a node to nothing, its objects are
-/// hidden and its zone is disabled. Dropping an instance leaves it in the scene.
+/// hidden and its zone is disabled; its light still shines. Dropping an instance leaves it in the scene.
 #[derive(Debug)]
 pub struct Instance {
     blueprint: Arc<Blueprint>,
     transform: Affine3A,
     /// From each node's space to the model's.
-    nodes: Arc<[Affine3A]>,
+    nodes: Arc<[NodeTransform]>,
     objects: Vec<ObjectId>,
     lights: Vec<LightId>,
     zones: Vec<ZoneId>,
@@ -90,15 +90,14 @@ impl Instance {
 
     /// From a [node](super::Model::node)'s space to the world, as it is now posed.
     pub fn node_transform(&self, node: usize) -> Option<Affine3A> {
-        self.nodes.get(node).map(|node| self.transform * *node)
+        self.nodes.get(node).map(|node| self.transform * node.matrix)
     }
 
     /// The file's first camera, where it now stands.
     pub fn camera(&self) -> Option<Camera> {
         let Carried { node, item: lens } = self.blueprint.camera.as_ref()?;
-        let world = self.node_transform(*node).filter(|world| !is_collapsed(world))?;
-        let [forward, up] = [Vec3::NEG_Z, Vec3::Y].map(|axis| direction(&world, axis));
-        let (forward, up) = forward.zip(up)?;
+        let world = self.node_transform(*node)?;
+        let [forward, up] = self.nodes[*node].forward_and_up(&self.transform)?;
         let Camera { position, rotation, .. } =
             Camera::looking_along(world.translation.into(), forward, up);
         Some(Camera { position, rotation, ..*lens })
@@ -144,7 +143,7 @@ impl Instance {
 
     /// Puts every item where its node now is.
     fn update(&mut self, scene: &mut Scene, repose: bool) -> Result {
-        let world = |node: usize| self.transform * self.nodes[node];
+        let world = |node: usize| self.transform * self.nodes[node].matrix;
         for (Carried { node, item: group }, objects) in split(&self.blueprint, &self.objects) {
             // A skinned mesh is moved by its joints alone, whatever its own node does.
             let base = if group.skin.is_some() { self.transform } else { world(*node) };
@@ -153,19 +152,21 @@ impl Instance {
             }
             if let Some(skin) = group.skin.filter(|_| repose) {
                 let joints = self.blueprint.skins[skin][..group.used_joints].iter();
-                let joints = joints.map(|joint| self.nodes[joint.node] * joint.inverse_bind);
+                let joints = joints.map(|joint| self.nodes[joint.node].matrix * joint.inverse_bind);
                 pose_objects(scene, objects, &joints.collect::<Vec<_>>())?;
             }
         }
         for (light, &id) in self.blueprint.lights.iter().zip(&self.lights) {
-            let world = world(light.node);
+            let position = world(light.node).translation.into();
+            let direction = self.nodes[light.node].direction(&self.transform, Vec3::NEG_Z);
             unless_gone(scene.edit(id, |light| {
-                light.position = world.translation.into();
-                light.direction = direction(&world, Vec3::NEG_Z).unwrap_or(light.direction);
+                light.position = position;
+                light.direction = direction.unwrap_or(light.direction);
             }))?;
         }
         for (zone, &id) in self.blueprint.zones.iter().zip(&self.zones) {
-            unless_gone(move_zone(scene, id, &world(zone.node), &mut self.disabled))?;
+            let transform = self.nodes[zone.node].for_zone(&self.transform);
+            unless_gone(move_zone(scene, id, transform, &mut self.disabled))?;
         }
         Ok(())
     }
@@ -174,11 +175,6 @@ impl Instance {
 fn check_transform(transform: &Affine3A) -> Result {
     let holds = transform.is_finite() && !is_collapsed(transform);
     check::that(holds, "transform", transform.to_cols_array(), "finite, with no scale of zero")
-}
-
-/// Where an axis points. Found in doubles, where the square of a tiny scale is not lost.
-fn direction(transform: &Affine3A, axis: Vec3) -> Option<Vec3> {
-    Some(transform.transform_vector3(axis).as_dvec3().try_normalize()?.as_vec3())
 }
 
 /// Each group with its share of an instance's objects.
@@ -213,11 +209,11 @@ fn move_object(
 fn move_zone(
     scene: &mut Scene,
     id: ZoneId,
-    world: &Affine3A,
+    transform: Option<Transform>,
     disabled: &mut HashSet<ZoneId>,
 ) -> Result {
     let old = scene.get(id)?;
-    let (transform, enabled) = match zone_transform(world) {
+    let (transform, enabled) = match transform {
         Some(transform) => (transform, old.enabled || disabled.contains(&id)),
         None => (old.transform, false),
     };

@@ -2,6 +2,7 @@
 
 mod blueprint;
 mod clip;
+mod hierarchy;
 mod instance;
 mod resources;
 
@@ -13,8 +14,9 @@ use std::{
 use glam::Affine3A;
 
 pub(super) use self::{
-    blueprint::{Blueprint, Carried, Group, Hierarchy, Joint, Node, is_collapsed, zone_transform},
+    blueprint::{Blueprint, Carried, Group, Joint},
     clip::{Interpolation, Property, Track},
+    hierarchy::{Hierarchy, Node, NodeTransform, is_collapsed},
     resources::Resources,
 };
 pub use self::{

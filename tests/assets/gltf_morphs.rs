@@ -1,0 +1,98 @@
+//! Morph targets at their rest weights.
+
+use serde_json::json;
+use zonelight::{
+    Mesh,
+    assets::SceneFile,
+    glam::{Vec2, Vec3, Vec4},
+};
+
+use crate::support::{assert_warnings, gltf::Gltf, only, refused, within_memory};
+
+const AT_REST: &str = "morph targets stay at their rest weights";
+
+/// A triangle with two targets: one moves it 2 m along x, and one lifts its last corner 4 m.
+pub fn morphing() -> Gltf {
+    let mut gltf = Gltf::triangle();
+    let slide = gltf.accessor(&[[2f32, 0.0, 0.0]; 3]);
+    let places = gltf.view(&[2]);
+    let values = gltf.view(bytemuck::bytes_of(&[0f32, 4.0, 0.0]));
+    let sparse = json!({
+        "count": 1,
+        "indices": { "bufferView": places, "componentType": 5121 },
+        "values": { "bufferView": values },
+    });
+    let lift = json!({ "count": 3, "type": "VEC3", "componentType": 5126, "sparse": sparse });
+    let lift = gltf.push("accessors", lift);
+    gltf.primitive()["targets"] = json!([{ "POSITION": slide }, { "POSITION": lift }]);
+    gltf.json["meshes"][0]["weights"] = json!([0.5, 0.25]);
+    gltf
+}
+
+fn last_corner(file: &SceneFile, node: usize) -> [f32; 3] {
+    let object = file.scene.get(file.objects[node][0]).unwrap();
+    file.scene.get(object.mesh).unwrap().positions[2].into()
+}
+
+#[test]
+fn a_nodes_weights_replace_its_meshs_and_equal_weights_share_a_mesh() {
+    let mut gltf = morphing();
+    for weights in [[0.0, 0.0], [-1.0, 1.0], [0.5, 0.25]] {
+        gltf.push("nodes", json!({ "mesh": 0, "weights": weights }));
+    }
+    let file = gltf.load().unwrap();
+    assert_eq!(
+        [0, 1, 2, 3].map(|node| last_corner(&file, node)),
+        [[1.0, 2.0, 0.0], [0.0, 1.0, 0.0], [-2.0, 5.0, 0.0], [1.0, 2.0, 0.0]]
+    );
+    assert_eq!(file.scene.count::<Mesh>(), 3);
+    assert_eq!(file.scene.bounds(file.objects[0][0]).unwrap().max, Vec3::new(2.0, 2.0, 0.0));
+    assert_warnings(&file.warnings, &[AT_REST]);
+}
+
+#[test]
+fn every_attribute_is_displaced_on_the_vertices_that_are_kept() {
+    let mut gltf = Gltf::with_positions(&[[9.0; 3], [0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
+    gltf.indices(&[1u8, 2, 3]);
+    gltf.attribute("NORMAL", &[[0f32, 0.0, 1.0]; 4]);
+    gltf.attribute("TANGENT", &[[1f32, 0.0, 0.0, -1.0]; 4]);
+    gltf.attribute("TEXCOORD_0", &[[0f32; 2]; 4]);
+    gltf.attribute("COLOR_0", &[[0f32; 3]; 4]);
+    let up = gltf.accessor(&[[0f32; 3], [0.0, 2.0, 0.0], [0.0; 3], [0.0; 3]]);
+    let shift = gltf.accessor(&[[1f32, 2.0]; 4]);
+    gltf.primitive()["targets"] = json!([{ "POSITION": up, "NORMAL": up, "TANGENT": up, "TEXCOORD_0": shift, "COLOR_0": up }]);
+    gltf.json["meshes"][0]["weights"] = json!([0.5]);
+    let file = gltf.load().unwrap();
+    let mesh = only::<Mesh>(&file.scene);
+    assert_eq!(mesh.positions, [Vec3::Y, Vec3::X, Vec3::Y]);
+    assert_eq!(mesh.normals[0], Vec3::new(0.0, 1.0, 1.0));
+    assert_eq!(mesh.tangents[0], Vec4::new(1.0, 1.0, 0.0, -1.0));
+    assert_eq!(mesh.uvs[0], Vec2::new(0.5, 1.0));
+    assert_eq!(mesh.colors[0], Vec4::new(0.0, 1.0, 0.0, 1.0));
+}
+
+#[test]
+fn targets_or_weights_that_cannot_be_used_leave_the_mesh_as_it_is() {
+    let mut short = morphing();
+    short.json["accessors"][1]["count"] = json!(2);
+    let file = short.load().unwrap();
+    assert_eq!(last_corner(&file, 0), [0.0, 1.0, 0.0]);
+    assert_warnings(&file.warnings, &["targets[0].POSITION is 1, but must be an accessor of 3"]);
+
+    let mut worded = morphing();
+    worded.json["meshes"][0]["weights"] = json!(["half", 1]);
+    let file = worded.load().unwrap();
+    assert_eq!(last_corner(&file, 0), [0.0, 1.0, 0.0]);
+    assert_warnings(&file.warnings, &["meshes[0].weights[0] is \"half\"", AT_REST]);
+}
+
+#[test]
+fn targets_that_multiply_out_are_refused_before_they_do() {
+    let mut gltf = Gltf::empty();
+    gltf.push("accessors", json!({ "count": 3_000_000, "type": "VEC3", "componentType": 5126 }));
+    let targets = vec![json!({ "POSITION": 0 }); 1000];
+    let primitive = json!({ "attributes": { "POSITION": 0 }, "targets": targets });
+    gltf.push("meshes", json!({ "primitives": [primitive], "weights": vec![1; 1000] }));
+    gltf.push("nodes", json!({ "mesh": 0 }));
+    refused(within_memory(32, || gltf.load()), &["meshes[0]", "past the limit of 4096 MiB"]);
+}
