@@ -119,6 +119,23 @@ impl App {
         });
     }
 
+    /// Waits until half a second passes in which it takes next to no processor time.
+    #[track_caller]
+    pub fn wait_for_rest(&mut self) {
+        self.wait_for("it to rest", |app| {
+            let before = app.processor_ticks();
+            thread::sleep(Duration::from_millis(500));
+            app.processor_ticks() - before <= 1
+        });
+    }
+
+    /// Hundredths of a second, over all its threads: `utime` and `stime` in proc_pid_stat(5).
+    fn processor_ticks(&self) -> u64 {
+        let stat = fs::read_to_string(format!("/proc/{}/stat", self.process.0.id())).unwrap();
+        let after_name = stat.rsplit(") ").next().unwrap().split(' ');
+        after_name.skip(11).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+    }
+
     /// Presses Esc, and expects success with nothing from validation.
     #[track_caller]
     pub fn quit(mut self) {

@@ -33,6 +33,16 @@ fn is_color(pixel: Rgb, color: Rgb) -> bool {
     pixel.iter().zip(color).all(|(got, want)| got.abs_diff(want) < 70)
 }
 
+fn shows_error(app: &App) -> bool {
+    app.screen.pixels([12, 12], [300, 4]).contains(&[255, 128, 118])
+}
+
+fn save_mask(folder: &Folder, name: &str, lit: u8) {
+    fs::create_dir_all(folder.path(name).parent().unwrap()).unwrap();
+    let mask = Texture::flat([1, 1], TexelFormat::R8, &[lit]).unwrap();
+    save_picture(folder.path(name), &mask).unwrap();
+}
+
 #[track_caller]
 fn wait_for_color(app: &mut App, place: [usize; 2], color: Rgb) {
     let what = format!("{color:?} at {place:?}");
@@ -91,7 +101,6 @@ fn the_viewer_flies_and_survives_whatever_is_done_to_its_window() {
 fn the_viewer_keeps_the_last_good_scene_until_the_file_is_mended() {
     let folder = Folder::new();
     let mut app = viewer(&folder);
-    let shows_error = |app: &App| app.screen.pixels([12, 12], [300, 4]).contains(&[255, 128, 118]);
     assert!(!shows_error(&app));
 
     folder.write("cube.toml", format!("{CUBE}colour = 1"));
@@ -106,16 +115,67 @@ fn the_viewer_keeps_the_last_good_scene_until_the_file_is_mended() {
     wait_for_color(&mut app, MIDDLE, GREEN);
     app.wait_for("the error to go", |app| !shows_error(app));
 
+    folder.write("cube.toml", "");
+    app.wait_for("the error", shows_error);
+    assert!(app.told().contains("error: cube.toml: the file is empty"), "{}", app.told());
+    wait_for_color(&mut app, MIDDLE, GREEN);
+
     // A file that it names is watched too, even before it exists.
     fs::create_dir(folder.path("art")).unwrap();
     folder.write("cube.toml", green + "[mask]\ntexture = 'art/mask.png'\nsize = [9, 9]\nfill = 0");
-    app.wait_for("the error", shows_error);
+    app.wait_for("the error", |app| app.told().contains("art/mask.png"));
     for (lit, color) in [(0u8, BLACK), (255, GREEN)] {
-        let mask = Texture::flat([1, 1], TexelFormat::R8, &[lit]).unwrap();
-        save_picture(folder.path("art/mask.png"), &mask).unwrap();
+        save_mask(&folder, "art/mask.png", lit);
         wait_for_color(&mut app, MIDDLE, color);
     }
     assert!(app.told().matches("reloaded").count() <= 4, "its own reading is no save");
+    app.quit();
+}
+
+#[test]
+fn the_viewer_follows_folders_that_are_deleted_and_made_again() {
+    let folder = Folder::new();
+    let scene = format!("{CUBE}[mask]\ntexture = 'art/night/mask.png'\nsize = [9, 9]\nfill = 0");
+    let export = |level: &str, lit| {
+        folder.write(&format!("{level}/cube.toml"), &scene);
+        save_mask(&folder, &format!("{level}/art/night/mask.png"), lit);
+    };
+    export("level", 255);
+    let mut command = folder.zonelight("view cube.toml --size 800x400 --validate");
+    let mut app = App::open(command.current_dir(folder.path("level")));
+    wait_for_color(&mut app, MIDDLE, RED);
+
+    // The last is the viewer's own working folder.
+    for deleted in ["level/art/night", "level/art", "level"] {
+        fs::remove_dir_all(folder.path(deleted)).unwrap();
+        app.wait_for("the error", shows_error);
+        if deleted == "level" {
+            export("level", 255);
+        }
+        for (lit, color) in [(0, BLACK), (255, RED)] {
+            save_mask(&folder, "level/art/night/mask.png", lit);
+            wait_for_color(&mut app, MIDDLE, color);
+        }
+    }
+
+    export("new", 0);
+    fs::rename(folder.path("level/art"), folder.path("old")).unwrap();
+    fs::rename(folder.path("new/art"), folder.path("level/art")).unwrap();
+    wait_for_color(&mut app, MIDDLE, BLACK);
+    app.quit();
+}
+
+#[test]
+fn the_viewer_rests_while_it_is_unmapped_and_comes_back_with_the_newest_scene() {
+    let folder = Folder::new();
+    let mut app = viewer(&folder);
+    app.xdotool("windowunmap --sync WINDOW");
+    app.wait_for_rest();
+    folder.write("cube.toml", CUBE.replace("[1, 0, 0]", "[0, 1, 0]"));
+    app.wait_for("the reload", |app| app.told().contains("reloaded"));
+    app.wait_for_rest();
+    app.xdotool("windowmap --sync WINDOW");
+    wait_for_color(&mut app, MIDDLE, GREEN);
     app.quit();
 }
 

@@ -6,21 +6,25 @@ mod panel;
 mod pick;
 mod verdict;
 mod viewer;
+mod visibility;
 mod watch;
 
-use std::{path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use winit::{
     application::ApplicationHandler,
     dpi::{LogicalSize, PhysicalSize, Size},
-    event::WindowEvent,
-    event_loop::{ActiveEventLoop, EventLoop},
+    event::{StartCause, WindowEvent},
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
     window::{Window, WindowId},
 };
 use zonelight::{DebugView, assets::SceneFile, glam::UVec2, standalone::DeviceOptions};
 
 use self::{viewer::Viewer, watch::Reloads};
 use crate::Result;
+
+/// How often a hidden window checks whether it is back, since not every system says so.
+const HIDDEN_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -113,6 +117,19 @@ impl ApplicationHandler for App<'_> {
         if outcome.is_err() || viewer.is_done {
             self.stop(events, outcome);
         }
+    }
+
+    fn new_events(&mut self, _: &ActiveEventLoop, cause: StartCause) {
+        if let (Some(viewer), StartCause::ResumeTimeReached { .. }) = (&self.viewer, cause) {
+            viewer.wake();
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        events.set_control_flow(match &self.viewer {
+            Some(viewer) if viewer.is_hidden => ControlFlow::wait_duration(HIDDEN_INTERVAL),
+            _ => ControlFlow::Wait,
+        });
     }
 
     fn exiting(&mut self, events: &ActiveEventLoop) {

@@ -12,7 +12,7 @@ use zonelight::{
     standalone::{Capture, Shot, Window},
 };
 
-use super::{Arguments, fly::Fly, gui::Gui, panel::Panel, watch::Reloads};
+use super::{Arguments, fly::Fly, gui::Gui, panel::Panel, visibility::Visibility, watch::Reloads};
 use crate::Result;
 
 /// Seconds. A stall, such as a shader's first use, should not throw the camera far.
@@ -25,6 +25,8 @@ const VIEW_KEYS: [KeyCode; 9] = {
 
 pub struct Viewer {
     pub is_done: bool,
+    /// While it is, nothing is drawn, and no frame is asked for.
+    pub is_hidden: bool,
     window: Arc<winit::window::Window>,
     renderer: Window,
     gui: Gui,
@@ -35,7 +37,7 @@ pub struct Viewer {
     last_good: Option<SceneFile>,
     reloads: Reloads,
     last_frame: Instant,
-    is_occluded: bool,
+    visibility: Visibility,
     wants_capture: bool,
 }
 
@@ -53,11 +55,12 @@ impl Viewer {
         window.request_redraw();
         Ok(Self {
             is_done: false,
+            is_hidden: false,
             panel: Panel::new(&gui.context, name, device, arguments.view),
             fly: Fly::new(file.camera, &file.scene),
             last_good: None,
             last_frame: Instant::now(),
-            is_occluded: false,
+            visibility: Visibility::new(&window),
             wants_capture: false,
             window,
             renderer,
@@ -71,21 +74,24 @@ impl Viewer {
         Ok(self.renderer.close()?)
     }
 
+    pub fn wake(&self) {
+        self.window.request_redraw();
+    }
+
     pub fn handle(&mut self, event: &WindowEvent) -> Result {
         self.gui.handle(&self.window, event);
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.is_done = true,
             WindowEvent::Focused(false) => self.fly.held.clear(),
-            WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
+            WindowEvent::Occluded(is_occluded) => self.visibility.is_occluded = *is_occluded,
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.key(event),
             WindowEvent::RedrawRequested => {
-                // A hidden window draws nothing until another event wakes it.
-                let size = self.window.inner_size();
-                if self.is_occluded || size.width == 0 || size.height == 0 {
+                self.reload();
+                self.is_hidden = self.visibility.is_hidden(&self.window);
+                if self.is_hidden {
                     return Ok(());
                 }
-                self.reload();
-                self.frame(size.into())?;
+                self.frame(self.window.inner_size().into())?;
             }
             _ => {}
         }
@@ -115,6 +121,8 @@ impl Viewer {
     fn reload(&mut self) {
         while let Ok(loaded) = self.reloads.try_recv() {
             match loaded {
+                // An editor that writes in place empties the file first, and may stall or fail there.
+                Ok(file) if file.is_blank() => self.panel.messages.broken(file.warnings.join("\n")),
                 Ok(file) => {
                     file.warnings.iter().for_each(|warning| crate::tell("warning", warning));
                     let old = self.show(file);

@@ -1,38 +1,38 @@
-//! Loads a scene again, on a thread of its own, whenever one of its files is saved.
+//! Loads a scene again, on a thread of its own, whenever one of its files changes.
+//!
+//! It polls the files by name. The system's notifications follow a folder and not its name, so they
+//! stop for good when an exporter or a checkout deletes the folder and makes it again.
 
 use std::{
-    collections::HashSet,
-    path::{self, Path, PathBuf},
+    collections::BTreeMap,
+    env, fs,
+    path::{Path, PathBuf},
     sync::mpsc::{self, Receiver},
     thread,
-    time::{Duration, Instant},
+    time::{Duration, SystemTime},
 };
 
-use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use zonelight::assets::{AssetError, Cause, SceneFile};
 
 use crate::Result;
 
-/// A save is often several writes, so wait until the files have been still this long.
-const QUIET: Duration = Duration::from_millis(100);
+/// Between two looks at the files. A save is often several writes, so a change is loaded only once
+/// the files have also been still this long.
+const INTERVAL: Duration = Duration::from_millis(150);
 
 pub type Reloads = Receiver<std::result::Result<SceneFile, AssetError>>;
 
 /// The scene as it is now, and each later version.
 pub fn load(scene: &Path) -> Result<(SceneFile, Reloads)> {
     let first = crate::load(scene)?;
-    let mut files = Files::new()?;
-    first.files.iter().for_each(|file| files.watch(file));
+    let mut files = Files { stamps: BTreeMap::new(), working_folder: env::current_dir().ok() };
+    files.watch_only(&first.files);
 
     let (scene, (sender, reloads)) = (scene.to_owned(), mpsc::channel());
     thread::Builder::new().name("reload".into()).spawn(move || {
-        while files.wait_for_a_save() {
-            let loaded = SceneFile::load(&scene);
-            match &loaded {
-                Ok(loaded) => loaded.files.iter().for_each(|file| files.watch(file)),
-                Err(error) => blamed(error).for_each(|file| files.watch(file)),
-            }
-            if sender.send(loaded).is_err() {
+        loop {
+            files.wait_for_a_change();
+            if sender.send(files.load(&scene)).is_err() {
                 break;
             }
         }
@@ -49,51 +49,73 @@ fn blamed(error: &AssetError) -> impl Iterator<Item = &Path> {
     chain.map(AssetError::file)
 }
 
+/// What changes when a file is written, or another takes its place.
+#[derive(Clone, Copy, PartialEq)]
+struct Stamp {
+    bytes: u64,
+    modified: Option<SystemTime>,
+    created: Option<SystemTime>,
+}
+
+impl Stamp {
+    /// `None` for a file that is missing.
+    fn of(file: &Path) -> Option<Self> {
+        let metadata = fs::metadata(file).ok()?;
+        let (modified, created) = (metadata.modified().ok(), metadata.created().ok());
+        Some(Self { bytes: metadata.len(), modified, created })
+    }
+}
+
 struct Files {
-    watcher: RecommendedWatcher,
-    events: Receiver<notify::Result<Event>>,
-    /// As the watcher spells them.
-    paths: HashSet<PathBuf>,
+    stamps: BTreeMap<PathBuf, Option<Stamp>>,
+    /// Where relative paths start.
+    working_folder: Option<PathBuf>,
 }
 
 impl Files {
-    fn new() -> Result<Self> {
-        let (sender, events) = mpsc::channel();
-        let watcher = notify::recommended_watcher(sender)
-            .map_err(|error| format!("files cannot be watched for changes: {error}"))?;
-        Ok(Self { watcher, events, paths: HashSet::new() })
+    fn load(&mut self, scene: &Path) -> std::result::Result<SceneFile, AssetError> {
+        loop {
+            let loaded = SceneFile::load(scene);
+            let watched = self.stamps.len();
+            match &loaded {
+                Ok(file) => self.watch_only(&file.files),
+                Err(error) => blamed(error).for_each(|file| self.watch(file)),
+            }
+            // A file that was not yet watched may have been mended just before its stamp was taken.
+            if loaded.is_ok() || self.stamps.len() == watched {
+                return loaded;
+            }
+        }
     }
 
-    /// Watches the folder, since editors save by putting a new file in the old one's place. For a
-    /// link, it watches both ends.
+    /// A file that is watched already keeps its stamp, so a save during a load is not missed.
     fn watch(&mut self, file: &Path) {
-        for file in [path::absolute(file), file.canonicalize()].into_iter().flatten() {
-            let folder = file.parent().and_then(|folder| folder.canonicalize().ok());
-            let Some((folder, name)) = folder.zip(file.file_name()) else { continue };
-            self.paths.insert(folder.join(name));
-            if let Err(error) = self.watcher.watch(&folder, RecursiveMode::NonRecursive) {
-                crate::tell("warning", format_args!("{} is not watched: {error}", file.display()));
-            }
+        self.stamps.entry(file.to_owned()).or_insert_with(|| Stamp::of(file));
+    }
+
+    fn watch_only(&mut self, files: &[PathBuf]) {
+        let mut old = std::mem::take(&mut self.stamps);
+        for file in files {
+            self.stamps.insert(file.clone(), old.remove(file).unwrap_or_else(|| Stamp::of(file)));
         }
     }
 
-    /// False if the watcher has stopped.
-    fn wait_for_a_save(&self) -> bool {
-        let is_save = |event: notify::Result<Event>| {
-            event.is_ok_and(|event| {
-                let is_ours = event.paths.iter().any(|path| self.paths.contains(path));
-                event.need_rescan() || (is_ours && !event.kind.is_access())
-            })
-        };
-        if !self.events.iter().any(is_save) {
-            return false;
+    fn wait_for_a_change(&mut self) {
+        while !self.changes_within_an_interval() {}
+        while self.changes_within_an_interval() {}
+    }
+
+    fn changes_within_an_interval(&mut self) -> bool {
+        thread::sleep(INTERVAL);
+        // It too may have been made again. While it is missing, so are the files, which is told.
+        if let Some(folder) = &self.working_folder {
+            let _ = env::set_current_dir(folder);
         }
-        let mut saved = Instant::now();
-        while let Ok(event) = self.events.recv_timeout(QUIET.saturating_sub(saved.elapsed())) {
-            if is_save(event) {
-                saved = Instant::now();
-            }
+        let mut changed = false;
+        for (file, stamp) in &mut self.stamps {
+            let old = std::mem::replace(stamp, Stamp::of(file));
+            changed |= old != *stamp;
         }
-        true
+        changed
     }
 }
