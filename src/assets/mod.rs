@@ -18,7 +18,7 @@ mod scene_file;
 
 pub use self::{
     error::{AssetError, Cause},
-    model::{Clip, Instance, Model, Pose},
+    model::{Clip, Instance, Model, Placement, Pose},
     picture::{check_picture_path, load_cube, load_cube_faces, load_texture, save_picture},
     scene_file::SceneFile,
 };

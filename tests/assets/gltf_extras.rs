@@ -181,7 +181,7 @@ fn no_value_of_any_key_on_any_node_refuses_the_file() {
         "ambient ambient_ground fog fog.end height_fog height_fog.scale haze haze.density size
         min max priority override gradient sheltered mask_strength blend light_mask shadow_mask
         zone_mask texture texture_left_handed texture_lighting parallax enabled zoning zone visible
-        cast_shadows hide_in_dark ground view_mask shadows fill bounce";
+        cast_shadows hide_in_dark as_one ground sort_order view_mask shadows fill bounce";
     let values = json!([
         null, true, -7, 0.5, 1e30, "", "word", [], [1], [-1, -2, -3], ["a", "b", "c", "d", "e", "f"],
         {}, { "id": 1 }, { "size": [1, 1], "red": [1] },

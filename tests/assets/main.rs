@@ -1,6 +1,7 @@
 //! The loaders, on files that the tests write.
 
 mod animation;
+mod as_one;
 mod cubes;
 mod docs;
 mod fuzz;

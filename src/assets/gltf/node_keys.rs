@@ -6,7 +6,7 @@ use super::extras::{Extras, warn_of_unread};
 use crate::{
     Item, Light, Scene, Transform, Zone,
     assets::{
-        document::Table,
+        document::{Table, form::BOOL},
         error::Result,
         importer::Importer,
         keys::{self, object::ObjectKeys},
@@ -27,6 +27,10 @@ pub struct NodeKeys {
     /// Whether its mesh has a `zone` key, which can be read only once every zone is known.
     pub is_pinned: bool,
     pub light: Option<Light>,
+    /// Whether it and all below it are zoned and hidden as one.
+    pub as_one: bool,
+    /// Whether it is `as_one`, with a `hide_in_dark` for all below it.
+    pub hides_branch: bool,
 }
 
 impl NodeKeys {
@@ -38,11 +42,14 @@ impl NodeKeys {
         let Contents { has_mesh, has_camera, light } = contents;
         extras.read(importer, |importer, extras, table| {
             let is_zone = extras.make_a_zone(!has_mesh && !has_camera && light.is_none());
+            let as_one = table.get("as_one", BOOL)?.unwrap_or(false);
             let keys = Self {
                 zone: is_zone.then(|| read_zone(importer, table)).transpose()?,
                 object: if has_mesh { ObjectKeys::read(table)? } else { ObjectKeys::default() },
                 is_pinned: has_mesh && table.has("zone"),
                 light: light.map(|light| read_light(importer, table, light)).transpose()?,
+                as_one,
+                hides_branch: as_one && table.get("hide_in_dark", BOOL)? == Some(true),
             };
             warn_of_unread(importer, table);
             Ok(keys)

@@ -16,7 +16,7 @@ use crate::{
         error::{Fault, Result},
         importer::Importer,
         keys::{object::ObjectKeys, zone::ZoneNames},
-        model::{Blueprint, Carried, Clip, Group, Hierarchy, is_collapsed},
+        model::{Blueprint, Branches, Carried, Clip, Hierarchy, NodeMesh, is_collapsed},
     },
     limits::DISTANCE,
     scene::check,
@@ -44,6 +44,8 @@ pub fn read<'a>(
         zoning,
     };
     let mut pinned = Vec::new();
+    let mut as_one = vec![false; tables.len()];
+    let mut hides_branch = vec![false; tables.len()];
     for &(node, table) in &nodes {
         let objects = objects.remove(&node);
         let light = extension_of(table, "KHR_lights_punctual")?;
@@ -56,22 +58,26 @@ pub fn read<'a>(
         };
         let mut extras = Extras::of(reader.importer, table);
         let keys = NodeKeys::read(reader.importer, &mut extras, contents)?;
+        as_one[node] = keys.as_one;
+        hides_branch[node] = keys.hides_branch;
         if keys.is_pinned {
-            pinned.push((reader.blueprint.groups.len(), extras));
+            pinned.push((reader.blueprint.meshes.len(), extras));
         }
         table.read(|_| {
             keys.zone.map_or(Ok(()), |zone| reader.add_zone(node, zone))?;
             objects
-                .map_or(Ok(()), |objects| reader.add_group(node, table, &keys.object, objects))?;
+                .map_or(Ok(()), |objects| reader.add_mesh(node, table, &keys.object, objects))?;
             keys.light.map_or(Ok(()), |light| reader.add_light(node, light))?;
             camera.map_or(Ok(()), |camera| reader.add_camera(node, camera))
         })?;
     }
     let mut blueprint = reader.blueprint;
+    blueprint.branches = Branches::new(&blueprint.hierarchy, &as_one);
+    hide_in_dark(&mut blueprint, hides_branch);
     // Last, since a zone's node may come after those that are pinned to it.
     let names = ZoneNames::new(blueprint.zones.iter().map(|zone| &zone.item).enumerate());
-    for (group, mut extras) in pinned {
-        blueprint.groups[group].item.pin = extras.read(importer, |_, _, table| names.pin(table))?;
+    for (mesh, mut extras) in pinned {
+        blueprint.meshes[mesh].item.pin = extras.read(importer, |_, _, table| names.pin(table))?;
     }
     // A model that could never be placed is refused now.
     importer.loader.spend(blueprint.instance_bytes())?;
@@ -89,6 +95,17 @@ fn scale_is_animated(hierarchy: &Hierarchy, clips: &[Clip]) -> Vec<bool> {
     clips.iter().flat_map(Clip::scaled_nodes).for_each(|node| animated[node] = true);
     hierarchy.pass_down(&mut animated);
     animated
+}
+
+/// Sets `hide_in_dark` on all that the marked nodes and their descendants carry.
+fn hide_in_dark(blueprint: &mut Blueprint, mut marks: Vec<bool>) {
+    blueprint.hierarchy.pass_down(&mut marks);
+    for mesh in blueprint.meshes.iter_mut().filter(|mesh| marks[mesh.node]) {
+        mesh.item.objects.iter_mut().for_each(|object| object.hide_in_dark = true);
+    }
+    for light in blueprint.lights.iter_mut().filter(|light| marks[light.node]) {
+        light.item.hide_in_dark = !light.item.is_directional();
+    }
 }
 
 struct Reader<'r, 'a> {
@@ -117,7 +134,7 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn add_group(
+    fn add_mesh(
         &mut self,
         node: usize,
         table: &Table<'_>,
@@ -145,8 +162,8 @@ impl Reader<'_, '_> {
         if skin.is_none() {
             self.check_objects(node, &objects)?;
         }
-        let group = Group { objects, skin, used_joints, pin: None };
-        self.blueprint.groups.push(Carried { node, item: group });
+        let mesh = NodeMesh { objects, skin, used_joints, pin: None };
+        self.blueprint.meshes.push(Carried { node, item: mesh });
         Ok(())
     }
 

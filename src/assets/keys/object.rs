@@ -5,7 +5,7 @@ use crate::{
     assets::{
         document::{
             Table,
-            form::{BITS, BOOL},
+            form::{BITS, BOOL, INTEGER},
         },
         error::Result,
     },
@@ -20,8 +20,9 @@ pub struct ObjectKeys {
     zoning: Option<Zoning>,
     visible: Option<bool>,
     cast_shadows: Option<bool>,
-    hide_in_dark: Option<bool>,
+    pub hide_in_dark: Option<bool>,
     ground: Option<bool>,
+    sort_order: Option<i32>,
     light_mask: Option<u32>,
     shadow_mask: Option<u32>,
     zone_mask: Option<u32>,
@@ -36,6 +37,7 @@ impl ObjectKeys {
             cast_shadows: table.get("cast_shadows", BOOL)?,
             hide_in_dark: table.get("hide_in_dark", BOOL)?,
             ground: table.get("ground", BOOL)?,
+            sort_order: table.get("sort_order", INTEGER)?,
             light_mask: table.get("light_mask", BITS)?,
             shadow_mask: table.get("shadow_mask", BITS)?,
             zone_mask: table.get("zone_mask", BITS)?,
@@ -49,6 +51,7 @@ impl ObjectKeys {
         object.cast_shadows = self.cast_shadows.unwrap_or(object.cast_shadows);
         object.hide_in_dark = self.hide_in_dark.unwrap_or(object.hide_in_dark);
         object.ground = self.ground.unwrap_or(object.ground);
+        object.sort_order = self.sort_order.unwrap_or(object.sort_order);
         object.light_mask = self.light_mask.unwrap_or(object.light_mask);
         object.shadow_mask = self.shadow_mask.unwrap_or(object.shadow_mask);
         object.zone_mask = self.zone_mask.unwrap_or(object.zone_mask);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
-use super::{Clip, Hierarchy, NodeTransform};
+use super::{Branches, Clip, Hierarchy, NodeTransform};
 use crate::{Camera, Light, Object, Zone};
 
 #[derive(Debug)]
@@ -14,33 +14,35 @@ pub struct Blueprint {
     pub rest: Arc<[NodeTransform]>,
     pub skins: Vec<Vec<Joint>>,
     pub clips: Vec<Clip>,
-    pub groups: Vec<Carried<Group>>,
+    pub meshes: Vec<Carried<NodeMesh>>,
     pub lights: Vec<Carried<Light>>,
     pub zones: Vec<Carried<Zone>>,
     pub camera: Option<Carried<Camera>>,
+    /// From the nodes that are marked `as_one`.
+    pub branches: Branches,
 }
 
 impl Blueprint {
     /// One whose nodes carry nothing yet.
     pub fn new(hierarchy: Hierarchy, skins: Vec<Vec<Joint>>, clips: Vec<Clip>) -> Self {
         let rest = hierarchy.resolve(|node| hierarchy.nodes[node].rest);
-        let (groups, lights, zones) = Default::default();
-        Self { hierarchy, rest, skins, clips, groups, lights, zones, camera: None }
+        let (meshes, lights, zones, branches) = Default::default();
+        Self { hierarchy, rest, skins, clips, meshes, lights, zones, camera: None, branches }
     }
 
     pub fn object_count(&self) -> usize {
-        self.groups.iter().map(|group| group.item.objects.len()).sum()
+        self.meshes.iter().map(|mesh| mesh.item.objects.len()).sum()
     }
 
     /// About how much memory one instance takes in a scene.
     pub fn instance_bytes(&self) -> u64 {
-        let group_bytes = |Carried { item: group, .. }: &Carried<Group>| {
-            let pose = group.skin.map_or(0, |_| group.used_joints * size_of::<Affine3A>());
-            (size_of::<Group>() as u64)
-                + group.objects.len() as u64 * (size_of::<Object>() + pose) as u64
+        let mesh_bytes = |Carried { item: mesh, .. }: &Carried<NodeMesh>| {
+            let pose = mesh.skin.map_or(0, |_| mesh.used_joints * size_of::<Affine3A>());
+            (size_of::<NodeMesh>() as u64)
+                + mesh.objects.len() as u64 * (size_of::<Object>() + pose) as u64
         };
         let others = size_of_val(&self.lights[..]) + size_of_val(&self.zones[..]);
-        self.groups.iter().map(group_bytes).sum::<u64>() + others as u64
+        self.meshes.iter().map(mesh_bytes).sum::<u64>() + others as u64
     }
 }
 
@@ -53,7 +55,7 @@ pub struct Carried<T> {
 
 /// The objects of one node's mesh.
 #[derive(Debug)]
-pub struct Group {
+pub struct NodeMesh {
     pub objects: Vec<Object>,
     /// A place in [`Blueprint::skins`].
     pub skin: Option<usize>,

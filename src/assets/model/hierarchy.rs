@@ -47,6 +47,34 @@ impl Hierarchy {
     }
 }
 
+/// The parts of a hierarchy that each hang from one of some chosen nodes.
+#[derive(Debug, Default)]
+pub struct Branches {
+    pub count: usize,
+    by_node: Vec<Option<usize>>,
+}
+
+impl Branches {
+    /// A root that lies under another starts no branch of its own.
+    pub fn new(hierarchy: &Hierarchy, is_root: &[bool]) -> Self {
+        let mut branches = Self { count: 0, by_node: vec![None; hierarchy.nodes.len()] };
+        for &node in &hierarchy.order {
+            let inherited = hierarchy.nodes[node].parent.and_then(|parent| branches.of(parent));
+            branches.by_node[node] = inherited;
+            if inherited.is_none() && is_root[node] {
+                branches.by_node[node] = Some(branches.count);
+                branches.count += 1;
+            }
+        }
+        branches
+    }
+
+    /// The number of the branch that holds `node`.
+    pub fn of(&self, node: usize) -> Option<usize> {
+        *self.by_node.get(node)?
+    }
+}
+
 /// A transform that may have scales of zero, as glTF allows.
 #[derive(Debug, Clone, Copy)]
 pub struct NodeTransform {

@@ -4,9 +4,13 @@ use std::{collections::HashSet, sync::Arc};
 
 use glam::{Affine3A, Vec3};
 
-use super::{Blueprint, Carried, Group, NodeTransform, Pose, is_collapsed, resources::unless_gone};
+use super::{
+    Blueprint, Carried, NodeMesh, NodeTransform, Placement, Pose, groups::Groups, is_collapsed,
+    resources::unless_gone,
+};
 use crate::{
-    Aabb, Camera, LightId, Object, ObjectId, Scene, SceneError, Transform, ZoneId, scene::check,
+    Aabb, Camera, GroupId, LightId, Object, ObjectId, Scene, SceneError, Transform, ZoneId,
+    scene::check,
 };
 
 type Result<T = (), E = SceneError> = std::result::Result<T, E>;
@@ -25,6 +29,7 @@ pub struct Instance {
     objects: Vec<ObjectId>,
     lights: Vec<LightId>,
     zones: Vec<ZoneId>,
+    groups: Groups,
     /// What a collapsed node has switched off, and is to switch on again.
     hidden: HashSet<ObjectId>,
     disabled: HashSet<ZoneId>,
@@ -36,15 +41,17 @@ impl Instance {
         scene: &mut Scene,
         blueprint: &Arc<Blueprint>,
         transform: Affine3A,
+        placement: Placement,
         adjust: impl FnMut(&mut Scene, &mut Object) -> Result<(), E>,
     ) -> Result<Self, E> {
         check_transform(&transform)?;
-        let (objects, lights, zones, hidden, disabled) = Default::default();
+        let (objects, lights, zones, groups, hidden, disabled) = Default::default();
         let (nodes, blueprint) = (Arc::clone(&blueprint.rest), Arc::clone(blueprint));
         let mut instance =
-            Self { blueprint, transform, nodes, objects, lights, zones, hidden, disabled };
-        let placed =
-            instance.add_items(scene, adjust).and_then(|()| Ok(instance.update(scene, true)?));
+            Self { blueprint, transform, nodes, objects, lights, zones, groups, hidden, disabled };
+        let placed = instance
+            .add_items(scene, placement, adjust)
+            .and_then(|()| Ok(instance.update(scene, true)?));
         match placed {
             Ok(()) => Ok(instance),
             Err(error) => instance.remove(scene).map_err(E::from).and(Err(error)),
@@ -54,18 +61,25 @@ impl Instance {
     fn add_items<E: From<SceneError>>(
         &mut self,
         scene: &mut Scene,
+        placement: Placement,
         mut adjust: impl FnMut(&mut Scene, &mut Object) -> Result<(), E>,
     ) -> Result<(), E> {
         for zone in &self.blueprint.zones {
             self.zones.push(scene.add(zone.item.clone())?);
         }
-        for light in &self.blueprint.lights {
-            self.lights.push(scene.add(light.item)?);
+        self.groups.add(scene, &self.blueprint, placement)?;
+        for &Carried { node, item: mut light } in &self.blueprint.lights {
+            light.group = self.groups.of(&self.blueprint, node);
+            placement.apply_to_light(&mut light);
+            self.lights.push(scene.add(light)?);
         }
-        for Carried { item: group, .. } in &self.blueprint.groups {
-            let zone = group.pin.map(|zone| self.zones[zone]);
-            for object in &group.objects {
-                let mut object = Object { transform: Affine3A::IDENTITY, zone, ..object.clone() };
+        for Carried { node, item: mesh } in &self.blueprint.meshes {
+            let zone = mesh.pin.map(|zone| self.zones[zone]);
+            let group = self.groups.of(&self.blueprint, *node);
+            for object in &mesh.objects {
+                let mut object =
+                    Object { transform: Affine3A::IDENTITY, zone, group, ..object.clone() };
+                placement.apply_to_object(&mut object);
                 adjust(scene, &mut object)?;
                 self.objects.push(scene.add(object)?);
             }
@@ -86,6 +100,13 @@ impl Instance {
     /// In the order of the file's nodes, and named after them.
     pub fn zones(&self) -> &[ZoneId] {
         &self.zones
+    }
+
+    /// The one group of a model that is placed [`as_one`](Placement::as_one), or else one for each
+    /// node that the file marks so. Their boxes follow the instance's moves and poses. Another
+    /// object or light, such as a held torch, may join one.
+    pub fn groups(&self) -> &[GroupId] {
+        &self.groups.ids
     }
 
     /// From a [node](super::Model::node)'s space to the world, as it is now posed.
@@ -129,29 +150,30 @@ impl Instance {
         })
     }
 
-    /// Removes its objects, lights and zones.
+    /// Removes its objects, lights, zones and groups. A group that something else has joined stays.
     pub fn remove(self, scene: &mut Scene) -> Result {
         self.objects.iter().try_for_each(|&object| unless_gone(scene.remove(object)))?;
         self.lights.iter().try_for_each(|&light| unless_gone(scene.remove(light)))?;
-        self.zones.iter().try_for_each(|&zone| unless_gone(scene.remove(zone)))
+        self.zones.iter().try_for_each(|&zone| unless_gone(scene.remove(zone)))?;
+        self.groups.remove(scene)
     }
 
     /// The objects of each node that has a mesh.
-    pub(in crate::assets) fn groups(&self) -> impl Iterator<Item = &[ObjectId]> {
+    pub(in crate::assets) fn objects_by_node(&self) -> impl Iterator<Item = &[ObjectId]> {
         split(&self.blueprint, &self.objects).map(|(_, objects)| objects)
     }
 
     /// Puts every item where its node now is.
     fn update(&mut self, scene: &mut Scene, repose: bool) -> Result {
         let world = |node: usize| self.transform * self.nodes[node].matrix;
-        for (Carried { node, item: group }, objects) in split(&self.blueprint, &self.objects) {
+        for (Carried { node, item: mesh }, objects) in split(&self.blueprint, &self.objects) {
             // A skinned mesh is moved by its joints alone, whatever its own node does.
-            let base = if group.skin.is_some() { self.transform } else { world(*node) };
-            for (&object, own) in objects.iter().zip(&group.objects) {
+            let base = if mesh.skin.is_some() { self.transform } else { world(*node) };
+            for (&object, own) in objects.iter().zip(&mesh.objects) {
                 unless_gone(move_object(scene, object, base * own.transform, &mut self.hidden))?;
             }
-            if let Some(skin) = group.skin.filter(|_| repose) {
-                let joints = self.blueprint.skins[skin][..group.used_joints].iter();
+            if let Some(skin) = mesh.skin.filter(|_| repose) {
+                let joints = self.blueprint.skins[skin][..mesh.used_joints].iter();
                 let joints = joints.map(|joint| self.nodes[joint.node].matrix * joint.inverse_bind);
                 pose_objects(scene, objects, &joints.collect::<Vec<_>>())?;
             }
@@ -168,7 +190,35 @@ impl Instance {
             let transform = self.nodes[zone.node].for_zone(&self.transform);
             unless_gone(move_zone(scene, id, transform, &mut self.disabled))?;
         }
-        Ok(())
+        if repose && !self.groups.ids.is_empty() {
+            self.fit_groups(scene)?;
+        }
+        self.groups.set_transform(scene, self.transform)
+    }
+
+    /// Fits each group round its objects as they are posed, or with none, round its lights.
+    fn fit_groups(&self, scene: &mut Scene) -> Result {
+        let posed = &*scene;
+        let objects = split(&self.blueprint, &self.objects).flat_map(|(carried, objects)| {
+            let Carried { node, item: mesh } = carried;
+            let base =
+                if mesh.skin.is_some() { Affine3A::IDENTITY } else { self.nodes[*node].matrix };
+            objects.iter().zip(&mesh.objects).filter_map(move |(&object, own)| {
+                let to_model = Some(base * own.transform).filter(|it| !is_collapsed(it))?;
+                Some((*node, posed.bounds(object).ok()?.transformed(&to_model)))
+            })
+        });
+        let lights = self.blueprint.lights.iter().map(|light| {
+            let position = self.nodes[light.node].matrix.translation;
+            (light.node, Aabb::new(position, position))
+        });
+        let round_objects = self.groups.enclose(&self.blueprint, objects);
+        let round_lights = self.groups.enclose(&self.blueprint, lights);
+        let boxes = round_objects.into_iter().zip(round_lights);
+        self.groups.fit(
+            scene,
+            boxes.map(|(objects, lights)| if objects.is_empty() { lights } else { objects }),
+        )
     }
 }
 
@@ -177,13 +227,13 @@ fn check_transform(transform: &Affine3A) -> Result {
     check::that(holds, "transform", transform.to_cols_array(), "finite, with no scale of zero")
 }
 
-/// Each group with its share of an instance's objects.
+/// Each mesh with its share of an instance's objects.
 fn split<'a>(
     blueprint: &'a Blueprint,
     mut objects: &'a [ObjectId],
-) -> impl Iterator<Item = (&'a Carried<Group>, &'a [ObjectId])> {
-    let groups = blueprint.groups.iter();
-    groups.map_while(move |group| Some((group, objects.split_off(..group.item.objects.len())?)))
+) -> impl Iterator<Item = (&'a Carried<NodeMesh>, &'a [ObjectId])> {
+    let meshes = blueprint.meshes.iter();
+    meshes.map_while(move |mesh| Some((mesh, objects.split_off(..mesh.item.objects.len())?)))
 }
 
 fn move_object(

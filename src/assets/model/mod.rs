@@ -2,8 +2,10 @@
 
 mod blueprint;
 mod clip;
+mod groups;
 mod hierarchy;
 mod instance;
+mod placement;
 mod resources;
 
 use std::{
@@ -14,14 +16,15 @@ use std::{
 use glam::Affine3A;
 
 pub(super) use self::{
-    blueprint::{Blueprint, Carried, Group, Joint},
+    blueprint::{Blueprint, Carried, Joint, NodeMesh},
     clip::{Interpolation, Property, Track},
-    hierarchy::{Hierarchy, Node, NodeTransform, is_collapsed},
+    hierarchy::{Branches, Hierarchy, Node, NodeTransform, is_collapsed},
     resources::Resources,
 };
 pub use self::{
     clip::{Clip, Pose},
     instance::Instance,
+    placement::Placement,
 };
 use super::{AssetError, gltf, loader::Loader};
 use crate::{Scene, SceneError, Zoning};
@@ -70,7 +73,27 @@ impl Model {
         scene: &mut Scene,
         transform: impl Into<Affine3A>,
     ) -> Result<Instance, SceneError> {
-        Instance::new(scene, &self.blueprint, transform.into(), |_, _| Ok(()))
+        self.place_with(scene, transform, Placement::default())
+    }
+
+    /// [`Self::place`], with choices for the whole instance.
+    ///
+    /// ```no_run
+    /// use zonelight::{Scene, Transform, assets::{Model, Placement}};
+    ///
+    /// let mut scene = Scene::new();
+    /// let tank = Model::load(&mut scene, "tank.glb")?;
+    /// let enemy = Placement::default().with_hide_in_dark(true);
+    /// tank.place_with(&mut scene, Transform::at([40.0, 0.0, 0.0]), enemy)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn place_with(
+        &self,
+        scene: &mut Scene,
+        transform: impl Into<Affine3A>,
+        placement: Placement,
+    ) -> Result<Instance, SceneError> {
+        Instance::new(scene, &self.blueprint, transform.into(), placement, |_, _| Ok(()))
     }
 
     /// Removes its meshes, materials and textures, which is refused while an instance remains.

@@ -10,7 +10,7 @@ use crate::{
     assets::{
         error::{AssetError, Result},
         loader::Loader,
-        model::{Blueprint, Instance},
+        model::{Blueprint, Instance, Placement},
     },
     limits::DISTANCE,
 };
@@ -40,8 +40,11 @@ pub fn load(loader: &mut Loader, path: &Path) -> std::result::Result<SceneFile, 
 }
 
 fn place(mut scene: Scene, blueprint: &Arc<Blueprint>, size: UVec2) -> Result<SceneFile> {
-    let instance = Instance::new(&mut scene, blueprint, Affine3A::IDENTITY, |_, _| Result::Ok(()))?;
-    let objects = instance.groups().map(Vec::from).collect();
+    let instance =
+        Instance::new(&mut scene, blueprint, Affine3A::IDENTITY, Placement::default(), |_, _| {
+            Result::Ok(())
+        })?;
+    let objects = instance.objects_by_node().map(Vec::from).collect();
     let mut file = SceneFile::new(scene, instance.camera(), size, objects);
     // The file cannot ask for fog out of its zones, and the default would swallow a large model.
     let mut look = Look::new(Vec3::ZERO).with_fog(Fog::new(Vec3::ZERO, DISTANCE, DISTANCE));

@@ -9,13 +9,16 @@ use super::{
 use crate::{
     Camera, Material, Mesh, MeshId, Object, ObjectId, Scene, SceneError, Zoning,
     assets::{
-        document::{Table, form::TEXT},
+        document::{
+            Table,
+            form::{BOOL, TEXT},
+        },
         error::{AssetError, Result},
         gltf,
         importer::Importer,
         keys::{object::ObjectKeys, zone::ZoneNames},
         loader::{Loader, extension},
-        model::{Blueprint, Instance},
+        model::{Blueprint, Instance, Placement},
     },
     limits::OBJECTS,
 };
@@ -127,6 +130,7 @@ impl Placer<'_, '_> {
         let (transform, keys) = (read_transform(table)?, ObjectKeys::read(table)?);
         let (name, light_map) =
             (table.get("name", TEXT)?, self.importer.texture(table, "light_map")?);
+        let as_one = table.get("as_one", BOOL)?;
         // Checked here for their own sake, since a model may have no material to lay them over.
         table.get("zone", TEXT)?;
         material::read(table, Material::default(), light_map)?.check()?;
@@ -141,14 +145,21 @@ impl Placer<'_, '_> {
                 Ok(vec![scene.add(object)?])
             }
             Source::Model(blueprint) => {
-                let instance =
-                    Instance::new(scene, blueprint, transform.into(), |scene, object| {
+                let placement =
+                    Placement { as_one, hide_in_dark: keys.hide_in_dark, ..Placement::default() };
+                let instance = Instance::new(
+                    scene,
+                    blueprint,
+                    transform.into(),
+                    placement,
+                    |scene, object| {
                         object.material =
                             self.materials.get(scene, table, Some(object.material), light_map)?;
                         object.name = name.clone().or(object.name.take());
                         keys.apply(object);
                         Result::Ok(())
-                    })?;
+                    },
+                )?;
                 self.first_camera = self.first_camera.or_else(|| instance.camera());
                 Ok(instance.objects().to_vec())
             }

@@ -1,7 +1,7 @@
 //! Finds the surface under the pointer by casting a ray on the CPU, so that no frame waits.
 
 use zonelight::{
-    Aabb, AlphaMode, Camera, Mesh, Object, ObjectId, Query, Scene,
+    Aabb, AlphaMode, Camera, Mesh, Object, ObjectId, Query, Scene, SceneError,
     glam::{Affine3A, Vec2, Vec3, Vec3Swizzles},
 };
 
@@ -18,6 +18,15 @@ pub struct Hit {
     pub point: Vec3,
     /// The triangle's, on the side that is seen.
     pub normal: Vec3,
+}
+
+/// The point by which an object is zoned, and hidden in the dark: its group's centre, or its own.
+pub fn tested_center(scene: &Scene, id: ObjectId) -> Result<Vec3, SceneError> {
+    let object = scene.get(id)?;
+    Ok(match object.group.map(|group| scene.get(group)).transpose()? {
+        Some(group) => group.transform.transform_point3(group.bounds.center()),
+        None => object.transform.transform_point3(scene.bounds(id)?.center()),
+    })
 }
 
 impl Ray {
@@ -39,7 +48,7 @@ impl Ray {
             let (bounds, material) = (scene.bounds(handle).ok()?, scene.get(object.material).ok()?);
             let from_world = object.transform.inverse();
             let ray = self.transformed(&from_world);
-            let center = object.transform.transform_point3(bounds.center());
+            let center = tested_center(scene, handle).ok()?;
             let is_drawn = object.visible
                 && object.view_mask & view_mask != 0
                 && matches!(material.alpha_mode, AlphaMode::Opaque | AlphaMode::Mask)
@@ -87,7 +96,7 @@ impl Ray {
 
 #[cfg(test)]
 mod tests {
-    use zonelight::{Projection, Queries, assets::SceneFile};
+    use zonelight::{Group, Projection, Queries, assets::SceneFile};
 
     use super::*;
 
@@ -117,5 +126,22 @@ mod tests {
         let wall = wall.unwrap();
         assert!(wall.point.abs_diff_eq(Vec3::new(5.0, 4.0, -4.0), 1e-3), "{wall:?}");
         assert!(wall.normal.abs_diff_eq(Vec3::Z, 1e-5));
+    }
+
+    #[test]
+    fn a_part_is_hidden_in_the_dark_by_its_groups_centre() {
+        // The mask is lit where x is below 0.
+        let text = "object = [{ mesh = 'cube', position = [-2, 0, 0], hide_in_dark = true }]
+            mask = { size = [16, 16], filter = 'nearest', texture = { size = [2, 1], red = [1, 0] } }";
+        let SceneFile { mut scene, objects, .. } = SceneFile::parse(text, ".").unwrap();
+        let camera = Camera::looking_at([-2.0, 0.0, 10.0], [-2.0, 0.0, 0.0]);
+        let ray = Ray::through(&camera, Vec2::new(1.01, 1.02), Vec2::splat(2.0));
+        for (x, is_found) in [(-1.0, true), (1.0, false)] {
+            let whole =
+                Group::new(Affine3A::from_translation(Vec3::X * x), Aabb::centered([8.0; 3]));
+            let whole = scene.add(whole).unwrap();
+            scene.edit(objects[0][0], |part| part.group = Some(whole)).unwrap();
+            assert_eq!(ray.cast(&scene, Queries::new().of(&scene), u32::MAX).is_some(), is_found);
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use zonelight::{Camera, Fallback, Query, Scene, SceneError, Zone, ZoneId, Zoning, glam::Vec3};
 
-use super::pick::Hit;
+use super::pick::{Hit, tested_center};
 
 /// Metres along its normal at which a surface is tested, with `zoning = "pixel"`.
 const PIXEL_OFFSET: f32 = 0.01;
@@ -66,14 +66,19 @@ impl Verdict {
         let shares_a_bit =
             |zone: ZoneId| scene.get(zone).is_ok_and(|it| it.zone_mask & object.zone_mask != 0);
         let surface = hit.point + hit.normal * PIXEL_OFFSET;
-        let center = object.transform.transform_point3(scene.bounds(hit.object)?.center());
+        let center = tested_center(scene, hit.object)?;
+        let as_one = object.group.is_some();
         let (zone, tested, reason): (_, &[Vec3], _) = match object.zoning {
             _ if is_pinned => (own, &[center, surface], "The object is pinned to it."),
             Zoning::Pixel => {
                 let zone = query.zones_at(surface).find(|&zone| shares_a_bit(zone));
                 (zone, &[surface], "It holds this point of the surface.")
             }
+            Zoning::Touch if as_one => {
+                (own, &[center, hit.point], "It touches the whole model's bounds.")
+            }
             Zoning::Touch => (own, &[center, hit.point], "It touches the object's bounds."),
+            _ if as_one => (own, &[center], "It holds the whole model's centre."),
             _ => (own, &[center], "It holds the object's centre."),
         };
 
@@ -118,7 +123,7 @@ fn outranked(loser: &Zone, winner: &Zone) -> String {
 
 #[cfg(test)]
 mod tests {
-    use zonelight::{Queries, assets::SceneFile};
+    use zonelight::{Aabb, Group, Queries, Transform, assets::SceneFile};
 
     use super::*;
 
@@ -161,6 +166,30 @@ mod tests {
             "eye overrides",
         ];
         assert_eq!(judge("zone_mask = 1", ""), expected);
+    }
+
+    #[test]
+    fn a_part_of_a_group_is_judged_by_the_groups_centre() {
+        let text = "object = [{ mesh = 'cube' }]
+            zone = [
+                { size = [4, 4, 4], priority = 9 },
+                { size = [4, 4, 4], position = [8, 0, 0] },
+                { size = [4, 4, 4], position = [8, 0, 0], priority = -1 },
+            ]";
+        let SceneFile { mut scene, objects, zones, camera, .. } =
+            SceneFile::parse(text, ".").unwrap();
+        let whole = Group::new(Transform::at([8.0, 0.0, 0.0]), Aabb::centered([17.0, 1.0, 1.0]));
+        let whole = scene.add(whole).unwrap();
+        scene.edit(objects[0][0], |part| part.group = Some(whole)).unwrap();
+        let hit = Hit { object: objects[0][0], point: Vec3::Y / 2.0, normal: Vec3::Y };
+        let verdict = Verdict::on(Some(hit), &scene, Queries::new().of(&scene), &camera).unwrap();
+        assert_eq!(verdict.zone, Some(zones[1]));
+        assert_eq!(verdict.reason, "It holds the whole model's centre.");
+        let losers = [
+            (zones[2], "priority -1 is below 0"),
+            (zones[0], "holds this point, but not the centre"),
+        ];
+        assert_eq!(verdict.losers, losers.map(|(zone, why)| (zone, why.to_owned())));
     }
 
     #[test]
