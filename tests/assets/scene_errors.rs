@@ -210,3 +210,9 @@ fn too_many_of_a_thing_names_the_first_that_does_not_fit() {
     let error = refused(SceneFile::parse(&suns, "."), &[":17: light[4]", "at most 4"]);
     assert!(matches!(error.cause(), Cause::Scene(_)));
 }
+
+#[test]
+fn a_line_that_is_not_toml_is_quoted_with_its_hidden_characters() {
+    refused(SceneFile::parse("[[zone]]\nblend =\u{a0}1", "."), &[":2: invalid", r"blend =\u{a0}1"]);
+    refused(SceneFile::parse("```toml\n[[zone]]", "."), &[":1: invalid TOML", "in: ```toml"]);
+}

@@ -7,7 +7,7 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use super::{Data, Value};
+use super::{Data, Value, excerpt};
 use crate::assets::error::{Fault, Result};
 
 /// UTF-8, or whatever a byte order mark says.
@@ -24,8 +24,12 @@ pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
 pub fn parse_toml(text: &str) -> Result<Value> {
     let lines = Lines::of(text);
     let root = DeTable::parse(text).map_err(|error| {
-        Fault::malformed(format_args!("invalid TOML: {}", error.message()))
-            .with_line(error.span().map(|span| lines.at(span.start)))
+        let line = error.span().map(|span| lines.at(span.start));
+        // Quoted with escapes, which show what an editor does not, such as a no-break space.
+        let written = line.and_then(|line| text.lines().nth(line as usize - 1));
+        let written =
+            written.map(|written| format!(", in: {}", excerpt(written))).unwrap_or_default();
+        Fault::malformed(format_args!("invalid TOML: {}{written}", error.message())).with_line(line)
     })?;
     Ok(toml_table(root.into_inner(), &lines))
 }
