@@ -109,7 +109,7 @@ mod tests {
             runs.sort_by_key(|run| run.start);
             assert!(runs.windows(2).all(|pair| pair[0].end <= pair[1].start));
             assert_eq!(ranges.end, runs.last().map_or(0, |run| run.end as usize));
-            assert_eq!(ranges.used, runs.iter().map(|run| run.len()).sum());
+            assert_eq!(ranges.used, runs.iter().map(|run| run.len()).sum::<usize>());
             assert!(ranges.end < 60 * 30);
         }
         held.iter_mut().for_each(|run| ranges.resize(run, 0).unwrap());
