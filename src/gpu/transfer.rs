@@ -174,12 +174,15 @@ impl Recorder {
         let whole = image.whole();
         for level in 0..image.desc.levels {
             if level > 0 {
-                let [read, written] = changed.halved((image.size() >> (level - 1)).max(UVec2::ONE));
-                self.blit_patch(
-                    Patch { image: whole, level: level - 1, rect: read },
-                    Patch { image: whole, level, rect: written },
-                );
-                changed = written;
+                let size = (image.size() >> (level - 1)).max(UVec2::ONE);
+                for tile in mipmap_tiles(changed, size) {
+                    let [read, written] = tile.halved(size);
+                    self.blit_patch(
+                        Patch { image: whole, level: level - 1, rect: read },
+                        Patch { image: whole, level, rect: written },
+                    );
+                }
+                [_, changed] = changed.halved(size);
             }
             let range = whole.range.base_mip_level(level).level_count(1);
             self.transition(
@@ -218,6 +221,17 @@ impl Recorder {
             )
         };
     }
+}
+
+/// The tiles of a level of `size` that hold `changed`. A blit's rounding follows its rectangle, so
+/// the same tiles are always used, and an edited texture ends up the same as a fresh one.
+fn mipmap_tiles(changed: Rect, size: UVec2) -> impl Iterator<Item = Rect> {
+    // A side of odd length cannot be split.
+    let side = UVec2::select((size % 2).cmpeq(UVec2::ZERO), UVec2::splat(512), size);
+    let (first, last) = (changed.origin / side, (changed.end() - 1) / side);
+    let tiles =
+        (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| UVec2::new(x, y)));
+    tiles.map(move |tile| Rect::new(tile * side, side.min(size - tile * side)))
 }
 
 fn copy_region(

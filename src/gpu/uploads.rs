@@ -11,6 +11,8 @@ const LARGEST_SHARED_BLOCK: u64 = 4 << 20;
 const LARGEST_RING: u64 = 4 << 20;
 /// A block is let go after this many frames that have little use for it.
 const PATIENCE: u32 = 4;
+/// Bytes of each kind that are kept for the next small upload.
+const ALWAYS_KEPT: u64 = 1 << 20;
 
 /// What uploaded bytes are for.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -39,11 +41,13 @@ impl Uploads {
     /// For a new frame, once the last one that used this has finished.
     pub fn reset(&mut self) {
         for blocks in [&mut self.ring, &mut self.staging] {
+            let mut earlier_bytes = 0;
             blocks.retain_mut(|block| {
-                let used = std::mem::take(&mut block.used);
-                let idle = used == 0 || block.buffer.size > 4 * used.max(SMALLEST_BLOCK);
-                block.idle_frames = if idle { block.idle_frames + 1 } else { 0 };
-                block.idle_frames < PATIENCE
+                let (used, size) = (std::mem::take(&mut block.used), block.buffer.size);
+                let idle = used == 0 || size > 4 * used.max(SMALLEST_BLOCK);
+                block.idle_frames = if idle { block.idle_frames.saturating_add(1) } else { 0 };
+                earlier_bytes += size;
+                block.idle_frames < PATIENCE || earlier_bytes <= ALWAYS_KEPT
             });
         }
         self.total = 0;

@@ -65,7 +65,7 @@ fn writing_to_a_materials_texture_uploads_only_what_was_written() {
     let mut dice = Dice::new(1);
     let mut bytes = |count: u32| (0..4 * count).map(|_| dice.below(256) as u8).collect::<Vec<_>>();
     in_studio(|studio| {
-        for (size, mode) in [([256, 256], AlphaMode::Opaque), ([200, 90], AlphaMode::Mask)] {
+        for (size, mode) in [([1100, 256], AlphaMode::Opaque), ([200, 90], AlphaMode::Mask)] {
             let mut set = Set::new(1.0);
             let texture = set
                 .put(Texture::flat(size, TexelFormat::Rgba8, &bytes(size[0] * size[1])).unwrap());
@@ -75,16 +75,19 @@ fn writing_to_a_materials_texture_uploads_only_what_was_written() {
             let before = studio.draw(&set, camera, 19);
 
             set.write_texture(texture, Rect::new([size[0] - 1, 3], [1, 1]), &bytes(1)).unwrap();
-            set.write_texture(texture, Rect::new([37, 41], [33, 29]), &[[u8::MAX; 4]; 33 * 29])
-                .unwrap();
-            assert!(studio.draw(&set, camera, 19).difference(&before) > 0.2);
+            set.write_texture(
+                texture,
+                Rect::new([size[0] / 2 - 50, 41], [33, 29]),
+                &[[u8::MAX; 4]; 33 * 29],
+            )
+            .unwrap();
+            assert!(studio.draw(&set, camera, 19).difference(&before) > 0.05);
             assert!(studio.stats().uploaded_bytes < LITTLE, "{}", studio.stats().uploaded_bytes);
-            // A blit of part of a level may round the other way, by one step of sRGB.
             let mut fresh = studio.fresh();
             for pixels in [150, 40, 19, 3] {
                 studio
                     .draw(&set, camera, pixels)
-                    .assert_like(&fresh.draw(&set, camera, pixels), 0.01);
+                    .assert_like(&fresh.draw(&set, camera, pixels), 0.0);
             }
         }
     });
