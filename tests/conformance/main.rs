@@ -1,5 +1,6 @@
 //! Each case shows one rule of the lighting model, beside the picture that an exact ray cast gives.
 
+mod faults;
 mod long_rays;
 #[path = "../support/mod.rs"]
 mod support;
