@@ -35,6 +35,8 @@ mod swapchain;
 mod tests;
 #[cfg(feature = "window")]
 mod window;
+#[cfg(all(feature = "window", unix, not(target_vendor = "apple")))]
+mod x11;
 
 #[cfg(feature = "capture")]
 pub use self::capture::Capture;

@@ -31,6 +31,8 @@ pub struct Window {
     format: ash::vk::Format,
     /// The size that the swapchain was made for, which may differ from its own.
     asked: UVec2,
+    #[cfg(all(unix, not(target_vendor = "apple")))]
+    x11: Option<super::x11::MapState>,
     _window: Arc<dyn Send + Sync>,
 }
 
@@ -60,7 +62,16 @@ impl Window {
             Some(&|physical, family| surface.is_served_by(physical, family)),
         )?;
         let (format, hand) = (surface.format(&device)?, Stagehand::new(&device, FRAMES_IN_FLIGHT)?);
-        Ok(Self { swapchain: None, hand, surface, format, asked: UVec2::ZERO, _window: window })
+        Ok(Self {
+            swapchain: None,
+            hand,
+            surface,
+            format,
+            asked: UVec2::ZERO,
+            #[cfg(all(unix, not(target_vendor = "apple")))]
+            x11: super::x11::MapState::new(handle),
+            _window: window,
+        })
     }
 
     /// Its device.
@@ -76,6 +87,18 @@ impl Window {
     /// Times, counts and memory.
     pub fn stats(&self) -> &Stats {
         self.hand.renderer.stats()
+    }
+
+    /// Whether X11 has taken the window off the screen, as it does to one that is minimised or on
+    /// another desktop. winit does not report that, and frames drawn then are wasted. Elsewhere it is
+    /// `false`.
+    pub fn is_unmapped(&self) -> bool {
+        cfg_select! {
+            all(unix, not(target_vendor = "apple")) => {
+                self.x11.as_ref().is_some_and(|state| state.is_unmapped())
+            }
+            _ => false,
+        }
     }
 
     /// Draws a frame for a window that is now `size` pixels, and says whether it was shown. None is

@@ -187,7 +187,10 @@ fn the_game_survives_whatever_is_done_to_its_window() {
     app.xdotool("keydown w");
     let before = app.screen.pixels([0, 0], [320, 180]);
     app.wait_for("the picture to change", |app| app.screen.pixels([0, 0], [320, 180]) != before);
-    app.xdotool("keyup w");
+    app.xdotool("keyup w windowunmap --sync WINDOW");
+    app.wait_for_rest();
+    app.xdotool("windowmap --sync WINDOW");
+    app.wait_for_paint([0, 0], [320, 180]);
     manhandle(&mut app);
     app.quit();
 }

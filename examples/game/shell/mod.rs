@@ -14,8 +14,8 @@ use std::{
 use winit::{
     application::ApplicationHandler,
     dpi::PhysicalSize,
-    event::WindowEvent,
-    event_loop::{ActiveEventLoop, EventLoop},
+    event::{StartCause, WindowEvent},
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
     window::WindowId,
 };
 use zonelight::{
@@ -38,6 +38,8 @@ use crate::{
 
 /// Seconds for which a notice shows.
 const NOTICE_SECONDS: f32 = 6.0;
+/// How often a hidden window checks whether it is back, since not every system says so.
+const HIDDEN_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Plays until the window is closed.
 pub fn play(size: UVec2, options: DeviceOptions) -> Result {
@@ -87,6 +89,9 @@ impl ApplicationHandler for Shell {
             let outcome = session.frame();
             return self.stop_on_error(events, outcome);
         }
+        if let WindowEvent::Occluded(is_occluded) = event {
+            session.is_occluded = is_occluded;
+        }
         match session.controls.read(&event) {
             Some(Command::Quit) => events.exit(),
             Some(Command::Pause) => session.paused = !session.paused,
@@ -95,6 +100,21 @@ impl ApplicationHandler for Shell {
             Some(Command::Capture) => session.wants_capture = true,
             None => {}
         }
+    }
+
+    fn new_events(&mut self, _: &ActiveEventLoop, cause: StartCause) {
+        if let (Some(session), StartCause::ResumeTimeReached { .. }) = (&self.session, cause) {
+            session.window.request_redraw();
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        events.set_control_flow(match &self.session {
+            Some(session) if session.last_frame.is_none() => {
+                ControlFlow::wait_duration(HIDDEN_INTERVAL)
+            }
+            _ => ControlFlow::Wait,
+        });
     }
 
     fn exiting(&mut self, events: &ActiveEventLoop) {
@@ -117,7 +137,9 @@ struct Session {
     controls: Controls,
     clock: Clock,
     governor: Governor,
-    last_frame: Instant,
+    /// `None` while the window is hidden, when the game's time stands still.
+    last_frame: Option<Instant>,
+    is_occluded: bool,
     paused: bool,
     /// A place in [`DebugView::ALL`].
     view: usize,
@@ -150,7 +172,8 @@ impl Session {
             controls: Controls::default(),
             clock: Clock::default(),
             governor: Governor::new(is_software),
-            last_frame: Instant::now(),
+            last_frame: None,
+            is_occluded: false,
             paused: false,
             view: 0,
             wants_capture: false,
@@ -158,15 +181,22 @@ impl Session {
         })
     }
 
+    fn is_hidden(&self, size: UVec2) -> bool {
+        self.is_occluded
+            || size.min_element() == 0
+            || self.window.is_minimized() == Some(true)
+            || self.renderer.is_unmapped()
+    }
+
     fn frame(&mut self) -> Result {
-        self.window.request_redraw();
-        let seconds =
-            std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
         let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
-        if size.min_element() == 0 || self.window.is_minimized() == Some(true) {
-            std::thread::sleep(Duration::from_millis(50));
+        if self.is_hidden(size) {
+            self.last_frame = None;
             return Ok(());
         }
+        self.window.request_redraw();
+        let last_frame = self.last_frame.replace(Instant::now());
+        let seconds = last_frame.map_or(0.0, |then| then.elapsed().as_secs_f32());
         self.governor.record(seconds);
         for _ in 0..self.clock.steps(seconds) {
             self.previous = self.world.state;

@@ -6,7 +6,6 @@ mod panel;
 mod pick;
 mod verdict;
 mod viewer;
-mod visibility;
 mod watch;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};

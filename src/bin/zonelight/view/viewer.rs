@@ -12,7 +12,7 @@ use zonelight::{
     standalone::{Capture, Shot, Window},
 };
 
-use super::{Arguments, fly::Fly, gui::Gui, panel::Panel, visibility::Visibility, watch::Reloads};
+use super::{Arguments, fly::Fly, gui::Gui, panel::Panel, watch::Reloads};
 use crate::Result;
 
 /// Seconds. A stall, such as a shader's first use, should not throw the camera far.
@@ -37,7 +37,7 @@ pub struct Viewer {
     last_good: Option<SceneFile>,
     reloads: Reloads,
     last_frame: Instant,
-    visibility: Visibility,
+    is_occluded: bool,
     wants_capture: bool,
 }
 
@@ -60,7 +60,7 @@ impl Viewer {
             fly: Fly::new(file.camera, &file.scene),
             last_good: None,
             last_frame: Instant::now(),
-            visibility: Visibility::new(&window),
+            is_occluded: false,
             wants_capture: false,
             window,
             renderer,
@@ -83,15 +83,19 @@ impl Viewer {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.is_done = true,
             WindowEvent::Focused(false) => self.fly.held.clear(),
-            WindowEvent::Occluded(is_occluded) => self.visibility.is_occluded = *is_occluded,
+            WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.key(event),
             WindowEvent::RedrawRequested => {
                 self.reload();
-                self.is_hidden = self.visibility.is_hidden(&self.window);
+                let size = self.window.inner_size();
+                self.is_hidden = self.is_occluded
+                    || size.width.min(size.height) == 0
+                    || self.window.is_minimized() == Some(true)
+                    || self.renderer.is_unmapped();
                 if self.is_hidden {
                     return Ok(());
                 }
-                self.frame(self.window.inner_size().into())?;
+                self.frame(size.into())?;
             }
             _ => {}
         }
