@@ -4,13 +4,14 @@ mod faults;
 mod long_rays;
 #[path = "../support/mod.rs"]
 mod support;
+mod swiftshader;
 mod transmittance;
 
 use std::fs;
 
 use support::{Tolerance, load_picture, repository, validated, with_device};
 use zonelight::{
-    ResolveStage,
+    ResolveStage, Texture,
     assets::SceneFile,
     standalone::{Offscreen, Shot},
 };
@@ -28,16 +29,36 @@ fn tolerance(case: &str) -> Tolerance {
     })
 }
 
+struct Case {
+    file: SceneFile,
+    expected: Texture,
+    tolerance: Tolerance,
+}
+
+impl Case {
+    fn load(name: &str) -> Self {
+        let path = repository(FOLDER).join(name.replace('_', "-")).with_extension("toml");
+        Self {
+            file: SceneFile::load(&path).unwrap(),
+            expected: load_picture(path.with_extension("expected.png")),
+            tolerance: tolerance(&fs::read_to_string(&path).unwrap()),
+        }
+    }
+
+    #[track_caller]
+    fn check(&self, label: &str, offscreen: &mut Offscreen) {
+        let SceneFile { scene, camera, size, .. } = &self.file;
+        let got = offscreen.render(scene, &Shot::new(*camera), *size);
+        self.tolerance.assert(label, &got.unwrap(), &self.expected);
+    }
+}
+
 fn check(name: &str) {
-    let path = repository(FOLDER).join(name.replace('_', "-")).with_extension("toml");
-    let (file, want) =
-        (SceneFile::load(&path).unwrap(), load_picture(path.with_extension("expected.png")));
-    let tolerance = tolerance(&fs::read_to_string(&path).unwrap());
+    let case = Case::load(name);
     for stage in [ResolveStage::Fragment, ResolveStage::Compute] {
-        let got = with_device(validated().with_resolve_stage(stage), |device| {
-            Offscreen::new(device)?.render(&file.scene, &Shot::new(file.camera), file.size)
+        with_device(validated().with_resolve_stage(stage), |device| {
+            case.check(&format!("{name}-{stage:?}"), &mut Offscreen::new(device).unwrap());
         });
-        tolerance.assert(&format!("{name}-{stage:?}"), &got.unwrap(), &want);
     }
 }
 

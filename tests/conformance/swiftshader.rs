@@ -1,0 +1,35 @@
+//! Every case on a second implementation of Vulkan. `scripts/test-swiftshader` runs these.
+//!
+//! SwiftShader takes seconds over each variant of the resolve, and keeps no cache. So the cases share
+//! a renderer's general pipelines, and take turns between the two resolve stages.
+
+use zonelight::{ResolveStage, Scene, standalone::Offscreen};
+
+use crate::{
+    CASES, Case,
+    support::{validated, with_device},
+};
+
+fn check_every_other(first: usize, stage: ResolveStage) {
+    with_device(validated().with_resolve_stage(stage), |device| {
+        let name = &device.info().name;
+        assert!(name.contains("SwiftShader"), "the device is {name}");
+        let mut offscreen = Offscreen::new(device).unwrap();
+        offscreen.prepare(&Scene::new()).unwrap();
+        for name in CASES.iter().skip(first).step_by(2) {
+            Case::load(name).check(&format!("{name}-swiftshader"), &mut offscreen);
+        }
+    });
+}
+
+#[test]
+#[ignore = "scripts/test-swiftshader runs it"]
+fn even_cases_resolve_in_a_fragment_shader() {
+    check_every_other(0, ResolveStage::Fragment);
+}
+
+#[test]
+#[ignore = "scripts/test-swiftshader runs it"]
+fn odd_cases_resolve_in_a_compute_shader() {
+    check_every_other(1, ResolveStage::Compute);
+}
