@@ -41,6 +41,15 @@ pub struct Salvage {
     images: SoundImages,
 }
 
+impl Salvage {
+    /// Lets go of what could keep the scene from fitting. `failures` counts frames in a row.
+    pub fn prune(&mut self, scene: &Scene, failures: u32) {
+        self.images.keep_current(scene);
+        // A table that changes size needs room for both sizes at once, which a fresh one does not.
+        self.meshes.take_if(|meshes| failures > 1 && !meshes.is_settled(scene));
+    }
+}
+
 pub struct Content {
     pub meshes: Meshes,
     pub poses: Poses,

@@ -20,6 +20,13 @@ pub struct Reading {
     pub premultiplied: bool,
 }
 
+impl Reading {
+    pub fn all_of(texture: TextureId) -> impl Iterator<Item = Self> {
+        let ways = [[false, false], [false, true], [true, false], [true, true]];
+        ways.into_iter().map(move |[srgb, premultiplied]| Self { texture, srgb, premultiplied })
+    }
+}
+
 #[derive(Default)]
 pub struct MaterialImage {
     image: Option<Image>,
@@ -36,9 +43,19 @@ impl MaterialImage {
         self.revision.and(self.image.as_ref())
     }
 
-    /// Uploads what was written since the last call.
-    pub fn sync(&mut self, recorder: &mut Recorder, texture: &Texture, reading: Reading) -> Result {
-        if self.revision == Some(texture.revision) {
+    pub fn is_current(&self, texture: &Texture) -> bool {
+        self.revision == Some(texture.revision)
+    }
+
+    /// Uploads what was written since the last call. With `may_wait`, a first upload waits its turn.
+    pub fn sync(
+        &mut self,
+        recorder: &mut Recorder,
+        texture: &Texture,
+        reading: Reading,
+        may_wait: bool,
+    ) -> Result {
+        if self.is_current(texture) {
             return Ok(());
         }
         self.written_in = recorder.serial();
@@ -53,7 +70,10 @@ impl MaterialImage {
         // Even if it must wait, so that a load that cannot fit fails at its start.
         let is_new =
             Image::ensure(&mut self.image, &recorder.gpu, texture.label(), desc.mipmapped())?;
-        if self.revision.is_none() && !recorder.pace.admits(texture.whole().area() * texel_bytes) {
+        if may_wait
+            && self.revision.is_none()
+            && !recorder.pace.admits(texture.whole().area() * texel_bytes)
+        {
             return Ok(());
         }
 

@@ -1,7 +1,7 @@
 //! Materials' textures, and a descriptor set for each combination of them that is in use.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     hash::{DefaultHasher, Hash, Hasher},
 };
 
@@ -44,6 +44,11 @@ struct Combination {
 }
 
 impl Combination {
+    fn of(material: &Material) -> Self {
+        let maps = material.maps().map(|(_, map)| map.map(|map| (map.texture, map.sampler)));
+        Self { maps, premultiplied: material.premultiplies() }
+    }
+
     fn reading(&self, scene: &Scene, place: usize) -> Option<Reading> {
         let (texture, _) = self.maps[place]?;
         Some(Reading {
@@ -65,6 +70,23 @@ struct Held {
 /// The images that a failed frame left whole.
 #[derive(Default)]
 pub struct SoundImages(HashMap<Reading, Held>);
+
+impl SoundImages {
+    /// Drops those that are out of date, or that no material reads.
+    pub fn keep_current(&mut self, scene: &Scene) {
+        if self.0.is_empty() {
+            return;
+        }
+        let readings = scene.materials.iter().flat_map(|(_, material)| {
+            let combination = Combination::of(material);
+            (0..MAP_COUNT).filter_map(move |place| combination.reading(scene, place))
+        });
+        let read: HashSet<_> = readings.collect();
+        self.0.retain(|reading, held| {
+            read.contains(reading) && held.image.is_current(&scene.textures[reading.texture])
+        });
+    }
+}
 
 struct Bound {
     set: OwnedSet,
@@ -97,9 +119,7 @@ impl MapSets {
     }
 
     pub fn acquire(&mut self, material: &Material) -> u32 {
-        let maps = material.maps().map(|(_, map)| map.map(|map| (map.texture, map.sampler)));
-        let number =
-            self.sets.acquire(Combination { maps, premultiplied: material.premultiplies() });
+        let number = self.sets.acquire(Combination::of(material));
         self.stale |= self.sets[number].value.is_none();
         number
     }
@@ -150,9 +170,18 @@ impl MapSets {
             let readings: [_; MAP_COUNT] =
                 std::array::from_fn(|place| entry.key.reading(scene, place));
             for reading in readings.into_iter().flatten() {
+                // A texture that has been drawn does not vanish because it is read another way.
+                let may_wait = !Reading::all_of(reading.texture).any(|other| {
+                    self.images.get(&other).is_some_and(|held| held.image.loaded().is_some())
+                });
                 let held = self.images.entry(reading).or_default();
                 if std::mem::replace(&mut held.used, now) != now {
-                    held.image.sync(recorder, &scene.textures[reading.texture], reading)?;
+                    held.image.sync(
+                        recorder,
+                        &scene.textures[reading.texture],
+                        reading,
+                        may_wait,
+                    )?;
                 }
             }
             let image_of = |reading: Reading| self.images[&reading].image.loaded();
@@ -188,11 +217,7 @@ impl MapSets {
     /// Lists the textures in use that were written to or replaced.
     fn note_changes(&mut self, scene: &Scene) {
         let is_held = |&texture: &TextureId| {
-            let ways = [[false, false], [false, true], [true, false], [true, true]];
-            let mut readings = ways
-                .map(|[srgb, premultiplied]| Reading { texture, srgb, premultiplied })
-                .into_iter();
-            readings.any(|reading| self.images.contains_key(&reading))
+            Reading::all_of(texture).any(|reading| self.images.contains_key(&reading))
         };
         let slots = scene.textures.changes.drain(&mut self.cursor);
         let changed = slots.filter_map(|slot| Some(scene.textures.entry(slot)?.0));

@@ -113,6 +113,8 @@ pub struct Meshes {
     /// The slots of those that are not loaded, and perhaps of some that have gone since.
     queue: Vec<u32>,
     layout: Layout,
+    /// The tables suit the layout.
+    fitted: bool,
     cursor: Cursor,
 }
 
@@ -129,6 +131,7 @@ impl Meshes {
             written_in: recorder.serial(),
             queue: Vec::new(),
             layout: Layout::default(),
+            fitted: true,
             cursor: Cursor::default(),
         })
     }
@@ -140,7 +143,9 @@ impl Meshes {
         if repacked {
             self.repack(scene)?;
         }
+        self.fitted = false;
         self.fit(recorder)?;
+        self.fitted = true;
         let loaded = self.load(recorder, scene)?;
         if self.written_in == recorder.serial() {
             // Now, so that no later frame holds the barrier that these writes need.
@@ -150,6 +155,11 @@ impl Meshes {
             recorder.need_buffer(self.influences.whole(), Access::SHADER_READ);
         }
         Ok(MeshNews { loaded, repacked })
+    }
+
+    /// Whether the tables can stay the size that they are.
+    pub fn is_settled(&self, scene: &Scene) -> bool {
+        self.fitted && scene.meshes.changes.most_since(self.cursor) == 0
     }
 
     fn place_changes(&mut self, scene: &Scene) -> Result {

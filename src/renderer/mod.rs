@@ -54,6 +54,8 @@ pub struct Renderer {
     salvage: Salvage,
     /// The scene that both are of.
     scene: Option<SceneId>,
+    /// Frames in a row that found them untrusted.
+    failures: u32,
     atmosphere: Atmosphere,
 }
 
@@ -66,7 +68,7 @@ impl Renderer {
     pub unsafe fn new(device: HostDevice) -> Result<Self, RenderError> {
         // SAFETY: the same contract.
         let atmosphere = unsafe { Atmosphere::new(device) }?;
-        Ok(Self { parts: None, salvage: Salvage::default(), scene: None, atmosphere })
+        Ok(Self { parts: None, salvage: Salvage::default(), scene: None, failures: 0, atmosphere })
     }
 
     /// Records one frame: what changed in `scene` is uploaded and classified once, and then each
@@ -103,6 +105,7 @@ impl Renderer {
     /// Drops all that is of another scene, or that the device may not have seen whole.
     fn drop_untrusted(&mut self, scene: &Scene) {
         if self.atmosphere.holds(scene) && self.scene == Some(scene.id) {
+            self.failures = 0;
             return;
         }
         let is_same_scene = self.scene.replace(scene.id) == Some(scene.id);
@@ -111,6 +114,8 @@ impl Renderer {
             (None, Some(_)) => {}
             (_, None) => self.salvage = Salvage::default(),
         }
+        self.failures = self.failures.saturating_add(1);
+        self.salvage.prune(scene, self.failures);
     }
 
     /// As [`Atmosphere::abandon`].

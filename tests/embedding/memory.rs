@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use zonelight::{
-    Allocator, Classification, DefaultAllocator, HostDevice, Material, Memory, MemoryRequest,
+    Allocator, Classification, DefaultAllocator, HostDevice, Item, Material, Memory, MemoryRequest,
     MemoryUse, Mesh, Object, RenderError, Renderer, Scene, TexelFormat, Texture, TextureId,
     Transform,
     ash::{prelude::VkResult, vk},
@@ -183,6 +183,42 @@ fn a_scene_that_nearly_fills_its_budget_outlives_what_does_not_fit() {
         assert!(frames > Some(1), "{frames:?}");
         SAME.assert("after-abandon", &rig.render(&scene, camera, &image), &want);
     });
+}
+
+#[test]
+fn a_scene_that_fits_its_budget_is_not_kept_out_by_what_it_replaces() {
+    let (mut scene, shared) = (scenes::plain(), Arc::<Mutex<Books>>::default());
+    shared.lock().unwrap().budget = Some(80 * MIB);
+    with_gpu(|gpu, device| {
+        let mut rig = Rig::new(gpu, audited(gpu, device, &shared));
+        let mut loads = |scene: &Scene| {
+            (0..20).any(|_| {
+                rig.record(scene, &mut []).is_ok() && {
+                    rig.frames.submit().unwrap();
+                    rig.renderer.stats().waiting_bytes == 0
+                }
+            })
+        };
+        for _level in 0..2 {
+            (0..9).for_each(|_| _ = add_tile(&mut scene, 1024));
+            assert!(loads(&scene));
+            remove_all::<Object>(&mut scene);
+            remove_all::<Material>(&mut scene);
+            remove_all::<Texture>(&mut scene);
+        }
+
+        // 48 MiB, and then a little more.
+        let slab = Mesh::new(vec![Vec3::ZERO; 1 << 16], vec![0, 1, 2]);
+        (0..16).for_each(|_| _ = scene.add(slab.clone()).unwrap());
+        assert!(loads(&scene));
+        scene.add(Mesh::cube()).unwrap();
+        assert!(loads(&scene));
+    });
+}
+
+fn remove_all<T: Item + 'static>(scene: &mut Scene) {
+    let handles: Vec<_> = scene.iter::<T>().map(|(handle, _)| handle).collect();
+    handles.into_iter().for_each(|handle| _ = scene.remove(handle).unwrap());
 }
 
 #[test]

@@ -107,9 +107,9 @@ fn a_new_cube_is_the_only_one_uploaded_as_their_array_grows_and_shrinks() {
         }
         let most = held(studio.stats(), MemoryUse::Textures);
         let zones: Vec<_> = row.set.iter::<Zone>().map(|(id, _)| id).collect();
-        for place in 0..8 {
-            row.set.remove(zones[place]).unwrap();
-            row.set.remove(row.textures[place]).unwrap();
+        for (&zone, &texture) in zones.iter().zip(&row.textures).take(8) {
+            row.set.remove(zone).unwrap();
+            row.set.remove(texture).unwrap();
         }
         row.check(studio);
         assert!(studio.stats().uploaded_bytes < LITTLE);
@@ -204,5 +204,20 @@ fn a_budget_spreads_a_load_over_frames_and_ends_in_the_same_picture() {
             assert_eq!(picture.difference(&want) == 0.0, waiting == 0);
         }
         assert!(frames > 6, "{frames}");
+    });
+}
+
+#[test]
+fn a_loaded_material_stays_in_view_when_it_is_edited_during_a_load() {
+    let mut set = Set::new(1.0);
+    let (floor, green) = (set.floor(4.0), set.texture(1, &[Vec3::Y.extend(1.0)]));
+    let material = set.dress(floor, matte(Vec3::ONE).with_color_map(green));
+    let shot = Shot::new(from_above([0.0; 2], 1.0));
+    in_studio(|studio| {
+        studio.shoot(&set, shot, [2; 2]);
+        (0..3).for_each(|_| _ = set.put(Mesh::sphere()));
+        set.edit(material, |material| material.alpha_mode = AlphaMode::Blend).unwrap();
+        studio.shoot(&set, shot.with_upload_budget(0), [2; 2]).assert(0.01, |_| Vec3::Y);
+        assert!(studio.stats().waiting_bytes > 0);
     });
 }
