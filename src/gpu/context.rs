@@ -52,7 +52,9 @@ struct Ledger {
     allocator: Box<dyn Allocator>,
     bytes: [u64; MemoryUse::ALL.len()],
     /// The frame being recorded, which is the last that can use anything dropped now.
-    serial: u64,
+    serial: Option<u64>,
+    /// The one before it.
+    previous_serial: Option<u64>,
     retired: VecDeque<(Option<u64>, Retired)>,
     /// The allocator has refused a request since this was last taken.
     ran_out: bool,
@@ -97,7 +99,14 @@ impl Context {
             timestamp_bits: family.map_or(0, |family| family.timestamp_valid_bits),
             pipeline_cache: desc.pipeline_cache,
             staging_types: staging_types(&memory),
-            ledger: Mutex::new(Ledger { allocator, bytes, serial: 0, retired, ran_out: false }),
+            ledger: Mutex::new(Ledger {
+                allocator,
+                bytes,
+                serial: None,
+                previous_serial: None,
+                retired,
+                ran_out: false,
+            }),
             instance,
             physical,
             device,
@@ -107,13 +116,13 @@ impl Context {
     /// Destroys what only finished frames used.
     pub fn begin_frame(&self, serial: u64, completed: Option<u64>) {
         let mut ledger = self.ledger();
-        if std::mem::replace(&mut ledger.serial, serial) == serial {
+        if ledger.serial == Some(serial) {
             // The last frame of this serial never ran. A host that is out of memory may not get
             // any later frame to run until what that one held is freed.
-            ledger
-                .retired
-                .iter_mut()
-                .for_each(|(last, _)| *last = serial.checked_sub(1).min(*last));
+            let previous = ledger.previous_serial;
+            ledger.retired.iter_mut().for_each(|(last, _)| *last = previous.min(*last));
+        } else {
+            ledger.previous_serial = ledger.serial.replace(serial);
         }
         while let Some((_, object)) = ledger.retired.pop_front_if(|(last, _)| *last <= completed) {
             self.destroy(&mut ledger, object);
@@ -282,6 +291,6 @@ impl<T: vk::Handle + Copy> Drop for Owned<T> {
         let retired = Retired { kind: T::TYPE, raw: self.raw.as_raw(), memory: self.memory.take() };
         let mut ledger = self.gpu.ledger();
         let serial = ledger.serial;
-        ledger.retired.push_back((Some(serial), retired));
+        ledger.retired.push_back((serial, retired));
     }
 }
