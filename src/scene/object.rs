@@ -35,8 +35,6 @@ pub struct Object {
     pub material: MaterialId,
     /// Widens the mesh's bounds.
     pub bounds: Option<Aabb>,
-    /// The box by which it is zoned and hidden in the dark, in place of its own.
-    pub group: Option<GroupId>,
     /// How it finds its zone.
     pub zoning: Zoning,
     /// Pins it to this zone, for as long as the zone exists and is enabled.
@@ -49,8 +47,6 @@ pub struct Object {
     pub hide_in_dark: bool,
     /// Counts it in a [baked ground](crate::Relief::Baked).
     pub ground: bool,
-    /// Blended objects are drawn in rising order of this, and those that are equal from far to near.
-    pub sort_order: i32,
     /// A light reaches it if this, its zone's and the light's masks share a bit.
     pub light_mask: u32,
     /// It casts a light's shadow if this, its zone's and the light's masks share a bit.
@@ -59,6 +55,10 @@ pub struct Object {
     pub zone_mask: u32,
     /// Only cameras that share a bit of this see it.
     pub view_mask: u32,
+    /// The box by which it is zoned and hidden in the dark, in place of its own.
+    pub group: Option<GroupId>,
+    /// Blended objects are drawn in rising order of this, and those that are equal from far to near.
+    pub sort_order: i32,
 }
 
 setters!(Object {
