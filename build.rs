@@ -1,13 +1,15 @@
 //! Compiles each entry point under `shaders/` to SPIR-V, and writes `shaders.rs` to name them.
 
 use std::{
+    cell::RefCell,
     env,
     error::Error,
     fmt::Write,
     fs,
+    hash::{DefaultHasher, Hash, Hasher},
     panic::resume_unwind,
     path::{Path, PathBuf},
-    process::ExitCode,
+    process::{self, ExitCode},
     sync::Arc,
     thread,
 };
@@ -20,6 +22,9 @@ use zonelight_link_shaderc as _;
 
 const ENTRY_POINTS: &str = "shaders/passes";
 const PUBLIC_INCLUDES: &str = "shaders/include";
+/// Names a folder that keeps SPIR-V between builds. Cargo runs this script again for each set of
+/// features, profile and target, and the optimiser takes 40 s of processor time over all shaders.
+const CACHE_VARIABLE: &str = "ZONELIGHT_SPIRV_CACHE";
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -57,11 +62,10 @@ fn compile_all() -> Result<()> {
 
     let (mut constants, mut all) = (String::new(), String::new());
     for (path, outcome) in outcomes {
-        let words = outcome.unwrap_or_else(|panic| resume_unwind(panic));
-        let words = words.map_err(|error| format!("{}: {error}", path.display()))?;
+        let spirv = outcome.unwrap_or_else(|panic| resume_unwind(panic));
+        let spirv = spirv.map_err(|error| format!("{}: {error}", path.display()))?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-        fs::write(out.join(format!("{name}.spv")), bytes)?;
+        fs::write(out.join(format!("{name}.spv")), spirv)?;
         let constant = name.to_uppercase().replace('.', "_");
         writeln!(constants, "pub static {constant}: Shader = shader!({name:?});")?;
         write!(all, "&{constant}, ")?;
@@ -79,17 +83,53 @@ fn kind_of(path: &Path) -> Option<ShaderKind> {
     }
 }
 
-fn compile(compiler: &Compiler, path: &Path, kind: ShaderKind) -> Result<Vec<u32>> {
-    let (source, label) = (fs::read_to_string(path)?, path.to_string_lossy());
-    let spirv = compiler.compile_into_spirv(&source, kind, &label, "main", Some(&options()?))?;
-    Ok(if env::var_os("CARGO_FEATURE_SHADER_SOURCE").is_some() {
-        spirv.as_binary().to_vec()
-    } else {
-        without_source(spirv.as_binary())
-    })
+fn compile(compiler: &Compiler, path: &Path, kind: ShaderKind) -> Result<Vec<u8>> {
+    let source = fs::read_to_string(path)?;
+    let label = path.to_string_lossy();
+    let keeps_source = env::var_os("CARGO_FEATURE_SHADER_SOURCE").is_some();
+    let compile = || -> Result<Vec<u8>> {
+        let spirv =
+            compiler.compile_into_spirv(&source, kind, &label, "main", Some(&options()?))?;
+        let words = spirv.as_binary();
+        let words = if keeps_source { words.to_vec() } else { without_source(words) };
+        Ok(words.iter().flat_map(|word| word.to_le_bytes()).collect())
+    };
+    let Some(cache) = env::var_os(CACHE_VARIABLE).map(PathBuf::from) else {
+        return compile();
+    };
+
+    let mut key = DefaultHasher::new();
+    include_str!("build.rs").hash(&mut key);
+    keeps_source.hash(&mut key);
+    label.hash(&mut key);
+    source.hash(&mut key);
+    included_text(compiler, &source, &label)?.hash(&mut key);
+    let entry = cache.join(format!("{:016x}.spv", key.finish()));
+    if let Ok(spirv) = fs::read(&entry) {
+        return Ok(spirv);
+    }
+
+    let spirv = compile()?;
+    // Renamed into place, since another build may be reading the cache.
+    let unfinished = entry.with_extension(process::id().to_string());
+    fs::create_dir_all(&cache)?;
+    fs::write(&unfinished, &spirv)?;
+    fs::rename(unfinished, entry)?;
+    Ok(spirv)
 }
 
-fn options() -> shaderc::Result<CompileOptions<'static>> {
+/// The contents of every file that `source` includes.
+fn included_text(compiler: &Compiler, source: &str, label: &str) -> Result<String> {
+    let text = RefCell::new(String::new());
+    let mut options = options()?;
+    options.set_include_callback(|name, kind, from, _| {
+        include(name, kind, from).inspect(|file| text.borrow_mut().push_str(&file.content))
+    });
+    compiler.preprocess(source, label, "main", Some(&options))?;
+    Ok(text.take())
+}
+
+fn options<'a>() -> shaderc::Result<CompileOptions<'a>> {
     let mut options = CompileOptions::new()?;
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_3 as u32);
     // From 1.6 on, `discard` and workgroup sizes compile to forms that need more device features.
