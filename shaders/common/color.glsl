@@ -11,13 +11,13 @@ const uint OPTION_ENCODE_UNORM = 1u << 2;
 // The target encodes sRGB itself.
 const uint OPTION_ENCODE_SRGB = 1u << 3;
 
-struct Finish {
+struct OutputEncoding {
     ivec2 origin; // of the rectangle in the target
     uint options; // those that are wanted, of those compiled in
     float step;   // between two of the target's values
 };
 
-#define WANTS(finish, option) (WITH(option) && ((finish).options & (OPTION_##option)) != 0u)
+#define WANTS(encoding, option) (WITH(option) && ((encoding).options & (OPTION_##option)) != 0u)
 
 // Khronos PBR Neutral, from its specification.
 vec3 neutral(vec3 color) {
@@ -46,9 +46,9 @@ vec3 agx(vec3 color) {
     return pow(clamp(OUTSET * max(curve, 0.0), 1e-20, 1.0), vec3(2.2));
 }
 
-vec3 tonemap(vec3 color, Finish finish) {
-    if (WANTS(finish, NEUTRAL)) color = neutral(color);
-    if (WANTS(finish, AGX)) color = agx(color);
+vec3 tonemap(vec3 color, OutputEncoding encoding) {
+    if (WANTS(encoding, NEUTRAL)) color = neutral(color);
+    if (WANTS(encoding, AGX)) color = agx(color);
     return color;
 }
 
@@ -68,11 +68,11 @@ float dither(vec2 pixel) {
     return 0.94 * (fract(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715)))) - 0.5);
 }
 
-vec4 encode(vec3 color, vec2 pixel, Finish finish) {
-    if (WANTS(finish, ENCODE_UNORM) || WANTS(finish, ENCODE_SRGB)) {
+vec4 encode(vec3 color, vec2 pixel, OutputEncoding encoding) {
+    if (WANTS(encoding, ENCODE_UNORM) || WANTS(encoding, ENCODE_SRGB)) {
         vec3 code = to_srgb(min(color, 1.0));
-        color = code + dither(pixel) * finish.step * vec3(greaterThan(code, vec3(0.0)));
-        if (WANTS(finish, ENCODE_SRGB)) color = from_srgb(color);
+        color = code + dither(pixel) * encoding.step * vec3(greaterThan(code, vec3(0.0)));
+        if (WANTS(encoding, ENCODE_SRGB)) color = from_srgb(color);
     }
     return vec4(color, 1.0);
 }

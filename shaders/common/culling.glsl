@@ -15,7 +15,7 @@ struct Draw {
     uint first_instance;
 };
 
-struct Instance {
+struct InstanceData {
     Transform transform;
     uvec4 texel;
 };
@@ -34,7 +34,7 @@ layout(set = 1, binding = 3) readonly buffer Materials { Material materials[]; }
 layout(set = 1, binding = 4) readonly buffer Batches { Batch batches[]; };
 layout(set = 1, binding = 5) readonly buffer List { uint list[]; };
 layout(set = 1, binding = 6) buffer Draws { Draw draws[]; };
-layout(set = 1, binding = 7) writeonly buffer Instances { Instance instances[]; };
+layout(set = 1, binding = 7) writeonly buffer Instances { InstanceData instances[]; };
 
 struct Cull {
     uint padding; // first, for the reason that ZlView gives

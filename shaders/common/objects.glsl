@@ -76,7 +76,7 @@ struct Material {
 };
 
 // A box in the world, whose centre is anchor + offset.
-struct Solid {
+struct Obb {
     vec3 anchor;
     vec3 offset;
     mat3 half_edges;
@@ -91,19 +91,19 @@ vec3 translation(Transform transform) {
 }
 
 // Rounds as the CPU's queries do.
-Solid solid_of(Transform transform, vec3 center, vec3 half_size) {
+Obb obb_of(Transform transform, vec3 center, vec3 half_size) {
     mat3 axes = linear_part(transform);
     precise vec3 offset = axes[0] * center.x + axes[1] * center.y + axes[2] * center.z;
-    return Solid(translation(transform), offset,
+    return Obb(translation(transform), offset,
                  mat3(axes[0] * half_size.x, axes[1] * half_size.y, axes[2] * half_size.z));
 }
 
-Solid solid_of(Transform transform, Object object) {
-    return solid_of(transform, object.center, object.half_size);
+Obb obb_of(Transform transform, Object object) {
+    return obb_of(transform, object.center, object.half_size);
 }
 
-Solid solid_of(Group group) {
-    return solid_of(group.transform, group.center.xyz, group.half_size.xyz);
+Obb obb_of(Group group) {
+    return obb_of(group.transform, group.center.xyz, group.half_size.xyz);
 }
 
 // Half the length of a box's shadow on `axis`.

@@ -16,19 +16,19 @@ vec3 background_point(ZlRay ray) {
     return ray.origin + ray.direction * (down > 0.0 ? min(down, far) : far);
 }
 
-void set_background(inout ZlSetting setting, ZlRay ray, vec3 point) {
+void set_background(inout ZlShadingContext context, ZlRay ray, vec3 point) {
     vec3 color = zl_view.background;
     if (ZL_USES(SKY)) color += zl_view.sky_weight * textureLod(zl_sky, ray.direction, 0.0).rgb;
-    setting.fog = setting.dark_fog = ZlFog(0.0, color, zl_view.background_scatter);
+    context.fog = context.dark_fog = ZlFog(0.0, color, zl_view.background_scatter);
     if (!ZL_USES(MASK)) return;
 
     if ((zl_view.mask.flags & ZL_MASK_FOG_COLOR) != 0u)
-        setting.dark_fog.color = zl_view.mask.fog_color;
+        context.dark_fog.color = zl_view.mask.fog_color;
     float rise = max(ray.direction.y,
                      min((point.y - zl_view.ground_level) / zl_view.far, 0.5 * HORIZON_FADE));
     float above = smoothstep(0.0, HORIZON_FADE, rise);
-    setting.mask.shown = mix(setting.mask.shown, zl_read_horizon().x, above);
-    setting.mask.sun = mix(setting.mask.sun, zl_read_horizon().y, above);
+    context.mask.shown = mix(context.mask.shown, zl_read_horizon().x, above);
+    context.mask.sun = mix(context.mask.sun, zl_read_horizon().y, above);
 }
 
 uint lights_reaching(ZlSurface surface, ZlRay ray, uint light_mask) {
@@ -46,13 +46,13 @@ uint lights_reaching(ZlSurface surface, ZlRay ray, uint light_mask) {
     return count;
 }
 
-vec3 debug_color(ZlSurface surface, ZlRay ray, ZlSetting setting, ZlAirPath path, bool background) {
+vec3 debug_color(ZlSurface surface, ZlRay ray, ZlShadingContext context, ZlAirPath path, bool background) {
     float solid = float(!background),
           relief = solid * (0.55 - 0.45 * dot(surface.normal, ray.direction));
-    float seen = zl_through_fog(ZlLit(vec3(1.0), vec3(1.0)), setting).g;
+    float seen = zl_through_fog(ZlLit(vec3(1.0), vec3(1.0)), context).g;
     float near = max(zl_view.near, 1e-5 * zl_view.far),
           depth = dot(surface.offset, zl_view.forward);
-    ZlLayers layers = setting.place.layers;
+    ZlLayers layers = context.place.layers;
     switch (resolve.debug_view) {
     case VIEW_ZONES:
         return relief
@@ -61,7 +61,7 @@ vec3 debug_color(ZlSurface surface, ZlRay ray, ZlSetting setting, ZlAirPath path
                        zone_color(zl_or_fallback(layers.zones.z)),
                        zone_color(zl_or_fallback(layers.zones.w)))
                 * layers.weights);
-    case VIEW_MASK: return vec3(solid * setting.mask.shown);
+    case VIEW_MASK: return vec3(solid * context.mask.shown);
     case VIEW_FOG: return 1.0 - seen * min(path.air.transmittance + path.ground_fog, 1.0);
     case VIEW_GROUND_FOG: return vec3(path.ground_fog);
     case VIEW_ALBEDO: return solid * surface.albedo;
@@ -71,7 +71,7 @@ vec3 debug_color(ZlSurface surface, ZlRay ray, ZlSetting setting, ZlAirPath path
              * from_srgb(vec3(1.0 - log(max(depth / near, 1.0)) / log(zl_view.far / near + 1.0)));
     default:
         return relief
-             * max(count_color(lights_reaching(surface, ray, setting.place.light_mask)), 0.02);
+             * max(count_color(lights_reaching(surface, ray, context.place.light_mask)), 0.02);
     }
 }
 
@@ -86,23 +86,23 @@ vec4 resolve_pixel(ivec2 pixel) {
     ZlSurface surface =
         zl_surface(ZL_NO_OBJECT, background_point(ray), vec3(0.0, 1.0, 0.0), vec3(0.0));
     if (!background) surface = read_surface(pixel, ray.origin + ray.direction * metres, ray);
-    ZlSetting setting = zl_bare_setting(surface, ray);
+    ZlShadingContext context = zl_bare_context(surface, ray);
     vec3 color = vec3(0.0);
     if (background) {
-        set_background(setting, ray, surface.offset);
+        set_background(context, ray, surface.offset);
     } else {
-        zl_add_zones(setting, surface, ray);
+        zl_add_zones(context, surface, ray);
         ZlLit lit;
         if (read_lit(pixel, lit.masked)) lit.unmasked = lit.masked;
-        else lit = zl_lit(surface, ray, setting);
-        color = zl_through_fog(lit, setting);
+        else lit = zl_lit(surface, ray, context);
+        color = zl_through_fog(lit, context);
     }
 
     ZlAirPath path = zl_air(ray, metres);
     if (ZL_USES(AIR_ZONES) && path.dropped) atomicAdd(counters.haze_dropped, 1u);
-    color = (color + zl_fog_color(setting, ray)) * path.air.transmittance + path.air.color;
-    color = tonemap(clamp(color * zl_view.exposure, 0.0, ZL_BRIGHTEST), resolve.finish);
+    color = (color + zl_fog_color(context, ray)) * path.air.transmittance + path.air.color;
+    color = tonemap(clamp(color * zl_view.exposure, 0.0, ZL_BRIGHTEST), resolve.encoding);
     if (WITH(DEBUG_VIEW) && resolve.debug_view != VIEW_FINAL)
-        color = debug_color(surface, ray, setting, path, background);
-    return encode(color, vec2(pixel), resolve.finish);
+        color = debug_color(surface, ray, context, path, background);
+    return encode(color, vec2(pixel), resolve.encoding);
 }

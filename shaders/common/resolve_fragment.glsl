@@ -2,5 +2,5 @@
 layout(location = 0) out vec4 target;
 
 void main() {
-    target = resolve_pixel(ivec2(gl_FragCoord.xy) - resolve.finish.origin);
+    target = resolve_pixel(ivec2(gl_FragCoord.xy) - resolve.encoding.origin);
 }

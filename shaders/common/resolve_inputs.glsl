@@ -17,7 +17,7 @@ const uint NORMAL_MISSING = 1u << 2;
 const uint NO_CHANNEL = 4u;
 
 layout(push_constant) uniform ResolveConstants {
-    Finish finish;
+    OutputEncoding encoding;
     ivec2 source_origin; // of the view's rectangle in the G-buffer
     uint debug_view;
     uint normal_encoding;

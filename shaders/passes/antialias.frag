@@ -8,7 +8,7 @@
 
 layout(set = 0, binding = 0) uniform sampler2D picture;
 
-layout(push_constant) uniform AntialiasConstants { Finish finish; } constants;
+layout(push_constant) uniform AntialiasConstants { OutputEncoding encoding; } constants;
 
 layout(location = 0) out vec4 target;
 
@@ -26,7 +26,7 @@ float brightness_of(ivec2 pixel, ivec2 last) {
 }
 
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord.xy) - constants.finish.origin,
+    ivec2 pixel = ivec2(gl_FragCoord.xy) - constants.encoding.origin,
           last = textureSize(picture, 0) - 1;
     vec3 color = texelFetch(picture, pixel, 0).rgb;
     float own = brightness(color);
@@ -85,5 +85,5 @@ void main() {
         float alone = min(abs(around - own) / contrast, 1.0);
         color = mix(color, other, max(covered, min(1.5 * alone - 0.5, 0.5)));
     }
-    target = encode(color, vec2(pixel), constants.finish);
+    target = encode(color, vec2(pixel), constants.encoding);
 }

@@ -1,7 +1,7 @@
 #version 460
 // Marks the lights and air zones that reach each group of tiles. A thread writes one word.
 
-#include "../common/cone.glsl"
+#include "../common/tile_frustum.glsl"
 #include "../common/thread.glsl"
 
 layout(set = 1, binding = 0) writeonly buffer Groups { uint groups[]; };
@@ -14,17 +14,17 @@ void main() {
 
     float pixels = float(GROUP_TILES * bins.tile_pixels);
     vec2 first = vec2(group % bins.groups.x, group / bins.groups.x) * pixels;
-    Cone cone = cone_of(first, first + pixels, vec2(0.0, zl_view.far));
+    TileFrustum frustum = tile_frustum(first, first + pixels, vec2(0.0, zl_view.far));
 
     uint bits = 0u;
     if (word < words.x) {
         for (uint index = 32u * word; index < min(32u * word + 32u, bins.light_count); index++) {
-            bits |= uint(light_reaches(cone, index)) << (index & 31u);
+            bits |= uint(light_reaches(frustum, index)) << (index & 31u);
         }
     } else if (ZL_USES(AIR_ZONES)) {
         word -= words.x;
         for (uint index = 32u * word; index < min(32u * word + 32u, bins.air_count); index++) {
-            bits |= uint(air_reaches(cone, index)) << (index & 31u);
+            bits |= uint(air_reaches(frustum, index)) << (index & 31u);
         }
     }
     groups[thread_index()] = bits;

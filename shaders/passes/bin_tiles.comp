@@ -1,7 +1,7 @@
 #version 460
 // Lists the lights and air zones of each tile, from those of its group. A thread takes one tile.
 
-#include "../common/cone.glsl"
+#include "../common/tile_frustum.glsl"
 #include "../common/variant.glsl"
 
 // There are tens of thousands to list.
@@ -42,14 +42,14 @@ vec3 tile_depths(vec2 first, vec2 end) {
 }
 
 // See ZlList for what happens past the capacity.
-void write_list(uint start, uint capacity, uint first_word, uint words, Cone cone, bool of_lights) {
+void write_list(uint start, uint capacity, uint first_word, uint words, TileFrustum frustum, bool of_lights) {
     uint count = 0u, stored = 0u;
     for (uint word = 0u; word < words; word++) {
         uint bits = groups[first_word + word];
 #define LIST_NEXT() { \
             uint index = 32u * word + uint(findLSB(bits)); \
             bits &= bits - 1u; \
-            if (of_lights ? light_reaches(cone, index) : air_reaches(cone, index)) { \
+            if (of_lights ? light_reaches(frustum, index) : air_reaches(frustum, index)) { \
                 if (count < capacity) tiles[start + ++count] = stored = index; \
                 else count = capacity + index - stored; \
             } \
@@ -74,11 +74,11 @@ void main() {
 
     uint start = bin.tight * bins.tight_start + (tile.y * bins.tiles.x + tile.x) * bins.stride;
     uint first_word = (gl_WorkGroupID.y * bins.groups.x + gl_WorkGroupID.x) * (words.x + words.y);
-    Cone cone = cone_of(first, end, depths.xy);
-    write_list(start, bins.light_capacity, first_word, depths.x <= depths.y ? words.x : 0u, cone,
+    TileFrustum frustum = tile_frustum(first, end, depths.xy);
+    write_list(start, bins.light_capacity, first_word, depths.x <= depths.y ? words.x : 0u, frustum,
                true);
     if (!ZL_USES(AIR_ZONES)) return;
-    if (depths.z != 0.0) cone.depths.y = zl_view.far;
+    if (depths.z != 0.0) frustum.depths.y = zl_view.far;
     write_list(start + 1u + bins.light_capacity, bins.air_capacity, first_word + words.x, words.y,
-               cone, false);
+               frustum, false);
 }

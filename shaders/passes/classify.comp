@@ -59,11 +59,11 @@ bool separates(vec3 axis, vec3 to_min, vec3 to_max, mat3 half_edges) {
 }
 
 // Exact: two boxes are apart only along the cross product of some two of their six edges.
-bool touches(ZlZone zone, Solid solid) {
-    vec3 center = zl_zone_local(zone, solid.anchor, solid.offset);
+bool touches(ZlZone zone, Obb box) {
+    vec3 center = zl_zone_local(zone, box.anchor, box.offset);
     vec3 to_min = zone.box_min - center, to_max = zone.box_max - center;
     mat3 own = mat3(1.0), edges;
-    for (int i = 0; i < 3; i++) edges[i] = zl_zone_turn(zone, solid.half_edges[i]);
+    for (int i = 0; i < 3; i++) edges[i] = zl_zone_turn(zone, box.half_edges[i]);
 
     bool apart = false;
 #define APART_ALONG(axis) apart = apart || separates(axis, to_min, to_max, edges)
@@ -79,15 +79,15 @@ bool touches(ZlZone zone, Solid solid) {
     return !apart;
 }
 
-void try_touch(uint number, Solid solid, uint zone_mask, inout ZlHit best) {
+void try_touch(uint number, Obb box, uint zone_mask, inout ZlHit best) {
     ZlZone zone = zl_zones[number];
     if ((zone.zone_mask & zone_mask) != 0u && zl_outranks(zone.rank, best.rank)
-        && touches(zone, solid)) {
+        && touches(zone, box)) {
         best = ZlHit(number, zone.rank, 1.0, true);
     }
 }
 
-uint best_touched(Solid solid, vec3 low, vec3 high, uint zone_mask) {
+uint best_touched(Obb box, vec3 low, vec3 high, uint zone_mask) {
     float cells = 0.0;
     for (uint levels = zl_index.levels; levels != 0u; levels &= levels - 1u) {
         vec3 span =
@@ -97,7 +97,7 @@ uint best_touched(Solid solid, vec3 low, vec3 high, uint zone_mask) {
     ZlHit best = ZL_NO_HIT;
     if (cells > min(MOST_CELLS, float(classify.zone_count))) {
         for (uint number = 1u; number < classify.zone_count; number++)
-            try_touch(number, solid, zone_mask, best);
+            try_touch(number, box, zone_mask, best);
         return best.zone;
     }
     for (uint levels = zl_index.levels; levels != 0u; levels &= levels - 1u) {
@@ -107,7 +107,7 @@ uint best_touched(Solid solid, vec3 low, vec3 high, uint zone_mask) {
             ivec3 within = ivec3(cell % span.x, cell / span.x % span.y, cell / (span.x * span.y));
             ZlBucket bucket = zl_buckets[zl_bucket(level, first + within)];
             for (uint entry = 0u; entry < bucket.count; entry++)
-                try_touch(zl_entries[bucket.first + entry], solid, zone_mask, best);
+                try_touch(zl_entries[bucket.first + entry], box, zone_mask, best);
         }
     }
     return best.zone;
@@ -129,19 +129,19 @@ void main() {
     uint index = WANTS(LISTED) ? list[thread_index()] : classify.first + thread_index();
 
     Object object;
-    Solid solid;
+    Obb box;
     if (WANTS(HOST_BOUNDS)) {
         ZlBounds bounds = host_bounds[index];
         object = Object(vec3(0.0), bounds.zoning, vec3(0.0), bounds.zone_mask, bounds.light_mask,
                         bounds.shadow_mask, 0u, 0u);
-        solid = Solid(bounds.center, vec3(0.0), mat3(bounds.half_x, bounds.half_y, bounds.half_z));
+        box = Obb(bounds.center, vec3(0.0), mat3(bounds.half_x, bounds.half_y, bounds.half_z));
     } else {
         object = objects[index];
-        solid = solid_of(transforms[index], object);
-        if (WITH(GROUPS) && group_of(object) != 0u) solid = solid_of(groups[group_of(object) - 1u]);
+        box = obb_of(transforms[index], object);
+        if (WITH(GROUPS) && group_of(object) != 0u) box = obb_of(groups[group_of(object) - 1u]);
     }
-    vec3 center = solid.anchor + solid.offset;
-    vec3 reach = abs(solid.half_edges[0]) + abs(solid.half_edges[1]) + abs(solid.half_edges[2]);
+    vec3 center = box.anchor + box.offset;
+    vec3 reach = abs(box.half_edges[0]) + abs(box.half_edges[1]) + abs(box.half_edges[2]);
     vec3 low = center - reach, high = center + reach;
     bool by_touch = WITH(TOUCH) && zoning_of(object) == ZL_ZONING_TOUCH;
 
@@ -155,10 +155,10 @@ void main() {
     // A removed or disabled zone has a serial of 0, which no pin has.
     bool pinned = object.pin != 0u && zl_zones[object.pin].rank.z == object.pin_serial;
     uint zone = object.pin;
-    if (!pinned && by_touch) zone = best_touched(solid, low, high, object.zone_mask);
+    if (!pinned && by_touch) zone = best_touched(box, low, high, object.zone_mask);
     ZlLayers layers = zl_one_layer(zone);
     if (!pinned && !by_touch)
-        zone = zl_find_zones(solid.anchor, solid.offset, object.zone_mask, layers);
+        zone = zl_find_zones(box.anchor, box.offset, object.zone_mask, layers);
 
     classifications[index] = ZlClassification(
         zone,

@@ -52,13 +52,13 @@ void main() {
 
     Transform transform = transforms[index];
     Object object = objects[index];
-    Solid solid = solid_of(transform, object);
-    vec3 from_origin = solid.anchor - cull.origin;
-    if (!is_within(cull, from_origin + solid.offset, solid.half_edges)) return;
+    Obb box = obb_of(transform, object);
+    vec3 from_origin = box.anchor - cull.origin;
+    if (!is_within(cull, from_origin + box.offset, box.half_edges)) return;
     if (WANTS(CASTERS) && (shadow_mask(index) & cull.light_mask) == 0u) return;
     if (WANTS(HIDE_IN_DARK) && (drawable.flags & DRAWABLE_HIDE_IN_DARK) != 0u) {
-        if (group_of(object) != 0u) solid = solid_of(groups[group_of(object) - 1u]);
-        if (zl_mask(zl_offset(solid.anchor) + solid.offset).lit < 0.5) return;
+        if (group_of(object) != 0u) box = obb_of(groups[group_of(object) - 1u]);
+        if (zl_mask(zl_offset(box.anchor) + box.offset).lit < 0.5) return;
     }
 
     Batch batch = Batch(place, place, 0u);

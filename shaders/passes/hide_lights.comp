@@ -26,8 +26,8 @@ void main() {
     Hider hider = hiders[index];
     if (hider.hides == 0u) return;
 
-    Solid solid = Solid(lights[index].position, vec3(0.0), mat3(0.0));
-    if (hider.group != 0u) solid = solid_of(groups[hider.group - 1u]);
-    bool dark = zl_mask(zl_offset(solid.anchor) + solid.offset).lit < 0.5;
+    Obb box = Obb(lights[index].position, vec3(0.0), mat3(0.0));
+    if (hider.group != 0u) box = obb_of(groups[hider.group - 1u]);
+    bool dark = zl_mask(zl_offset(box.anchor) + box.offset).lit < 0.5;
     lights[index].view_mask = dark ? 0u : hider.view_mask;
 }

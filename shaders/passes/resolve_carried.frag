@@ -7,5 +7,5 @@ layout(location = 0) out vec4 target;
 
 void main() {
     carry_view();
-    target = resolve_pixel(ivec2(gl_FragCoord.xy) - resolve.finish.origin);
+    target = resolve_pixel(ivec2(gl_FragCoord.xy) - resolve.encoding.origin);
 }

@@ -1,6 +1,6 @@
 //! What a view binds at zonelight's public descriptor set.
 
-use super::{BakedGround, World, overhead::LaidOut};
+use super::{BakedGround, GpuScene, overhead::LaidOut};
 use crate::{
     gpu::{BufferRef, Image, Read, Sampled, Sampler, SamplerDesc, Texture, Uniform},
     passes::SharedInputs,
@@ -21,7 +21,7 @@ pub struct Additions<'a> {
     pub without_host: bool,
 }
 
-impl World {
+impl GpuScene {
     pub(super) fn shared_inputs<'a>(
         &'a self,
         view: BufferRef<'a>,

@@ -2,10 +2,10 @@
 
 use ash::vk;
 
-use super::World;
+use super::GpuScene;
 use crate::{
     error::Result,
-    gpu::{Access, BufferRef, Context, MemoryUse, Read, Recorder, Table, Write},
+    gpu::{Access, BufferRef, Context, GpuArray, MemoryUse, Read, Recorder, Write},
     host::HostBounds,
     layout::{Bounds, Classification},
     mirror::List,
@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub struct Classifier {
-    pub table: Table<Classification>,
+    pub table: GpuArray<Classification>,
     pub count: u32,
     of_host: bool,
 }
@@ -22,7 +22,7 @@ pub struct Classifier {
 impl Classifier {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
         Ok(Self {
-            table: Table::shaded(recorder, "classifications", MemoryUse::Scene)?,
+            table: GpuArray::shaded(recorder, "classifications", MemoryUse::Scene)?,
             count: 0,
             of_host: false,
         })
@@ -63,7 +63,7 @@ impl HostBounds {
     }
 }
 
-impl World {
+impl GpuScene {
     /// Returns how many objects were classified for their own sake.
     pub(super) fn classify(
         &mut self,

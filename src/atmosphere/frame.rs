@@ -5,7 +5,7 @@ use std::time::Instant;
 use ash::vk;
 use glam::UVec2;
 
-use super::{Additions, Atmosphere, AtmosphereView, BySize, Phase, Stats, World};
+use super::{Additions, Atmosphere, AtmosphereView, BySize, GpuScene, Phase, Stats};
 use crate::{
     error::{RenderError, Result},
     gpu::{Access, Image, Recorder},
@@ -17,7 +17,7 @@ use crate::{
 #[must_use = "a frame that is dropped unfinished counts as failed"]
 pub struct AtmosphereFrame<'a> {
     pub(crate) recorder: &'a mut Recorder,
-    pub(crate) world: &'a mut World,
+    pub(crate) gpu_scene: &'a mut GpuScene,
     pub(crate) stats: &'a mut Stats,
     pub(crate) scene: &'a Scene,
     pub(super) resolved: &'a mut BySize<Option<Image>>,
@@ -38,7 +38,7 @@ impl<'a> AtmosphereFrame<'a> {
         let started = Instant::now();
         atmosphere.check_serials(frame)?;
         let current = atmosphere.holds(scene);
-        let Atmosphere { world, recorder, stats, phase, resolved, .. } = atmosphere;
+        let Atmosphere { gpu_scene, recorder, stats, phase, resolved, .. } = atmosphere;
         frame.bounds.as_ref().map_or(Ok(()), |bounds| bounds.check(&recorder.gpu))?;
         let wants_mask = scene.mask().is_some_and(|mask| mask.source == MaskSource::Host);
         let allowed = "given exactly when the scene's mask has the source Host";
@@ -56,30 +56,30 @@ impl<'a> AtmosphereFrame<'a> {
         atmosphere.last_serial = Some(frame.serial);
         *phase = Phase::Open;
         if !current {
-            (*world, *resolved) = (None, BySize::default());
+            (*gpu_scene, *resolved) = (None, BySize::default());
         }
         recorder.begin(frame.commands, frame.serial, frame.completed)?;
         recorder.pace.limit(frame.upload_budget.unwrap_or(u64::MAX));
         resolved.next_frame();
         stats.begin();
-        let world = recorder.label(format_args!("zonelight scene"), |recorder| {
-            let world = match world {
-                Some(world) => world,
-                None => world.insert(
-                    recorder
-                        .label(format_args!("create"), |recorder| World::new(recorder, scene))?,
-                ),
+        let gpu_scene = recorder.label(format_args!("zonelight scene"), |recorder| {
+            let gpu_scene = match gpu_scene {
+                Some(gpu_scene) => gpu_scene,
+                None => gpu_scene
+                    .insert(recorder.label(format_args!("create"), |recorder| {
+                        GpuScene::new(recorder, scene)
+                    })?),
             };
-            world.update(recorder, scene, frame.bounds.as_ref(), assumed, stats)?;
+            gpu_scene.update(recorder, scene, frame.bounds.as_ref(), assumed, stats)?;
             host_mask
                 .iter()
                 .for_each(|mask| recorder.need_image(mask.image(), Access::SHADER_READ));
             recorder.flush();
-            Ok::<_, RenderError>(world)
+            Ok::<_, RenderError>(gpu_scene)
         })?;
         Ok(Self {
             recorder,
-            world,
+            gpu_scene,
             stats,
             scene,
             resolved,
@@ -92,7 +92,7 @@ impl<'a> AtmosphereFrame<'a> {
 
     /// As [`Atmosphere::classifications`], and readable from here on in this frame.
     pub fn classifications(&self) -> Option<vk::DescriptorBufferInfo> {
-        self.world.classifier.results()
+        self.gpu_scene.classifier.results()
     }
 
     /// Starts a view of `size` pixels, and bins its lights. Views share their bins, so the host
@@ -117,7 +117,7 @@ impl<'a> AtmosphereFrame<'a> {
     pub fn finish(self) {
         self.recorder.label(format_args!("zonelight finish"), |recorder| {
             self.host_mask.into_iter().for_each(|mask| mask.give_back(recorder));
-            recorder.end(self.world.counters.items(0..World::COUNTERS));
+            recorder.end(self.gpu_scene.counters.items(0..GpuScene::COUNTERS));
         });
         self.stats.finish(self.recorder, self.started.elapsed());
         match self.phase {

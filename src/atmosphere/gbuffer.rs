@@ -8,8 +8,8 @@ use crate::{
     host::{Borrowed, HostImage},
     layout::{DebugView, bit_if},
     mirror::Placeholders,
-    passes::resolve::{HostGBuffer, NO_CHANNEL, Reading, normal, option},
-    rules::lens::Lens,
+    passes::resolve::{HostGBuffer, NO_CHANNEL, ResolveConstants, normal, option},
+    rules::view_projection::ViewProjection,
     scene::{check, setters::setters},
 };
 
@@ -177,13 +177,13 @@ impl GBuffer {
         Ok(borrowed)
     }
 
-    pub(super) fn reading(&self, lens: &Lens) -> Reading {
+    pub(super) fn constants(&self, projection: &ViewProjection) -> ResolveConstants {
         use NormalEncoding::*;
         let [roughness, metallic, specular] = self.channels().map(|(_, channel)| match channel {
             Channel::Constant(value) => (NO_CHANNEL, value),
             Channel::Image(_, index) => (index, 0.0),
         });
-        let mut reading = Reading {
+        let mut constants = ResolveConstants {
             source_origin: self.depth.rect.origin.as_ivec2(),
             debug_view: self.debug_view as u32,
             normal_encoding: bit_if(self.normals.is_none(), normal::MISSING)
@@ -205,15 +205,15 @@ impl GBuffer {
             constants: Vec3::new(roughness.1, metallic.1, specular.1),
             emissive_scale: self.emissive.is_some().into(),
             normal_rotation: if self.normal_space == NormalSpace::View {
-                lens.rotation
+                projection.rotation
             } else {
                 Quat::IDENTITY
             }
             .into(),
-            ..Reading::default()
+            ..ResolveConstants::default()
         };
-        reading.finish.options = bit_if(self.lit, option::HOST_LIT);
-        reading
+        constants.encoding.options = bit_if(self.lit, option::HOST_LIT);
+        constants
     }
 }
 

@@ -5,15 +5,17 @@ mod by_size;
 mod classifier;
 mod frame;
 mod gbuffer;
+mod gpu_scene;
 mod overhead;
 mod resolving;
 mod stats;
 mod view;
-mod world;
 
 use ash::vk;
 
-pub(crate) use self::{bindings::Additions, by_size::BySize, overhead::BakedGround, world::World};
+pub(crate) use self::{
+    bindings::Additions, by_size::BySize, gpu_scene::GpuScene, overhead::BakedGround,
+};
 pub use self::{
     frame::AtmosphereFrame,
     gbuffer::{Channel, GBuffer, NormalEncoding, NormalSpace},
@@ -26,7 +28,7 @@ use crate::{
     host::{Frame, HostDevice, ResolveStage},
     layout::{
         features::{self, SHADER_FEATURES, TOUCH_ZONING, feature},
-        output::Finish,
+        output::OutputEncoding,
     },
     passes::{HostInputs, bin, classify, hide_lights, paint, prefilter, resolve, survey, tonemap},
     scene::{Scene, check},
@@ -64,7 +66,7 @@ enum Phase {
 /// # Ok(()) }
 /// ```
 pub struct Atmosphere {
-    pub(crate) world: Option<World>,
+    pub(crate) gpu_scene: Option<GpuScene>,
     pub(crate) recorder: Recorder,
     pub(crate) resolves_in_compute: bool,
     set_layout: vk::DescriptorSetLayout,
@@ -94,12 +96,12 @@ impl Atmosphere {
         // SAFETY: the same contract.
         let mut recorder = Recorder::new(unsafe { device.open() }?)?;
         Ok(Self {
-            world: None,
+            gpu_scene: None,
             resolves_in_compute: match stage {
                 ResolveStage::Auto => recorder.gpu.kind == vk::PhysicalDeviceType::DISCRETE_GPU,
                 stage => stage == ResolveStage::Compute,
             },
-            set_layout: recorder.catalog.set_layout(HostInputs::LAYOUT)?,
+            set_layout: recorder.pipelines.set_layout(HostInputs::LAYOUT)?,
             recorder,
             resolved: BySize::default(),
             stats: Stats::default(),
@@ -132,37 +134,42 @@ impl Atmosphere {
         format: vk::Format,
     ) -> std::result::Result<(), RenderError> {
         let features = Self::features(scene);
-        let finish = Finish::for_format(format)?.with_tonemap(scene.settings().tonemap);
+        let finish = OutputEncoding::for_format(format)?.with_tonemap(scene.settings().tonemap);
         self.prepare_shared(scene, features | features::of_whole_scene(scene) & TOUCH_ZONING)?;
         self.prepare_classify(
             features | TOUCH_ZONING,
             classify::option::HOST_BOUNDS,
             &[0, classify::option::SWEEP],
         )?;
-        let catalog = &mut self.recorder.catalog;
+        let pipelines = &mut self.recorder.pipelines;
         for lit in [0, resolve::option::HOST_LIT] {
             match self.resolves_in_compute {
-                true => catalog.prepare(
+                true => pipelines.prepare(
                     &resolve::HOST[1],
                     Variant::new(features, lit),
                     Formats::default(),
                 )?,
-                false => catalog.prepare(
+                false => pipelines.prepare(
                     &resolve::HOST[0],
                     Variant::new(features, lit | finish.options),
                     Formats::color(format),
                 )?,
             }
         }
-        catalog.prepare(&tonemap::PROGRAM, tonemap::variant(finish, false), Formats::color(format))
+        pipelines.prepare(
+            &tonemap::PROGRAM,
+            tonemap::variant(finish, false),
+            Formats::color(format),
+        )
     }
 
     /// All that comes before the resolve.
     pub(crate) fn prepare_shared(&mut self, scene: &Scene, features: u32) -> Result {
-        let catalog = &mut self.recorder.catalog;
-        catalog.warm = true;
-        catalog.prepare_lacking()?;
-        let mut prepare = |program, variant| catalog.prepare(program, variant, Formats::default());
+        let pipelines = &mut self.recorder.pipelines;
+        pipelines.warm = true;
+        pipelines.prepare_lacking()?;
+        let mut prepare =
+            |program, variant| pipelines.prepare(program, variant, Formats::default());
         for program in [&SCATTER, &prefilter::PROGRAM, &survey::CELLS] {
             prepare(program, Variant::GENERAL)?;
         }
@@ -181,7 +188,7 @@ impl Atmosphere {
     fn prepare_classify(&mut self, features: u32, source: u32, kinds_of_work: &[u32]) -> Result {
         kinds_of_work.iter().try_for_each(|work| {
             let variant = classify::variant(features, source | work);
-            self.recorder.catalog.prepare(&classify::PROGRAM, variant, Formats::default())
+            self.recorder.pipelines.prepare(&classify::PROGRAM, variant, Formats::default())
         })
     }
 
@@ -234,13 +241,13 @@ impl Atmosphere {
     /// frame left them. Shaders and transfers may read it until the next frame begins.
     /// `None` if there are no objects, or if that frame failed or was abandoned.
     pub fn classifications(&self) -> Option<vk::DescriptorBufferInfo> {
-        self.world.as_ref().filter(|_| self.phase == Phase::Finished)?.classifier.results()
+        self.gpu_scene.as_ref().filter(|_| self.phase == Phase::Finished)?.classifier.results()
     }
 
     /// Whether the device's copy is of this scene, and can be trusted.
     pub(crate) fn holds(&self, scene: &Scene) -> bool {
         self.phase == Phase::Finished
-            && self.world.as_ref().is_some_and(|world| world.scene == scene.id)
+            && self.gpu_scene.as_ref().is_some_and(|gpu_scene| gpu_scene.scene == scene.id)
     }
 
     /// After a failed frame, the last one whose uploads the device is sure to see.

@@ -4,7 +4,7 @@ use glam::{DVec2, Vec3, Vec3Swizzles, Vec4};
 
 use crate::{
     error::Result,
-    gpu::{Image, ImageRef, MemoryUse, Recorder, Sampled, SamplerDesc, Table},
+    gpu::{GpuArray, Image, ImageRef, MemoryUse, Recorder, Sampled, SamplerDesc},
     host::Borrowed,
     layout::{
         features::feature,
@@ -71,7 +71,7 @@ pub struct LaidOut<'a> {
 
 pub struct Overhead {
     pub maps: Maps,
-    pub survey: Table<Vec4>,
+    pub survey: GpuArray<Vec4>,
     /// What has changed in the mask, the ground and the explored map since each was surveyed.
     unsurveyed: [Option<Rect>; 3],
     /// Where the mask's and the ground's texels came from last.
@@ -83,7 +83,7 @@ impl Overhead {
     const ALL: Rect = Rect { origin: glam::UVec2::ZERO, size: glam::UVec2::MAX };
 
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
-        let mut survey = Table::shaded(recorder, "survey", MemoryUse::Mask)?;
+        let mut survey = GpuArray::shaded(recorder, "survey", MemoryUse::Mask)?;
         survey.reserve(recorder, 1 + first_cell(SURVEY_SIDES.len()) as usize)?;
         Ok(Self { maps: Maps::default(), survey, unsurveyed: [None; 3], sources: None })
     }

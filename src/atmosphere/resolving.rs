@@ -12,7 +12,7 @@ use crate::{
     mirror::HALF_FORMAT,
     passes::{
         Output,
-        resolve::{self, OwnGBuffer, Reading},
+        resolve::{self, OwnGBuffer, ResolveConstants},
         tonemap,
     },
     scene::{Scene, Tonemap, check},
@@ -64,14 +64,14 @@ impl AtmosphereView<'_> {
         output: &Output<'_>,
     ) -> Result {
         self.bin_tiles(Some((images.depth(), gbuffer.depth.rect.origin)))?;
-        let Self { recorder, world, shared, size, .. } = self;
-        let set =
-            recorder.set(&images.inputs(Write(world.counters.whole()), &world.placeholders))?;
+        let Self { recorder, gpu_scene, shared, size, .. } = self;
+        let set = recorder
+            .set(&images.inputs(Write(gpu_scene.counters.whole()), &gpu_scene.placeholders))?;
         let program = (&resolve::HOST[usize::from(self.resolves_in_compute)], set);
-        let reading = gbuffer.reading(&self.lens);
+        let constants = gbuffer.constants(&self.projection);
         let resolve = |recorder: &mut Recorder, output: &Output<'_>| {
             recorder.pass("resolve", |recorder| {
-                resolve::record(recorder, *shared, program, reading, output)
+                resolve::record(recorder, *shared, program, constants, output)
             })
         };
         if !self.resolves_in_compute {
@@ -95,16 +95,17 @@ impl AtmosphereView<'_> {
     ) -> Result {
         self.bin_tiles(Some((depth.whole(), UVec2::ZERO)))?;
         let set = self.recorder.set(&OwnGBuffer {
-            counters: Write(self.world.counters.whole()),
+            counters: Write(self.gpu_scene.counters.whole()),
             depth_buffer: Sampled::texels(depth.whole()),
             gbuffer: Sampled::texels(gbuffer.whole()),
-            extras: Sampled::texels(extras.unwrap_or(&self.world.placeholders.integer).whole()),
+            extras: Sampled::texels(extras.unwrap_or(&self.gpu_scene.placeholders.integer).whole()),
         })?;
-        let mut reading = Reading { debug_view: debug_view as u32, ..Reading::default() };
-        reading.finish.options = bit_if(extras.is_some(), resolve::option::EXTRAS);
+        let mut constants =
+            ResolveConstants { debug_view: debug_view as u32, ..ResolveConstants::default() };
+        constants.encoding.options = bit_if(extras.is_some(), resolve::option::EXTRAS);
         let program = resolve::own(&self.recorder.gpu, self.resolves_in_compute);
         self.recorder.pass("resolve", |recorder| {
-            resolve::record(recorder, self.shared, (program, set), reading, output)
+            resolve::record(recorder, self.shared, (program, set), constants, output)
         })
     }
 }

@@ -59,8 +59,8 @@ impl Stats {
         self.uploaded_bytes = recorder.uploaded_bytes();
         self.waiting_bytes = recorder.pace.waiting;
         self.draw_calls = recorder.draw_calls;
-        self.pipelines_built = recorder.catalog.pipelines_built;
-        self.pipelines_lacking = recorder.catalog.stood_in_for.len() as u32;
+        self.pipelines_built = recorder.pipelines.pipelines_built;
+        self.pipelines_lacking = recorder.pipelines.stood_in_for.len() as u32;
         self.memory.clear();
         self.memory.extend(recorder.gpu.memory());
     }

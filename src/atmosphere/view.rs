@@ -3,7 +3,7 @@
 use ash::vk;
 use glam::{Mat4, UVec2, Vec2};
 
-use super::{Additions, AtmosphereFrame, BakedGround, BySize, Phase, Stats, World};
+use super::{Additions, AtmosphereFrame, BakedGround, BySize, GpuScene, Phase, Stats};
 use crate::{
     error::Result,
     gpu::{Context, Image, ImageRef, Read, Recorder, Sampled, Write},
@@ -20,17 +20,17 @@ use crate::{
         hide_lights::{self, HideInputs},
         survey,
     },
-    rules::{lens::Lens, zone_map::DEFAULT_ZONE},
+    rules::{view_projection::ViewProjection, zone_map::DEFAULT_ZONE},
     scene::{Camera, Fallback, Light, LightId, Rect, Scene, check},
 };
 
 /// A view being recorded.
 pub struct AtmosphereView<'a> {
     pub(crate) recorder: &'a mut Recorder,
-    pub(crate) world: &'a World,
+    pub(crate) gpu_scene: &'a GpuScene,
     pub(crate) stats: &'a mut Stats,
     pub(crate) scene: &'a Scene,
-    pub(crate) lens: Lens,
+    pub(crate) projection: ViewProjection,
     pub(crate) size: UVec2,
     pub(crate) view_mask: u32,
     camera_zone: u32,
@@ -56,20 +56,20 @@ impl Scene {
 }
 
 impl Camera {
-    pub(crate) fn checked_lens(&self, gpu: &Context, size: UVec2) -> Result<Lens> {
+    pub(crate) fn checked_projection(&self, gpu: &Context, size: UVec2) -> Result<ViewProjection> {
         self.check()?;
         check::that(size.min_element() > 0, "size", size.to_array(), "at least 1 pixel a side")?;
         let limit = gpu.largest_attachment();
         Context::check_limit("the view", size.max_element().into(), limit, "pixels a side")?;
-        let lens = Lens::new(self, size);
-        let allowed = format_args!("beyond the projection's near plane, {}", lens.near);
+        let projection = ViewProjection::new(self, size);
+        let allowed = format_args!("beyond the projection's near plane, {}", projection.near);
         check::that(
-            lens.far > lens.near && lens.clip_from_offset.is_finite(),
+            projection.far > projection.near && projection.clip_from_offset.is_finite(),
             "far",
             self.far,
             allowed,
         )?;
-        Ok(lens)
+        Ok(projection)
     }
 }
 
@@ -81,44 +81,48 @@ impl<'a> AtmosphereView<'a> {
         size: UVec2,
         additions: Additions<'_>,
     ) -> Result<Self> {
-        let AtmosphereFrame { recorder, world, stats, scene, phase, host_mask, resolved, .. } =
-            frame;
-        let lens = camera.checked_lens(&recorder.gpu, size)?;
+        let AtmosphereFrame {
+            recorder, gpu_scene, stats, scene, phase, host_mask, resolved, ..
+        } = frame;
+        let projection = camera.checked_projection(&recorder.gpu, size)?;
         let phase_before = std::mem::replace(*phase, Phase::Broken);
 
         let lights =
-            if world.features & feature::LOCAL_LIGHTS != 0 { scene.lights.end() } else { 0 };
-        let bins = Bins::new(size, lights, world.zones.air_counts[0], world.zones.air_counts[1]);
-        world.groups.enlarge(recorder, bins.group_words() as usize)?;
-        world.tiles.enlarge(recorder, if bins.is_empty() { 0 } else { bins.tile_words() })?;
+            if gpu_scene.features & feature::LOCAL_LIGHTS != 0 { scene.lights.end() } else { 0 };
+        let bins =
+            Bins::new(size, lights, gpu_scene.zones.air_counts[0], gpu_scene.zones.air_counts[1]);
+        gpu_scene.groups.enlarge(recorder, bins.group_words() as usize)?;
+        gpu_scene.tiles.enlarge(recorder, if bins.is_empty() { 0 } else { bins.tile_words() })?;
 
-        let unsurveyed = world.overhead.take_unsurveyed(world.features, additions.ground);
+        let unsurveyed = gpu_scene.overhead.take_unsurveyed(gpu_scene.features, additions.ground);
 
-        let mut view = GpuView::new(scene, &world.zones.map, &lens, size, camera.view_mask);
-        (view.bins, view.object_count) = (bins, world.classifier.count);
+        let mut view =
+            GpuView::new(scene, &gpu_scene.zones.map, &projection, size, camera.view_mask);
+        (view.bins, view.object_count) = (bins, gpu_scene.classifier.count);
         view.cascade_ends = additions.cascade_depths.ends.into();
         view.shadow_sides = Vec2::from(
             [additions.sun_shadows, additions.local_shadows]
                 .map(|maps| maps.map_or(1.0, |maps| maps.size().x as f32)),
         );
 
-        let maps = world.overhead.lay_out(
+        let maps = gpu_scene.overhead.lay_out(
             scene,
-            lens.eye,
+            projection.eye,
             (host_mask.as_ref(), additions.ground),
-            &world.placeholders.white,
+            &gpu_scene.placeholders.white,
         );
-        maps.describe(scene, lens.eye, &mut view);
+        maps.describe(scene, projection.eye, &mut view);
         let suns = scene.suns(camera.view_mask).map(|(_, sun)| sun);
         let cascades = additions
             .cascades
             .iter()
             .map(|(_, cascades)| SunShadow::of(cascades, additions.cascade_depths.zero));
         let block = recorder.upload(&[ViewBlock::new(view, suns, cascades)])?;
-        let inputs = world.shared_inputs(block, &maps, &additions);
+        let inputs = gpu_scene.shared_inputs(block, &maps, &additions);
         let unshadowed = bit_if(additions.sun_shadows.is_none(), feature::SUN_SHADOWS)
             | bit_if(additions.local_shadows.is_none(), feature::LOCAL_SHADOWS);
-        let shared = Shared { set: recorder.set(&inputs)?, features: world.features & !unshadowed };
+        let shared =
+            Shared { set: recorder.set(&inputs)?, features: gpu_scene.features & !unshadowed };
         let host_set = match additions.without_host {
             true => vk::DescriptorSet::null(),
             false => recorder.set(&HostInputs(inputs))?,
@@ -127,10 +131,10 @@ impl<'a> AtmosphereView<'a> {
         **phase = phase_before;
         Ok(Self {
             recorder,
-            world,
+            gpu_scene,
             stats,
             scene,
-            lens,
+            projection,
             size,
             view_mask: camera.view_mask,
             camera_zone: view.camera_zone,
@@ -158,7 +162,7 @@ impl<'a> AtmosphereView<'a> {
 
     /// From a point's offset from the eye, along the world's axes, to clip space.
     pub fn clip_from_offset(&self) -> Mat4 {
-        self.lens.clip_from_offset
+        self.projection.clip_from_offset
     }
 
     /// The shadow mask of whatever lies in no zone.
@@ -173,24 +177,24 @@ impl<'a> AtmosphereView<'a> {
         ground: Option<BakedGround<'_>>,
         for_forward_shading: bool,
     ) -> Result {
-        let Self { recorder, world, shared, scene, bins, .. } = self;
+        let Self { recorder, gpu_scene, shared, scene, bins, .. } = self;
         if shared.features & feature::MASK != 0 {
-            let maps = world.overhead.lay_out(
+            let maps = gpu_scene.overhead.lay_out(
                 scene,
-                self.lens.eye,
+                self.projection.eye,
                 (self.host_mask, ground),
-                &world.placeholders.white,
+                &gpu_scene.placeholders.white,
             );
             recorder.pass("survey", |recorder| {
-                world.overhead.survey(recorder, &maps, self.unsurveyed)?;
-                survey::record_horizon(recorder, *shared, world.overhead.survey.whole())
+                gpu_scene.overhead.survey(recorder, &maps, self.unsurveyed)?;
+                survey::record_horizon(recorder, *shared, gpu_scene.overhead.survey.whole())
             })?;
         }
-        if let Some(last) = world.lights.hiding.last() {
+        if let Some(last) = gpu_scene.lights.hiding.last() {
             let inputs = HideInputs {
-                hiders: Read(world.lights.hiders.whole()),
-                groups: Read(world.objects.groups.whole()),
-                lights: Write(world.lights.table.whole()),
+                hiders: Read(gpu_scene.lights.hiders.whole()),
+                groups: Read(gpu_scene.objects.groups.whole()),
+                lights: Write(gpu_scene.lights.table.whole()),
             };
             recorder.pass("hide lights", |recorder| {
                 hide_lights::record(recorder, *shared, &inputs, last + 1)
@@ -198,7 +202,7 @@ impl<'a> AtmosphereView<'a> {
         }
         if !bins.is_empty() {
             recorder.pass("bin", |recorder| {
-                bin::record_groups(recorder, *shared, bins, world.groups.whole())
+                bin::record_groups(recorder, *shared, bins, gpu_scene.groups.whole())
             })?;
         }
         if for_forward_shading {
@@ -214,11 +218,11 @@ impl<'a> AtmosphereView<'a> {
             return Ok(());
         }
         let inputs = TileInputs {
-            groups: Read(self.world.groups.whole()),
+            groups: Read(self.gpu_scene.groups.whole()),
             depth_buffer: Sampled::texels(
-                depth.map_or(self.world.placeholders.white.whole(), |(image, _)| image),
+                depth.map_or(self.gpu_scene.placeholders.white.whole(), |(image, _)| image),
             ),
-            tiles: Write(self.world.tiles.whole()),
+            tiles: Write(self.gpu_scene.tiles.whole()),
         };
         let origin = depth.map(|(_, origin)| origin);
         self.recorder.pass("bin", |recorder| {

@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use super::{Access, BufferRef, Gpu, ImageRef, Owned, catalog::Catalog};
+use super::{Access, BufferRef, Gpu, ImageRef, Owned, pipelines::Pipelines};
 use crate::error::{Called, Result};
 
 /// The most descriptors of each sort that a program may give one stage, which is what a device is
@@ -165,10 +165,10 @@ pub struct OwnedSet {
 }
 
 impl OwnedSet {
-    pub(super) fn new<I: Inputs>(gpu: &Gpu, catalog: &mut Catalog, inputs: &I) -> Result<Self> {
+    pub(super) fn new<I: Inputs>(gpu: &Gpu, pipelines: &mut Pipelines, inputs: &I) -> Result<Self> {
         let pool =
             new_pool(gpu, I::LAYOUT.name, 1, I::LAYOUT.slots.iter().map(|&(_, kind)| (kind, 1)))?;
-        Ok(Self { raw: write_set(gpu, catalog, *pool, inputs)?, _pool: pool })
+        Ok(Self { raw: write_set(gpu, pipelines, *pool, inputs)?, _pool: pool })
     }
 }
 
@@ -194,7 +194,7 @@ impl SetPools {
     pub fn write(
         &mut self,
         gpu: &Gpu,
-        catalog: &mut Catalog,
+        pipelines: &mut Pipelines,
         inputs: &impl Inputs,
     ) -> Result<vk::DescriptorSet> {
         let place = self.used / Self::SETS_A_POOL;
@@ -207,7 +207,7 @@ impl SetPools {
             )?);
         }
         self.used += 1;
-        write_set(gpu, catalog, *self.pools[place], inputs)
+        write_set(gpu, pipelines, *self.pools[place], inputs)
     }
 }
 
@@ -231,12 +231,12 @@ fn new_pool(
 
 fn write_set<I: Inputs>(
     gpu: &Gpu,
-    catalog: &mut Catalog,
+    pipelines: &mut Pipelines,
     pool: vk::DescriptorPool,
     inputs: &I,
 ) -> Result<vk::DescriptorSet> {
     const { assert!(I::LAYOUT.fits_pools()) };
-    let layouts = [catalog.set_layout(I::LAYOUT)?];
+    let layouts = [pipelines.set_layout(I::LAYOUT)?];
     let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
     let mut set = vk::DescriptorSet::null();
     // SAFETY: one set is asked for, and there is room for one. The wrapper would allocate a `Vec`.
@@ -269,8 +269,8 @@ fn write_set<I: Inputs>(
                 write.texel_buffer_view(texel_view)
             }
             Binding::Image(image, access, sampler) => {
-                let sampler =
-                    sampler.map_or(Ok(vk::Sampler::null()), |sampler| catalog.sampler(sampler))?;
+                let sampler = sampler
+                    .map_or(Ok(vk::Sampler::null()), |sampler| pipelines.sampler(sampler))?;
                 *image_info = [vk::DescriptorImageInfo {
                     sampler,
                     image_view: image.view,
@@ -279,7 +279,7 @@ fn write_set<I: Inputs>(
                 write.image_info(image_info)
             }
             Binding::Sampler(sampler) => {
-                image_info[0].sampler = catalog.sampler(sampler)?;
+                image_info[0].sampler = pipelines.sampler(sampler)?;
                 write.image_info(image_info)
             }
         };

@@ -4,27 +4,28 @@
 //! lead here take the host's word for the device and the command buffer.
 
 mod access;
+mod array;
 mod buffer;
-mod catalog;
 mod context;
 mod descriptor;
 mod draw;
-mod flight;
+mod frame_resources;
 mod image;
 mod memory;
 mod name;
 mod pace;
+mod pipelines;
 mod program;
 mod ranges;
 mod recorder;
 pub(crate) mod shader;
-mod table;
 mod timer;
 mod transfer;
 mod uploads;
 
 pub(crate) use self::{
     access::{Access, Tracker},
+    array::{GpuArray, SCATTER},
     buffer::{Buffer, BufferRef},
     context::{Context, ContextDesc, Gpu, Owned},
     descriptor::{
@@ -37,7 +38,6 @@ pub(crate) use self::{
     program::{Blend, Formats, Program, Raster, Variant, VertexStream},
     ranges::Ranges,
     recorder::Recorder,
-    table::{SCATTER, Table},
     transfer::ImageCopy,
 };
 pub use self::{

@@ -9,10 +9,10 @@ use bytemuck::Pod;
 use super::{
     Access, Binding, BufferRef, Formats, Gpu, ImageRef, Inputs, OwnedSet, PassTime, Program,
     Variant,
-    catalog::{Catalog, PUSH_BYTES, STAGES},
-    flight::{COUNTERS, Flight},
+    frame_resources::{COUNTERS, FrameResources},
     name::Name,
     pace::Pace,
+    pipelines::{PUSH_BYTES, Pipelines, STAGES},
     uploads::{Traffic, Uploads},
 };
 use crate::error::Result;
@@ -25,7 +25,7 @@ const GROUP_THREADS: u32 = 64;
 pub struct Recorder {
     pub gpu: Gpu,
     pub commands: vk::CommandBuffer,
-    pub catalog: Catalog,
+    pub pipelines: Pipelines,
     /// Of the last frame known to have finished.
     pub times: Vec<PassTime>,
     pub counters: [u32; COUNTERS],
@@ -35,9 +35,9 @@ pub struct Recorder {
     /// Of the rendering that is open.
     pub(super) formats: Formats,
     pub(super) unset_depth_test: Option<(vk::CompareOp, f32)>,
-    flight: Flight,
+    frame: FrameResources,
     /// Oldest first.
-    earlier: VecDeque<Flight>,
+    earlier: VecDeque<FrameResources>,
     bound: (vk::PipelineBindPoint, vk::PipelineLayout),
     memory_barrier: vk::MemoryBarrier2<'static>,
     image_barriers: Vec<vk::ImageMemoryBarrier2<'static>>,
@@ -47,14 +47,14 @@ impl Recorder {
     pub fn new(gpu: Gpu) -> Result<Self> {
         Ok(Self {
             commands: vk::CommandBuffer::null(),
-            catalog: Catalog::new(gpu.clone()),
+            pipelines: Pipelines::new(gpu.clone()),
             times: Vec::new(),
             counters: [0; COUNTERS],
             draw_calls: 0,
             pace: Pace::default(),
             formats: Formats::default(),
             unset_depth_test: None,
-            flight: Flight::new(&gpu)?,
+            frame: FrameResources::new(&gpu)?,
             earlier: VecDeque::new(),
             bound: Default::default(),
             memory_barrier: Default::default(),
@@ -72,39 +72,39 @@ impl Recorder {
     ) -> Result {
         let ran_out = self.gpu.take_ran_out();
         if ran_out {
-            let flights = self.earlier.iter_mut().chain([&mut self.flight]);
-            flights.for_each(|flight| flight.uploads = Uploads::default());
+            let frames = self.earlier.iter_mut().chain([&mut self.frame]);
+            frames.for_each(|frame| frame.uploads = Uploads::default());
         }
         self.pace.begin(ran_out);
         self.gpu.begin_frame(serial, completed);
         self.collect(completed)?;
-        let is_free = |flight: &Flight| Some(flight.serial) <= completed;
+        let is_free = |frame: &FrameResources| Some(frame.serial) <= completed;
         // The oldest goes first, so that none lies idle with a large ring that only use would shrink.
-        let never_ran = self.commands.is_null() || self.flight.serial == serial;
-        let next = match self.earlier.pop_front_if(|flight| !never_ran && is_free(flight)) {
-            None if never_ran || is_free(&self.flight) => None,
-            None => Some(Flight::new(&self.gpu)?),
+        let never_ran = self.commands.is_null() || self.frame.serial == serial;
+        let next = match self.earlier.pop_front_if(|frame| !never_ran && is_free(frame)) {
+            None if never_ran || is_free(&self.frame) => None,
+            None => Some(FrameResources::new(&self.gpu)?),
             oldest => oldest,
         };
         if let Some(next) = next {
-            self.earlier.push_back(std::mem::replace(&mut self.flight, next));
+            self.earlier.push_back(std::mem::replace(&mut self.frame, next));
         }
-        (self.commands, self.flight.serial, self.draw_calls) = (commands, serial, 0);
+        (self.commands, self.frame.serial, self.draw_calls) = (commands, serial, 0);
         self.memory_barrier = Default::default();
         self.image_barriers.clear();
-        self.catalog.stood_in_for.clear();
-        self.flight.uploads.reset();
-        self.flight.timers.reset(&self.gpu, commands);
-        self.flight.sets.reset(&self.gpu)
+        self.pipelines.stood_in_for.clear();
+        self.frame.uploads.reset();
+        self.frame.timers.reset(&self.gpu, commands);
+        self.frame.sets.reset(&self.gpu)
     }
 
     /// Reads the times and counters of the frames that have finished.
     pub fn collect(&mut self, completed: Option<u64>) -> Result {
-        for flight in self.earlier.iter_mut().chain([&mut self.flight]) {
-            if Some(flight.serial) <= completed && std::mem::take(&mut flight.unread) {
-                flight.timers.read(&self.gpu, &mut self.times)?;
+        for frame in self.earlier.iter_mut().chain([&mut self.frame]) {
+            if Some(frame.serial) <= completed && std::mem::take(&mut frame.unread) {
+                frame.timers.read(&self.gpu, &mut self.times)?;
                 self.counters =
-                    bytemuck::pod_read_unaligned(flight.counters.mapped(0, flight.counters.size));
+                    bytemuck::pod_read_unaligned(frame.counters.mapped(0, frame.counters.size));
             }
         }
         Ok(())
@@ -112,28 +112,28 @@ impl Recorder {
 
     /// Ends a frame, bringing `counters` back with it.
     pub fn end(&mut self, counters: BufferRef<'_>) {
-        let raw = self.flight.counters.whole().raw;
+        let raw = self.frame.counters.whole().raw;
         self.copy_buffer(
             counters,
             BufferRef { raw, offset: 0, size: counters.size, tracker: None },
         );
         self.wait([Access::TRANSFER_WRITE, Access::HOST_READ]);
         self.flush();
-        self.flight.unread = true;
+        self.frame.unread = true;
     }
 
     /// Some of the frames recorded so far may never run, so none of their queries is read.
     pub fn abandon(&mut self) {
-        self.earlier.iter_mut().chain([&mut self.flight]).for_each(|flight| flight.unread = false);
+        self.earlier.iter_mut().chain([&mut self.frame]).for_each(|frame| frame.unread = false);
     }
 
     /// Of the frame being recorded.
     pub fn serial(&self) -> u64 {
-        self.flight.serial
+        self.frame.serial
     }
 
     pub fn uploaded_bytes(&self) -> u64 {
-        self.flight.uploads.total
+        self.frame.uploads.total
     }
 
     /// Records under a label, with a timer and a CPU scope.
@@ -144,11 +144,10 @@ impl Recorder {
     ) -> Result<T> {
         profiling::scope!("pass", name);
         self.label(format_args!("{name}"), |this| {
-            let queries = this.flight.timers.reserve(&this.gpu, name);
-            queries
-                .inspect(|&[start, _]| this.flight.timers.stamp(&this.gpu, this.commands, start));
+            let queries = this.frame.timers.reserve(&this.gpu, name);
+            queries.inspect(|&[start, _]| this.frame.timers.stamp(&this.gpu, this.commands, start));
             let recorded = record(this);
-            queries.inspect(|&[_, end]| this.flight.timers.stamp(&this.gpu, this.commands, end));
+            queries.inspect(|&[_, end]| this.frame.timers.stamp(&this.gpu, this.commands, end));
             recorded
         })
     }
@@ -199,7 +198,7 @@ impl Recorder {
         traffic: Traffic,
     ) -> Result<(BufferRef<'static>, &mut [T])> {
         let bytes = (count * size_of::<T>()) as u64;
-        let (span, bytes) = self.flight.uploads.take(&self.gpu, bytes, traffic)?;
+        let (span, bytes) = self.frame.uploads.take(&self.gpu, bytes, traffic)?;
         Ok((span, bytemuck::cast_slice_mut(bytes)))
     }
 
@@ -290,13 +289,13 @@ impl Recorder {
     /// A set for this frame, with the uses of all its resources declared.
     pub fn set(&mut self, inputs: &impl Inputs) -> Result<vk::DescriptorSet> {
         self.need(inputs);
-        self.flight.sets.write(&self.gpu, &mut self.catalog, inputs)
+        self.frame.sets.write(&self.gpu, &mut self.pipelines, inputs)
     }
 
     /// A set to keep, of resources that will not be written again.
     pub fn owned_set(&mut self, inputs: &impl Inputs) -> Result<OwnedSet> {
         self.need(inputs);
-        OwnedSet::new(&self.gpu, &mut self.catalog, inputs)
+        OwnedSet::new(&self.gpu, &mut self.pipelines, inputs)
     }
 
     fn need(&mut self, inputs: &impl Inputs) {
@@ -317,7 +316,7 @@ impl Recorder {
         variant: Variant,
         sets: &[vk::DescriptorSet],
     ) -> Result {
-        let (pipeline, layout) = self.catalog.pipeline(program, variant, self.formats)?;
+        let (pipeline, layout) = self.pipelines.pipeline(program, variant, self.formats)?;
         self.bound = (program.bind_point(), layout);
         // SAFETY: the buffer is recording, and the pipeline was built for these formats.
         unsafe { self.gpu.device.cmd_bind_pipeline(self.commands, self.bound.0, pipeline) };

@@ -4,7 +4,7 @@ use glam::{Affine3A, Mat4, UVec4, Vec3, Vec4};
 
 use super::{bits, twins, zone::short_serial};
 use crate::{
-    rules::zone_box::Solid,
+    rules::zone_box::Obb,
     scene::{Aabb, Group, GroupId, Object, Zoning, setters::setters},
 };
 
@@ -98,7 +98,7 @@ twins! {
         kept_before_word: [u32; 32],
     }
 
-    pub struct Instance as "Instance" {
+    pub struct InstanceData as "InstanceData" {
         transform: GpuTransform,
         texel: UVec4,
     }
@@ -124,8 +124,8 @@ setters!(Bounds {
 impl Bounds {
     /// A box in some object's space, under that object's transform, with all mask bits set.
     pub fn new(transform: impl Into<Affine3A>, bounds: Aabb, zoning: Zoning) -> Self {
-        let Solid { center, half_edges: [half_x, half_y, half_z] } =
-            Solid::new(&transform.into(), bounds);
+        let Obb { center, half_edges: [half_x, half_y, half_z] } =
+            Obb::new(&transform.into(), bounds);
         let [zone_mask, light_mask, shadow_mask] = [u32::MAX; 3];
         Self {
             center: center.world(),

@@ -7,7 +7,7 @@ use crate::scene::Tonemap;
 
 twins! {
     #[derive(Default)]
-    pub struct Finish as "Finish" {
+    pub struct OutputEncoding as "OutputEncoding" {
         pub origin: IVec2,
         pub options: u32,
         pub step: f32,
@@ -69,7 +69,7 @@ impl DebugView {
     }
 }
 
-impl Finish {
+impl OutputEncoding {
     pub fn with_tonemap(self, tonemap: Tonemap) -> Self {
         let curve = match tonemap {
             Tonemap::None => 0,

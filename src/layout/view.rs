@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     rules::{
-        lens::{Gradient, Lens},
+        view_projection::{Gradient, ViewProjection},
         zone_box::Point,
         zone_map::{DEFAULT_ZONE, Layers, ZoneMap},
     },
@@ -143,21 +143,27 @@ impl Bins {
 
 impl GpuView {
     /// With no mask, no bins and no shadows yet.
-    pub fn new(scene: &Scene, zones: &ZoneMap, lens: &Lens, size: UVec2, view_mask: u32) -> Self {
+    pub fn new(
+        scene: &Scene,
+        zones: &ZoneMap,
+        projection: &ViewProjection,
+        size: UVec2,
+        view_mask: u32,
+    ) -> Self {
         let by_pixel = |gradient: Gradient| {
             let [across, down] = gradient.across;
             [gradient.at(Vec2::NEG_ONE), across * 2.0 / size.x as f32, down * 2.0 / size.y as f32]
         };
         let ([origin, origin_dx, origin_dy], [direction, direction_dx, direction_dy]) =
-            (by_pixel(lens.origins), by_pixel(lens.directions));
+            (by_pixel(projection.origins), by_pixel(projection.directions));
         let settings = scene.settings();
         let mut view = Self {
             unread: [0; 4],
-            clip_from_offset: lens.clip_from_offset,
-            eye: lens.eye,
-            near: lens.near,
-            forward: lens.forward,
-            far: lens.far,
+            clip_from_offset: projection.clip_from_offset,
+            eye: projection.eye,
+            near: projection.near,
+            forward: projection.forward,
+            far: projection.far,
             origin,
             origin_dx,
             origin_dy,
@@ -165,19 +171,22 @@ impl GpuView {
             direction_dx,
             direction_dy,
             exposure: settings.exposure,
-            cleared_depth: lens.cleared_depth(),
+            cleared_depth: projection.cleared_depth(),
             flags: bit_if(settings.fog_distance == FogDistance::Radial, flag::RADIAL_FOG)
                 | bit_if(settings.fallback == Fallback::Camera, flag::FALLBACK_CAMERA),
             view_mask,
-            camera_zone: zones.best_at(lens.eye.into(), |_| true),
-            depth_terms: lens.depth_terms,
+            camera_zone: zones.best_at(projection.eye.into(), |_| true),
+            depth_terms: projection.depth_terms,
             size: size.as_vec2(),
             ..Self::zeroed()
         };
         view.set_zones(
             scene,
-            zones.layers_at(lens.eye.into()),
-            zones.layers_at(Point { anchor: lens.eye, offset: lens.forward * lens.far }),
+            zones.layers_at(projection.eye.into()),
+            zones.layers_at(Point {
+                anchor: projection.eye,
+                offset: projection.forward * projection.far,
+            }),
         );
         view
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::{interned::Interned, meshes::Meshes, seating::Seating};
 use crate::{
     error::Result,
-    gpu::{Recorder, Table},
+    gpu::{GpuArray, Recorder},
     layout::object::{Draw, GpuBatch},
 };
 
@@ -61,9 +61,9 @@ pub struct Ticket {
 }
 
 pub struct Batches {
-    pub table: Table<GpuBatch>,
+    pub table: GpuArray<GpuBatch>,
     /// What each view's draws start as.
-    pub empty_draws: Table<Draw>,
+    pub empty_draws: GpuArray<Draw>,
     /// The opaque ones. Blended objects are drawn one by one, in each view's own order.
     pub runs: Vec<Run>,
     pub draw_count: u32,
@@ -83,8 +83,8 @@ pub struct Batches {
 impl Batches {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
         Ok(Self {
-            table: Table::new(recorder, "batches")?,
-            empty_draws: Table::new(recorder, "empty draws")?,
+            table: GpuArray::new(recorder, "batches")?,
+            empty_draws: GpuArray::new(recorder, "empty draws")?,
             runs: Vec::new(),
             draw_count: 0,
             instance_count: 0,

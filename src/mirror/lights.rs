@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use crate::{
     error::Result,
-    gpu::{MemoryUse, Recorder, Table},
+    gpu::{GpuArray, MemoryUse, Recorder},
     layout::{
         features::{self, Tally},
         light::{GpuLight, Hider},
@@ -15,9 +15,9 @@ use crate::{
 };
 
 pub struct Lights {
-    pub table: Table<GpuLight>,
+    pub table: GpuArray<GpuLight>,
     /// By slot, once any light hides in the dark.
-    pub hiders: Table<Hider>,
+    pub hiders: GpuArray<Hider>,
     pub features: Tally,
     /// The slots of those that ask for shadows.
     pub shadowed: BTreeSet<u32>,
@@ -29,8 +29,8 @@ pub struct Lights {
 impl Lights {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
         Ok(Self {
-            table: Table::shaded(recorder, "lights", MemoryUse::Scene)?,
-            hiders: Table::new(recorder, "lights that hide")?,
+            table: GpuArray::shaded(recorder, "lights", MemoryUse::Scene)?,
+            hiders: GpuArray::new(recorder, "lights that hide")?,
             features: Tally::default(),
             shadowed: BTreeSet::new(),
             hiding: BTreeSet::new(),

@@ -14,13 +14,13 @@ use crate::{
 
 /// A texture, and how a material reads it. Each way needs an image of its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Reading {
+pub struct TextureUse {
     pub texture: TextureId,
     pub srgb: bool,
     pub premultiplied: bool,
 }
 
-impl Reading {
+impl TextureUse {
     pub fn all_of(texture: TextureId) -> impl Iterator<Item = Self> {
         let ways = [[false, false], [false, true], [true, false], [true, true]];
         ways.into_iter().map(move |[srgb, premultiplied]| Self { texture, srgb, premultiplied })
@@ -52,7 +52,7 @@ impl MaterialImage {
         &mut self,
         recorder: &mut Recorder,
         texture: &Texture,
-        reading: Reading,
+        usage: TextureUse,
         may_wait: bool,
     ) -> Result {
         if self.is_current(texture) {
@@ -61,7 +61,7 @@ impl MaterialImage {
         self.written_in = recorder.serial();
         // These three are the formats that every device can filter and build mipmaps of.
         let (format, texel_bytes) = match texture.format() {
-            TexelFormat::R8 | TexelFormat::Rgba8 if reading.srgb => (Format::R8G8B8A8_SRGB, 4),
+            TexelFormat::R8 | TexelFormat::Rgba8 if usage.srgb => (Format::R8G8B8A8_SRGB, 4),
             TexelFormat::R8 | TexelFormat::Rgba8 => (Format::R8G8B8A8_UNORM, 4),
             _ => (HALF_FORMAT, HALF_BYTES),
         };
@@ -81,7 +81,7 @@ impl MaterialImage {
         let known = self.revision.replace(texture.revision).filter(|_| !is_new && !scrolled);
         let image = self.image.as_ref().expect("it was just ensured");
         let written = texture.written_since(known);
-        written.clone().try_for_each(|rect| upload(recorder, texture, reading, rect, image))?;
+        written.clone().try_for_each(|rect| upload(recorder, texture, usage, rect, image))?;
         if let Some(changed) = written.reduce(Rect::union) {
             recorder.build_mipmaps(image, changed);
             recorder.need_image(image.whole(), Access::SHADER_READ);
@@ -93,26 +93,25 @@ impl MaterialImage {
 fn upload(
     recorder: &mut Recorder,
     texture: &Texture,
-    reading: Reading,
+    usage: TextureUse,
     rect: Rect,
     image: &Image,
 ) -> Result {
     let (origin, size) = (rect.origin.extend(0), rect.size.extend(1));
     let span = match texture.format() {
-        TexelFormat::Rgba8 | TexelFormat::Rgba16Float if !reading.premultiplied => {
+        TexelFormat::Rgba8 | TexelFormat::Rgba16Float if !usage.premultiplied => {
             return upload_rect(recorder, texture, rect, image, rect.origin);
         }
         TexelFormat::Rgba8 => {
             let texels = texture.rows(rect).flat_map(|row| row.as_chunks().0);
-            recorder
-                .load_each(rect.area(), texels.map(|&texel| premultiply(texel, reading.srgb)))?
+            recorder.load_each(rect.area(), texels.map(|&texel| premultiply(texel, usage.srgb)))?
         }
         TexelFormat::R8 => {
             let greys = texture.rows(rect).flatten();
             recorder.load_each(rect.area(), greys.map(|&grey| [grey, grey, grey, u8::MAX]))?
         }
         _ => {
-            let texel = |place| float_texel(texture, reading, origin + place);
+            let texel = |place| float_texel(texture, usage, origin + place);
             return upload_halves(recorder, image, origin, size, texel);
         }
     };
@@ -120,9 +119,9 @@ fn upload(
     Ok(())
 }
 
-fn float_texel(texture: &Texture, reading: Reading, place: UVec3) -> Vec4 {
-    let texel = if reading.srgb { texture.color(place) } else { texture.texel(place) };
-    if reading.premultiplied { texel.with_w(1.0) * texel.w.clamp(0.0, 1.0) } else { texel }
+fn float_texel(texture: &Texture, usage: TextureUse, place: UVec3) -> Vec4 {
+    let texel = if usage.srgb { texture.color(place) } else { texture.texel(place) };
+    if usage.premultiplied { texel.with_w(1.0) * texel.w.clamp(0.0, 1.0) } else { texel }
 }
 
 fn premultiply([red, green, blue, alpha]: [u8; 4], srgb: bool) -> [u8; 4] {

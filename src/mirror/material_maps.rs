@@ -9,7 +9,7 @@ use ash::vk;
 
 use super::{
     interned::Interned,
-    material_image::{MaterialImage, Reading},
+    material_image::{MaterialImage, TextureUse},
 };
 use crate::{
     error::Result,
@@ -49,9 +49,9 @@ impl Combination {
         Self { maps, premultiplied: material.premultiplies() }
     }
 
-    fn reading(&self, scene: &Scene, place: usize) -> Option<Reading> {
+    fn usage(&self, scene: &Scene, place: usize) -> Option<TextureUse> {
         let (texture, _) = self.maps[place]?;
-        Some(Reading {
+        Some(TextureUse {
             texture,
             srgb: place < COLOR_MAPS && scene.textures[texture].is_srgb_color(),
             premultiplied: place == 0 && self.premultiplied,
@@ -69,7 +69,7 @@ struct Held {
 
 /// The images that a failed frame left whole.
 #[derive(Default)]
-pub struct SoundImages(HashMap<Reading, Held>);
+pub struct SoundImages(HashMap<TextureUse, Held>);
 
 impl SoundImages {
     /// Drops those that are out of date, or that no material reads.
@@ -77,13 +77,13 @@ impl SoundImages {
         if self.0.is_empty() {
             return;
         }
-        let readings = scene.materials.iter().flat_map(|(_, material)| {
+        let usages = scene.materials.iter().flat_map(|(_, material)| {
             let combination = Combination::of(material);
-            (0..MAP_COUNT).filter_map(move |place| combination.reading(scene, place))
+            (0..MAP_COUNT).filter_map(move |place| combination.usage(scene, place))
         });
-        let read: HashSet<_> = readings.collect();
-        self.0.retain(|reading, held| {
-            read.contains(reading) && held.image.is_current(&scene.textures[reading.texture])
+        let read: HashSet<_> = usages.collect();
+        self.0.retain(|usage, held| {
+            read.contains(usage) && held.image.is_current(&scene.textures[usage.texture])
         });
     }
 }
@@ -97,7 +97,7 @@ pub struct MapSets {
     /// The combinations that the last sync completed or changed the texels of, rising.
     pub rewritten: Vec<u32>,
     sets: Interned<Combination, Option<Bound>>,
-    images: HashMap<Reading, Held>,
+    images: HashMap<TextureUse, Held>,
     /// Sorted.
     changed: Vec<TextureId>,
     reconciliations: u64,
@@ -150,8 +150,8 @@ impl MapSets {
     pub fn cutoffs(&mut self, scene: &Scene, material: &Material, number: u32) -> Cutoffs {
         let is_cut = material.alpha_mode == AlphaMode::Mask && self.is_loaded(number);
         let map = material.color_map.filter(|map| is_cut && map.sampler.mipmaps.is_some());
-        let reading = self.sets[number].key.reading(scene, 0);
-        let held = reading.and_then(|reading| self.images.get_mut(&reading));
+        let usage = self.sets[number].key.usage(scene, 0);
+        let held = usage.and_then(|usage| self.images.get_mut(&usage));
         let Some((map, held)) = map.zip(held) else { return Cutoffs::UNCHANGED };
         held.coverage.sync(&scene.textures[map.texture]);
         held.coverage.cutoffs(material.alpha_cutoff / material.alpha, map.sampler.minify)
@@ -167,29 +167,22 @@ impl MapSets {
         self.reconciliations += 1;
         let now = self.reconciliations;
         for (number, entry) in self.sets.iter_mut() {
-            let readings: [_; MAP_COUNT] =
-                std::array::from_fn(|place| entry.key.reading(scene, place));
-            for reading in readings.into_iter().flatten() {
+            let usages: [_; MAP_COUNT] = std::array::from_fn(|place| entry.key.usage(scene, place));
+            for usage in usages.into_iter().flatten() {
                 // A texture that has been drawn does not vanish because it is read another way.
-                let may_wait = !Reading::all_of(reading.texture).any(|other| {
+                let may_wait = !TextureUse::all_of(usage.texture).any(|other| {
                     self.images.get(&other).is_some_and(|held| held.image.loaded().is_some())
                 });
-                let held = self.images.entry(reading).or_default();
+                let held = self.images.entry(usage).or_default();
                 if std::mem::replace(&mut held.used, now) != now {
-                    held.image.sync(
-                        recorder,
-                        &scene.textures[reading.texture],
-                        reading,
-                        may_wait,
-                    )?;
+                    held.image.sync(recorder, &scene.textures[usage.texture], usage, may_wait)?;
                 }
             }
-            let image_of = |reading: Reading| self.images[&reading].image.loaded();
-            let is_whole =
-                readings.into_iter().flatten().all(|reading| image_of(reading).is_some());
+            let image_of = |usage: TextureUse| self.images[&usage].image.loaded();
+            let is_whole = usages.into_iter().flatten().all(|usage| image_of(usage).is_some());
             let is_changed =
-                |reading: &Reading| self.changed.binary_search(&reading.texture).is_ok();
-            if entry.value.is_some() != is_whole || readings.iter().flatten().any(is_changed) {
+                |usage: &TextureUse| self.changed.binary_search(&usage.texture).is_ok();
+            if entry.value.is_some() != is_whole || usages.iter().flatten().any(is_changed) {
                 self.rewritten.push(number);
             }
             if !is_whole {
@@ -198,7 +191,7 @@ impl MapSets {
             }
 
             let maps: [_; MAP_COUNT] = std::array::from_fn(|place| {
-                match readings[place].and_then(image_of).zip(entry.key.maps[place]) {
+                match usages[place].and_then(image_of).zip(entry.key.maps[place]) {
                     Some((image, (_, sampler))) => Sampled(image.whole(), describe(sampler)),
                     None => Sampled::texels(white.whole()),
                 }
@@ -217,7 +210,7 @@ impl MapSets {
     /// Lists the textures in use that were written to or replaced.
     fn note_changes(&mut self, scene: &Scene) {
         let is_held = |&texture: &TextureId| {
-            Reading::all_of(texture).any(|reading| self.images.contains_key(&reading))
+            TextureUse::all_of(texture).any(|usage| self.images.contains_key(&usage))
         };
         let slots = scene.textures.changes.drain(&mut self.cursor);
         let changed = slots.filter_map(|slot| Some(scene.textures.entry(slot)?.0));

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    gpu::{Image, MemoryUse, Ranges, Recorder, Table},
+    gpu::{GpuArray, Image, MemoryUse, Ranges, Recorder},
     layout::{
         features::Tally,
         material::{GpuMaterial, MapPlacing, Placings, option},
@@ -28,9 +28,9 @@ struct Known {
 }
 
 pub struct Materials {
-    pub table: Table<GpuMaterial>,
+    pub table: GpuArray<GpuMaterial>,
     /// The first block is plain, and shared.
-    pub placings: Table<Placings>,
+    pub placings: GpuArray<Placings>,
     pub maps: MapSets,
     /// The slots of those whose users the last sync may have changed the batch or outline of, rising.
     pub reshaped: Vec<u32>,
@@ -58,12 +58,12 @@ impl DrawState {
 impl Materials {
     /// It takes `images` only if it succeeds.
     pub fn new(recorder: &mut Recorder, images: &mut SoundImages) -> Result<Self> {
-        let mut placings = Table::of_texels(recorder, "map placings", MemoryUse::Scene)?;
+        let mut placings = GpuArray::of_texels(recorder, "map placings", MemoryUse::Scene)?;
         let (mut placing_ranges, mut first) = (Ranges::default(), 0..0);
         placing_ranges.resize(&mut first, 1)?;
         placings.queue(recorder, first, [PLAIN])?;
         Ok(Self {
-            table: Table::new(recorder, "materials")?,
+            table: GpuArray::new(recorder, "materials")?,
             placings,
             maps: MapSets::new(std::mem::take(images)),
             reshaped: Vec::new(),

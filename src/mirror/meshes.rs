@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use crate::{
     error::Result,
-    gpu::{Access, MemoryUse, Ranges, Recorder, Table},
+    gpu::{Access, GpuArray, MemoryUse, Ranges, Recorder},
     layout::{
         mesh::{Attributes, GpuInfluence},
         object::Draw,
@@ -103,10 +103,10 @@ pub struct MeshNews {
 }
 
 pub struct Meshes {
-    pub positions: Table<Vec3>,
-    pub attributes: Table<Attributes>,
-    pub indices: Table<u32>,
-    pub influences: Table<GpuInfluence>,
+    pub positions: GpuArray<Vec3>,
+    pub attributes: GpuArray<Attributes>,
+    pub indices: GpuArray<u32>,
+    pub influences: GpuArray<GpuInfluence>,
     pub stored: Vec<Stored>,
     /// The last frame that wrote to the tables.
     pub written_in: u64,
@@ -123,10 +123,10 @@ impl Meshes {
         let (vertex, index, purpose) =
             (Usage::VERTEX_BUFFER, Usage::INDEX_BUFFER, MemoryUse::Meshes);
         Ok(Self {
-            positions: Table::with_usage(recorder, "positions", vertex, purpose)?,
-            attributes: Table::with_usage(recorder, "attributes", vertex, purpose)?,
-            indices: Table::with_usage(recorder, "indices", index, purpose)?,
-            influences: Table::of_texels(recorder, "influences", purpose)?,
+            positions: GpuArray::with_usage(recorder, "positions", vertex, purpose)?,
+            attributes: GpuArray::with_usage(recorder, "attributes", vertex, purpose)?,
+            indices: GpuArray::with_usage(recorder, "indices", index, purpose)?,
+            influences: GpuArray::of_texels(recorder, "influences", purpose)?,
             stored: Vec::new(),
             written_in: recorder.serial(),
             queue: Vec::new(),

@@ -6,7 +6,7 @@
 mod atlas;
 mod batches;
 mod canvas;
-mod content;
+mod draw_data;
 mod interned;
 mod lights;
 mod maps;
@@ -28,7 +28,7 @@ mod zones;
 pub(crate) use self::{
     batches::{DrawState, Run},
     canvas::PaintJob,
-    content::{Content, Salvage},
+    draw_data::{DrawData, Salvage},
     lights::Lights,
     maps::{Map, Maps},
     material_maps::MaterialMaps,

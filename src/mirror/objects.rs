@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use crate::{
     error::Result,
-    gpu::{BufferRef, Recorder, Table},
+    gpu::{BufferRef, GpuArray, Recorder},
     layout::{
         features::{self, Tally},
         object::{GpuGroup, GpuObject, GpuTransform},
@@ -19,9 +19,9 @@ use crate::{
 pub type List = (BufferRef<'static>, u32);
 
 pub struct Objects {
-    pub transforms: Table<GpuTransform>,
-    pub table: Table<GpuObject>,
-    pub groups: Table<GpuGroup>,
+    pub transforms: GpuArray<GpuTransform>,
+    pub table: GpuArray<GpuObject>,
+    pub groups: GpuArray<GpuGroup>,
     pub features: Tally,
     /// Objects that were added, edited or removed, or whose mesh was replaced. Moves are not here.
     pub changes: ChangeLog,
@@ -39,9 +39,9 @@ pub struct Objects {
 impl Objects {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
         Ok(Self {
-            transforms: Table::new(recorder, "transforms")?,
-            table: Table::new(recorder, "objects")?,
-            groups: Table::new(recorder, "groups")?,
+            transforms: GpuArray::new(recorder, "transforms")?,
+            table: GpuArray::new(recorder, "objects")?,
+            groups: GpuArray::new(recorder, "groups")?,
             features: Tally::default(),
             changes: ChangeLog::default(),
             mesh_slots: Vec::new(),

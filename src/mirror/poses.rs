@@ -4,7 +4,7 @@ use std::{collections::HashMap, ops::Range};
 
 use crate::{
     error::Result,
-    gpu::{MemoryUse, Ranges, Recorder, Table},
+    gpu::{GpuArray, MemoryUse, Ranges, Recorder},
     layout::object::GpuTransform,
     scene::{
         Scene,
@@ -16,7 +16,7 @@ use crate::{
 const SLACK: usize = 4096;
 
 pub struct Poses {
-    pub joints: Table<GpuTransform>,
+    pub joints: GpuArray<GpuTransform>,
     /// By object slot.
     runs: HashMap<u32, Range<u32>>,
     ranges: Ranges,
@@ -24,7 +24,7 @@ pub struct Poses {
 
 impl Poses {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
-        let joints = Table::of_texels(recorder, "joints", MemoryUse::Meshes)?;
+        let joints = GpuArray::of_texels(recorder, "joints", MemoryUse::Meshes)?;
         Ok(Self { joints, runs: HashMap::new(), ranges: Ranges::default() })
     }
 

@@ -5,7 +5,7 @@ use bytemuck::Zeroable;
 use super::zone_textures::ZoneTextures;
 use crate::{
     error::Result,
-    gpu::{MemoryUse, Recorder, Table},
+    gpu::{GpuArray, MemoryUse, Recorder},
     layout::{
         features::{self, Tally},
         zone::{GpuZone, IndexHeader},
@@ -28,10 +28,10 @@ struct Air {
 
 pub struct Zones {
     pub map: ZoneMap,
-    pub table: Table<GpuZone>,
-    pub buckets: Table<Bucket>,
-    pub entries: Table<[u32; ROW]>,
-    pub air_zones: Table<u32>,
+    pub table: GpuArray<GpuZone>,
+    pub buckets: GpuArray<Bucket>,
+    pub entries: GpuArray<[u32; ROW]>,
+    pub air_zones: GpuArray<u32>,
     /// Of the air list, and of the sheltered zones that start it.
     pub air_counts: [u32; 2],
     pub textures: ZoneTextures,
@@ -49,10 +49,10 @@ impl Zones {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
         Ok(Self {
             map: ZoneMap::default(),
-            table: Table::shaded(recorder, "zones", MemoryUse::Scene)?,
-            buckets: Table::shaded(recorder, "zone index buckets", MemoryUse::Scene)?,
-            entries: Table::shaded(recorder, "zone index entries", MemoryUse::Scene)?,
-            air_zones: Table::new(recorder, "air zones")?,
+            table: GpuArray::shaded(recorder, "zones", MemoryUse::Scene)?,
+            buckets: GpuArray::shaded(recorder, "zone index buckets", MemoryUse::Scene)?,
+            entries: GpuArray::shaded(recorder, "zone index entries", MemoryUse::Scene)?,
+            air_zones: GpuArray::new(recorder, "air zones")?,
             air_counts: [0; 2],
             textures: ZoneTextures::default(),
             features: Tally::default(),

@@ -24,8 +24,8 @@ pub fn record(recorder: &mut Recorder, picture: &Image, output: &Output<'_>) -> 
     let set = recorder.set(&AntialiasInputs { picture: Sampled::linear(picture.whole()) })?;
     recorder.fullscreen(
         &output.attachments(),
-        (&PROGRAM, Variant::new(0, output.finish.options)),
+        (&PROGRAM, Variant::new(0, output.encoding.options)),
         &[set],
-        &output.finish,
+        &output.encoding,
     )
 }

@@ -13,7 +13,7 @@ use crate::{
         VertexStream, descriptor_set,
         shader::{self, Shader},
     },
-    layout::{features::SHADER_FEATURES, material::option, mesh::Attributes, object::Instance},
+    layout::{features::SHADER_FEATURES, material::option, mesh::Attributes, object::InstanceData},
     mirror::{DrawState, MaterialMaps, Run},
 };
 
@@ -29,7 +29,7 @@ descriptor_set! {
 
 const VEC4: F = F::R32G32B32A32_SFLOAT;
 const INSTANCES: VertexStream = VertexStream {
-    stride: size_of::<Instance>(),
+    stride: size_of::<InstanceData>(),
     rate: Rate::INSTANCE,
     attributes: &[(VEC4, 0), (VEC4, 16), (VEC4, 32), (F::R32G32B32A32_UINT, 48)],
 };

@@ -69,7 +69,7 @@ pub fn record(
     output: &Output<'_>,
 ) -> Result {
     let set = recorder.set(&OverlayInputs { atlas: Sampled::linear(atlas.whole()) })?;
-    let linear = output.finish.options & option::ENCODE_UNORM == 0;
+    let linear = output.encoding.options & option::ENCODE_UNORM == 0;
     recorder.render(
         &Attachments::color(output.image, Load::Keep, Rect::sized(output.size)),
         |recorder| {

@@ -10,7 +10,7 @@ use crate::{
         Context, Inputs, Program, Raster, Recorder, SetLayout, Storage, descriptor_set,
         shader::{self, Shader},
     },
-    layout::{bit_if, bits, features::SHADER_FEATURES, output::Finish, twins},
+    layout::{bit_if, bits, features::SHADER_FEATURES, output::OutputEncoding, twins},
 };
 
 descriptor_set! {
@@ -43,10 +43,10 @@ descriptor_set! {
 }
 
 twins! {
-    /// The options in its `finish` say how to read the G-buffer; the output's are added to them.
+    /// The options in its `encoding` say how to read the G-buffer; the output's are added to them.
     #[derive(Default)]
-    pub struct Reading as "ResolveConstants" {
-        pub finish: Finish,
+    pub struct ResolveConstants as "ResolveConstants" {
+        pub encoding: OutputEncoding,
         pub source_origin: IVec2,
         pub debug_view: u32,
         pub normal_encoding: u32,
@@ -128,11 +128,12 @@ pub static HOST: [Program; 2] = [
     ),
 ];
 
-impl Reading {
-    pub fn finished(self, finish: Finish) -> Self {
-        let options =
-            self.finish.options | finish.options | bit_if(self.debug_view != 0, option::DEBUG_VIEW);
-        Self { finish: Finish { options, ..finish }, ..self }
+impl ResolveConstants {
+    pub fn finished(self, encoding: OutputEncoding) -> Self {
+        let options = self.encoding.options
+            | encoding.options
+            | bit_if(self.debug_view != 0, option::DEBUG_VIEW);
+        Self { encoding: OutputEncoding { options, ..encoding }, ..self }
     }
 }
 
@@ -141,11 +142,11 @@ pub fn record(
     recorder: &mut Recorder,
     shared: Shared,
     (program, gbuffer): (&'static Program, vk::DescriptorSet),
-    reading: Reading,
+    constants: ResolveConstants,
     output: &Output<'_>,
 ) -> Result {
-    let constants = reading.finished(output.finish);
-    let variant = shared.variant(constants.finish.options);
+    let constants = constants.finished(output.encoding);
+    let variant = shared.variant(constants.encoding.options);
     if program.raster.is_some() {
         return recorder.fullscreen(
             &output.attachments(),

@@ -9,7 +9,7 @@ use crate::{
         Attachments, Binding, Image, ImageRef, Inputs, Load, Sampled, SetLayout, Slot, Texture,
         Variant, descriptor_set,
     },
-    layout::output::{Finish, option},
+    layout::output::{OutputEncoding, option},
     scene::{Rect, Tonemap},
 };
 
@@ -95,34 +95,37 @@ impl Shared {
 pub struct Output<'a> {
     pub image: ImageRef<'a>,
     pub size: UVec2,
-    pub finish: Finish,
+    pub encoding: OutputEncoding,
 }
 
 impl<'a> Output<'a> {
     /// The whole of a float image of ours.
     pub fn linear(image: &'a Image) -> Self {
-        Self { image: image.whole(), size: image.size(), finish: Finish::default() }
+        Self { image: image.whole(), size: image.size(), encoding: OutputEncoding::default() }
     }
 
     pub fn target(image: ImageRef<'a>, rect: Rect) -> Result<Self> {
-        let finish = Finish { origin: rect.origin.as_ivec2(), ..Finish::for_format(image.format)? };
-        Ok(Self { image, size: rect.size, finish })
+        let encoding = OutputEncoding {
+            origin: rect.origin.as_ivec2(),
+            ..OutputEncoding::for_format(image.format)?
+        };
+        Ok(Self { image, size: rect.size, encoding })
     }
 
     pub fn with_tonemap(self, tonemap: Tonemap) -> Self {
-        Self { finish: self.finish.with_tonemap(tonemap), ..self }
+        Self { encoding: self.encoding.with_tonemap(tonemap), ..self }
     }
 
     pub fn attachments(&self) -> Attachments<'a> {
         Attachments::color(
             self.image,
             Load::Discard,
-            Rect::new(self.finish.origin.as_uvec2(), self.size),
+            Rect::new(self.encoding.origin.as_uvec2(), self.size),
         )
     }
 }
 
-impl Finish {
+impl OutputEncoding {
     /// Float targets get linear light, and all others sRGB.
     pub fn for_format(format: vk::Format) -> Result<Self> {
         let (options, steps) = match format {

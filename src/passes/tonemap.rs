@@ -6,7 +6,7 @@ use super::Output;
 use crate::{
     error::Result,
     gpu::{Image, Inputs, Program, Raster, Recorder, Sampled, Variant, descriptor_set, shader},
-    layout::{bit_if, bits, output::Finish, twins},
+    layout::{bit_if, bits, output::OutputEncoding, twins},
 };
 
 descriptor_set! {
@@ -18,7 +18,7 @@ descriptor_set! {
 
 twins! {
     struct Constants as "TonemapConstants" {
-        finish: Finish,
+        encoding: OutputEncoding,
         texel: Vec2,
         bloom: f32,
     }
@@ -38,8 +38,8 @@ pub static PROGRAM: Program = Program {
     raster: Some(Raster::OPAQUE),
 };
 
-pub fn variant(finish: Finish, bloom: bool) -> Variant {
-    Variant::new(0, finish.options | bit_if(bloom, option::BLOOM))
+pub fn variant(encoding: OutputEncoding, bloom: bool) -> Variant {
+    Variant::new(0, encoding.options | bit_if(bloom, option::BLOOM))
 }
 
 /// `bloom` is the glow, and its share of the picture.
@@ -54,11 +54,14 @@ pub fn record(
         light: Sampled::texels(light.whole()),
         bloom: Sampled::linear(glow.whole()),
     })?;
-    let constants =
-        Constants { finish: output.finish, texel: light.size().as_vec2().recip(), bloom: share };
+    let constants = Constants {
+        encoding: output.encoding,
+        texel: light.size().as_vec2().recip(),
+        bloom: share,
+    };
     recorder.fullscreen(
         &output.attachments(),
-        (&PROGRAM, variant(output.finish, bloom.is_some())),
+        (&PROGRAM, variant(output.encoding, bloom.is_some())),
         &[set],
         &constants,
     )

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 
 use crate::{
-    atmosphere::World,
+    atmosphere::GpuScene,
     layout::{features::SHADOW_MASKS, object::drawable},
-    mirror::Content,
-    rules::zone_box::Solid,
+    mirror::DrawData,
+    rules::zone_box::Obb,
     scene::{Aabb, Scene, changes::Cursor},
 };
 
@@ -27,20 +27,20 @@ impl Casters {
     pub fn sync(
         &mut self,
         scene: &Scene,
-        world: &World,
-        content: &Content,
+        gpu_scene: &GpuScene,
+        draw_data: &DrawData,
         mut disturb: impl FnMut(Aabb),
     ) {
         self.bounds.resize(scene.objects.span() as usize, None);
-        for slot in content
+        for slot in draw_data
             .changes
             .drain(&mut self.change_cursor)
             .chain(scene.moves.drain(&mut self.move_cursor))
         {
-            let flags = content.flags_of(slot);
+            let flags = draw_data.flags_of(slot);
             let caster = scene.objects.at(slot).filter(|_| flags & drawable::CASTER != 0);
             let new = caster.map(|object| {
-                Solid::new(&object.transform, scene.bounds_of(slot, object)).world_bounds()
+                Obb::new(&object.transform, scene.bounds_of(slot, object)).world_bounds()
             });
             let old = std::mem::replace(&mut self.bounds[slot as usize], new);
             [old, new].into_iter().flatten().for_each(&mut disturb);
@@ -50,17 +50,17 @@ impl Casters {
             };
         }
 
-        if world.overhead.mask_changed(scene) {
+        if gpu_scene.overhead.mask_changed(scene) {
             self.hidden_in_dark
                 .iter()
                 .filter_map(|&slot| self.bounds[slot as usize])
                 .for_each(&mut disturb);
         }
         // A zone can change what casts only by its shadow mask.
-        let has_shadow_masks = world.features & SHADOW_MASKS != 0;
-        let everywhere = world.zones.all_disturbed.then_some(Aabb::new(Vec3::MIN, Vec3::MAX));
+        let has_shadow_masks = gpu_scene.features & SHADOW_MASKS != 0;
+        let everywhere = gpu_scene.zones.all_disturbed.then_some(Aabb::new(Vec3::MIN, Vec3::MAX));
         if (std::mem::replace(&mut self.had_shadow_masks, has_shadow_masks) || has_shadow_masks)
-            && let Some(zones) = everywhere.or(world.zones.map.disturbed)
+            && let Some(zones) = everywhere.or(gpu_scene.zones.map.disturbed)
         {
             let casters =
                 (0..).zip(&self.bounds).filter_map(|(slot, bounds)| Some((slot, (*bounds)?)));

@@ -10,15 +10,15 @@ use super::{HostDraws, Stage, StageKind, viewpoint::Viewpoint};
 use crate::{
     error::Result,
     gpu::{
-        Attachments, BufferRef, Image, ImageRef, Load, MemoryUse, Read, Recorder, Table, Uniform,
-        Write,
+        Attachments, BufferRef, GpuArray, Image, ImageRef, Load, MemoryUse, Read, Recorder,
+        Uniform, Write,
     },
     layout::{
         bit_if,
         features::{SHADER_FEATURES, SHADOW_MASKS, feature},
-        object::{Draw, Instance, SeatBlock, drawable},
+        object::{Draw, InstanceData, SeatBlock, drawable},
     },
-    mirror::{Content, DrawState, Objects, Run},
+    mirror::{DrawData, DrawState, Objects, Run},
     passes::{
         Shared,
         cull::{self, Cull, CullInputs, option},
@@ -31,9 +31,9 @@ use crate::{
 const SHADOW_SLOPE_BIAS: f32 = -0.75;
 
 pub struct DrawBuffers {
-    draws: Table<Draw>,
-    instances: Table<Instance>,
-    seats: Table<SeatBlock>,
+    draws: GpuArray<Draw>,
+    instances: GpuArray<InstanceData>,
+    seats: GpuArray<SeatBlock>,
     sorted: Vec<Blended>,
     blended_runs: Vec<Run>,
 }
@@ -51,34 +51,34 @@ impl DrawBuffers {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
         let usage = Usage::STORAGE_BUFFER;
         Ok(Self {
-            draws: Table::with_usage(
+            draws: GpuArray::with_usage(
                 recorder,
                 "draws",
                 usage | Usage::INDIRECT_BUFFER,
                 MemoryUse::Scene,
             )?,
-            instances: Table::with_usage(
+            instances: GpuArray::with_usage(
                 recorder,
                 "instances",
                 usage | Usage::VERTEX_BUFFER,
                 MemoryUse::Scene,
             )?,
-            seats: Table::new(recorder, "seats")?,
+            seats: GpuArray::new(recorder, "seats")?,
             sorted: Vec::new(),
             blended_runs: Vec::new(),
         })
     }
 
-    pub fn fit(&mut self, recorder: &mut Recorder, content: &Content) -> Result {
-        let (blended, batches) = (content.blended.len(), &content.batches);
+    pub fn fit(&mut self, recorder: &mut Recorder, draw_data: &DrawData) -> Result {
+        let (blended, batches) = (draw_data.blended.len(), &draw_data.batches);
         self.draws.fit(recorder, blended.max(batches.draw_count as usize))?;
         self.instances.fit(recorder, blended.max(batches.instance_count as usize))?;
-        self.seats.fit(recorder, seat_blocks(content) as usize)
+        self.seats.fit(recorder, seat_blocks(draw_data) as usize)
     }
 }
 
-fn seat_blocks(content: &Content) -> u32 {
-    content.batches.seat_count.div_ceil(SeatBlock::SEATS).max(1)
+fn seat_blocks(draw_data: &DrawData) -> u32 {
+    draw_data.batches.seat_count.div_ceil(SeatBlock::SEATS).max(1)
 }
 
 /// The cull's options for objects of a `drawable` kind.
@@ -96,7 +96,7 @@ pub fn cull_options(kind: u32, features: u32, any_hide_in_dark: bool) -> u32 {
 
 pub struct Drawer<'a, 'host> {
     pub scene: &'a Scene,
-    pub content: &'a Content,
+    pub draw_data: &'a DrawData,
     pub objects: &'a Objects,
     pub shared: Shared,
     pub buffers: &'a mut DrawBuffers,
@@ -114,7 +114,7 @@ impl Drawer<'_, '_> {
         kind: u32,
         light_mask: u32,
     ) -> Result {
-        let batches = &self.content.batches;
+        let batches = &self.draw_data.batches;
         if batches.draw_count == 0 {
             return Ok(());
         }
@@ -137,7 +137,7 @@ impl Drawer<'_, '_> {
         (kind, light_mask): (u32, u32),
         (list, count): (BufferRef<'_>, u32),
     ) -> Result {
-        let hides = self.content.flags.any & drawable::HIDE_IN_DARK != 0;
+        let hides = self.draw_data.flags.any & drawable::HIDE_IN_DARK != 0;
         let Viewpoint { planes: [a, b, c, d, e, f], sweep, origin, view_mask, .. } = *from;
         let cull = Cull {
             planes: [a, b, c, d, e, f, sweep.map_or(Vec4::W, |sweep| Vec3::Y.extend(-sweep.floor))],
@@ -154,15 +154,15 @@ impl Drawer<'_, '_> {
         let inputs = CullInputs {
             transforms: Read(self.objects.transforms.whole()),
             objects: Read(self.objects.table.whole()),
-            drawables: Read(self.content.drawables.whole()),
-            materials: Read(self.content.materials.table.whole()),
-            batches: Read(self.content.batches.table.whole()),
+            drawables: Read(self.draw_data.drawables.whole()),
+            materials: Read(self.draw_data.materials.table.whole()),
+            batches: Read(self.draw_data.batches.table.whole()),
             list: Read(list),
             draws: Write(self.buffers.draws.whole()),
             instances: Write(self.buffers.instances.whole()),
             constants: Uniform(recorder.upload(&[cull])?),
             groups: Read(self.objects.groups.whole()),
-            seats: Write(self.buffers.seats.items(0..seat_blocks(self.content))),
+            seats: Write(self.buffers.seats.items(0..seat_blocks(self.draw_data))),
         };
         cull::record(recorder, self.shared, &inputs, &cull)
     }
@@ -220,10 +220,10 @@ impl Drawer<'_, '_> {
         forward: Vec3,
         [light, depth]: [&Image; 2],
     ) -> Result {
-        let (scene, content, DrawBuffers { sorted, blended_runs, draws, .. }) =
-            (self.scene, self.content, &mut *self.buffers);
+        let (scene, draw_data, DrawBuffers { sorted, blended_runs, draws, .. }) =
+            (self.scene, self.draw_data, &mut *self.buffers);
         sorted.clear();
-        sorted.extend(content.blended.iter().filter_map(|&slot| {
+        sorted.extend(draw_data.blended.iter().filter_map(|&slot| {
             let (id, object) = scene.objects.entry(slot)?;
             let center = object.transform.transform_point3(scene.bounds_of(slot, object).center());
             let depth = (center - from.origin).dot(forward);
@@ -237,7 +237,7 @@ impl Drawer<'_, '_> {
         blended_runs.clear();
         if !sorted.is_empty() {
             let batch_of = |&Blended { slot, .. }: &Blended| {
-                let ((state, mesh), object) = (content.batch_of(slot)?, scene.objects.at(slot)?);
+                let ((state, mesh), object) = (draw_data.batch_of(slot)?, scene.objects.at(slot)?);
                 // Flat things, which come by the thousand, keep their shared draw call.
                 let backs_first = state.double_sided
                     && scene.materials[object.material].alpha_mode == AlphaMode::Blend
@@ -247,7 +247,7 @@ impl Drawer<'_, '_> {
             let batches = (0..).zip(sorted.iter().filter_map(batch_of));
             let empty = batches.map(|(place, (state, mesh))| {
                 Run::extend(blended_runs, state, place);
-                content.meshes.stored[mesh as usize].draw(place)
+                draw_data.meshes.stored[mesh as usize].draw(place)
             });
             let empty = recorder.upload_each(sorted.len(), empty)?;
             recorder.copy_buffer(empty, draws.whole());
@@ -278,7 +278,7 @@ impl Drawer<'_, '_> {
         destination: Destination,
         stage: Option<(StageKind, Option<LightId>)>,
     ) -> Result {
-        let (content, meshes, shared) = (self.content, &self.content.meshes, self.shared);
+        let (draw_data, meshes, shared) = (self.draw_data, &self.draw_data.meshes, self.shared);
         let geometry = Geometry {
             positions: meshes.positions.whole(),
             attributes: meshes.attributes.whole(),
@@ -286,18 +286,18 @@ impl Drawer<'_, '_> {
             instances: self.buffers.instances.whole(),
             draws: self.buffers.draws.whole(),
             surfaces: SurfaceInputs {
-                materials: Read(content.materials.table.whole()),
-                drawables: Read(content.drawables.whole()),
+                materials: Read(draw_data.materials.table.whole()),
+                drawables: Read(draw_data.drawables.whole()),
                 influences: meshes.influences.texels(),
-                joints: content.poses.joints.texels(),
-                placings: content.materials.placings.texels(),
+                joints: draw_data.poses.joints.texels(),
+                placings: draw_data.materials.placings.texels(),
             },
         };
         let geometry = geometry.declare(recorder, shared)?;
         let runs = if destination == Destination::Light {
             &self.buffers.blended_runs
         } else {
-            &content.batches.runs
+            &draw_data.batches.runs
         };
         let Viewpoint { origin, clip_from_offset, depth_compare, front, .. } = *from;
 
@@ -306,7 +306,7 @@ impl Drawer<'_, '_> {
             let slope_bias = if is_shadow { SHADOW_SLOPE_BIAS } else { 0.0 };
             recorder.depth_test(depth_compare, slope_bias);
             geometry.record(recorder, destination, (clip_from_offset, front), runs, |maps| {
-                content.materials.maps.set(maps)
+                draw_data.materials.maps.set(maps)
             })?;
             if let Some((host, (kind, light))) = self.host.as_deref_mut().zip(stage) {
                 let (commands, size, features) =

@@ -1,5 +1,5 @@
 //! A view's frame, top to bottom. Each pass declares what it reads and writes, and the barriers
-//! follow. Upload, paint and classify came before, once for all views, in `World::update`.
+//! follow. Upload, paint and classify came before, once for all views, in `GpuScene::update`.
 
 use super::{
     drawer::Drawer, ground::GroundBake, local_shadows::LocalShadows, plan::Plan,
@@ -31,7 +31,7 @@ impl Passes<'_, '_> {
     ) -> Result {
         let Self { plan, images, mut drawer, ground, sun_shadows, local_shadows } = self;
         let Images { gbuffer, depth, extras, light, .. } = images;
-        let (lens, eye) = (air.lens, Viewpoint::of_lens(&air.lens, air.view_mask));
+        let (projection, eye) = (air.projection, Viewpoint::of_eye(&air.projection, air.view_mask));
 
         ground.draw(air.recorder, &mut drawer)?;
         air.look_ahead(ground.baked(), plan.blended || drawer.host.is_some())?;
@@ -39,12 +39,12 @@ impl Passes<'_, '_> {
 
         air.stats.shadow_maps_drawn += sun_shadows.draw(air.recorder, &mut drawer, &eye)?;
         let casting = (&eye, air.fallback_shadow_mask());
-        local_shadows.draw(air.recorder, &mut drawer, casting, &air.world.lights, air.stats)?;
+        local_shadows.draw(air.recorder, &mut drawer, casting, &air.gpu_scene.lights, air.stats)?;
 
         air.recorder
             .pass("cull", |recorder| drawer.cull(recorder, &eye, drawable::OPAQUE, u32::MAX))?;
         air.recorder.pass("G-buffer", |recorder| {
-            drawer.gbuffer(recorder, &eye, [gbuffer, depth], extras, lens.cleared_depth())
+            drawer.gbuffer(recorder, &eye, [gbuffer, depth], extras, projection.cleared_depth())
         })?;
 
         let resolved = light.map_or(output, Output::linear).with_tonemap(plan.early_tonemap);
@@ -53,7 +53,7 @@ impl Passes<'_, '_> {
 
         if plan.blended {
             air.recorder.pass("blended", |recorder| {
-                drawer.blended(recorder, &eye, lens.forward, [light, depth])
+                drawer.blended(recorder, &eye, projection.forward, [light, depth])
             })?;
         }
         if plan.zone_boxes {

@@ -11,8 +11,8 @@ use crate::{
     error::Result,
     gpu::{Access, Gpu, Image, ImageDesc, MemoryUse, Recorder},
     layout::object::drawable,
-    mirror::Content,
-    rules::{planar::Planar, zone_box::Solid},
+    mirror::DrawData,
+    rules::{planar::Planar, zone_box::Obb},
     scene::{Aabb, Filter, Relief, Scene, changes::Cursor},
 };
 
@@ -32,21 +32,21 @@ pub struct GroundBake {
 }
 
 impl GroundBake {
-    pub fn update(&mut self, gpu: &Gpu, scene: &Scene, content: &Content) -> Result {
+    pub fn update(&mut self, gpu: &Gpu, scene: &Scene, draw_data: &DrawData) -> Result {
         let (Relief::Baked(resolution), Some(_)) = (scene.ground().relief, scene.mask()) else {
             *self = Self::default();
             return Ok(());
         };
         let mut changed = std::mem::replace(&mut self.level, scene.ground().height) != self.level;
-        for slot in content.changes.drain(&mut self.change_cursor) {
-            let is_ground = content.flags_of(slot) & drawable::GROUND != 0;
+        for slot in draw_data.changes.drain(&mut self.change_cursor) {
+            let is_ground = draw_data.flags_of(slot) & drawable::GROUND != 0;
             changed |= is_ground || self.marked.remove(&slot);
             self.marked.extend(is_ground.then_some(slot));
         }
         changed |= scene
             .moves
             .drain(&mut self.move_cursor)
-            .any(|slot| content.flags_of(slot) & drawable::GROUND != 0);
+            .any(|slot| draw_data.flags_of(slot) & drawable::GROUND != 0);
         if self.marked.is_empty() {
             self.image = None;
             return Ok(());
@@ -62,7 +62,7 @@ impl GroundBake {
             let objects =
                 self.marked.iter().filter_map(|&slot| Some((slot, scene.objects.at(slot)?)));
             let boxes = objects.map(|(slot, object)| {
-                Solid::new(&object.transform, scene.bounds_of(slot, object)).world_bounds()
+                Obb::new(&object.transform, scene.bounds_of(slot, object)).world_bounds()
             });
             self.bounds = boxes.fold(Aabb::EMPTY, Aabb::union);
             self.bounds.min.y = self.bounds.min.y.min(self.level) - MARGIN;

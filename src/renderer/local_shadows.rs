@@ -7,11 +7,11 @@ use super::{
     StageKind, casters::Casters, depth_maps::DepthMaps, drawer::Drawer, viewpoint::Viewpoint,
 };
 use crate::{
-    atmosphere::{Stats, World},
+    atmosphere::{GpuScene, Stats},
     error::Result,
     gpu::{Access, Gpu, Recorder},
     layout::light::ShadowRow,
-    mirror::{Content, Lights},
+    mirror::{DrawData, Lights},
     scene::{Light, LightId, Scene, changes::Cursor},
 };
 
@@ -49,8 +49,14 @@ pub struct LocalShadows {
 }
 
 impl LocalShadows {
-    pub fn update(&mut self, gpu: &Gpu, scene: &Scene, world: &World, content: &Content) -> Result {
-        if world.lights.shadowed.is_empty() {
+    pub fn update(
+        &mut self,
+        gpu: &Gpu,
+        scene: &Scene,
+        gpu_scene: &GpuScene,
+        draw_data: &DrawData,
+    ) -> Result {
+        if gpu_scene.lights.shadowed.is_empty() {
             *self = Self::default();
             return Ok(());
         }
@@ -67,7 +73,7 @@ impl LocalShadows {
         });
 
         // The array grows with the scene's need, up to the budget.
-        let asked = world
+        let asked = gpu_scene
             .lights
             .shadowed
             .iter()
@@ -85,7 +91,7 @@ impl LocalShadows {
             self.evict(|_| true);
         }
 
-        self.casters.sync(scene, world, content, |bounds| {
+        self.casters.sync(scene, gpu_scene, draw_data, |bounds| {
             for held in &mut self.held {
                 held.drawn.take_if(|Setup { light, .. }| {
                     light.position.clamp(bounds.min, bounds.max).distance(light.position)

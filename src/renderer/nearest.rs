@@ -4,8 +4,8 @@
 use glam::{Vec3, Vec3A};
 
 use crate::{
-    mirror::Content,
-    rules::lens::Lens,
+    mirror::DrawData,
+    rules::view_projection::ViewProjection,
     scene::{Aabb, Scene, changes::Cursor},
 };
 
@@ -24,16 +24,16 @@ pub struct Nearest {
 }
 
 impl Nearest {
-    /// At most the view depth of anything that `lens` sees. `None` if it sees nothing.
+    /// At most the view depth of anything that `projection` sees. `None` if it sees nothing.
     pub fn depth(
         &mut self,
         scene: &Scene,
-        content: &Content,
-        lens: &Lens,
+        draw_data: &DrawData,
+        projection: &ViewProjection,
         view_mask: u32,
     ) -> Option<f32> {
-        self.sync(scene, content);
-        let (beam, mut nearest) = (Beam::of(lens), lens.far);
+        self.sync(scene, draw_data);
+        let (beam, mut nearest) = (Beam::of(projection), projection.far);
         let end = scene.objects.end() as usize;
         for (first, objects) in (0..).step_by(BLOCK).zip(self.objects[..end].chunks(BLOCK)) {
             let all = || objects.iter().copied().fold(Aabb::EMPTY, Aabb::union);
@@ -50,15 +50,15 @@ impl Nearest {
                 }
             }
         }
-        (nearest < lens.far).then_some(nearest)
+        (nearest < projection.far).then_some(nearest)
     }
 
-    fn sync(&mut self, scene: &Scene, content: &Content) {
+    fn sync(&mut self, scene: &Scene, draw_data: &DrawData) {
         self.objects.resize(scene.objects.span() as usize, Aabb::EMPTY);
         self.blocks.resize(self.objects.len().div_ceil(BLOCK), None);
-        let changed = content.changes.drain(&mut self.change_cursor);
+        let changed = draw_data.changes.drain(&mut self.change_cursor);
         for slot in changed.chain(scene.moves.drain(&mut self.move_cursor)) {
-            let drawn = scene.objects.at(slot).filter(|_| content.flags_of(slot) != 0);
+            let drawn = scene.objects.at(slot).filter(|_| draw_data.flags_of(slot) != 0);
             self.objects[slot as usize] = drawn.map_or(Aabb::EMPTY, |object| {
                 scene.bounds_of(slot, object).transformed(&object.transform)
             });
@@ -76,16 +76,16 @@ struct Beam {
 }
 
 impl Beam {
-    fn of(lens: &Lens) -> Self {
-        let [across, down] = lens.origins.across;
-        let direction = lens.directions.middle;
+    fn of(projection: &ViewProjection) -> Self {
+        let [across, down] = projection.origins.across;
+        let direction = projection.directions.middle;
         let never_zero =
             Vec3::select(direction.abs().cmplt(Vec3::splat(1e-12)), Vec3::splat(1e-12), direction);
         Self {
-            origin: (lens.eye + lens.origins.middle).into(),
+            origin: (projection.eye + projection.origins.middle).into(),
             half_size: (across.abs() + down.abs()).into(),
             inverse_direction: never_zero.recip().into(),
-            near: lens.near,
+            near: projection.near,
         }
     }
 

@@ -14,13 +14,13 @@ use crate::{
     atmosphere::{Additions, AtmosphereFrame, AtmosphereView, BySize},
     error::Result,
     host::Borrowed,
-    mirror::{Content, Salvage},
+    mirror::{DrawData, Salvage},
     passes::{Output, copy_depth},
 };
 
 /// The atmosphere keeps the rest.
 pub struct Parts {
-    content: Content,
+    draw_data: DrawData,
     buffers: DrawBuffers,
     targets: BySize<Targets>,
     ground: GroundBake,
@@ -35,17 +35,17 @@ impl Parts {
         salvage: &mut Salvage,
         frame: &mut AtmosphereFrame<'_>,
     ) -> Result<&'a mut Self> {
-        let AtmosphereFrame { recorder, world, scene, .. } = frame;
+        let AtmosphereFrame { recorder, gpu_scene, scene, .. } = frame;
         recorder.label(format_args!("zonelight content"), |recorder| {
             recorder.pass("upload", |recorder| {
                 let parts = match parts {
                     Some(parts) => parts,
                     None => {
                         let buffers = DrawBuffers::new(recorder)?;
-                        let content = Content::new(recorder, salvage)?;
+                        let draw_data = DrawData::new(recorder, salvage)?;
                         let (targets, ground, sun_shadows, local_shadows) = Default::default();
                         parts.insert(Self {
-                            content,
+                            draw_data,
                             buffers,
                             targets,
                             ground,
@@ -55,11 +55,16 @@ impl Parts {
                     }
                 };
                 parts.targets.next_frame();
-                parts.content.sync(recorder, scene, &world.objects, &world.placeholders.white)?;
-                parts.buffers.fit(recorder, &parts.content)?;
-                parts.ground.update(&recorder.gpu, scene, &parts.content)?;
-                parts.sun_shadows.update(&recorder.gpu, scene, &parts.content)?;
-                parts.local_shadows.update(&recorder.gpu, scene, world, &parts.content)?;
+                parts.draw_data.sync(
+                    recorder,
+                    scene,
+                    &gpu_scene.objects,
+                    &gpu_scene.placeholders.white,
+                )?;
+                parts.buffers.fit(recorder, &parts.draw_data)?;
+                parts.ground.update(&recorder.gpu, scene, &parts.draw_data)?;
+                parts.sun_shadows.update(&recorder.gpu, scene, &parts.draw_data)?;
+                parts.local_shadows.update(&recorder.gpu, scene, gpu_scene, &parts.draw_data)?;
                 Ok(parts)
             })
         })
@@ -67,7 +72,7 @@ impl Parts {
 
     /// What no frame after `serial` wrote to.
     pub fn salvage(self, serial: u64) -> Salvage {
-        self.content.salvage(serial)
+        self.draw_data.salvage(serial)
     }
 
     pub fn record_view(
@@ -77,8 +82,8 @@ impl Parts {
         view: &mut View<'_>,
     ) -> Result {
         let size = view.target.rect.size;
-        let lens = view.camera.checked_lens(&frame.recorder.gpu, size)?;
-        self.sun_shadows.place(frame.scene, &self.content, &lens, view);
+        let projection = view.camera.checked_projection(&frame.recorder.gpu, size)?;
+        self.sun_shadows.place(frame.scene, &self.draw_data, &projection, view);
         let additions = Additions {
             sun_shadows: self.sun_shadows.maps.as_ref().map(|maps| &maps.image),
             cascades: &self.sun_shadows.cascades,
@@ -96,10 +101,10 @@ impl Parts {
         let plan = Plan::new(
             scene,
             view.debug_view,
-            with_host || !self.content.blended.is_empty(),
+            with_host || !self.draw_data.blended.is_empty(),
             air.resolves_in_compute,
         );
-        let extras = with_host || self.content.materials.has_extras();
+        let extras = with_host || self.draw_data.materials.has_extras();
         let images = self.targets.get(air.size).ensure(
             &air.recorder.gpu,
             air.size,
@@ -111,8 +116,8 @@ impl Parts {
         let output = Output::target(target.image(), view.target.rect)?;
         let drawer = Drawer {
             scene,
-            content: &self.content,
-            objects: &air.world.objects,
+            draw_data: &self.draw_data,
+            objects: &air.gpu_scene.objects,
             shared: air.shared,
             buffers: &mut self.buffers,
             host: view.host_draws.as_deref_mut(),

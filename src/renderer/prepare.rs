@@ -9,7 +9,8 @@ use crate::{
     error::RenderError,
     gpu::{Formats, Variant},
     layout::{
-        DebugView, bit_if, features, material::option::ALPHA_MASK, object::drawable, output::Finish,
+        DebugView, bit_if, features, material::option::ALPHA_MASK, object::drawable,
+        output::OutputEncoding,
     },
     mirror::{DrawState, HALF_FORMAT},
     passes::{
@@ -52,19 +53,19 @@ impl Renderer {
         with_host: bool,
     ) -> Result<(), RenderError> {
         if crate::gpu::aspect_of(format) != vk::ImageAspectFlags::COLOR {
-            return self.atmosphere.recorder.catalog.prepare(
+            return self.atmosphere.recorder.pipelines.prepare(
                 &copy_depth::PROGRAM,
                 Variant::GENERAL,
                 Formats::depth(format),
             );
         }
-        let encoded = Finish::for_format(format)?;
+        let encoded = OutputEncoding::for_format(format)?;
         let features = features::of_whole_scene(scene) | bit_if(with_host, WITH_HOST_DRAWS);
         self.atmosphere.prepare_shared(scene, features)?;
         let resolver =
             resolve::own(&self.atmosphere.recorder.gpu, self.atmosphere.resolves_in_compute);
-        let (in_compute, catalog) =
-            (self.atmosphere.resolves_in_compute, &mut self.atmosphere.recorder.catalog);
+        let (in_compute, pipelines) =
+            (self.atmosphere.resolves_in_compute, &mut self.atmosphere.recorder.pipelines);
 
         let objects = || scene.objects.iter().map(|(_, object)| object);
         let hides = objects().any(|object| object.hide_in_dark);
@@ -72,7 +73,7 @@ impl Renderer {
         for (kind, option) in
             [(drawable::OPAQUE, 0), (drawable::CASTER, 0), swept, (drawable::BLENDED, 0)]
         {
-            catalog.prepare(
+            pipelines.prepare(
                 &cull::PROGRAM,
                 Variant::new(features, cull_options(kind, features, hides) | option),
                 Formats::default(),
@@ -80,7 +81,7 @@ impl Renderer {
         }
 
         for program in [&cull::COUNT_SEATS, &cull::FILL_SEATS] {
-            catalog.prepare(program, Variant::GENERAL, Formats::default())?;
+            pipelines.prepare(program, Variant::GENERAL, Formats::default())?;
         }
 
         let used = objects().map(|object| {
@@ -101,7 +102,7 @@ impl Renderer {
         {
             let mut prepare = |destination: Destination, formats| {
                 let (program, options) = destination.program(state);
-                catalog.prepare(program, Variant::new(features, options), formats)
+                pipelines.prepare(program, Variant::new(features, options), formats)
             };
             if state.blended {
                 prepare(Destination::Light, StageKind::Blended.formats(false))?;
@@ -114,7 +115,7 @@ impl Renderer {
                 prepare(Destination::Depth, stage.formats(false))?;
             }
         }
-        catalog.prepare(
+        pipelines.prepare(
             Destination::Light.program(rich).0,
             Variant::GENERAL,
             StageKind::Blended.formats(false),
@@ -123,31 +124,31 @@ impl Renderer {
         let blended = with_host || used.iter().any(|state| state.blended);
         let plan = Plan::new(scene, DebugView::Final, blended, in_compute);
         let (own, target) = (Formats::color(HALF_FORMAT), Formats::color(format));
-        let resolved =
-            if plan.direct { encoded } else { Finish::default() }.with_tonemap(plan.early_tonemap);
+        let resolved = if plan.direct { encoded } else { OutputEncoding::default() }
+            .with_tonemap(plan.early_tonemap);
         let exact =
             Variant::new(features, resolved.options | bit_if(extras, resolve::option::EXTRAS));
         if in_compute {
-            catalog.prepare(resolver, exact, Formats::default())?;
+            pipelines.prepare(resolver, exact, Formats::default())?;
         } else {
-            catalog.prepare(
+            pipelines.prepare(
                 resolver,
                 if plan.direct { exact } else { Variant::GENERAL },
                 target,
             )?;
-            catalog.prepare(resolver, if plan.direct { Variant::GENERAL } else { exact }, own)?;
+            pipelines.prepare(resolver, if plan.direct { Variant::GENERAL } else { exact }, own)?;
         }
 
         for program in [&bloom::DOWN, &bloom::UP, &zone_boxes::PROGRAM] {
-            catalog.prepare(program, Variant::GENERAL, own)?;
+            pipelines.prepare(program, Variant::GENERAL, own)?;
         }
-        for (finish, formats) in [(Finish::default(), own), (encoded, target)] {
-            catalog.prepare(
+        for (finish, formats) in [(OutputEncoding::default(), own), (encoded, target)] {
+            pipelines.prepare(
                 &tonemap::PROGRAM,
                 tonemap::variant(finish.with_tonemap(plan.late_tonemap), plan.bloom > 0.0),
                 formats,
             )?;
         }
-        catalog.prepare(&antialias::PROGRAM, Variant::new(0, encoded.options), target)
+        pipelines.prepare(&antialias::PROGRAM, Variant::new(0, encoded.options), target)
     }
 }

@@ -11,10 +11,10 @@ use crate::{
     error::Result,
     gpu::{Access, Gpu, Recorder},
     layout::ENDLESS,
-    mirror::Content,
+    mirror::DrawData,
     rules::{
-        lens::Lens,
         shadow::{CASCADES, Cascade, CascadeDepths, cascades},
+        view_projection::ViewProjection,
     },
     scene::{LightId, Scene, changes::Cursor},
 };
@@ -33,14 +33,14 @@ pub struct SunShadows {
 }
 
 impl SunShadows {
-    pub fn update(&mut self, gpu: &Gpu, scene: &Scene, content: &Content) -> Result {
+    pub fn update(&mut self, gpu: &Gpu, scene: &Scene, draw_data: &DrawData) -> Result {
         let count = (scene.directional.iter().filter(|&&sun| scene.lights[sun].shadows).count()
             * CASCADES) as u32;
         if count == 0 {
             *self = Self::default();
             return Ok(());
         }
-        let changed = content.changes.drain(&mut self.change_cursor);
+        let changed = draw_data.changes.drain(&mut self.change_cursor);
         let bottoms = changed.chain(scene.moves.drain(&mut self.move_cursor)).filter_map(|slot| {
             let object = scene.objects.at(slot)?;
             Some(scene.bounds_of(slot, object).transformed(&object.transform).min.y)
@@ -56,18 +56,30 @@ impl SunShadows {
         .map(drop)
     }
 
-    pub fn place(&mut self, scene: &Scene, content: &Content, lens: &Lens, view: &View<'_>) {
+    pub fn place(
+        &mut self,
+        scene: &Scene,
+        draw_data: &DrawData,
+        projection: &ViewProjection,
+        view: &View<'_>,
+    ) {
         let (side, view_mask) = (scene.settings().quality.cascade_side(), view.camera.view_mask);
         // A host's surfaces may lie anywhere.
-        let skips_ahead = lens.orthographic && self.maps.is_some() && view.host_draws.is_none();
-        let start =
-            skips_ahead.then(|| self.nearest.depth(scene, content, lens, view_mask)).flatten();
-        self.depths =
-            CascadeDepths::new(lens, scene.settings().shadow_distance, start.unwrap_or(lens.near));
+        let skips_ahead =
+            projection.orthographic && self.maps.is_some() && view.host_draws.is_none();
+        let start = skips_ahead
+            .then(|| self.nearest.depth(scene, draw_data, projection, view_mask))
+            .flatten();
+        self.depths = CascadeDepths::new(
+            projection,
+            scene.settings().shadow_distance,
+            start.unwrap_or(projection.near),
+        );
         self.cascades.clear();
         let suns = scene.suns(view_mask).filter(|(_, sun)| sun.shadows);
-        self.cascades
-            .extend(suns.map(|(id, sun)| (id, cascades(lens, self.depths, sun.direction, side))));
+        self.cascades.extend(
+            suns.map(|(id, sun)| (id, cascades(projection, self.depths, sun.direction, side))),
+        );
     }
 
     /// Returns how many maps it drew.

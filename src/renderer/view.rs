@@ -7,7 +7,7 @@ use crate::{
     error::Result,
     gpu::{Context, aspect_of},
     host::{Borrowed, HostImage},
-    layout::{DebugView, output::Finish},
+    layout::{DebugView, output::OutputEncoding},
     scene::{Camera, check},
 };
 
@@ -54,8 +54,8 @@ impl<'a> View<'a> {
 
     pub(super) fn check(&self, gpu: &Context) -> Result {
         let size = Borrowed::new("target", self.target)?.host.rect.size;
-        Finish::for_format(self.target.format)?;
-        self.camera.checked_lens(gpu, size)?;
+        OutputEncoding::for_format(self.target.format)?;
+        self.camera.checked_projection(gpu, size)?;
         let Some(depth) = self.depth else { return Ok(()) };
         let rect = Borrowed::new("depth", depth)?.host.rect;
         check::that(

@@ -3,7 +3,7 @@
 use ash::vk;
 use glam::{Mat4, Vec3, Vec4};
 
-use crate::rules::lens::{Lens, clip_planes};
+use crate::rules::view_projection::{ViewProjection, clip_planes};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Viewpoint {
@@ -45,16 +45,16 @@ impl Viewpoint {
         }
     }
 
-    pub fn of_lens(lens: &Lens, view_mask: u32) -> Self {
-        let reversed = Self::new(lens.eye, lens.clip_from_offset, view_mask);
+    pub fn of_eye(projection: &ViewProjection, view_mask: u32) -> Self {
+        let reversed = Self::new(projection.eye, projection.clip_from_offset, view_mask);
         Self {
-            depth_compare: if lens.reversed {
+            depth_compare: if projection.reversed {
                 reversed.depth_compare
             } else {
                 vk::CompareOp::LESS_OR_EQUAL
             },
-            front: if lens.mirrored { vk::FrontFace::CLOCKWISE } else { reversed.front },
-            parallel_to: lens.orthographic.then_some(lens.forward),
+            front: if projection.mirrored { vk::FrontFace::CLOCKWISE } else { reversed.front },
+            parallel_to: projection.orthographic.then_some(projection.forward),
             ..reversed
         }
     }

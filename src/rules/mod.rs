@@ -7,7 +7,6 @@
 pub(crate) mod coverage;
 mod explore;
 pub(crate) mod highlights;
-pub(crate) mod lens;
 mod look;
 pub(crate) mod mask;
 mod neighbours;
@@ -18,6 +17,7 @@ mod queries;
 pub(crate) mod shadow;
 pub(crate) mod sight;
 pub(crate) mod tiles;
+pub(crate) mod view_projection;
 mod walls;
 mod watch;
 pub(crate) mod zone_box;

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use glam::Vec3;
 
 use super::{
-    zone_box::{Rank, Solid},
+    zone_box::{Obb, Rank},
     zone_map::ZoneMap,
 };
 use crate::scene::Aabb;
@@ -33,8 +33,8 @@ pub fn search_bounds(reach: Aabb) -> Aabb {
 pub struct Face<'a> {
     zones: &'a ZoneMap,
     gradient: u32,
-    slab: Solid,
-    center: Solid,
+    slab: Obb,
+    center: Obb,
 }
 
 impl<'a> Face<'a> {

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Mat3, Mat4, Vec3, Vec4};
 
-use super::lens::{Lens, clip_planes};
+use super::view_projection::{ViewProjection, clip_planes};
 use crate::scene::{Light, LightKind, Quality};
 
 pub const CASCADES: usize = 4;
@@ -39,11 +39,11 @@ pub struct CascadeDepths {
 
 impl CascadeDepths {
     /// With the near plane taken to lie at the depth `start`.
-    pub fn new(lens: &Lens, distance: f32, start: f32) -> Self {
-        let zero = start - lens.near;
-        let far = lens.far.min(zero + distance).max(start + 1e-3);
+    pub fn new(projection: &ViewProjection, distance: f32, start: f32) -> Self {
+        let zero = start - projection.near;
+        let far = projection.far.min(zero + distance).max(start + 1e-3);
         // Under perspective a pixel grows with depth, so each cascade reaches three times the last.
-        let shares = if lens.orthographic {
+        let shares = if projection.orthographic {
             [0.25, 0.5, 0.75, 1.0]
         } else {
             [1.0 / 27.0, 1.0 / 9.0, 1.0 / 3.0, 1.0]
@@ -70,7 +70,7 @@ pub struct Cascade {
 /// Fits a sphere round each slice of the view, so that turning does not resize it, and moves it in
 /// whole texels of the world, so that moving does not resample it.
 pub fn cascades(
-    lens: &Lens,
+    projection: &ViewProjection,
     depths: CascadeDepths,
     direction: Vec3,
     side: u32,
@@ -79,23 +79,26 @@ pub fn cascades(
     let (right, up) = to_sun.any_orthonormal_pair();
     let axes = Mat3::from_cols(right, up, to_sun).transpose();
     std::array::from_fn(|index| {
-        let start =
-            index.checked_sub(1).map_or(depths.zero + lens.near, |last| depths.fade_start(last));
-        let (center, radius) = bounding_sphere(lens.corners(start), lens.corners(ends[index]));
+        let start = index
+            .checked_sub(1)
+            .map_or(depths.zero + projection.near, |last| depths.fade_start(last));
+        let (center, radius) =
+            bounding_sphere(projection.corners(start), projection.corners(ends[index]));
         // In steps, so that rounding and jitter do not change the texel's size.
         let radius = ((radius.log2() * 16.0).ceil() / 16.0).exp2();
         let texel = 2.0 * radius / (side as f32 - 2.0 * BORDER_TEXELS);
         let half = texel * side as f32 / 2.0;
 
         let turned = |point: Vec3| axes.as_dmat3() * point.as_dvec3();
-        let (eye, step) = (turned(lens.eye), f64::from(texel));
+        let (eye, step) = (turned(projection.eye), f64::from(texel));
         let snapped: DVec3 = ((eye + turned(center)) / step).round() * step - eye;
         let clip_from_offset = Mat4::from_translation(Vec3::Z / 2.0)
             * Mat4::from_scale(Vec3::new(1.0, 1.0, 0.5) / half)
             * Mat4::from_translation(-snapped.as_vec3())
             * Mat4::from_mat3(axes);
-        let [left, right, top, bottom, ..] = clip_planes(&lens.clip_from_offset);
-        let [near, far] = [lens.forward.extend(-start), (-lens.forward).extend(ends[index])];
+        let [left, right, top, bottom, ..] = clip_planes(&projection.clip_from_offset);
+        let [near, far] =
+            [projection.forward.extend(-start), (-projection.forward).extend(ends[index])];
         let margin = BORDER_TEXELS * texel;
         let receivers = [left, right, top, bottom, near, far].map(|plane| plane + Vec4::W * margin);
         Cascade { clip_from_offset, receivers, margin }

@@ -49,13 +49,13 @@ impl From<Vec3> for Point {
 
 /// An object's oriented bounds. Its edges may be sheared or of no length.
 #[derive(Debug, Clone, Copy)]
-pub struct Solid {
+pub struct Obb {
     pub center: Point,
     /// From the centre to three faces.
     pub half_edges: [Vec3; 3],
 }
 
-impl Solid {
+impl Obb {
     pub fn new(transform: &Affine3A, bounds: Aabb) -> Self {
         let Mat3 { x_axis, y_axis, z_axis } = transform.matrix3.into();
         let (center, half) = (bounds.center(), bounds.size() / 2.0);
@@ -74,10 +74,10 @@ impl Solid {
 
 impl Scene {
     /// The box by which an object is zoned and hidden: its group's, or else its own.
-    pub(crate) fn zoning_box(&self, slot: u32, object: &Object) -> Solid {
+    pub(crate) fn zoning_box(&self, slot: u32, object: &Object) -> Obb {
         match object.group.map(|group| &self.groups[group]) {
-            Some(group) => Solid::new(&group.transform, group.bounds),
-            None => Solid::new(&object.transform, self.bounds_of(slot, object)),
+            Some(group) => Obb::new(&group.transform, group.bounds),
+            None => Obb::new(&object.transform, self.bounds_of(slot, object)),
         }
     }
 }
@@ -152,7 +152,7 @@ impl ZoneBox {
     }
 
     /// Exact: two boxes are apart only along the cross product of some two of their six edges.
-    pub fn touches(&self, solid: &Solid) -> bool {
+    pub fn touches(&self, solid: &Obb) -> bool {
         let center = self.local(solid.center);
         let [a, b, c] = solid.half_edges.map(|edge| self.along_axes(edge));
         let (to_min, to_max) = (self.min - center, self.max - center);
@@ -166,10 +166,10 @@ impl ZoneBox {
     }
 
     /// The part of the box's space from `min` to `max`, as a solid in the world.
-    pub fn solid(&self, min: Vec3, max: Vec3) -> Solid {
+    pub fn solid(&self, min: Vec3, max: Vec3) -> Obb {
         let [x, y, z] = self.axes;
         let transform = Affine3A::from_mat3_translation(Mat3::from_cols(x, y, z), self.origin);
-        Solid::new(&transform, Aabb { min, max })
+        Obb::new(&transform, Aabb { min, max })
     }
 
     /// Holds every point that has any weight, and more, to cover rounding.

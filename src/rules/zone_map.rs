@@ -2,7 +2,7 @@
 
 use super::{
     neighbours::{self, Face, Neighbour},
-    zone_box::{Point, Rank, Solid, ZoneBox},
+    zone_box::{Obb, Point, Rank, ZoneBox},
     zone_index::{Footprint, ZoneIndex},
 };
 use crate::scene::{
@@ -228,7 +228,7 @@ impl ZoneMap {
     }
 
     /// The zone that the classify pass gives an object, before any fallback.
-    pub fn zone_of(&self, object: &Object, solid: Solid) -> u32 {
+    pub fn zone_of(&self, object: &Object, solid: Obb) -> u32 {
         if let Some(pin) = object.zone
             && self.get(pin.slot + 1).is_some_and(|zone| zone.rank.serial == pin.serial)
         {

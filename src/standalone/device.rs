@@ -6,7 +6,7 @@ use ash::{khr, vk};
 
 use super::{
     injection::{Environment, Injection},
-    instance::Instance,
+    instance::VulkanInstance,
     loader::INSTALL_A_DRIVER,
     queue::Queue,
 };
@@ -79,7 +79,7 @@ pub(super) struct Shared {
     pub physical: vk::PhysicalDevice,
     pub queue: Mutex<vk::Queue>,
     pub family: u32,
-    pub instance: Arc<Instance>,
+    pub instance: Arc<VulkanInstance>,
     info: DeviceInfo,
     anisotropy: bool,
     pub options: DeviceOptions,
@@ -88,17 +88,17 @@ pub(super) struct Shared {
 impl Device {
     /// A device with no window.
     pub fn new(options: DeviceOptions) -> std::result::Result<Self, RenderError> {
-        Self::on(Arc::new(Instance::new(&options, &[])?), options, None)
+        Self::on(Arc::new(VulkanInstance::new(&options, &[])?), options, None)
     }
 
     /// Every device of the machine, the most powerful kind first.
     pub fn list() -> std::result::Result<Vec<DeviceInfo>, RenderError> {
-        list(&Instance::new(&DeviceOptions::default(), &[])?)
+        list(&VulkanInstance::new(&DeviceOptions::default(), &[])?)
     }
 
     /// `presents` says whether a queue family can present, if it must.
     pub(super) fn on(
-        instance: Arc<Instance>,
+        instance: Arc<VulkanInstance>,
         options: DeviceOptions,
         presents: Option<&dyn Fn(vk::PhysicalDevice, u32) -> bool>,
     ) -> Result<Self> {
@@ -246,7 +246,7 @@ impl Drop for Shared {
     }
 }
 
-fn list(instance: &Instance) -> Result<Vec<DeviceInfo>> {
+fn list(instance: &VulkanInstance) -> Result<Vec<DeviceInfo>> {
     // SAFETY: the instance is alive.
     let physicals = match unsafe { instance.raw.enumerate_physical_devices() } {
         // What some loaders say when their drivers find nothing.

@@ -25,7 +25,7 @@ const MOST_MESSAGES: usize = 100;
 
 type Messages = Mutex<Vec<String>>;
 
-pub struct Instance {
+pub struct VulkanInstance {
     pub entry: ash::Entry,
     pub raw: ash::Instance,
     pub debug_utils: bool,
@@ -36,7 +36,7 @@ pub struct Instance {
     messages: Box<Messages>,
 }
 
-impl Instance {
+impl VulkanInstance {
     pub fn new(options: &DeviceOptions, extensions: &[*const c_char]) -> Result<Self> {
         Self::on(load_vulkan()?, options, extensions)
     }
@@ -185,7 +185,7 @@ impl Instance {
     }
 }
 
-impl Drop for Instance {
+impl Drop for VulkanInstance {
     fn drop(&mut self) {
         // SAFETY: everything made from the instance holds it, and so has gone.
         unsafe {

@@ -20,6 +20,7 @@
 #[cfg(feature = "capture")]
 mod capture;
 mod device;
+mod frame_driver;
 mod injection;
 mod instance;
 mod loader;
@@ -28,7 +29,6 @@ mod overlay;
 mod queue;
 #[cfg(feature = "capture")]
 mod renderdoc;
-mod stagehand;
 #[cfg(feature = "window")]
 mod swapchain;
 #[cfg(test)]
@@ -44,9 +44,9 @@ pub use self::capture::Capture;
 pub use self::window::Window;
 pub use self::{
     device::{Device, DeviceInfo, DeviceOptions},
+    frame_driver::Shot,
     loader::load_vulkan,
     offscreen::Offscreen,
     overlay::Overlay,
-    stagehand::Shot,
 };
 pub use crate::passes::overlay::OverlayVertex;

@@ -3,7 +3,7 @@
 use ash::vk::{self, ImageUsageFlags as Usage};
 use glam::UVec2;
 
-use super::{Device, Shot, stagehand::Stagehand};
+use super::{Device, Shot, frame_driver::FrameDriver};
 use crate::{
     atmosphere::Stats,
     error::{RenderError, Result},
@@ -21,13 +21,13 @@ const STAGING_BYTES: u64 = 64 << 20;
 pub struct Offscreen {
     target: Option<Image>,
     float: bool,
-    hand: Stagehand,
+    driver: FrameDriver,
 }
 
 impl Offscreen {
     /// Its pictures are `Rgba8`, in sRGB.
     pub fn new(device: &Device) -> std::result::Result<Self, RenderError> {
-        Ok(Self { target: None, float: false, hand: Stagehand::new(device, 1)? })
+        Ok(Self { target: None, float: false, driver: FrameDriver::new(device, 1)? })
     }
 
     /// Makes its pictures `Rgba16Float`, in linear light.
@@ -39,7 +39,7 @@ impl Offscreen {
     /// As [`Renderer::prepare`](crate::Renderer::prepare).
     pub fn prepare(&mut self, scene: &Scene) -> std::result::Result<(), RenderError> {
         let (_, format) = self.formats();
-        self.hand.renderer.prepare(scene, format)
+        self.driver.renderer.prepare(scene, format)
     }
 
     /// Draws a picture, and returns it.
@@ -52,7 +52,7 @@ impl Offscreen {
         let (size, (texels, _)) = (size.into(), self.formats());
         self.fit(shot, size)?;
         let mut readback = Buffer::readback(
-            &self.hand.recorder.gpu,
+            &self.driver.recorder.gpu,
             "picture readback",
             size.as_u64vec2().element_product() * texels.bytes() as u64,
         )?;
@@ -75,10 +75,10 @@ impl Offscreen {
     /// Uploads and classifies what changed, and draws nothing.
     pub fn update(&mut self, scene: &Scene) -> std::result::Result<(), RenderError> {
         loop {
-            self.frame(|hand, frame, _| {
+            self.frame(|driver, frame, _| {
                 let frame = frame.clone().with_upload_budget(STAGING_BYTES);
                 // SAFETY: the queue began this frame, and submits it unless it is abandoned.
-                unsafe { hand.renderer.record(&frame, scene, &mut []) }
+                unsafe { driver.renderer.record(&frame, scene, &mut []) }
             })?;
             if self.stats().waiting_bytes == 0 {
                 return Ok(());
@@ -89,11 +89,11 @@ impl Offscreen {
     /// Reads back what the classify pass had found by the last frame, by object index. There is
     /// nothing after a frame that failed.
     pub fn classifications(&mut self) -> std::result::Result<Vec<Classification>, RenderError> {
-        let Some(found) = self.hand.renderer.classifications() else { return Ok(Vec::new()) };
+        let Some(found) = self.driver.renderer.classifications() else { return Ok(Vec::new()) };
         let mut readback =
-            Buffer::readback(&self.hand.recorder.gpu, "classifications readback", found.range)?;
-        self.frame(|hand, _, _| {
-            hand.recorder.copy_buffer(
+            Buffer::readback(&self.driver.recorder.gpu, "classifications readback", found.range)?;
+        self.frame(|driver, _, _| {
+            driver.recorder.copy_buffer(
                 BufferRef {
                     raw: found.buffer,
                     offset: found.offset,
@@ -102,7 +102,7 @@ impl Offscreen {
                 },
                 readback.whole(),
             );
-            hand.recorder.need_buffer(readback.whole(), Access::HOST_READ);
+            driver.recorder.need_buffer(readback.whole(), Access::HOST_READ);
             Ok(())
         })?;
         Ok(bytemuck::pod_collect_to_vec(readback.mapped(0, found.range)))
@@ -110,7 +110,7 @@ impl Offscreen {
 
     /// Of the last frame, with the GPU's own figures for it.
     pub fn stats(&self) -> &Stats {
-        self.hand.renderer.stats()
+        self.driver.renderer.stats()
     }
 
     /// Draws the whole scene, unless the shot has a budget of its own.
@@ -122,14 +122,14 @@ impl Offscreen {
         readback: Option<&Buffer>,
     ) -> Result {
         let paced = shot.with_upload_budget(shot.upload_budget.unwrap_or(STAGING_BYTES));
-        let draw = |hand: &mut Stagehand, frame: &Frame, target: Option<&Image>| {
+        let draw = |driver: &mut FrameDriver, frame: &Frame, target: Option<&Image>| {
             let target = target.expect("it was just fitted");
-            hand.draw(frame, scene, &paced, target.whole(), size)?;
+            driver.draw(frame, scene, &paced, target.whole(), size)?;
             if let Some(readback) = readback {
-                hand.recorder.label(format_args!("readback"), |recorder| {
+                driver.recorder.label(format_args!("readback"), |recorder| {
                     recorder.copy_from_image(target, readback.whole())
                 });
-                hand.recorder.need_buffer(readback.whole(), Access::HOST_READ);
+                driver.recorder.need_buffer(readback.whole(), Access::HOST_READ);
             }
             Ok(())
         };
@@ -163,7 +163,7 @@ impl Offscreen {
         let usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         Image::ensure(
             &mut self.target,
-            &self.hand.recorder.gpu,
+            &self.driver.recorder.gpu,
             "picture",
             ImageDesc::flat(size, format, usage, MemoryUse::Targets),
         )
@@ -172,22 +172,22 @@ impl Offscreen {
 
     fn frame(
         &mut self,
-        record: impl FnOnce(&mut Stagehand, &Frame, Option<&Image>) -> Result,
+        record: impl FnOnce(&mut FrameDriver, &Frame, Option<&Image>) -> Result,
     ) -> Result {
-        let Self { hand, target, .. } = self;
-        let frame = hand.begin()?;
-        let submitted = record(hand, &frame, target.as_ref()).and_then(|()| {
-            hand.recorder.flush();
-            hand.queue.submit(None)
+        let Self { driver, target, .. } = self;
+        let frame = driver.begin()?;
+        let submitted = record(driver, &frame, target.as_ref()).and_then(|()| {
+            driver.recorder.flush();
+            driver.queue.submit(None)
         });
         if submitted.is_err() {
-            hand.abandon();
+            driver.abandon();
             *target = None;
         }
         submitted?;
-        hand.queue.wait()?;
+        driver.queue.wait()?;
         // SAFETY: it was just waited for.
-        unsafe { hand.renderer.collect(frame.serial) }?;
-        hand.device.check()
+        unsafe { driver.renderer.collect(frame.serial) }?;
+        driver.device.check()
     }
 }

@@ -6,17 +6,17 @@ use ash::{khr, vk};
 use glam::UVec2;
 use raw_window_handle::{RawDisplayHandle, RawWindowHandle};
 
-use super::{Device, instance::Instance};
+use super::{Device, instance::VulkanInstance};
 use crate::{
     error::{Called, RenderError, Result},
     gpu::Context,
-    layout::output::Finish,
+    layout::output::OutputEncoding,
 };
 
 pub struct Surface {
     raw: vk::SurfaceKHR,
     api: khr::surface::Instance,
-    _instance: Arc<Instance>,
+    _instance: Arc<VulkanInstance>,
 }
 
 impl Surface {
@@ -24,7 +24,7 @@ impl Surface {
     ///
     /// The window outlives the surface.
     pub unsafe fn new(
-        instance: &Arc<Instance>,
+        instance: &Arc<VulkanInstance>,
         display: RawDisplayHandle,
         window: RawWindowHandle,
     ) -> Result<Self> {
@@ -58,7 +58,10 @@ impl Surface {
             .filter(|offer| offer.color_space == vk::ColorSpaceKHR::SRGB_NONLINEAR)
             .map(|offer| offer.format);
         let usable = srgb.filter_map(|format| {
-            Some((format, Finish::for_format(format).ok().filter(|finish| finish.options != 0)?))
+            Some((
+                format,
+                OutputEncoding::for_format(format).ok().filter(|finish| finish.options != 0)?,
+            ))
         });
         let best = usable.min_by_key(|(_, finish)| (finish.options, finish.step < 1.0 / 256.0));
         best.map(|(format, _)| format)

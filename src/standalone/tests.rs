@@ -10,7 +10,7 @@ use std::{
 
 use ash::{khr, vk};
 
-use super::{Device, DeviceOptions, instance::Instance};
+use super::{Device, DeviceOptions, instance::VulkanInstance};
 
 const RENDERDOC_VARIABLE: &str = "ENABLE_VULKAN_RENDERDOC_CAPTURE";
 const VALIDATION: &CStr = c"VK_LAYER_KHRONOS_validation";
@@ -109,7 +109,7 @@ fn instance_request(options: DeviceOptions) -> Request {
         },
         ash::EntryFnV1_1::load(|_| std::ptr::null()),
     );
-    assert!(Instance::on(entry, &options, &[]).is_err());
+    assert!(VulkanInstance::on(entry, &options, &[]).is_err());
     REQUEST.take().unwrap()
 }
 
@@ -199,7 +199,7 @@ unsafe extern "system" fn create_device(
 /// What would be asked of this machine's device, were it of the portability subset.
 fn device_request() -> Request {
     let options = DeviceOptions::default().with_validation(true);
-    let mut instance = Instance::new(&options, &[]).unwrap();
+    let mut instance = VulkanInstance::new(&options, &[]).unwrap();
     let real = &instance.raw;
     let watched = ash::Instance::from_parts_1_3(
         real.handle(),

@@ -7,9 +7,9 @@ use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle};
 
 use super::{
     Device, DeviceOptions, Shot,
-    instance::Instance,
+    frame_driver::FrameDriver,
+    instance::VulkanInstance,
     queue::Queue,
-    stagehand::Stagehand,
     swapchain::{Surface, Swapchain},
 };
 use crate::{
@@ -26,7 +26,7 @@ const FRAMES_IN_FLIGHT: u32 = 2;
 // Fields drop in order.
 pub struct Window {
     swapchain: Option<Swapchain>,
-    hand: Stagehand,
+    driver: FrameDriver,
     surface: Surface,
     format: ash::vk::Format,
     /// The size that the swapchain was made for, which may differ from its own.
@@ -53,7 +53,7 @@ impl Window {
         let for_instance = options.with_renderdoc(options.renderdoc && !is_wayland);
         let extensions = ash_window::enumerate_required_extensions(display)
             .called("enumerate_required_extensions", "the window")?;
-        let instance = Arc::new(Instance::new(&for_instance, extensions)?);
+        let instance = Arc::new(VulkanInstance::new(&for_instance, extensions)?);
         // SAFETY: the window is kept, and dropped after the surface.
         let surface = unsafe { Surface::new(&instance, display, handle) }?;
         let device = Device::on(
@@ -61,10 +61,11 @@ impl Window {
             options,
             Some(&|physical, family| surface.is_served_by(physical, family)),
         )?;
-        let (format, hand) = (surface.format(&device)?, Stagehand::new(&device, FRAMES_IN_FLIGHT)?);
+        let (format, driver) =
+            (surface.format(&device)?, FrameDriver::new(&device, FRAMES_IN_FLIGHT)?);
         Ok(Self {
             swapchain: None,
-            hand,
+            driver,
             surface,
             format,
             asked: UVec2::ZERO,
@@ -76,17 +77,17 @@ impl Window {
 
     /// Its device.
     pub fn device(&self) -> &Device {
-        &self.hand.device
+        &self.driver.device
     }
 
     /// As [`Renderer::prepare`](crate::Renderer::prepare).
     pub fn prepare(&mut self, scene: &Scene) -> std::result::Result<(), RenderError> {
-        self.hand.renderer.prepare(scene, self.format)
+        self.driver.renderer.prepare(scene, self.format)
     }
 
     /// Times, counts and memory.
     pub fn stats(&self) -> &Stats {
-        self.hand.renderer.stats()
+        self.driver.renderer.stats()
     }
 
     /// Whether X11 has taken the window off the screen, as it does to one that is minimised or on
@@ -116,8 +117,8 @@ impl Window {
         }
         if self.swapchain.is_none() && size.min_element() > 0 {
             self.swapchain = Swapchain::new(
-                &self.hand.device,
-                &self.hand.recorder.gpu,
+                &self.driver.device,
+                &self.driver.recorder.gpu,
                 &self.surface,
                 (self.format, size),
                 FRAMES_IN_FLIGHT,
@@ -125,28 +126,28 @@ impl Window {
         }
         // It is put back only if it still suits the window.
         let Some(swapchain) = self.swapchain.take() else { return Ok(false) };
-        let frame = self.hand.begin()?;
-        let Some(image) = swapchain.acquire(self.hand.queue.place())? else { return Ok(false) };
+        let frame = self.driver.begin()?;
+        let Some(image) = swapchain.acquire(self.driver.queue.place())? else { return Ok(false) };
 
         let semaphores =
-            [swapchain.acquired[self.hand.queue.place()], swapchain.images[image as usize].drawn];
+            [swapchain.acquired[self.driver.queue.place()], swapchain.images[image as usize].drawn];
         if let Err(error) = self.record(&frame, scene, shot, &swapchain, image) {
             // An empty frame takes the acquire's signal, so that its semaphore can be destroyed.
-            self.hand.abandon();
-            self.hand.begin()?;
-            self.hand.queue.submit(Some(semaphores))?;
+            self.driver.abandon();
+            self.driver.begin()?;
+            self.driver.queue.submit(Some(semaphores))?;
             return Err(error);
         }
-        self.hand.queue.submit(Some(semaphores)).inspect_err(|_| self.hand.abandon())?;
+        self.driver.queue.submit(Some(semaphores)).inspect_err(|_| self.driver.abandon())?;
         self.swapchain = swapchain.present(image)?.then_some(swapchain);
-        self.hand.device.check().map(|()| true)
+        self.driver.device.check().map(|()| true)
     }
 
     /// Lets go of the window, and then does as [`Device::close`].
     pub fn close(self) -> std::result::Result<(), RenderError> {
-        let Self { swapchain, hand, surface, _window, .. } = self;
-        let device = hand.device.clone();
-        drop((swapchain, hand, surface));
+        let Self { swapchain, driver, surface, _window, .. } = self;
+        let device = driver.device.clone();
+        drop((swapchain, driver, surface));
         device.close()
     }
 
@@ -170,9 +171,9 @@ impl Window {
             tracker: &tracker,
         };
         let shot = if swapchain.takes_blits { *shot } else { shot.with_scale(1.0) };
-        self.hand.draw(frame, scene, &shot, target, swapchain.size)?;
-        self.hand.recorder.transition(target, [tracker.uses(), ImageState::PRESENT.access()]);
-        self.hand.recorder.flush();
+        self.driver.draw(frame, scene, &shot, target, swapchain.size)?;
+        self.driver.recorder.transition(target, [tracker.uses(), ImageState::PRESENT.access()]);
+        self.driver.recorder.flush();
         Ok(())
     }
 }

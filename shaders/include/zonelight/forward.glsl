@@ -9,18 +9,18 @@
 // writes for a resolve that adds only the air.
 vec3 zl_light(ZlSurface surface) {
     ZlRay ray = zl_ray_to(surface.offset);
-    ZlSetting setting = zl_setting(surface, ray);
-    ZlLit lit = zl_lit(surface, ray, setting);
-    return mix(lit.unmasked, lit.masked, setting.mask_strength);
+    ZlShadingContext context = zl_shading_context(surface, ray);
+    ZlLit lit = zl_lit(surface, ray, context);
+    return mix(lit.unmasked, lit.masked, context.mask_strength);
 }
 
 // What reaches the eye of a surface's own light (0), and of the air before it (1), exposed.
 mat2x3 zl_light_and_air(ZlSurface surface) {
     ZlRay ray = zl_ray_to(surface.offset);
-    ZlSetting setting = zl_setting(surface, ray);
+    ZlShadingContext context = zl_shading_context(surface, ray);
     ZlAir air = zl_air(ray, zl_metres_to(ray, surface.offset)).air;
-    vec3 light = zl_through_fog(zl_lit(surface, ray, setting), setting) * air.transmittance;
-    return mat2x3(light, zl_fog_color(setting, ray) * air.transmittance + air.color)
+    vec3 light = zl_through_fog(zl_lit(surface, ray, context), context) * air.transmittance;
+    return mat2x3(light, zl_fog_color(context, ray) * air.transmittance + air.color)
          * zl_view.exposure;
 }
 

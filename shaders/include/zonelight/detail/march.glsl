@@ -70,20 +70,20 @@ float zl_fog_stride(vec3 offset, vec3 direction, ZlFogSample at, ZlLoss full_los
     ZlGroundFog fog = zl_view.ground_fog;
     ZlLoss loss = ZlLoss(full_loss.across_texels * clearness, full_loss.within_texel * clearness);
     vec2 ramp = zl_mask_ramp();
-    ZlOutlook outlook = zl_outlook(zl_view.mask_map, offset, direction, ZL_USES(MASK_SURVEY));
-    ZlStride mask = zl_edge_stride(outlook, at.mask, ramp.x, ramp.y, loss);
+    ZlCellBounds bounds = zl_cell_bounds(zl_view.mask_map, offset, direction, ZL_USES(MASK_SURVEY));
+    ZlStride mask = zl_edge_stride(bounds, at.mask, ramp.x, ramp.y, loss);
     ZlStride height = zl_height_stride(offset, direction, at.edges, loss, clearness,
                                        hazy || zl_ground_fog_edges_overlap(fog));
     ZlStride stride = ZlStride(min(mask.sure, height.sure), max(mask.empty, height.empty));
 
     if (ZL_USES(EXPLORED)) {
         float width = zl_view.mask.explored_width;
-        ZlOutlook ahead = zl_outlook(zl_view.explored_map, offset, direction, true);
+        ZlCellBounds ahead = zl_cell_bounds(zl_view.explored_map, offset, direction, true);
         ZlStride explored = zl_edge_stride(ahead, at.explored, -0.5 * width, width, loss);
         stride = ZlStride(min(stride.sure, explored.sure), max(stride.empty, explored.empty));
     }
     if (ZL_USES(GLOW) && fog.glow > 0.0) {
-        float unlit = max(-at.mask - fog.glow_reach, 0.0) / max(outlook.rate, 1e-20);
+        float unlit = max(-at.mask - fog.glow_reach, 0.0) / max(bounds.rate, 1e-20);
         float sampled = unlit + fog.glow_reach / max(4.0 * length(direction.xz), 1e-20);
         stride.sure = min(stride.sure, max(sampled, ZL_THINNEST_STEP / loss.within_texel));
     }

@@ -9,7 +9,7 @@
 const float ZL_BRIGHTEST = 65000.0;
 
 // All that the zones and the mask bring to one surface.
-struct ZlSetting {
+struct ZlShadingContext {
     ZlPlace place;
     vec3 ambient;
     vec3 irradiance; // from cubes
@@ -57,7 +57,7 @@ vec3 zl_reflection_direction(ZlZone zone, ZlSurface surface, ZlRay ray) {
     return zl_unit(mat3(zone.axis_x, zone.axis_y, zone.axis_z) * wall, mirrored);
 }
 
-void zl_add_zone(inout ZlSetting sum, uint number, float weight, ZlSurface surface, ZlRay ray) {
+void zl_add_zone(inout ZlShadingContext sum, uint number, float weight, ZlSurface surface, ZlRay ray) {
     ZlZone zone = zl_read_zone(number);
     sum.ambient += weight * zl_ambient(number, surface);
     if (ZL_USES(CUBES) && zl_zone_is(zone, ZL_ZONE_CUBE | ZL_ZONE_TEXTURE_LIGHTING)) {
@@ -81,44 +81,44 @@ void zl_add_zone(inout ZlSetting sum, uint number, float weight, ZlSurface surfa
 }
 
 // The setting of no zone at all: just the mask.
-ZlSetting zl_bare_setting(ZlSurface surface, ZlRay ray) {
+ZlShadingContext zl_bare_context(ZlSurface surface, ZlRay ray) {
     ZlPlace nowhere = ZlPlace(ZL_DEFAULT_ZONE, 0u, zl_one_layer(ZL_DEFAULT_ZONE));
     mat2 pixel = zl_pixel_span(ray, surface.offset, surface.normal);
     ZlMaskSample mask = zl_mask_on_surface(surface.offset, surface.normal, pixel);
-    return ZlSetting(nowhere, vec3(0.0), vec3(0.0), vec3(0.0), ZL_NO_LAYERS, ZL_NO_LAYERS, mask,
+    return ZlShadingContext(nowhere, vec3(0.0), vec3(0.0), vec3(0.0), ZL_NO_LAYERS, ZL_NO_LAYERS, mask,
                      float(ZL_USES(MASK)));
 }
 
-void zl_add_zones(inout ZlSetting setting, ZlSurface surface, ZlRay ray) {
-    setting.place = zl_place(surface.object, surface.offset, surface.normal);
-    ZlStack stack = zl_stack(setting.place.layers);
+void zl_add_zones(inout ZlShadingContext context, ZlSurface surface, ZlRay ray) {
+    context.place = zl_place(surface.object, surface.offset, surface.normal);
+    ZlStack stack = zl_stack(context.place.layers);
     while (zl_has_layer(stack)) {
         uint zone;
         float weight;
         bool more = zl_take_layer(stack, zone, weight);
-        zl_add_zone(setting, zone, weight, surface, ray);
+        zl_add_zone(context, zone, weight, surface, ray);
         ZL_AGAIN_IF(more);
     }
 
     if (ZL_USES(MASK) && ZL_USES(MASK_ZONES)) {
-        ZlZone zone = zl_read_zone(setting.place.zone);
-        setting.mask_strength = zone.mask_strength;
-        if (zl_zone_is(zone, ZL_ZONE_SHELTERED)) setting.mask.local = 1.0;
+        ZlZone zone = zl_read_zone(context.place.zone);
+        context.mask_strength = zone.mask_strength;
+        if (zl_zone_is(zone, ZL_ZONE_SHELTERED)) context.mask.local = 1.0;
     }
 }
 
-ZlSetting zl_setting(ZlSurface surface, ZlRay ray) {
-    ZlSetting setting = zl_bare_setting(surface, ray);
-    zl_add_zones(setting, surface, ray);
-    return setting;
+ZlShadingContext zl_shading_context(ZlSurface surface, ZlRay ray) {
+    ZlShadingContext context = zl_bare_context(surface, ray);
+    zl_add_zones(context, surface, ray);
+    return context;
 }
 
-vec3 zl_zone_light(ZlSurface surface, ZlBrdf brdf, ZlSetting setting) {
-    vec3 diffuse = surface.albedo * setting.ambient, specular = vec3(0.0);
+vec3 zl_zone_light(ZlSurface surface, ZlBrdf brdf, ZlShadingContext context) {
+    vec3 diffuse = surface.albedo * context.ambient, specular = vec3(0.0);
     if (ZL_USES(CUBES)) {
         vec2 terms = zl_environment_terms(surface.roughness, brdf.n_dot_v);
-        diffuse += brdf.diffuse * setting.irradiance * max(1.0 - dot(brdf.coat, terms), 0.0);
-        specular = setting.reflection * min(brdf.f0 * terms.x + brdf.f90 * terms.y, 1.0);
+        diffuse += brdf.diffuse * context.irradiance * max(1.0 - dot(brdf.coat, terms), 0.0);
+        specular = context.reflection * min(brdf.f0 * terms.x + brdf.f90 * terms.y, 1.0);
     }
     // A light map has its occlusion baked in.
     diffuse =
@@ -126,14 +126,14 @@ vec3 zl_zone_light(ZlSurface surface, ZlBrdf brdf, ZlSetting setting) {
     return diffuse + specular * surface.occlusion;
 }
 
-ZlLit zl_lit(ZlSurface surface, ZlRay ray, ZlSetting setting) {
+ZlLit zl_lit(ZlSurface surface, ZlRay ray, ZlShadingContext context) {
     ZlBrdf brdf = zl_brdf(surface, -ray.direction);
-    vec3 sun = vec3(0.0), fill = zl_zone_light(surface, brdf, setting);
-    zl_add_suns(brdf, surface.offset, setting.place.light_mask, sun, fill);
-    ZlMaskSample mask = setting.mask;
-    bool put_out = ZL_USES(MASK) && mask.local == 0.0 && setting.mask_strength == 1.0;
+    vec3 sun = vec3(0.0), fill = zl_zone_light(surface, brdf, context);
+    zl_add_suns(brdf, surface.offset, context.place.light_mask, sun, fill);
+    ZlMaskSample mask = context.mask;
+    bool put_out = ZL_USES(MASK) && mask.local == 0.0 && context.mask_strength == 1.0;
     vec3 local =
-        put_out ? vec3(0.0) : zl_local_lights(brdf, surface.offset, setting.place.light_mask, ray);
+        put_out ? vec3(0.0) : zl_local_lights(brdf, surface.offset, context.place.light_mask, ray);
 
     vec3 masked = sun * mask.sun + fill * mask.fill + local * mask.local;
     if (ZL_USES(MASK)) masked = zl_mask_finish(zl_view.mask, mask, surface.albedo, masked);
@@ -141,22 +141,22 @@ ZlLit zl_lit(ZlSurface surface, ZlRay ray, ZlSetting setting) {
 }
 
 // What distance and height fog leave of a surface's light.
-vec3 zl_through_fog(ZlLit lit, ZlSetting setting) {
-    vec3 unmasked = lit.unmasked * setting.fog.seen;
+vec3 zl_through_fog(ZlLit lit, ZlShadingContext context) {
+    vec3 unmasked = lit.unmasked * context.fog.seen;
     if (!ZL_USES(MASK)) return unmasked;
-    vec3 masked = lit.masked * mix(setting.dark_fog.seen, setting.fog.seen, setting.mask.shown);
-    return ZL_USES(MASK_ZONES) ? mix(unmasked, masked, setting.mask_strength) : masked;
+    vec3 masked = lit.masked * mix(context.dark_fog.seen, context.fog.seen, context.mask.shown);
+    return ZL_USES(MASK_ZONES) ? mix(unmasked, masked, context.mask_strength) : masked;
 }
 
 // What they add.
-vec3 zl_fog_color(ZlSetting setting, ZlRay ray) {
-    ZlFog fog = setting.fog, dark = setting.dark_fog;
+vec3 zl_fog_color(ZlShadingContext context, ZlRay ray) {
+    ZlFog fog = context.fog, dark = context.dark_fog;
     vec3 glow = zl_suns_glow(ray.direction), unmasked = fog.color + fog.scatter * glow;
     if (!ZL_USES(MASK)) return unmasked;
-    float shown = setting.mask.shown;
+    float shown = context.mask.shown;
     vec3 masked = mix(dark.color, fog.color, shown)
-                + mix(dark.scatter, fog.scatter, shown) * setting.mask.sun * glow;
-    return ZL_USES(MASK_ZONES) ? mix(unmasked, masked, setting.mask_strength) : masked;
+                + mix(dark.scatter, fog.scatter, shown) * context.mask.sun * glow;
+    return ZL_USES(MASK_ZONES) ? mix(unmasked, masked, context.mask_strength) : masked;
 }
 
 #endif

@@ -32,7 +32,7 @@ struct ZlLoss {
 };
 
 // What a ray may meet in one map's present cell.
-struct ZlOutlook {
+struct ZlCellBounds {
     float least; // value
     float most;
     float rate;  // the most change in value a metre of ray
@@ -47,13 +47,13 @@ struct ZlStride {
     float empty;
 };
 
-ZlOutlook zl_outlook(ZlPlanar planar, vec3 offset, vec3 direction, bool surveyed) {
+ZlCellBounds zl_cell_bounds(ZlPlanar planar, vec3 offset, vec3 direction, bool surveyed) {
     vec2 velocity = direction.xz * planar.texels_per_metre, speed = max(abs(velocity), 1e-20);
     bvec2 rising = greaterThan(velocity, vec2(0.0));
     vec2 place = zl_planar_place(planar, offset.xz);
     // Past the edge and heading away, that axis changes nothing.
     vec2 changing = vec2(greaterThan(mix(place, planar.last_place - place, rising), vec2(0.0)));
-    ZlOutlook outlook = ZlOutlook(-ZL_ENDLESS, ZL_ENDLESS, length(direction.xz * changing),
+    ZlCellBounds bounds = ZlCellBounds(-ZL_ENDLESS, ZL_ENDLESS, length(direction.xz * changing),
                                   ZL_ENDLESS, length(speed), 0.0);
     // Texels by which a step passes a line, or rounding could hold the march on it.
     vec2 past = 1e-4 + 2.4e-7 * (abs(place) + abs(planar.eye_place));
@@ -70,23 +70,23 @@ ZlOutlook zl_outlook(ZlPlanar planar, vec3 offset, vec3 direction, bool surveyed
         vec2 exits = (abs(wall * planar.cell_texels - place) + past) * metres_per_texel;
         exits = mix(exits, vec2(ZL_ENDLESS), equal(wall, cells * vec2(rising)));
         vec2 rates = found.zw * speed * changing;
-        outlook.least = min(ends.x, ends.y);
-        outlook.most = max(ends.x, ends.y);
-        outlook.rate = abs(planar.scale) * (rates.x + rates.y);
-        outlook.exit = min(exits.x, exits.y);
-        even = outlook.rate == 0.0;
+        bounds.least = min(ends.x, ends.y);
+        bounds.most = max(ends.x, ends.y);
+        bounds.rate = abs(planar.scale) * (rates.x + rates.y);
+        bounds.exit = min(exits.x, exits.y);
+        even = bounds.rate == 0.0;
 
         vec2 kinks = (abs(vec2(rising) - fract(place)) + past) * metres_per_texel;
-        outlook.unkinked = min(min(kinks.x, kinks.y), ZL_TEXEL_SHARE / outlook.texels_per_metre);
+        bounds.unkinked = min(min(kinks.x, kinks.y), ZL_TEXEL_SHARE / bounds.texels_per_metre);
     }
     if (planar.nearest != 0u && !even) {
         vec2 texel = clamp(floor(place + 0.5), vec2(0.0), planar.last_place);
         vec2 exits = (abs(texel + vec2(rising) - 0.5 - place) + past) * metres_per_texel;
         exits = mix(exits, vec2(ZL_ENDLESS), equal(texel, planar.last_place * vec2(rising)));
-        outlook.rate = 0.0;
-        outlook.exit = min(outlook.exit, min(exits.x, exits.y));
+        bounds.rate = 0.0;
+        bounds.exit = min(bounds.exit, min(exits.x, exits.y));
     }
-    return outlook;
+    return bounds;
 }
 
 // Metres over which a kink in a ramp that rises by at most `rate` a metre could not matter.
@@ -96,25 +96,25 @@ float zl_kink_stride(float rate, float loss) {
 
 // Metres over which a ramp of a map's value, rising by at most `rate` a metre, may be taken as
 // linear.
-float zl_linear_stride(ZlOutlook outlook, float rate, ZlLoss loss) {
-    bool surveyed = outlook.unkinked > 0.0;
+float zl_linear_stride(ZlCellBounds bounds, float rate, ZlLoss loss) {
+    bool surveyed = bounds.unkinked > 0.0;
     float own_loss = surveyed ? loss.within_texel : loss.across_texels;
     float stride = max(zl_kink_stride(rate, own_loss), ZL_THINNEST_STEP / own_loss);
     if (!surveyed) return stride;
     float over_kinks = zl_kink_stride(rate, ZL_ROUGHNESS * loss.across_texels);
-    return max(min(stride, outlook.unkinked), over_kinks);
+    return max(min(stride, bounds.unkinked), over_kinks);
 }
 
 // For a map that clears the fog as `value` rises through `width` from `start`.
-ZlStride zl_edge_stride(ZlOutlook outlook, float value, float start, float width, ZlLoss loss) {
-    float rate = max(outlook.rate, 1e-20);
-    float lit = outlook.least >= start + width ? ZL_ENDLESS : (value - start - width) / rate;
-    float dark = outlook.most <= start ? ZL_ENDLESS : (start - value) / rate;
+ZlStride zl_edge_stride(ZlCellBounds bounds, float value, float start, float width, ZlLoss loss) {
+    float rate = max(bounds.rate, 1e-20);
+    float lit = bounds.least >= start + width ? ZL_ENDLESS : (value - start - width) / rate;
+    float dark = bounds.most <= start ? ZL_ENDLESS : (start - value) / rate;
     float ramp_rate = 1.5 * rate / width;
     // However sharp the edge of a plain distance, it bends no more often than once a texel.
-    if (outlook.unkinked == 0.0) ramp_rate = min(ramp_rate, outlook.texels_per_metre);
-    float linear = zl_linear_stride(outlook, ramp_rate, loss);
-    return ZlStride(min(max(max(lit, dark), linear), outlook.exit), min(lit, outlook.exit));
+    if (bounds.unkinked == 0.0) ramp_rate = min(ramp_rate, bounds.texels_per_metre);
+    float linear = zl_linear_stride(bounds, ramp_rate, loss);
+    return ZlStride(min(max(max(lit, dark), linear), bounds.exit), min(lit, bounds.exit));
 }
 
 // For the fog's top and bottom. The ray's own climb is integrated exactly, so it limits the step
@@ -124,8 +124,8 @@ ZlStride zl_height_stride(vec3 offset, vec3 direction, vec2 edges, ZlLoss loss, 
                           bool ordered) {
     ZlGroundFog fog = zl_view.ground_fog;
     float level = zl_view.ground_level;
-    ZlOutlook ground = ZlOutlook(level, level, 0.0, ZL_ENDLESS, 0.0, 0.0);
-    if (ZL_USES(GROUND_MAP)) ground = zl_outlook(zl_view.ground_map, offset, direction, true);
+    ZlCellBounds ground = ZlCellBounds(level, level, 0.0, ZL_ENDLESS, 0.0, 0.0);
+    if (ZL_USES(GROUND_MAP)) ground = zl_cell_bounds(zl_view.ground_map, offset, direction, true);
 
     float width = max(fog.softness, ZL_THINNEST_EDGE), pace = length(direction.xz),
           wander = ground.rate;

@@ -7,14 +7,14 @@
 // Tiles along a side of a group.
 const uint GROUP_TILES = 8u;
 
-struct Cone {
+struct TileFrustum {
     mat4 planes;  // four sides, facing in
     vec2 depths;  // the nearest and farthest that count
     vec3 center;  // of a box round it, along the world's axes
     vec3 half_size;
 };
 
-Cone cone_of(vec2 first, vec2 end, vec2 depths) {
+TileFrustum tile_frustum(vec2 first, vec2 end, vec2 depths) {
     mat4 rows = transpose(zl_view.clip_from_offset);
     vec4 ndc = vec4(first, end) / zl_view.size.xyxy * 2.0 - 1.0;
     mat4 planes = mat4(rows[0] - ndc.x * rows[3], rows[1] - ndc.y * rows[3],
@@ -32,28 +32,28 @@ Cone cone_of(vec2 first, vec2 end, vec2 depths) {
         low = min(low, center - half_size);
         high = max(high, center + half_size);
     }
-    return Cone(planes, depths, 0.5 * (low + high), 0.5 * (high - low));
+    return TileFrustum(planes, depths, 0.5 * (low + high), 0.5 * (high - low));
 }
 
-bool light_reaches(Cone cone, uint index) {
+bool light_reaches(TileFrustum frustum, uint index) {
     ZlLight light = zl_read_light(index);
-    vec3 center = light.position - zl_view.eye, to_box = cone.center - center;
+    vec3 center = light.position - zl_view.eye, to_box = frustum.center - center;
     float depth = dot(center, zl_view.forward);
-    vec3 gap = max(abs(to_box) - cone.half_size, 0.0);
+    vec3 gap = max(abs(to_box) - frustum.half_size, 0.0);
     bool reaches = (light.view_mask & zl_view.view_mask) != 0u && length(gap) <= light.range
-                && abs(depth - clamp(depth, cone.depths.x, cone.depths.y)) <= light.range
-                && all(greaterThanEqual(vec4(center, 1.0) * cone.planes, vec4(-light.range)));
+                && abs(depth - clamp(depth, frustum.depths.x, frustum.depths.y)) <= light.range
+                && all(greaterThanEqual(vec4(center, 1.0) * frustum.planes, vec4(-light.range)));
     if (!ZL_USES(SPOTS)) return reaches;
 
     // Metres from the spot's cone to the middle of the box.
     float along = dot(to_box, light.direction), aside = length(to_box - light.direction * along);
     float outside =
         aside * light.cos_outer - along * sqrt(max(1.0 - light.cos_outer * light.cos_outer, 0.0));
-    return reaches && outside <= length(cone.half_size);
+    return reaches && outside <= length(frustum.half_size);
 }
 
 // Air counts all the way from the eye, not only at the surfaces' depth.
-bool air_reaches(Cone cone, uint index) {
+bool air_reaches(TileFrustum frustum, uint index) {
     ZlZone zone = zl_read_zone(zl_air_zones[index]);
     mat3 axes = mat3(zone.axis_x, zone.axis_y, zone.axis_z);
     vec3 center = (zone.origin - zl_view.eye) + axes * (0.5 * (zone.box_min + zone.box_max));
@@ -61,9 +61,9 @@ bool air_reaches(Cone cone, uint index) {
     mat3 half_edges = mat3(axes[0] * half_size.x, axes[1] * half_size.y, axes[2] * half_size.z);
 
     float depth = dot(center, zl_view.forward), reach = radius_along(half_edges, zl_view.forward);
-    bool reaches = depth + reach >= 0.0 && depth - reach <= cone.depths.y;
+    bool reaches = depth + reach >= 0.0 && depth - reach <= frustum.depths.y;
     for (int side = 0; side < 4; side++) {
-        vec4 plane = cone.planes[side];
+        vec4 plane = frustum.planes[side];
         reaches = reaches && dot(plane, vec4(center, 1.0)) >= -radius_along(half_edges, plane.xyz);
     }
     return reaches;

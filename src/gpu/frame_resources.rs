@@ -6,7 +6,7 @@ use crate::error::Result;
 /// Words that a frame can bring back for its statistics.
 pub const COUNTERS: usize = 4;
 
-pub struct Flight {
+pub struct FrameResources {
     pub serial: u64,
     /// It was recorded to its end, and its times and counters have not been read yet.
     pub unread: bool,
@@ -16,7 +16,7 @@ pub struct Flight {
     pub counters: Buffer,
 }
 
-impl Flight {
+impl FrameResources {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         Ok(Self {
             serial: 0,

@@ -13,7 +13,7 @@ pub const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
         | vk::ShaderStageFlags::COMPUTE.as_raw(),
 );
 
-pub struct Catalog {
+pub struct Pipelines {
     /// Counts every pipeline ever built.
     pub pipelines_built: u32,
     /// Once set, a variant that is missing is stood in for by the leanest that covers it.
@@ -33,7 +33,7 @@ struct Built {
     pipelines: Vec<(Variant, Formats, Owned<vk::Pipeline>)>,
 }
 
-impl Catalog {
+impl Pipelines {
     pub fn new(gpu: Gpu) -> Self {
         let (stood_in_for, set_layouts, samplers, programs) = Default::default();
         Self { pipelines_built: 0, warm: false, stood_in_for, gpu, set_layouts, samplers, programs }

@@ -32,7 +32,7 @@ pub static SCATTER: Program = Program {
 };
 
 /// Items that were never written are zero.
-pub struct Table<T> {
+pub struct GpuArray<T> {
     name: &'static str,
     usage: Usage,
     purpose: MemoryUse,
@@ -44,9 +44,9 @@ pub struct Table<T> {
 }
 
 // SAFETY: the queued spans have no tracker, which is all that keeps a `BufferRef` on its thread.
-unsafe impl<T: Send> Send for Table<T> {}
+unsafe impl<T: Send> Send for GpuArray<T> {}
 
-impl<T: Pod> Table<T> {
+impl<T: Pod> GpuArray<T> {
     const ITEM: u64 = size_of::<T>() as u64;
 
     /// A storage buffer of the scene's.

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    gpu::{Image, Recorder, Table},
+    gpu::{GpuArray, Image, Recorder},
     layout::{
         bit_if,
         features::Tally,
@@ -50,12 +50,12 @@ impl Salvage {
     }
 }
 
-pub struct Content {
+pub struct DrawData {
     pub meshes: Meshes,
     pub poses: Poses,
     pub materials: Materials,
     pub batches: Batches,
-    pub drawables: Table<Drawable>,
+    pub drawables: GpuArray<Drawable>,
     /// The slots of visible objects that are blended.
     pub blended: BTreeSet<u32>,
     /// The union of the objects' `drawable` flags.
@@ -75,12 +75,12 @@ impl DrawState {
     }
 }
 
-impl Content {
+impl DrawData {
     /// It takes from `salvage` only if it succeeds.
     pub fn new(recorder: &mut Recorder, salvage: &mut Salvage) -> Result<Self> {
         let poses = Poses::new(recorder)?;
         let batches = Batches::new(recorder)?;
-        let drawables = Table::new(recorder, "drawables")?;
+        let drawables = GpuArray::new(recorder, "drawables")?;
         let new_meshes = salvage.meshes.is_none().then(|| Meshes::new(recorder)).transpose()?;
         let materials = Materials::new(recorder, &mut salvage.images)?;
         Ok(Self {

@@ -6,7 +6,7 @@ use ash::vk::BufferUsageFlags;
 use super::{Stats, classifier::Classifier, overhead::Overhead};
 use crate::{
     error::Result,
-    gpu::{MemoryUse, Recorder, Table},
+    gpu::{GpuArray, MemoryUse, Recorder},
     host::HostBounds,
     layout::features::{self, TOUCH_ZONING},
     mirror::{Lights, Objects, Placeholders, Zones},
@@ -14,7 +14,7 @@ use crate::{
     scene::{Scene, SceneId},
 };
 
-pub struct World {
+pub struct GpuScene {
     pub scene: SceneId,
     pub features: u32,
     pub zones: Zones,
@@ -23,12 +23,12 @@ pub struct World {
     pub overhead: Overhead,
     pub classifier: Classifier,
     pub placeholders: Placeholders,
-    pub counters: Table<u32>,
-    pub groups: Table<u32>,
-    pub tiles: Table<u32>,
+    pub counters: GpuArray<u32>,
+    pub groups: GpuArray<u32>,
+    pub tiles: GpuArray<u32>,
 }
 
-impl World {
+impl GpuScene {
     /// Words of `Counters`.
     pub const COUNTERS: u32 = 4;
 
@@ -43,9 +43,9 @@ impl World {
             overhead: Overhead::new(recorder)?,
             classifier: Classifier::new(recorder)?,
             placeholders: Placeholders::new(recorder)?,
-            counters: Table::new(recorder, "counters")?,
-            groups: Table::with_usage(recorder, "group bins", usage, MemoryUse::Targets)?,
-            tiles: Table::shaded(recorder, "tile bins", MemoryUse::Targets)?,
+            counters: GpuArray::new(recorder, "counters")?,
+            groups: GpuArray::with_usage(recorder, "group bins", usage, MemoryUse::Targets)?,
+            tiles: GpuArray::shaded(recorder, "tile bins", MemoryUse::Targets)?,
         })
     }
 

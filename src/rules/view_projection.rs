@@ -22,7 +22,7 @@ impl Gradient {
 /// A point at view depth `d` lies at `origins + d * directions` from the eye, along the world's
 /// axes. One form serves perspective and orthographic views.
 #[derive(Debug, Clone, Copy)]
-pub struct Lens {
+pub struct ViewProjection {
     pub eye: Vec3,
     pub forward: Vec3,
     pub rotation: Quat,
@@ -42,7 +42,7 @@ pub struct Lens {
     pub orthographic: bool,
 }
 
-impl Lens {
+impl ViewProjection {
     pub fn new(camera: &Camera, size: UVec2) -> Self {
         let projection = camera.clip_from_view(size.x as f32 / size.y as f32);
         let rotation = camera.rotation.normalize();

@@ -80,7 +80,7 @@ impl<'a> Shot<'a> {
 }
 
 // Fields drop in order: the queue waits for its frames first, and the device goes last.
-pub struct Stagehand {
+pub struct FrameDriver {
     pub queue: Queue,
     pub renderer: Renderer,
     scaled: Option<Image>,
@@ -90,7 +90,7 @@ pub struct Stagehand {
     pub device: Device,
 }
 
-impl Stagehand {
+impl FrameDriver {
     pub fn new(device: &Device, frames_in_flight: u32) -> Result<Self> {
         // SAFETY: the device outlives both, and the queue waits for their frames before they drop.
         let (renderer, gpu) = unsafe { (Renderer::new(device.host())?, device.host().open()?) };
