@@ -10,7 +10,6 @@ use std::{
     panic::resume_unwind,
     path::{Path, PathBuf},
     process::{self, ExitCode},
-    sync::Arc,
     thread,
 };
 
@@ -25,6 +24,23 @@ const PUBLIC_INCLUDES: &str = "shaders/include";
 /// Names a folder that keeps SPIR-V between builds. Cargo runs this script again for each set of
 /// features, profile and target, and the optimiser takes 40 s of processor time over all shaders.
 const CACHE_VARIABLE: &str = "ZONELIGHT_SPIRV_CACHE";
+/// These get a second copy, with `ZL_TEXEL_READS` defined, for `Quirks::slow_storage_reads`.
+const WITH_TEXEL_READS: [&str; 6] = [
+    "bin_groups.comp",
+    "bin_tiles.comp",
+    "blended.frag",
+    "resolve.comp",
+    "resolve_host.comp",
+    "resolve_host.frag",
+];
+
+/// One compilation of an entry point.
+struct Job {
+    /// Its file's.
+    name: String,
+    kind: ShaderKind,
+    texel_reads: bool,
+}
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -46,32 +62,54 @@ fn compile_all() -> Result<()> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     println!("cargo::metadata=include={}", root.join(PUBLIC_INCLUDES).display());
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let mut paths = fs::read_dir(ENTRY_POINTS)?
-        .map(|entry| Ok(entry?.path()))
-        .collect::<std::io::Result<Vec<_>>>()?;
-    paths.sort();
+    let mut jobs = Vec::new();
+    for entry in fs::read_dir(ENTRY_POINTS)? {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        let Some(kind) = kind_of(Path::new(&name)) else { continue };
+        if WITH_TEXEL_READS.contains(&name.as_str()) {
+            jobs.push(Job { name: name.clone(), kind, texel_reads: true });
+        }
+        jobs.push(Job { name, kind, texel_reads: false });
+    }
+    jobs.sort_by_key(Job::output);
 
     // The optimiser takes seconds over each of the largest, so all are compiled at once.
-    let compiler = Arc::new(Compiler::new()?);
-    let start = |path: PathBuf| {
-        let (compiler, kind) = (compiler.clone(), kind_of(&path)?);
-        Some((path.clone(), thread::spawn(move || compile(&compiler, &path, kind))))
-    };
-    let jobs: Vec<_> = paths.into_iter().filter_map(start).collect();
-    let outcomes: Vec<_> = jobs.into_iter().map(|(path, job)| (path, job.join())).collect();
-
-    let (mut constants, mut all) = (String::new(), String::new());
-    for (path, outcome) in outcomes {
+    let compiler = &Compiler::new()?;
+    let outcomes: Vec<_> = thread::scope(|scope| {
+        let threads: Vec<_> =
+            jobs.iter().map(|job| scope.spawn(|| compile(compiler, job))).collect();
+        threads.into_iter().map(|thread| thread.join()).collect()
+    });
+    for (job, outcome) in jobs.iter().zip(outcomes) {
         let spirv = outcome.unwrap_or_else(|panic| resume_unwind(panic));
-        let spirv = spirv.map_err(|error| format!("{}: {error}", path.display()))?;
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        fs::write(out.join(format!("{name}.spv")), spirv)?;
-        let constant = name.to_uppercase().replace('.', "_");
-        writeln!(constants, "pub static {constant}: Shader = shader!({name:?});")?;
+        let spirv = spirv.map_err(|error| format!("{}: {error}", job.name))?;
+        fs::write(out.join(job.output()), spirv)?;
+    }
+    Ok(fs::write(out.join("shaders.rs"), statics(&jobs)?)?)
+}
+
+impl Job {
+    fn output(&self) -> String {
+        format!("{}{}.spv", self.name, if self.texel_reads { ".texels" } else { "" })
+    }
+}
+
+/// The Rust that declares a `Shader` for each entry point.
+fn statics(jobs: &[Job]) -> Result<String> {
+    let bytes = |job: &Job| format!("include_bytes!({:?})", job.output());
+    let mut text = String::new();
+    let mut all = String::new();
+    for job in jobs.iter().filter(|job| !job.texel_reads) {
+        let copy = jobs.iter().find(|other| other.texel_reads && other.name == job.name);
+        let copy = copy.map_or("None".into(), |copy| format!("Some({})", bytes(copy)));
+        let fields =
+            format!("name: {:?}, spirv: {}, texel_reading_spirv: {copy}", job.name, bytes(job));
+        let constant = job.name.to_uppercase().replace('.', "_");
+        writeln!(text, "pub static {constant}: Shader = Shader {{ {fields} }};")?;
         write!(all, "&{constant}, ")?;
     }
-    writeln!(constants, "#[cfg(test)] pub static ALL: &[&Shader] = &[{all}];")?;
-    Ok(fs::write(out.join("shaders.rs"), constants)?)
+    writeln!(text, "#[cfg(test)] pub static ALL: &[&Shader] = &[{all}];")?;
+    Ok(text)
 }
 
 fn kind_of(path: &Path) -> Option<ShaderKind> {
@@ -83,13 +121,13 @@ fn kind_of(path: &Path) -> Option<ShaderKind> {
     }
 }
 
-fn compile(compiler: &Compiler, path: &Path, kind: ShaderKind) -> Result<Vec<u8>> {
-    let source = fs::read_to_string(path)?;
-    let label = path.to_string_lossy();
+fn compile(compiler: &Compiler, job: &Job) -> Result<Vec<u8>> {
+    let label = format!("{ENTRY_POINTS}/{}", job.name);
+    let source = fs::read_to_string(&label)?;
     let keeps_source = env::var_os("CARGO_FEATURE_SHADER_SOURCE").is_some();
     let compile = || -> Result<Vec<u8>> {
         let spirv =
-            compiler.compile_into_spirv(&source, kind, &label, "main", Some(&options()?))?;
+            compiler.compile_into_spirv(&source, job.kind, &label, "main", Some(&options(job)?))?;
         let words = spirv.as_binary();
         let words = if keeps_source { words.to_vec() } else { without_source(words) };
         Ok(words.iter().flat_map(|word| word.to_le_bytes()).collect())
@@ -101,9 +139,9 @@ fn compile(compiler: &Compiler, path: &Path, kind: ShaderKind) -> Result<Vec<u8>
     let mut key = DefaultHasher::new();
     include_str!("build.rs").hash(&mut key);
     keeps_source.hash(&mut key);
-    label.hash(&mut key);
+    job.output().hash(&mut key);
     source.hash(&mut key);
-    included_text(compiler, &source, &label)?.hash(&mut key);
+    included_text(compiler, job, &source, &label)?.hash(&mut key);
     let entry = cache.join(format!("{:016x}.spv", key.finish()));
     if let Ok(spirv) = fs::read(&entry) {
         return Ok(spirv);
@@ -119,9 +157,9 @@ fn compile(compiler: &Compiler, path: &Path, kind: ShaderKind) -> Result<Vec<u8>
 }
 
 /// The contents of every file that `source` includes.
-fn included_text(compiler: &Compiler, source: &str, label: &str) -> Result<String> {
+fn included_text(compiler: &Compiler, job: &Job, source: &str, label: &str) -> Result<String> {
     let text = RefCell::new(String::new());
-    let mut options = options()?;
+    let mut options = options(job)?;
     options.set_include_callback(|name, kind, from, _| {
         include(name, kind, from).inspect(|file| text.borrow_mut().push_str(&file.content))
     });
@@ -129,7 +167,7 @@ fn included_text(compiler: &Compiler, source: &str, label: &str) -> Result<Strin
     Ok(text.take())
 }
 
-fn options<'a>() -> shaderc::Result<CompileOptions<'a>> {
+fn options<'a>(job: &Job) -> shaderc::Result<CompileOptions<'a>> {
     let mut options = CompileOptions::new()?;
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_3 as u32);
     // From 1.6 on, `discard` and workgroup sizes compile to forms that need more device features.
@@ -139,6 +177,9 @@ fn options<'a>() -> shaderc::Result<CompileOptions<'a>> {
     options.set_generate_debug_info();
     options.set_warnings_as_errors();
     options.add_macro_definition("ZL_OWN_SHADER", None);
+    if job.texel_reads {
+        options.add_macro_definition("ZL_TEXEL_READS", None);
+    }
     options.set_include_callback(|name, kind, from, _| include(name, kind, from));
     Ok(options)
 }

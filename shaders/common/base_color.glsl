@@ -1,10 +1,12 @@
 // Reads a material's colour and alpha.
 #include "objects.glsl"
+#include "placings.glsl"
 #include "surface_options.glsl"
 
 layout(location = 0) flat in uvec2 object_and_material;
-layout(location = 1) in vec4 map_uvs[4]; // two maps each
-layout(location = 5) in vec4 vertex_color;
+layout(location = 1) in vec4 uvs;
+layout(location = 2) flat in uint placing_block;
+layout(location = 3) in vec4 vertex_color;
 
 layout(set = 1, binding = 0) readonly buffer Materials { Material materials[]; };
 // A map that the material lacks is white.
@@ -13,8 +15,7 @@ layout(set = 2, binding = 0) uniform sampler2D color_map;
 #define MATERIAL materials[object_and_material.y]
 
 vec2 map_uv(uint option) {
-    int map = findLSB(option);
-    return map % 2 == 0 ? map_uvs[map / 2].xy : map_uvs[map / 2].zw;
+    return WITH(MAPS_APART) ? placed_uv(uvs, placing_block, findLSB(option)) : uvs.xy;
 }
 
 vec4 read_map(sampler2D map, uint option) {

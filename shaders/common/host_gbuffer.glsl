@@ -51,7 +51,7 @@ ZlSurface read_surface(ivec2 pixel, vec3 offset, ZlRay ray) {
 
 bool read_lit(ivec2 pixel, out vec3 light) {
     light = max(fetch(color, pixel).rgb, 0.0);
-    return WANTS(resolve.encoding, HOST_LIT);
+    return WANTS(resolve, HOST_LIT);
 }
 
 #include "resolve.glsl"

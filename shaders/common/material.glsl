@@ -3,9 +3,9 @@
 
 #include "base_color.glsl"
 
-layout(location = 6) in vec3 offset;
-layout(location = 7) in vec3 normal;
-layout(location = 8) in vec4 tangent;
+layout(location = 4) in vec3 offset;
+layout(location = 5) in vec3 normal;
+layout(location = 6) in vec4 tangent;
 
 layout(set = 2, binding = 1) uniform sampler2D emissive_map;
 layout(set = 2, binding = 2) uniform sampler2D specular_color_map;

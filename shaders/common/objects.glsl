@@ -55,6 +55,7 @@ const uint MATERIAL_ADDITIVE = 1u << 1;
 const uint MATERIAL_NORMAL_MAP = 1u << 2;
 const uint MATERIAL_LIGHT_MAP = 1u << 3;
 const uint MATERIAL_PREMULTIPLIED = 1u << 4; // its colour map's texels
+const uint MATERIAL_MAPS_APART = 1u << 5;    // they differ in their UV set or transform
 
 struct Material {
     uvec4 texel; // its factors as a G-buffer texel, with no normal and no object

@@ -11,7 +11,7 @@ float read_depth(ivec2 pixel) {
 ZlSurface read_surface(ivec2 pixel, vec3 offset, ZlRay ray) {
     uvec4 texel = texelFetch(gbuffer, pixel, 0);
     ZlSurface surface = zl_unpack_gbuffer(texel, offset);
-    if (WANTS(resolve.encoding, EXTRAS))
+    if (WANTS(resolve, EXTRAS))
         zl_unpack_extras(texel, texelFetch(extras, pixel, 0).xy, surface);
     return surface;
 }

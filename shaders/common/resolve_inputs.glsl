@@ -25,6 +25,8 @@ layout(push_constant) uniform ResolveConstants {
     vec3 constants; // the first three, where they have no channel
     float emissive_scale;
     vec4 normal_rotation; // a quaternion, to the world's axes
+    uint options;         // those above that are wanted, of those compiled in
+    uint padding[3];
 } resolve;
 
 layout(set = 1, binding = 0) buffer CountersBlock { Counters counters; };

@@ -2,6 +2,7 @@
 #include <zonelight/types.glsl>
 
 #include "instance.glsl"
+#include "placings.glsl"
 #include "surface_options.glsl"
 
 // A G-buffer texel, with the material's index in the normal's place.
@@ -10,8 +11,9 @@ layout(location = 5) in vec4 vertex_uvs;
 layout(location = 6) in vec4 vertex_color;
 
 layout(location = 0) flat out uvec2 object_and_material;
-layout(location = 1) out vec4 map_uvs[4]; // two maps each
-layout(location = 5) out vec4 color;
+layout(location = 1) out vec4 uvs;
+layout(location = 2) flat out uint placing_block; // what is still to be applied to them
+layout(location = 3) out vec4 color;
 
 layout(set = 1, binding = 0) readonly buffer Materials { Material materials[]; };
 layout(set = 1, binding = 1) readonly buffer Drawables { Drawable drawables[]; };
@@ -20,8 +22,6 @@ layout(set = 1, binding = 1) readonly buffer Drawables { Drawable drawables[]; }
 layout(set = 1, binding = 2) uniform usamplerBuffer influences;
 // Three rows a joint.
 layout(set = 1, binding = 3) uniform usamplerBuffer joints;
-// Two rows for each of eight maps: a matrix, and then a translation and a UV set.
-layout(set = 1, binding = 4) uniform usamplerBuffer placings;
 
 // One row of four joints' matrices, blended.
 vec4 blend_row(ivec4 rows, vec4 weights) {
@@ -41,24 +41,24 @@ Transform skin(Drawable drawable) {
                      blend_row(rows + 2, weights));
 }
 
-// Here, and not for each pixel: lavapipe reads no buffer for the pixels that only lend derivatives,
-// which would give the edge of every triangle the smallest mipmap.
-vec2 place_map(uint material, int map) {
-    if ((OPTIONS & 1u << map) == 0u) return vec2(0.0);
-    int row = 16 * int(materials[material].placings) + 2 * map;
-    mat2 matrix = mat2(uintBitsToFloat(texelFetch(placings, row)));
-    uvec4 rest = texelFetch(placings, row + 1);
-    return matrix * (rest.z == 0u ? vertex_uvs.xy : vertex_uvs.zw) + uintBitsToFloat(rest.xy);
+// Most materials lay all their maps alike, so the UV is placed once, here. The others pass their
+// block on, since lavapipe reads no storage buffer in the pixels that only lend derivatives.
+void pass_uvs(uint material) {
+    uvs = vec4(0.0);
+    placing_block = 0u;
+    if ((OPTIONS & ANY_MAP) == 0u) return;
+    if (WITH(MAPS_APART) && (materials[material].flags & MATERIAL_MAPS_APART) != 0u) {
+        uvs = vertex_uvs;
+        placing_block = materials[material].placings;
+    } else {
+        uvs.xy = placed_uv(vertex_uvs, materials[material].placings, 0);
+    }
 }
 
 // Gives its offset from the view's origin, and the linear part of what took it there.
 vec3 place_vertex(out mat3 axes) {
     object_and_material = uvec2(instance_texel.z & ZL_NO_OBJECT, instance_texel.y & 0xFFFFFFu);
-    uint material = object_and_material.y;
-    map_uvs[0] = vec4(place_map(material, 0), place_map(material, 1));
-    map_uvs[1] = vec4(place_map(material, 2), place_map(material, 3));
-    map_uvs[2] = vec4(place_map(material, 4), place_map(material, 5));
-    map_uvs[3] = vec4(place_map(material, 6), place_map(material, 7));
+    pass_uvs(object_and_material.y);
     color = vertex_color;
     axes = linear_part(instance_transform());
     vec3 posed = position;

@@ -12,3 +12,7 @@ const uint OPTION_OCCLUSION_MAP = 1u << 7;
 const uint OPTION_ALPHA_MASK = 1u << 8;
 const uint OPTION_SKIN = 1u << 9;
 const uint OPTION_PREMULTIPLIED = 1u << 10;
+// The maps differ in their UV set or transform.
+const uint OPTION_MAPS_APART = 1u << 11;
+
+const uint ANY_MAP = 0xFFu;

@@ -5,10 +5,14 @@
 #include <zonelight/features.glsl>
 
 #include "../common/color.glsl"
+#include "../common/pooled.glsl"
 
 layout(set = 0, binding = 0) uniform sampler2D picture;
 
-layout(push_constant) uniform AntialiasConstants { OutputEncoding encoding; } constants;
+layout(push_constant) uniform AntialiasConstants {
+    OutputEncoding encoding;
+    ivec2 last_pixel;
+} constants;
 
 layout(location = 0) out vec4 target;
 
@@ -25,9 +29,13 @@ float brightness_of(ivec2 pixel, ivec2 last) {
     return brightness(texelFetch(picture, clamp(pixel, ivec2(0), last), 0).rgb);
 }
 
+float brightness_at(vec2 position) {
+    return brightness(filter_within(picture, position, vec2(constants.last_pixel)).rgb);
+}
+
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy) - constants.encoding.origin,
-          last = textureSize(picture, 0) - 1;
+          last = constants.last_pixel;
     vec3 color = texelFetch(picture, pixel, 0).rgb;
     float own = brightness(color);
     vec4 beside =
@@ -55,15 +63,13 @@ void main() {
         vec3 other = texelFetch(picture, clamp(pixel + across, ivec2(0), last), 0).rgb;
 
         // On the line between the two rows, one filtered read gives their mean.
-        vec2 seam = vec2(pixel) + 0.5 + 0.5 * vec2(across), texel = 1.0 / vec2(last + 1);
+        vec2 seam = vec2(pixel) + 0.5 + 0.5 * vec2(across);
         float middle = brightness(0.5 * (color + other)), tolerance = 0.25 * max(sides.x, sides.y);
         vec2 reach = vec2(0.0), change = vec2(0.0), open = vec2(tolerance > 0.0);
         while (open != vec2(0.0)) {
             reach += open * (1.0 + floor(reach / 3.0));
-            change =
-                vec2(brightness(textureLod(picture, (seam - along * reach.x) * texel, 0.0).rgb),
-                     brightness(textureLod(picture, (seam + along * reach.y) * texel, 0.0).rgb))
-                - middle;
+            change = vec2(brightness_at(seam - along * reach.x),
+                          brightness_at(seam + along * reach.y)) - middle;
             open = vec2(lessThan(abs(change), vec2(tolerance)))
                  * vec2(lessThan(reach, vec2(LONGEST_EDGE)));
             ZL_AGAIN_IF(open != vec2(0.0));
@@ -75,8 +81,7 @@ void main() {
         bool cut = abs(end) >= tolerance && (end < 0.0) != (own < middle);
         // At a true corner the next row in ends there too, and there is no stair to smooth.
         vec2 within = seam + along * (reach.x < reach.y ? -reach.x : reach.y) - 1.5 * vec2(across);
-        bool ends_too =
-            abs(brightness(textureLod(picture, within * texel, 0.0).rgb) - own) > 2.0 * tolerance;
+        bool ends_too = abs(brightness_at(within) - own) > 2.0 * tolerance;
         cut = cut && !(ends_too && min(sides.x, sides.y) < tolerance);
         float covered = cut ? 0.5 - (min(reach.x, reach.y) - 0.5) / (reach.x + reach.y - 1.0) : 0.0;
         // A speck or a diagonal has no run to follow, and is softened by how far it stands out

@@ -27,7 +27,7 @@ vec3 tile_depths(vec2 first, vec2 end) {
     vec2 pixel = first;
     while (pixel.y < end.y) {
         // At an odd edge the last pair overlaps the one before it.
-        vec2 corner = bin.depth_origin + min(pixel + 1.0, max(zl_view.size - 1.0, 1.0));
+        vec2 corner = bin.depth_origin + min(pixel + 1.0, zl_view.size - 1.0);
         vec4 z = abs(textureGather(depth_buffer, corner * texel) - zl_view.cleared_depth);
         vec4 solid = mix(z, vec4(2.0), equal(z, vec4(0.0)));
         nearest = max(nearest, max(max(z.x, z.y), max(z.z, z.w)));

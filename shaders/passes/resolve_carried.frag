@@ -1,5 +1,6 @@
 #version 460
 
+#define ZL_TEXEL_READS
 #include "../common/carried_view.glsl"
 #include "../common/own_gbuffer.glsl"
 

@@ -1,9 +1,9 @@
 #version 460
-// Writes uploaded items to their places in a table.
+// Writes uploaded items to their indices in a table.
 
 #include "../common/thread.glsl"
 
-layout(set = 0, binding = 0) readonly buffer Places { uint places[]; };
+layout(set = 0, binding = 0) readonly buffer Indices { uint indices[]; };
 layout(set = 0, binding = 1) readonly buffer Items { uvec4 items[]; };
 layout(set = 0, binding = 2) writeonly buffer Table { uvec4 table[]; };
 
@@ -15,7 +15,7 @@ layout(push_constant) uniform ScatterConstants {
 void main() {
     uint item = thread_index(), row = 0u;
     if (item >= scatter.count) return;
-    uint place = places[item];
-    do table[place * scatter.rows + row] = items[item * scatter.rows + row];
+    uint index = indices[item];
+    do table[index * scatter.rows + row] = items[item * scatter.rows + row];
     while (++row < scatter.rows);
 }

@@ -6,9 +6,9 @@
 layout(location = 7) in vec3 vertex_normal;
 layout(location = 8) in vec4 vertex_tangent;
 
-layout(location = 6) out vec3 offset;
-layout(location = 7) out vec3 normal;
-layout(location = 8) out vec4 tangent;
+layout(location = 4) out vec3 offset;
+layout(location = 5) out vec3 normal;
+layout(location = 6) out vec4 tangent;
 
 void main() {
     mat3 axes;

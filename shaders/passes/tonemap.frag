@@ -2,6 +2,7 @@
 // Mixes in the bloom, maps the tones, and encodes for the target.
 
 #include "../common/color.glsl"
+#include "../common/pooled.glsl"
 
 const uint OPTION_BLOOM = 1u << 4;
 
@@ -10,8 +11,9 @@ layout(set = 0, binding = 1) uniform sampler2D bloom;
 
 layout(push_constant) uniform TonemapConstants {
     OutputEncoding encoding;
-    vec2 texel; // in UV
-    float bloom;
+    vec2 bloom_scale; // its texels to a pixel
+    vec2 bloom_last;  // its last texel
+    float bloom_share;
 } constants;
 
 layout(location = 0) out vec4 target;
@@ -19,8 +21,10 @@ layout(location = 0) out vec4 target;
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy) - constants.encoding.origin;
     vec3 color = min(texelFetch(light, pixel, 0).rgb, 65000.0);
-    if (WITH(BLOOM))
-        color = mix(color, textureLod(bloom, (vec2(pixel) + 0.5) * constants.texel, 0.0).rgb,
-                    constants.bloom);
+    if (WITH(BLOOM)) {
+        vec2 position = (vec2(pixel) + 0.5) * constants.bloom_scale;
+        vec3 glow = filter_within(bloom, position, constants.bloom_last).rgb;
+        color = mix(color, glow, constants.bloom_share);
+    }
     target = encode(tonemap(color, constants.encoding), vec2(pixel), constants.encoding);
 }

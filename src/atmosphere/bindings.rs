@@ -1,22 +1,29 @@
 //! What a view binds at zonelight's public descriptor set.
 
-use super::{BakedGround, GpuScene, overhead::LaidOut};
+use super::{GpuScene, map_bindings::MapBindings};
 use crate::{
     gpu::{BufferRef, Image, Read, Sampled, Sampler, SamplerDesc, Texture, Uniform},
+    mirror::LightShadow,
     passes::SharedInputs,
     rules::shadow::{CASCADES, Cascade, CascadeDepths},
     scene::LightId,
 };
+
+pub struct SunCascades {
+    pub sun: LightId,
+    pub cascades: [Cascade; CASCADES],
+}
 
 /// What a renderer brings to a view.
 #[derive(Default, Clone, Copy)]
 pub struct Additions<'a> {
     pub sun_shadows: Option<&'a Image>,
     /// For each sun with shadows that the view sees, in order.
-    pub cascades: &'a [(LightId, [Cascade; CASCADES])],
+    pub cascades: &'a [SunCascades],
     pub cascade_depths: CascadeDepths,
     pub local_shadows: Option<&'a Image>,
-    pub ground: Option<BakedGround<'a>>,
+    /// The lights that have maps among those, sorted by slot.
+    pub light_shadows: &'a [LightShadow],
     /// No shader of a host's runs in this view, so it needs no set of its own.
     pub without_host: bool,
 }
@@ -25,10 +32,11 @@ impl GpuScene {
     pub(super) fn shared_inputs<'a>(
         &'a self,
         view: BufferRef<'a>,
-        maps: &LaidOut<'a>,
+        maps: &MapBindings<'a>,
         additions: &Additions<'a>,
     ) -> SharedInputs<'a> {
-        let (none, textures) = (&self.placeholders, &self.zones.textures);
+        let none = &self.placeholders;
+        let textures = &self.zones.textures;
         let texture = |image: &'a Option<Image>, placeholder: &'a Image| {
             Texture(image.as_ref().unwrap_or(placeholder).whole())
         };
@@ -48,19 +56,19 @@ impl GpuScene {
             sun_map: maps.sun.sampled(),
             ground_map: maps.ground.sampled(),
             explored_map: maps.explored.sampled(),
-            cells: Read(self.overhead.survey.whole()),
+            cells: Read(self.survey.table.whole()),
             lights: Read(self.lights.table.whole()),
             air_zones: Read(self.zones.air_zones.whole()),
-            tiles: Read(self.tiles.whole()),
+            tiles: Read(self.tile_bins.whole()),
             sun_shadows: shadows(additions.sun_shadows),
             local_shadows: shadows(additions.local_shadows),
-            zone_texels: self.zones.table.texels(),
-            bucket_texels: self.zones.buckets.texels(),
-            entry_texels: self.zones.entries.texels(),
-            classification_texels: self.classifier.table.texels(),
-            cell_texels: self.overhead.survey.texels(),
-            light_texels: self.lights.table.texels(),
-            tile_texels: self.tiles.texels(),
+            zone_texels: self.zones.table.quirk_texels(),
+            bucket_texels: self.zones.buckets.quirk_texels(),
+            entry_texels: self.zones.entries.quirk_texels(),
+            classification_texels: self.classifier.table.quirk_texels(),
+            cell_texels: self.survey.table.quirk_texels(),
+            light_texels: self.lights.table.quirk_texels(),
+            tile_texels: self.tile_bins.quirk_texels(),
             trilinear: Sampler(&SamplerDesc::TRILINEAR),
         }
     }

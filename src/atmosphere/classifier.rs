@@ -5,11 +5,11 @@ use ash::vk;
 use super::GpuScene;
 use crate::{
     error::Result,
-    gpu::{Access, BufferRef, Context, GpuArray, MemoryUse, Read, Recorder, Write},
+    gpu::{Access, BufferRef, Context, GpuArray, IndexList, MemoryUse, Read, Recorder, Write},
     host::HostBounds,
-    layout::{Bounds, Classification},
-    mirror::List,
-    passes::classify::{self, ClassifyInputs, Work, option},
+    layout::{Bounds, Classification, features::Features},
+    mirror::ChangedObjects,
+    passes::classify::{Classify, ClassifyInputs, Options, Work},
     scene::{Scene, check, limits},
 };
 
@@ -35,7 +35,8 @@ impl Classifier {
 
 impl HostBounds {
     pub(super) fn check(&self, gpu: &Context) -> Result {
-        let (most, alignment) = (limits::OBJECTS, gpu.limits.min_storage_buffer_offset_alignment);
+        let most = limits::OBJECTS;
+        let alignment = gpu.limits.min_storage_buffer_offset_alignment;
         check::that(
             self.count as usize <= most,
             "bounds.count",
@@ -54,12 +55,7 @@ impl HostBounds {
 
     fn buffer(&self) -> Option<BufferRef<'static>> {
         let size = u64::from(self.count) * size_of::<Bounds>() as u64;
-        (size > 0).then_some(BufferRef {
-            raw: self.buffer,
-            offset: self.offset,
-            size,
-            tracker: None,
-        })
+        (size > 0).then_some(BufferRef::untracked(self.buffer, self.offset, size))
     }
 }
 
@@ -70,16 +66,15 @@ impl GpuScene {
         recorder: &mut Recorder,
         scene: &Scene,
         host: Option<&HostBounds>,
-        changed: [Option<List>; 2],
+        changed: ChangedObjects,
     ) -> Result<u32> {
         let Self { classifier, zones, objects, .. } = self;
         let count = host.map_or(scene.objects.end(), |host| host.count);
         // First, so that the count never runs past the buffer.
         classifier.table.fit(recorder, count as usize)?;
         let known = std::mem::replace(&mut classifier.count, count).min(count);
-        let everything = std::mem::replace(&mut classifier.of_host, host.is_some())
-            != host.is_some()
-            || zones.all_disturbed;
+        let was_of_host = std::mem::replace(&mut classifier.of_host, host.is_some());
+        let everything = was_of_host != host.is_some() || zones.all_disturbed;
 
         // A binding that goes unread still needs some buffer.
         let unused = objects.table.whole();
@@ -95,32 +90,36 @@ impl GpuScene {
             counters: Write(self.counters.whole()),
             groups: Read(objects.groups.whole()),
         };
-        let source = host.map_or(classify::options_for(scene), |_| option::HOST_BOUNDS);
-        let variant = classify::variant(self.features, source);
-        let mut classified = 0;
-        let mut run = |work: Work, list: Option<BufferRef<'_>>| {
-            classified += match &work {
-                Work::Range(range) => range.len() as u32,
-                Work::Listed(count) => *count,
-                Work::Sweep(..) => 0,
-            };
-            let inputs = ClassifyInputs { list: list.map_or(inputs.list, Read), ..inputs };
-            classify::record(recorder, &inputs, work, variant, scene.zones.span() + 1)
+        let options = Options::HOST_BOUNDS.when(host.is_some())
+            | Options::GROUPS.when(host.is_none() && scene.groups.len() > 0)
+            | Options::TOUCH.when(self.features.contains(Features::TOUCH_ZONING));
+        let pass = Classify {
+            inputs,
+            features: self.features,
+            options,
+            zone_count: scene.zones.span() + 1,
         };
 
+        let mut classified = 0;
         if everything {
-            run(Work::Range(0..count), None)?;
+            classified += pass.record(recorder, Work::Range(0..count))?;
         } else if let Some(host) = host {
-            run(Work::Range(host.changed.start..host.changed.end.min(known)), None)?;
-            run(Work::Range(known..count), None)?;
+            let known_and_changed = host.changed.start..host.changed.end.min(known);
+            classified += pass.record(recorder, Work::Range(known_and_changed))?;
+            classified += pass.record(recorder, Work::Range(known..count))?;
         } else {
-            changed
-                .into_iter()
-                .flatten()
-                .try_for_each(|(list, count)| run(Work::Listed(count), Some(list)))?;
+            for list in [changed.moved, changed.edited].into_iter().flatten() {
+                classified += pass.record(recorder, Work::Listed(list))?;
+            }
         }
         if let Some(disturbed) = zones.map.disturbed.filter(|_| !everything) {
-            run(Work::Sweep(known, disturbed), None)?;
+            pass.record(recorder, Work::Sweep { count: known, disturbed })?;
+        }
+        if recorder.gpu.is_dry_run() {
+            // It is a first frame, and stands for later ones too, in which objects and zones move.
+            let indices = BufferRef::untracked(unused.raw, 0, 0);
+            pass.record(recorder, Work::Listed(IndexList { indices, count }))?;
+            pass.record(recorder, Work::Sweep { count, disturbed: Default::default() })?;
         }
         recorder.need_buffer(classifier.table.whole(), Access::SHADER_READ);
         recorder.need_buffer(classifier.table.whole(), Access::TRANSFER_READ);

@@ -5,11 +5,12 @@ use std::time::Instant;
 use ash::vk;
 use glam::UVec2;
 
-use super::{Additions, Atmosphere, AtmosphereView, BySize, GpuScene, Phase, Stats};
+use super::{Additions, Atmosphere, AtmosphereView, GpuScene, Phase, Stats};
 use crate::{
     error::{RenderError, Result},
-    gpu::{Access, Image, Recorder},
-    host::{Borrowed, Frame},
+    gpu::{ImagePool, Recorder},
+    host::{Borrowed, Frame, HostBounds},
+    layout::features::Features,
     scene::{Camera, MaskSource, Relief, Scene, check},
 };
 
@@ -20,25 +21,28 @@ pub struct AtmosphereFrame<'a> {
     pub(crate) gpu_scene: &'a mut GpuScene,
     pub(crate) stats: &'a mut Stats,
     pub(crate) scene: &'a Scene,
-    pub(super) resolved: &'a mut BySize<Option<Image>>,
+    pub(super) images: &'a mut ImagePool,
     pub(super) phase: &'a mut Phase,
     pub(super) host_mask: Option<Borrowed>,
+    pub(super) host_bounds: Option<HostBounds>,
+    /// Features to have, whatever the scene uses.
+    pub(super) assumed: Features,
     pub(super) resolves_in_compute: bool,
     started: Instant,
 }
 
 impl<'a> AtmosphereFrame<'a> {
-    /// `assumed` are features to have, whatever the scene uses.
-    pub(crate) fn begin(
+    /// Checks the frame and starts it. No pass is recorded yet.
+    pub(crate) fn open(
         atmosphere: &'a mut Atmosphere,
         frame: &Frame,
         scene: &'a Scene,
-        assumed: u32,
+        assumed: Features,
     ) -> Result<Self> {
         let started = Instant::now();
         atmosphere.check_serials(frame)?;
         let current = atmosphere.holds(scene);
-        let Atmosphere { gpu_scene, recorder, stats, phase, resolved, .. } = atmosphere;
+        let Atmosphere { gpu_scene, recorder, stats, phase, images, .. } = atmosphere;
         frame.bounds.as_ref().map_or(Ok(()), |bounds| bounds.check(&recorder.gpu))?;
         let wants_mask = scene.mask().is_some_and(|mask| mask.source == MaskSource::Host);
         let allowed = "given exactly when the scene's mask has the source Host";
@@ -56,33 +60,29 @@ impl<'a> AtmosphereFrame<'a> {
         atmosphere.last_serial = Some(frame.serial);
         *phase = Phase::Open;
         if !current {
-            (*gpu_scene, *resolved) = (None, BySize::default());
+            *gpu_scene = None;
+            images.clear();
         }
         recorder.begin(frame.commands, frame.serial, frame.completed)?;
         recorder.pace.limit(frame.upload_budget.unwrap_or(u64::MAX));
-        resolved.next_frame();
+        images.next_frame();
         stats.begin();
-        let gpu_scene = recorder.label(format_args!("zonelight scene"), |recorder| {
-            let gpu_scene = match gpu_scene {
-                Some(gpu_scene) => gpu_scene,
-                None => gpu_scene
-                    .insert(recorder.label(format_args!("create"), |recorder| {
-                        GpuScene::new(recorder, scene)
-                    })?),
-            };
-            gpu_scene.update(recorder, scene, frame.bounds.as_ref(), assumed, stats)?;
-            host_mask
-                .iter()
-                .for_each(|mask| recorder.need_image(mask.image(), Access::SHADER_READ));
-            recorder.flush();
-            Ok::<_, RenderError>(gpu_scene)
-        })?;
+        let gpu_scene = match gpu_scene {
+            Some(gpu_scene) => gpu_scene,
+            None => {
+                gpu_scene.insert(recorder.label(format_args!("zonelight create"), |recorder| {
+                    GpuScene::new(recorder, scene)
+                })?)
+            }
+        };
         Ok(Self {
             recorder,
             gpu_scene,
             stats,
             scene,
-            resolved,
+            images,
+            host_bounds: frame.bounds.clone(),
+            assumed,
             phase,
             host_mask,
             resolves_in_compute: atmosphere.resolves_in_compute,
@@ -103,12 +103,24 @@ impl<'a> AtmosphereFrame<'a> {
         size: impl Into<UVec2>,
     ) -> std::result::Result<AtmosphereView<'_>, RenderError> {
         if self.scene.mask().is_some() && matches!(self.scene.ground().relief, Relief::Baked(_)) {
-            let text = "a baked ground is drawn from the scene's meshes, so it needs a Renderer; give a height map";
+            let text = "a baked ground is drawn from the scene's meshes, so it needs a Renderer; \
+                        give a height map";
             return Err(RenderError::Unsupported(text.into()));
         }
-        let mut view = AtmosphereView::open(self, camera, size.into(), Additions::default())?;
-        view.guarded(|view| {
-            view.labelled(format_args!("zonelight view"), |view| view.look_ahead(None, true))
+        self.start_view(camera, size.into())
+    }
+
+    pub(super) fn start_view(
+        &mut self,
+        camera: &Camera,
+        size: UVec2,
+    ) -> Result<AtmosphereView<'_>> {
+        let mut view = AtmosphereView::open(self, camera, size, Additions::default(), None)?;
+        view.guarded("zonelight view", |view| {
+            view.survey()?;
+            view.hide_lights()?;
+            view.bin_lights()?;
+            view.bin_tiles_at_any_depth()
         })?;
         Ok(view)
     }

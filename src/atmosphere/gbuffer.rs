@@ -6,9 +6,9 @@ use crate::{
     error::Result,
     gpu::{ImageRef, Recorder, Sampled, Write},
     host::{Borrowed, HostImage},
-    layout::{DebugView, bit_if},
+    layout::DebugView,
     mirror::Placeholders,
-    passes::resolve::{HostGBuffer, NO_CHANNEL, ResolveConstants, normal, option},
+    passes::resolve::{HostGBuffer, NO_CHANNEL, NormalFlags, Options, ResolveConstants},
     rules::view_projection::ViewProjection,
     scene::{check, setters::setters},
 };
@@ -152,7 +152,7 @@ impl GBuffer {
 
         let mut borrowed =
             BorrowedGBuffer { parts: parts.map(|(_, image)| image), images: Default::default() };
-        for (place, (field, image)) in parts.into_iter().enumerate() {
+        for (part_index, (field, image)) in parts.into_iter().enumerate() {
             let Some(image) = image else { continue };
             let allowed = format_args!("of the view's size, {size}, and the same as the depth's");
             check::that(
@@ -171,7 +171,7 @@ impl GBuffer {
                         "given the same states wherever it stands",
                     )?;
                 }
-                None => borrowed.images[place] = Some(Borrowed::new(field, image)?),
+                None => borrowed.images[part_index] = Some(Borrowed::new(field, image)?),
             }
         }
         Ok(borrowed)
@@ -183,18 +183,14 @@ impl GBuffer {
             Channel::Constant(value) => (NO_CHANNEL, value),
             Channel::Image(_, index) => (index, 0.0),
         });
-        let mut constants = ResolveConstants {
+        ResolveConstants {
             source_origin: self.depth.rect.origin.as_ivec2(),
             debug_view: self.debug_view as u32,
-            normal_encoding: bit_if(self.normals.is_none(), normal::MISSING)
-                | bit_if(
-                    matches!(self.normal_encoding, Unsigned | UnsignedOctahedral),
-                    normal::UNSIGNED,
-                )
-                | bit_if(
-                    matches!(self.normal_encoding, SignedOctahedral | UnsignedOctahedral),
-                    normal::OCTAHEDRAL,
-                ),
+            normal_encoding: NormalFlags::MISSING.when(self.normals.is_none())
+                | NormalFlags::UNSIGNED
+                    .when(matches!(self.normal_encoding, Unsigned | UnsignedOctahedral))
+                | NormalFlags::OCTAHEDRAL
+                    .when(matches!(self.normal_encoding, SignedOctahedral | UnsignedOctahedral)),
             channels: [
                 roughness.0,
                 metallic.0,
@@ -210,10 +206,9 @@ impl GBuffer {
                 Quat::IDENTITY
             }
             .into(),
+            options: Options::HOST_LIT.when(self.lit),
             ..ResolveConstants::default()
-        };
-        constants.encoding.options = bit_if(self.lit, option::HOST_LIT);
-        constants
+        }
     }
 }
 
@@ -232,8 +227,8 @@ impl BorrowedGBuffer {
         self.holder(image).is_some()
     }
 
-    fn part(&self, place: usize) -> Option<ImageRef<'_>> {
-        let part = self.parts[place]?;
+    fn part(&self, part_index: usize) -> Option<ImageRef<'_>> {
+        let part = self.parts[part_index]?;
         self.holder(&part).map(|holder| ImageRef { view: part.view, ..holder.image() })
     }
 
@@ -243,8 +238,8 @@ impl BorrowedGBuffer {
 
     pub fn inputs<'a>(&'a self, counters: Write<'a>, none: &'a Placeholders) -> HostGBuffer<'a> {
         let [depth_buffer, color, normal, roughness, metallic, specular, emissive] =
-            std::array::from_fn(|place| {
-                Sampled::texels(self.part(place).unwrap_or(none.white.whole()))
+            std::array::from_fn(|part_index| {
+                Sampled::texels(self.part(part_index).unwrap_or(none.white.whole()))
             });
         let object = Sampled::texels(self.part(7).unwrap_or(none.integer.whole()));
         HostGBuffer {

@@ -1,20 +1,29 @@
 //! Zones, the mask and the resolve, over any G-buffer.
 
 mod bindings;
-mod by_size;
 mod classifier;
 mod frame;
 mod gbuffer;
 mod gpu_scene;
-mod overhead;
+mod map_bindings;
+mod prepare;
 mod resolving;
+mod scene_passes;
 mod stats;
+mod survey;
+mod top_down_maps;
 mod view;
+mod view_passes;
 
 use ash::vk;
 
 pub(crate) use self::{
-    bindings::Additions, by_size::BySize, gpu_scene::GpuScene, overhead::BakedGround,
+    bindings::{Additions, SunCascades},
+    gpu_scene::GpuScene,
+    map_bindings::BakedGround,
+    prepare::null_image,
+    resolving::GBufferImages,
+    view::checked_projection,
 };
 pub use self::{
     frame::AtmosphereFrame,
@@ -24,18 +33,15 @@ pub use self::{
 };
 use crate::{
     error::{RenderError, Result},
-    gpu::{Formats, Image, Inputs, Recorder, SCATTER, Variant},
+    gpu::{Gpu, ImagePool, Inputs, Recorder},
     host::{Frame, HostDevice, ResolveStage},
-    layout::{
-        features::{self, SHADER_FEATURES, TOUCH_ZONING, feature},
-        output::OutputEncoding,
-    },
-    passes::{HostInputs, bin, classify, hide_lights, paint, prefilter, resolve, survey, tonemap},
+    layout::features::{self, Features},
+    passes::HostInputs,
     scene::{Scene, check},
 };
 
 /// The CPU cannot see a host's surfaces, which may have no object, nor the masks in its bounds.
-const OVER_A_HOST: u32 = feature::PIXEL_ZONING | feature::LIGHT_MASKS;
+const OVER_A_HOST: Features = Features::PIXEL_ZONING.union(Features::LIGHT_MASKS);
 
 /// Where the last frame got to.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -70,8 +76,7 @@ pub struct Atmosphere {
     pub(crate) recorder: Recorder,
     pub(crate) resolves_in_compute: bool,
     set_layout: vk::DescriptorSetLayout,
-    /// Where a compute resolve over a host's G-buffer writes.
-    resolved: BySize<Option<Image>>,
+    images: ImagePool,
     stats: Stats,
     phase: Phase,
     last_serial: Option<u64>,
@@ -94,16 +99,23 @@ impl Atmosphere {
     pub unsafe fn new(device: HostDevice) -> std::result::Result<Self, RenderError> {
         let stage = device.resolve_stage;
         // SAFETY: the same contract.
-        let mut recorder = Recorder::new(unsafe { device.open() }?)?;
+        let gpu = unsafe { device.open() }?;
+        let resolves_in_compute = match stage {
+            ResolveStage::Auto => gpu.kind == vk::PhysicalDeviceType::DISCRETE_GPU,
+            stage => stage == ResolveStage::Compute,
+        };
+        Self::on(gpu, resolves_in_compute)
+    }
+
+    fn on(gpu: Gpu, resolves_in_compute: bool) -> Result<Self> {
+        let images = ImagePool::new(&gpu);
+        let mut recorder = Recorder::new(gpu)?;
         Ok(Self {
             gpu_scene: None,
-            resolves_in_compute: match stage {
-                ResolveStage::Auto => recorder.gpu.kind == vk::PhysicalDeviceType::DISCRETE_GPU,
-                stage => stage == ResolveStage::Compute,
-            },
+            resolves_in_compute,
             set_layout: recorder.pipelines.set_layout(HostInputs::LAYOUT)?,
             recorder,
-            resolved: BySize::default(),
+            images,
             stats: Stats::default(),
             phase: Phase::Finished,
             last_serial: None,
@@ -120,76 +132,8 @@ impl Atmosphere {
     /// What [`AtmosphereView::features`] will be for `scene` as it is now, so that the host can
     /// build its own pipelines ahead of play.
     pub fn features(scene: &Scene) -> u32 {
-        let shadows = feature::SUN_SHADOWS | feature::LOCAL_SHADOWS;
-        (features::of_whole_scene(scene) | OVER_A_HOST) & SHADER_FEATURES & !shadows
-    }
-
-    /// Builds the pipelines that `scene` needs for targets of `format`, and general ones that can
-    /// draw any scene. From then on no frame with such a target builds a pipeline: if the scene
-    /// comes to need more, the leanest that covers it stands in, and
-    /// [`Stats::pipelines_lacking`] says so. Call it again to get exact ones.
-    pub fn prepare(
-        &mut self,
-        scene: &Scene,
-        format: vk::Format,
-    ) -> std::result::Result<(), RenderError> {
-        let features = Self::features(scene);
-        let finish = OutputEncoding::for_format(format)?.with_tonemap(scene.settings().tonemap);
-        self.prepare_shared(scene, features | features::of_whole_scene(scene) & TOUCH_ZONING)?;
-        self.prepare_classify(
-            features | TOUCH_ZONING,
-            classify::option::HOST_BOUNDS,
-            &[0, classify::option::SWEEP],
-        )?;
-        let pipelines = &mut self.recorder.pipelines;
-        for lit in [0, resolve::option::HOST_LIT] {
-            match self.resolves_in_compute {
-                true => pipelines.prepare(
-                    &resolve::HOST[1],
-                    Variant::new(features, lit),
-                    Formats::default(),
-                )?,
-                false => pipelines.prepare(
-                    &resolve::HOST[0],
-                    Variant::new(features, lit | finish.options),
-                    Formats::color(format),
-                )?,
-            }
-        }
-        pipelines.prepare(
-            &tonemap::PROGRAM,
-            tonemap::variant(finish, false),
-            Formats::color(format),
-        )
-    }
-
-    /// All that comes before the resolve.
-    pub(crate) fn prepare_shared(&mut self, scene: &Scene, features: u32) -> Result {
-        let pipelines = &mut self.recorder.pipelines;
-        pipelines.warm = true;
-        pipelines.prepare_lacking()?;
-        let mut prepare =
-            |program, variant| pipelines.prepare(program, variant, Formats::default());
-        for program in [&SCATTER, &prefilter::PROGRAM, &survey::CELLS] {
-            prepare(program, Variant::GENERAL)?;
-        }
-        for program in
-            [&survey::HORIZON, &bin::GROUPS, &bin::TILES, &paint::PROGRAM, &hide_lights::PROGRAM]
-        {
-            prepare(program, Variant::new(features, 0))?;
-        }
-        self.prepare_classify(
-            features,
-            classify::options_for(scene),
-            &[0, classify::option::LISTED, classify::option::SWEEP],
-        )
-    }
-
-    fn prepare_classify(&mut self, features: u32, source: u32, kinds_of_work: &[u32]) -> Result {
-        kinds_of_work.iter().try_for_each(|work| {
-            let variant = classify::variant(features, source | work);
-            self.recorder.pipelines.prepare(&classify::PROGRAM, variant, Formats::default())
-        })
+        let shadows = Features::SUN_SHADOWS | Features::LOCAL_SHADOWS;
+        ((features::of_whole_scene(scene) | OVER_A_HOST) - shadows).constant()
     }
 
     /// Starts a frame: uploads what changed in `scene`, paints the mask, and classifies.
@@ -201,7 +145,8 @@ impl Atmosphere {
     /// # Safety
     ///
     /// - `frame` is as its fields say, at every call up to [`finish`](AtmosphereFrame::finish).
-    /// - Frames are submitted once each, in order, to one queue; or else [`abandon`](Self::abandon)ed.
+    /// - Frames are submitted once each, in order, to one queue, unless they are
+    ///   [`abandon`](Self::abandon)ed.
     /// - The host's images and buffers outlive the frame on the device.
     /// - The host binds its pipelines, sets and dynamic state again after every call here.
     pub unsafe fn begin<'a>(
@@ -209,7 +154,23 @@ impl Atmosphere {
         frame: &Frame,
         scene: &'a Scene,
     ) -> std::result::Result<AtmosphereFrame<'a>, RenderError> {
-        AtmosphereFrame::begin(self, frame, scene, OVER_A_HOST)
+        self.start_frame(frame, scene)
+    }
+
+    fn start_frame<'a>(
+        &'a mut self,
+        frame: &Frame,
+        scene: &'a Scene,
+    ) -> Result<AtmosphereFrame<'a>> {
+        let mut frame = AtmosphereFrame::open(self, frame, scene, OVER_A_HOST)?;
+        frame.recorder.begin_label(format_args!("zonelight scene"));
+        let recorded = frame.upload().and_then(|changed| {
+            frame.prefilter_cubes()?;
+            frame.paint_mask()?;
+            frame.classify(changed)
+        });
+        frame.recorder.end_label();
+        recorded.map(|()| frame)
     }
 
     /// Says that the frames which have not been submitted yet never will be. The next one uploads

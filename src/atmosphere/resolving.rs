@@ -1,24 +1,30 @@
 //! A view's resolve, over a host's G-buffer or the renderer's own.
 
-use ash::vk;
-use glam::UVec2;
+use ash::vk::ImageUsageFlags;
 
 use super::{AtmosphereView, GBuffer, gbuffer::BorrowedGBuffer};
 use crate::{
     error::{RenderError, Result},
-    gpu::{Image, ImageDesc, MemoryUse, Recorder, Sampled, Write},
+    gpu::{ImageRole, PooledImage, Sampled, Write},
     host::{Borrowed, HostImage},
-    layout::{DebugView, bit_if},
+    layout::DebugView,
     mirror::HALF_FORMAT,
     passes::{
         Output,
         resolve::{self, OwnGBuffer, ResolveConstants},
         tonemap,
     },
-    scene::{Scene, Tonemap, check},
+    scene::check,
 };
 
-impl AtmosphereView<'_> {
+/// The renderer's own G-buffer.
+pub struct GBufferImages<'a> {
+    pub surfaces: PooledImage<'a>,
+    pub extras: Option<PooledImage<'a>>,
+    pub depth: PooledImage<'a>,
+}
+
+impl<'a> AtmosphereView<'a> {
     /// Lights a host's G-buffer, or only adds the air to it, and writes the picture to `target`
     /// with the scene's exposure and tone map. Bloom and antialiasing are left to the host.
     ///
@@ -31,7 +37,12 @@ impl AtmosphereView<'_> {
         gbuffer: &GBuffer,
         target: &HostImage,
     ) -> std::result::Result<(), RenderError> {
-        let (images, target) = (gbuffer.borrow(self.size)?, Borrowed::new("target", *target)?);
+        self.resolve_checked(gbuffer, target)
+    }
+
+    pub(super) fn resolve_checked(&mut self, gbuffer: &GBuffer, target: &HostImage) -> Result {
+        let images = gbuffer.borrow(self.size)?;
+        let target = Borrowed::new("target", *target)?;
         check::that(
             target.host.rect.size == self.size,
             "target",
@@ -46,11 +57,7 @@ impl AtmosphereView<'_> {
         )?;
         let output = Output::target(target.image(), target.host.rect)?
             .with_tonemap(gbuffer.debug_view.tonemap(self.scene));
-        self.guarded(|view| {
-            view.labelled(format_args!("zonelight resolve"), |view| {
-                view.resolve_host(gbuffer, &images, &output)
-            })
-        })?;
+        self.guarded("zonelight resolve", |view| view.resolve_host(gbuffer, &images, &output))?;
         images.give_back(self.recorder);
         target.give_back(self.recorder);
         self.recorder.flush();
@@ -63,56 +70,56 @@ impl AtmosphereView<'_> {
         images: &BorrowedGBuffer,
         output: &Output<'_>,
     ) -> Result {
-        self.bin_tiles(Some((images.depth(), gbuffer.depth.rect.origin)))?;
-        let Self { recorder, gpu_scene, shared, size, .. } = self;
-        let set = recorder
-            .set(&images.inputs(Write(gpu_scene.counters.whole()), &gpu_scene.placeholders))?;
-        let program = (&resolve::HOST[usize::from(self.resolves_in_compute)], set);
+        self.bin_tiles(images.depth(), gbuffer.depth.rect.origin)?;
+        let program = resolve::host_program(self.resolves_in_compute);
+        let inputs =
+            images.inputs(Write(self.gpu_scene.counters.whole()), &self.gpu_scene.placeholders);
         let constants = gbuffer.constants(&self.projection);
-        let resolve = |recorder: &mut Recorder, output: &Output<'_>| {
-            recorder.pass("resolve", |recorder| {
-                resolve::record(recorder, *shared, program, constants, output)
-            })
-        };
         if !self.resolves_in_compute {
-            return resolve(recorder, output);
+            return resolve::record(
+                self.recorder,
+                self.shared,
+                program,
+                &inputs,
+                constants,
+                output,
+            );
         }
-        let (slot, usage) = (self.resolved.get(*size), vk::ImageUsageFlags::STORAGE);
-        let desc = ImageDesc::flat(*size, HALF_FORMAT, usage, MemoryUse::Targets);
-        Image::ensure(slot, &recorder.gpu, "resolved", desc)?;
-        let light = slot.as_ref().expect("it was just ensured");
-        resolve(recorder, &Output::linear(light))?;
-        recorder.pass("tone map", |recorder| tonemap::record(recorder, light, None, output))
+        let light = self.take_light_image()?;
+        let linear = Output::linear(&light);
+        resolve::record(self.recorder, self.shared, program, &inputs, constants, &linear)?;
+        tonemap::record(self.recorder, &light, None, 0.0, output)
+    }
+
+    /// What the resolve writes when it cannot write the target.
+    pub(crate) fn take_light_image(&self) -> Result<PooledImage<'a>> {
+        let mut role = ImageRole::color("light", HALF_FORMAT);
+        if self.resolves_in_compute {
+            role.usage |= ImageUsageFlags::STORAGE;
+        }
+        self.images.take(role, self.size)
     }
 
     /// The resolve over the renderer's own G-buffer.
     pub(crate) fn resolve_own(
         &mut self,
-        [gbuffer, depth]: [&Image; 2],
-        extras: Option<&Image>,
+        gbuffer: &GBufferImages<'_>,
         debug_view: DebugView,
         output: &Output<'_>,
     ) -> Result {
-        self.bin_tiles(Some((depth.whole(), UVec2::ZERO)))?;
-        let set = self.recorder.set(&OwnGBuffer {
+        let no_extras = self.gpu_scene.placeholders.integer.whole();
+        let inputs = OwnGBuffer {
             counters: Write(self.gpu_scene.counters.whole()),
-            depth_buffer: Sampled::texels(depth.whole()),
-            gbuffer: Sampled::texels(gbuffer.whole()),
-            extras: Sampled::texels(extras.unwrap_or(&self.gpu_scene.placeholders.integer).whole()),
-        })?;
-        let mut constants =
-            ResolveConstants { debug_view: debug_view as u32, ..ResolveConstants::default() };
-        constants.encoding.options = bit_if(extras.is_some(), resolve::option::EXTRAS);
-        let program = resolve::own(&self.recorder.gpu, self.resolves_in_compute);
-        self.recorder.pass("resolve", |recorder| {
-            resolve::record(recorder, self.shared, (program, set), constants, output)
-        })
-    }
-}
-
-impl DebugView {
-    /// False colours take no tone map.
-    pub(crate) fn tonemap(self, scene: &Scene) -> Tonemap {
-        if self == Self::Final { scene.settings().tonemap } else { Tonemap::None }
+            depth_buffer: Sampled::texels(gbuffer.depth.image()),
+            gbuffer: Sampled::texels(gbuffer.surfaces.image()),
+            extras: Sampled::texels(gbuffer.extras.as_ref().map_or(no_extras, PooledImage::image)),
+        };
+        let constants = ResolveConstants {
+            debug_view: debug_view as u32,
+            options: resolve::Options::EXTRAS.when(gbuffer.extras.is_some()),
+            ..ResolveConstants::default()
+        };
+        let program = resolve::own_program(self.resolves_in_compute, self.recorder.gpu.quirks);
+        resolve::record(self.recorder, self.shared, program, &inputs, constants, output)
     }
 }

@@ -44,8 +44,10 @@ pub struct Stats {
 
 impl Stats {
     pub(super) fn begin(&mut self) {
-        (self.classified, self.painted_texels, self.shadow_maps_drawn, self.shadows_over_budget) =
-            (0, 0, 0, 0);
+        self.classified = 0;
+        self.painted_texels = 0;
+        self.shadow_maps_drawn = 0;
+        self.shadows_over_budget = 0;
     }
 
     pub(super) fn read_device(&mut self, recorder: &Recorder) {
@@ -59,8 +61,8 @@ impl Stats {
         self.uploaded_bytes = recorder.uploaded_bytes();
         self.waiting_bytes = recorder.pace.waiting;
         self.draw_calls = recorder.draw_calls;
-        self.pipelines_built = recorder.pipelines.pipelines_built;
-        self.pipelines_lacking = recorder.pipelines.stood_in_for.len() as u32;
+        self.pipelines_built = recorder.pipelines.built_count;
+        self.pipelines_lacking = recorder.pipelines.lacking.len() as u32;
         self.memory.clear();
         self.memory.extend(recorder.gpu.memory());
     }

@@ -13,7 +13,10 @@ pub struct Access {
 }
 
 macro_rules! accesses {
-    ($($(#[$doc:meta])* $name:ident: $($stage:ident)|+, $($access:ident)|+, $layout:ident;)*) => {
+    ($(
+        $(#[$doc:meta])*
+        $name:ident: $($stage:ident)|+, $($access:ident)|+, $layout:ident;
+    )*) => {
         impl Access {$(
             $(#[$doc])*
             pub const $name: Self = Self {
@@ -27,11 +30,21 @@ macro_rules! accesses {
 
 accesses! {
     /// By any shader, so that one barrier after a write serves every later pass, and the host's.
-    SHADER_READ: VERTEX_SHADER | FRAGMENT_SHADER | COMPUTE_SHADER, SHADER_READ, SHADER_READ_ONLY_OPTIMAL;
+    SHADER_READ:
+        VERTEX_SHADER | FRAGMENT_SHADER | COMPUTE_SHADER, SHADER_READ, SHADER_READ_ONLY_OPTIMAL;
     SHADER_WRITE: FRAGMENT_SHADER | COMPUTE_SHADER, SHADER_READ | SHADER_WRITE, GENERAL;
-    DRAW_INPUT: DRAW_INDIRECT | VERTEX_INPUT, INDIRECT_COMMAND_READ | INDEX_READ | VERTEX_ATTRIBUTE_READ, UNDEFINED;
-    COLOR_ATTACHMENT: COLOR_ATTACHMENT_OUTPUT, COLOR_ATTACHMENT_READ | COLOR_ATTACHMENT_WRITE, COLOR_ATTACHMENT_OPTIMAL;
-    DEPTH_ATTACHMENT: EARLY_FRAGMENT_TESTS | LATE_FRAGMENT_TESTS, DEPTH_STENCIL_ATTACHMENT_READ | DEPTH_STENCIL_ATTACHMENT_WRITE, DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
+    DRAW_INPUT:
+        DRAW_INDIRECT | VERTEX_INPUT,
+        INDIRECT_COMMAND_READ | INDEX_READ | VERTEX_ATTRIBUTE_READ,
+        UNDEFINED;
+    COLOR_ATTACHMENT:
+        COLOR_ATTACHMENT_OUTPUT,
+        COLOR_ATTACHMENT_READ | COLOR_ATTACHMENT_WRITE,
+        COLOR_ATTACHMENT_OPTIMAL;
+    DEPTH_ATTACHMENT:
+        EARLY_FRAGMENT_TESTS | LATE_FRAGMENT_TESTS,
+        DEPTH_STENCIL_ATTACHMENT_READ | DEPTH_STENCIL_ATTACHMENT_WRITE,
+        DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
     TRANSFER_READ: ALL_TRANSFER, TRANSFER_READ, TRANSFER_SRC_OPTIMAL;
     TRANSFER_WRITE: ALL_TRANSFER, TRANSFER_WRITE, TRANSFER_DST_OPTIMAL;
     HOST_READ: HOST, HOST_READ, UNDEFINED;
@@ -49,7 +62,7 @@ impl Access {
     }
 }
 
-/// A resource's last write, with its layout, and the reads that have since been made to wait for it.
+/// A resource's last write, with its layout, and the reads that have since waited for it.
 #[derive(Debug, Default)]
 pub struct Tracker(Cell<(Access, Access)>);
 

@@ -6,8 +6,8 @@ use ash::vk::{self, BufferUsageFlags as Usage};
 use bytemuck::Pod;
 
 use super::{
-    Buffer, BufferRef, Inputs, MemoryUse, Owned, Program, Read, Recorder, Texels, Variant, Write,
-    descriptor_set, shader,
+    Buffer, BufferRef, Inputs, MemoryUse, Owned, Program, QuirkTexels, Read, Recorder, Texels,
+    Variant, Write, descriptor_set, shader,
 };
 use crate::error::Result;
 
@@ -17,7 +17,7 @@ const NEVER_SHRUNK: u64 = 64 << 10;
 
 descriptor_set! {
     struct ScatterInputs {
-        places: Read,
+        indices: Read,
         items: Read,
         table: Write,
     }
@@ -30,6 +30,13 @@ pub static SCATTER: Program = Program {
     features: 0,
     raster: None,
 };
+
+/// Indices into an array, on the device.
+#[derive(Debug, Clone, Copy)]
+pub struct IndexList {
+    pub indices: BufferRef<'static>,
+    pub count: u32,
+}
 
 /// Items that were never written are zero.
 pub struct GpuArray<T> {
@@ -54,9 +61,12 @@ impl<T: Pod> GpuArray<T> {
         Self::with_usage(recorder, name, Usage::STORAGE_BUFFER, MemoryUse::Scene)
     }
 
-    /// A storage buffer that shading indexes for each pixel, and so also has [`Self::texels`].
+    /// A storage buffer that shading indexes for each pixel, and so has [`Self::quirk_texels`].
     pub fn shaded(recorder: &mut Recorder, name: &'static str, purpose: MemoryUse) -> Result<Self> {
-        let usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_TEXEL_BUFFER;
+        let mut usage = Usage::STORAGE_BUFFER;
+        if recorder.gpu.quirks.slow_storage_reads {
+            usage |= Usage::UNIFORM_TEXEL_BUFFER;
+        }
         Self::with_usage(recorder, name, usage, purpose)
     }
 
@@ -76,7 +86,11 @@ impl<T: Pod> GpuArray<T> {
     }
 
     pub fn texels(&self) -> Texels<'_> {
-        Texels(self.whole(), **self.texels.as_ref().expect("it was made to be read as texels"))
+        self.quirk_texels().0.expect("it was made to be read as texels")
+    }
+
+    pub fn quirk_texels(&self) -> QuirkTexels<'_> {
+        QuirkTexels(self.texels.as_ref().map(|view| Texels(self.whole(), **view)))
     }
 
     pub fn with_usage(
@@ -136,7 +150,8 @@ impl<T: Pod> GpuArray<T> {
 
     /// A buffer for `length` items, unless the present one suits. It changes and records nothing.
     pub fn successor(&self, recorder: &Recorder, length: usize) -> Result<Option<Buffer>> {
-        let (needed, held) = (length as u64 * Self::ITEM, self.buffer.size);
+        let needed = length as u64 * Self::ITEM;
+        let held = self.buffer.size;
         let roomy = if needed > held {
             held * 3 / 2
         } else if held > (4 * needed).max(NEVER_SHRUNK) {
@@ -168,24 +183,24 @@ impl<T: Pod> GpuArray<T> {
         Ok(std::mem::replace(&mut self.buffer, new))
     }
 
-    /// Writes up to `most` items, each to a different place within what is reserved. Returns the
-    /// places that it wrote, as a list on the device, and how many they are.
+    /// Writes up to `most` items, each at a different index within what is reserved. Returns the
+    /// indices that it wrote, if any.
     pub fn scatter(
         &self,
         recorder: &mut Recorder,
         most: usize,
         items: impl Iterator<Item = (u32, T)>,
-    ) -> Result<Option<(BufferRef<'static>, u32)>> {
+    ) -> Result<Option<IndexList>> {
         self.scatter_as(recorder, most, items)
     }
 
-    /// [Scatters](Self::scatter) into the table as if it were an array of `Part`s.
+    /// [Scatters](Self::scatter) into the array as if it were one of `Part`s.
     pub fn scatter_as<Part: Pod>(
         &self,
         recorder: &mut Recorder,
         most: usize,
         items: impl Iterator<Item = (u32, Part)>,
-    ) -> Result<Option<(BufferRef<'static>, u32)>> {
+    ) -> Result<Option<IndexList>> {
         const ROW: usize = 16;
         const { assert!(size_of::<Part>().is_multiple_of(ROW)) };
         let item_bytes = size_of::<Part>() as u64;
@@ -195,32 +210,33 @@ impl<T: Pod> GpuArray<T> {
         // One span, so that both halves can be filled at once.
         let split = (most * size_of::<u32>()).next_multiple_of(256);
         let (span, bytes) = recorder.stage::<u8>(split + most * size_of::<Part>())?;
-        let (places, rows) = bytes.split_at_mut(split);
-        let (places, rows): (&mut [u32], &mut [Part]) =
-            (bytemuck::cast_slice_mut(places), bytemuck::cast_slice_mut(rows));
-        let (mut count, length) = (0, self.buffer.size / item_bytes);
-        items.for_each(|(place, item)| {
-            assert!(u64::from(place) < length, "{} has no room for item {place}", self.name);
-            (places[count], rows[count]) = (place, item);
+        let (indices, parts) = bytes.split_at_mut(split);
+        let indices: &mut [u32] = bytemuck::cast_slice_mut(indices);
+        let parts: &mut [Part] = bytemuck::cast_slice_mut(parts);
+        let length = self.buffer.size / item_bytes;
+        let mut count = 0;
+        items.for_each(|(index, item)| {
+            assert!(u64::from(index) < length, "{} has no room for item {index}", self.name);
+            indices[count] = index;
+            parts[count] = item;
             count += 1;
         });
         if count == 0 {
             return Ok(None);
         }
 
-        let (places, items) =
-            (span.part(0, split as u64), span.part(split as u64, count as u64 * item_bytes));
+        let written = IndexList { indices: span.part(0, split as u64), count: count as u32 };
         let set = recorder.set(&ScatterInputs {
-            places: Read(places),
-            items: Read(items),
+            indices: Read(written.indices),
+            items: Read(span.part(split as u64, count as u64 * item_bytes)),
             table: Write(self.whole()),
         })?;
         recorder.bind(&SCATTER, Variant::GENERAL, &[set])?;
-        recorder.push(&[count as u32, (size_of::<Part>() / ROW) as u32]);
+        recorder.push(&[written.count, (size_of::<Part>() / ROW) as u32]);
         recorder.label(format_args!("{}", self.name), |recorder| {
-            recorder.dispatch_threads(count as u32)
+            recorder.dispatch_threads(written.count)
         });
-        Ok(Some((places, count as u32)))
+        Ok(Some(written))
     }
 
     /// Stages a run of items, to be written by [`Self::flush`].

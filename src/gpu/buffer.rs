@@ -87,27 +87,25 @@ impl Buffer {
         Context::check_limit(name, size, gpu.largest_buffer, "bytes")?;
         let usage = usage | vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::TRANSFER_DST;
         let info = vk::BufferCreateInfo::default().size(size).usage(usage);
-        // SAFETY: the buffer is new, and the allocator vouches for the memory.
-        unsafe {
-            let mut raw = gpu.own(gpu.device.create_buffer(&info, None), "vkCreateBuffer", name)?;
-            let (buffer, mut requirements) =
-                (*raw, gpu.device.get_buffer_memory_requirements(*raw));
+        // SAFETY: the description is within the limits.
+        let mut raw = gpu.create("vkCreateBuffer", name, |device| unsafe {
+            device.create_buffer(&info, None)
+        })?;
+        if let Some(device) = gpu.device() {
+            let buffer = *raw;
+            // SAFETY: the buffer is new.
+            let mut requirements = unsafe { device.get_buffer_memory_requirements(buffer) };
             // The CPU writes vectors of 16 bytes through the mapping.
             requirements.alignment = requirements.alignment.max(16);
             requirements.memory_type_bits =
                 narrowed(requirements.memory_type_bits, preferred_types);
-            let memory = raw.allocate(&MemoryRequest {
-                name,
-                requirements,
-                location,
-                linear: true,
-                purpose,
-            })?;
-            gpu.device
-                .bind_buffer_memory(buffer, memory.block, memory.offset)
+            let request = MemoryRequest { name, requirements, location, linear: true, purpose };
+            let memory = raw.allocate(&request)?;
+            // SAFETY: the allocator vouches for the memory.
+            unsafe { device.bind_buffer_memory(buffer, memory.block, memory.offset) }
                 .called("vkBindBufferMemory", name)?;
-            Ok(Self { raw, size, tracker: Tracker::default() })
         }
+        Ok(Self { raw, size, tracker: Tracker::default() })
     }
 
     /// A view of as much of it as the device allows, in texels of one or four words.
@@ -123,7 +121,9 @@ impl Buffer {
         let info =
             vk::BufferViewCreateInfo::default().buffer(*self.raw).format(format).range(range);
         // SAFETY: the buffer has its memory and this usage, and every device has these formats.
-        gpu.own(unsafe { gpu.device.create_buffer_view(&info, None) }, "vkCreateBufferView", name)
+        gpu.create("vkCreateBufferView", name, |device| unsafe {
+            device.create_buffer_view(&info, None)
+        })
     }
 
     pub fn whole(&self) -> BufferRef<'_> {
@@ -143,6 +143,11 @@ impl Buffer {
 }
 
 impl BufferRef<'_> {
+    /// Part of a buffer that needs no barrier.
+    pub fn untracked(raw: vk::Buffer, offset: u64, size: u64) -> Self {
+        Self { raw, offset, size, tracker: None }
+    }
+
     pub fn part(self, offset: u64, size: u64) -> Self {
         Self { offset: self.offset + offset, size, ..self }
     }

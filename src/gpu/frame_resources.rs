@@ -1,6 +1,6 @@
 //! What each frame in flight holds until it has finished.
 
-use super::{Buffer, Gpu, descriptor::SetPools, timer::Timers, uploads::Uploads};
+use super::{Buffer, Gpu, descriptor_pools::SetPools, timer::Timers, uploads::Uploads};
 use crate::error::Result;
 
 /// Words that a frame can bring back for its statistics.

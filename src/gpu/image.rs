@@ -117,23 +117,23 @@ impl Image {
             .array_layers(desc.layers())
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(desc.usage | vk::ImageUsageFlags::SAMPLED);
-        // SAFETY: the description is within the limits, and the allocator vouches for the memory.
-        let raw = unsafe {
-            let mut raw = gpu.own(gpu.device.create_image(&info, None), "vkCreateImage", name)?;
-            let (image, requirements) = (*raw, gpu.device.get_image_memory_requirements(*raw));
-            let (location, purpose) = (MemoryLocation::Device, desc.purpose);
+        // SAFETY: the description is within the limits.
+        let mut raw = gpu
+            .create("vkCreateImage", name, |device| unsafe { device.create_image(&info, None) })?;
+        if let Some(device) = gpu.device() {
+            let image = *raw;
             let memory = raw.allocate(&MemoryRequest {
                 name,
-                requirements,
-                location,
+                // SAFETY: the image is new.
+                requirements: unsafe { device.get_image_memory_requirements(image) },
+                location: MemoryLocation::Device,
                 linear: false,
-                purpose,
+                purpose: desc.purpose,
             })?;
-            gpu.device
-                .bind_image_memory(image, memory.block, memory.offset)
+            // SAFETY: the allocator vouches for the memory.
+            unsafe { device.bind_image_memory(image, memory.block, memory.offset) }
                 .called("vkBindImageMemory", name)?;
-            raw
-        };
+        }
         let view = new_view(gpu, name, *raw, desc.kind, desc.format, whole_range(&desc))?;
         Ok(Self { desc, view, raw, tracker: Tracker::default() })
     }
@@ -204,5 +204,5 @@ fn new_view(
         .format(format)
         .subresource_range(range);
     // SAFETY: the image has its memory, and the range lies within it.
-    gpu.own(unsafe { gpu.device.create_image_view(&info, None) }, "vkCreateImageView", name)
+    gpu.create("vkCreateImageView", name, |device| unsafe { device.create_image_view(&info, None) })
 }

@@ -8,14 +8,18 @@ mod array;
 mod buffer;
 mod context;
 mod descriptor;
+mod descriptor_pools;
 mod draw;
 mod frame_resources;
 mod image;
+mod image_pool;
+mod ledger;
 mod memory;
 mod name;
 mod pace;
 mod pipelines;
 mod program;
+mod quirks;
 mod ranges;
 mod recorder;
 pub(crate) mod shader;
@@ -25,17 +29,21 @@ mod uploads;
 
 pub(crate) use self::{
     access::{Access, Tracker},
-    array::{GpuArray, SCATTER},
+    array::{GpuArray, IndexList, SCATTER},
     buffer::{Buffer, BufferRef},
     context::{Context, ContextDesc, Gpu, Owned},
     descriptor::{
-        Binding, Inputs, MOST_SAMPLED_IMAGES, MOST_SAMPLERS, MOST_STORAGE_BUFFERS, OwnedSet, Read,
-        Sampled, Sampler, SamplerDesc, SetLayout, Slot, Storage, Texels, Texture, Uniform, Write,
-        descriptor_set,
+        Binding, Inputs, MOST_SAMPLED_IMAGES, MOST_SAMPLERS, MOST_STORAGE_BUFFERS, QuirkTexels,
+        Read, Sampled, Sampler, SamplerDesc, SetLayout, Slot, Storage, Texels, Texture, Uniform,
+        Write, descriptor_set,
     },
-    draw::{Attachments, Load},
+    descriptor_pools::OwnedSet,
+    draw::{Attachment, Attachments, DepthTest, Load},
     image::{Image, ImageDesc, ImageRef, aspect_of},
+    image_pool::{ImagePool, ImageRole, PooledImage},
+    pipelines::Pipelines,
     program::{Blend, Formats, Program, Raster, Variant, VertexStream},
+    quirks::Quirks,
     ranges::Ranges,
     recorder::Recorder,
     transfer::ImageCopy,

@@ -15,28 +15,57 @@ pub const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
 
 pub struct Pipelines {
     /// Counts every pipeline ever built.
-    pub pipelines_built: u32,
-    /// Once set, a variant that is missing is stood in for by the leanest that covers it.
-    pub warm: bool,
-    /// The variants that this frame lacked.
-    pub stood_in_for: Vec<(&'static Program, Variant, Formats)>,
+    pub built_count: u32,
+    /// If set, nothing is built for a missing variant: the smallest built one that has its features
+    /// stands in for it.
+    pub use_stand_ins: bool,
+    /// The variants that this frame used a stand-in for.
+    pub lacking: Vec<PipelineDesc>,
     gpu: Gpu,
     set_layouts: Vec<(&'static str, Owned<vk::DescriptorSetLayout>)>,
     samplers: Vec<(SamplerDesc, Owned<vk::Sampler>)>,
-    programs: Vec<Built>,
+    programs: Vec<BuiltProgram>,
 }
 
-struct Built {
+/// All that a pipeline is built from.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct PipelineDesc {
+    pub program: &'static Program,
+    pub variant: Variant,
+    pub formats: Formats,
+}
+
+struct BuiltProgram {
     program: &'static Program,
     layout: Owned<vk::PipelineLayout>,
     modules: Vec<Owned<vk::ShaderModule>>,
-    pipelines: Vec<(Variant, Formats, Owned<vk::Pipeline>)>,
+    variants: Vec<BuiltVariant>,
+}
+
+struct BuiltVariant {
+    variant: Variant,
+    formats: Formats,
+    pipeline: Owned<vk::Pipeline>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Pipeline {
+    pub raw: vk::Pipeline,
+    pub layout: vk::PipelineLayout,
+    pub bind_point: vk::PipelineBindPoint,
 }
 
 impl Pipelines {
     pub fn new(gpu: Gpu) -> Self {
-        let (stood_in_for, set_layouts, samplers, programs) = Default::default();
-        Self { pipelines_built: 0, warm: false, stood_in_for, gpu, set_layouts, samplers, programs }
+        Self {
+            built_count: 0,
+            use_stand_ins: false,
+            lacking: Vec::new(),
+            gpu,
+            set_layouts: Vec::new(),
+            samplers: Vec::new(),
+            programs: Vec::new(),
+        }
     }
 
     pub fn set_layout(&mut self, layout: &SetLayout) -> Result<vk::DescriptorSetLayout> {
@@ -45,14 +74,16 @@ impl Pipelines {
         }
         let binding =
             vk::DescriptorSetLayoutBinding::default().descriptor_count(1).stage_flags(STAGES);
-        let slots = (0..).zip(layout.slots);
+        let slots = layout.slots_on(&self.gpu);
         let bindings: Vec<_> = slots
-            .map(|(number, &(_, kind))| binding.binding(number).descriptor_type(kind))
+            .map(|(number, slot)| binding.binding(number).descriptor_type(slot.kind))
             .collect();
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
         // SAFETY: the description is complete.
-        let created = unsafe { self.gpu.device.create_descriptor_set_layout(&info, None) };
-        let created = self.gpu.own(created, "vkCreateDescriptorSetLayout", layout.name)?;
+        let created =
+            self.gpu.create("vkCreateDescriptorSetLayout", layout.name, |device| unsafe {
+                device.create_descriptor_set_layout(&info, None)
+            })?;
         Ok(*self.set_layouts.push_mut((layout.name, created)).1)
     }
 
@@ -73,74 +104,59 @@ impl Pipelines {
             .anisotropy_enable(desc.anisotropic && self.gpu.anisotropy)
             .max_anisotropy(self.gpu.limits.max_sampler_anisotropy.min(8.0))
             .compare_enable(desc.compare)
-            .compare_op(vk::CompareOp::GREATER_OR_EQUAL);
-        // SAFETY: anisotropy is asked for only if the host enabled it.
-        let created = unsafe { self.gpu.device.create_sampler(&info, None) };
+            .compare_op(vk::CompareOp::GREATER_OR_EQUAL)
+            .unnormalized_coordinates(desc.unnormalized);
         let name = format_args!("{:?} {:?} sampler", desc.minify, desc.wrap[0]);
-        let created = self.gpu.own(created, "vkCreateSampler", name)?;
+        // SAFETY: anisotropy is asked for only if the host enabled it.
+        let created = self.gpu.create("vkCreateSampler", name, |device| unsafe {
+            device.create_sampler(&info, None)
+        })?;
         Ok(*self.samplers.push_mut((desc, created)).1)
     }
 
-    /// Builds exactly this variant, and the general one that can stand in for any other.
-    pub fn prepare(
-        &mut self,
-        program: &'static Program,
-        variant: Variant,
-        formats: Formats,
-    ) -> Result {
-        self.find(program, (variant, formats), false)?;
-        self.find(program, (Variant::GENERAL, formats), false).map(drop)
+    /// Builds the variant of `program` that can stand in for any other.
+    pub fn build_general(&mut self, program: &'static Program, formats: Formats) -> Result {
+        self.find(PipelineDesc { program, variant: Variant::GENERAL, formats }, false).map(drop)
     }
 
     /// Builds the variants that the last frame lacked.
-    pub fn prepare_lacking(&mut self) -> Result {
-        while let Some((program, variant, formats)) = self.stood_in_for.pop() {
-            self.find(program, (variant, formats), false)?;
+    pub fn build_lacking(&mut self) -> Result {
+        while let Some(desc) = self.lacking.pop() {
+            self.find(desc, false)?;
         }
         Ok(())
     }
 
-    pub fn pipeline(
-        &mut self,
-        program: &'static Program,
-        variant: Variant,
-        formats: Formats,
-    ) -> Result<(vk::Pipeline, vk::PipelineLayout)> {
-        self.find(program, (variant, formats), self.warm)
+    pub fn get(&mut self, desc: PipelineDesc) -> Result<Pipeline> {
+        self.find(desc, self.use_stand_ins)
     }
 
-    fn find(
-        &mut self,
-        program: &'static Program,
-        (variant, formats): (Variant, Formats),
-        or_covering: bool,
-    ) -> Result<(vk::Pipeline, vk::PipelineLayout)> {
-        let variant = Variant { features: variant.features & program.features, ..variant };
-        let place =
-            match self.programs.iter().position(|built| std::ptr::eq(built.program, program)) {
-                Some(place) => place,
-                None => self.add(program)?,
-            };
-        let Built { layout, modules, pipelines, .. } = &mut self.programs[place];
-        let serves =
-            |other: Variant| other == variant || or_covering && variant.bits() & !other.bits() == 0;
-        let serving = pipelines
-            .iter()
-            .filter(|(other, its_formats, _)| *its_formats == formats && serves(*other));
-        if let Some((found, _, pipeline)) =
-            serving.min_by_key(|(other, ..)| other.bits().count_ones())
-        {
-            let is_noted = |noted: &(&Program, _, _)| {
-                std::ptr::eq(noted.0, program) && (noted.1, noted.2) == (variant, formats)
-            };
-            if *found != variant && !self.stood_in_for.iter().any(is_noted) {
-                self.stood_in_for.push((program, variant, formats));
+    fn find(&mut self, mut desc: PipelineDesc, or_stand_in: bool) -> Result<Pipeline> {
+        desc.variant.features &= desc.program.features;
+        let PipelineDesc { program, variant, formats } = desc;
+        let index = match self.programs.iter().position(|built| built.program == program) {
+            Some(index) => index,
+            None => self.add(program)?,
+        };
+        let BuiltProgram { layout, modules, variants, .. } = &mut self.programs[index];
+
+        let serves = |built: &&BuiltVariant| {
+            let has_the_code =
+                built.variant == variant || or_stand_in && built.variant.contains(variant);
+            has_the_code && built.formats == formats
+        };
+        let found = match variants.iter().filter(serves).min_by_key(|built| built.variant.size()) {
+            Some(found) => found,
+            None => {
+                let pipeline = program.build(&self.gpu, **layout, modules, variant, formats)?;
+                self.built_count += 1;
+                variants.push_mut(BuiltVariant { variant, formats, pipeline })
             }
-            return Ok((**pipeline, **layout));
+        };
+        if found.variant != variant && !self.lacking.contains(&desc) {
+            self.lacking.push(desc);
         }
-        let pipeline = program.build(&self.gpu, **layout, modules, (variant, formats))?;
-        self.pipelines_built += 1;
-        Ok((*pipelines.push_mut((variant, formats, pipeline)).2, **layout))
+        Ok(Pipeline { raw: *found.pipeline, layout: **layout, bind_point: program.bind_point() })
     }
 
     fn add(&mut self, program: &'static Program) -> Result<usize> {
@@ -150,25 +166,20 @@ impl Pipelines {
         let info = vk::PipelineLayoutCreateInfo::default()
             .set_layouts(&sets)
             .push_constant_ranges(&pushed);
-        let gpu = &self.gpu;
         // SAFETY: the set layouts are alive, and within the limits that the requirements ask for.
-        let layout = gpu.own(
-            unsafe { gpu.device.create_pipeline_layout(&info, None) },
-            "vkCreatePipelineLayout",
-            program.name,
-        )?;
+        let layout = self.gpu.create("vkCreatePipelineLayout", program.name, |device| unsafe {
+            device.create_pipeline_layout(&info, None)
+        })?;
         let modules = program.shaders.iter().map(|shader| {
-            let words = shader.words();
+            let words = shader.words(self.gpu.quirks);
             let info = vk::ShaderModuleCreateInfo::default().code(&words);
             // SAFETY: the build validated this SPIR-V.
-            gpu.own(
-                unsafe { gpu.device.create_shader_module(&info, None) },
-                "vkCreateShaderModule",
-                shader.name,
-            )
+            self.gpu.create("vkCreateShaderModule", shader.name, |device| unsafe {
+                device.create_shader_module(&info, None)
+            })
         });
         let modules = modules.collect::<Result<_>>()?;
-        self.programs.push(Built { program, layout, modules, pipelines: Vec::new() });
+        self.programs.push(BuiltProgram { program, layout, modules, variants: Vec::new() });
         Ok(self.programs.len() - 1)
     }
 }

@@ -1,14 +1,15 @@
 //! A pass's shaders and fixed state, and the pipelines that are built from them.
 
 use ash::vk;
+use bitflags::Flags;
 
 use super::{Gpu, Owned, SetLayout, aspect_of, shader::Shader};
 use crate::error::Result;
 
 /// The `constant_id` of a pass's own `OPTIONS`.
 const OPTIONS_ID: u32 = 0;
-/// That of `ZL_OLD_LAVAPIPE`.
-const OLD_LAVAPIPE_ID: u32 = 2001;
+/// As many as any device allows.
+pub const MOST_COLOR_ATTACHMENTS: usize = 8;
 
 #[derive(Debug)]
 pub struct Program {
@@ -16,9 +17,16 @@ pub struct Program {
     pub shaders: &'static [&'static Shader],
     pub sets: &'static [&'static SetLayout],
     /// The features that change its code. Others never cause a new variant.
-    pub features: u32,
+    pub features: u64,
     /// `None` for a compute program.
     pub raster: Option<Raster>,
+}
+
+/// Each is a static, and equals only itself.
+impl PartialEq for Program {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
 /// Viewport, culling, winding, the depth test's sense and its bias are all dynamic.
@@ -57,24 +65,28 @@ pub struct VertexStream {
     pub attributes: &'static [(vk::Format, usize)],
 }
 
-/// Of a pass's attachments. Those that it lacks are `UNDEFINED`.
+/// Of a pass's attachments. Those that it lacks are `UNDEFINED`, so a compute pass has the default.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Formats {
-    pub colors: [vk::Format; 2],
-    pub depth: vk::Format,
+    colors: [vk::Format; MOST_COLOR_ATTACHMENTS],
+    depth: vk::Format,
 }
 
 impl Formats {
-    pub const fn new(color: vk::Format, depth: vk::Format) -> Self {
-        Self { colors: [color, vk::Format::UNDEFINED], depth }
+    pub fn new(colors: impl IntoIterator<Item = vk::Format>, depth: vk::Format) -> Self {
+        let mut formats = Self { depth, ..Self::default() };
+        for (index, color) in colors.into_iter().enumerate() {
+            formats.colors[index] = color;
+        }
+        formats
     }
 
-    pub const fn color(format: vk::Format) -> Self {
-        Self::new(format, vk::Format::UNDEFINED)
+    pub fn color(format: vk::Format) -> Self {
+        Self::new([format], vk::Format::UNDEFINED)
     }
 
-    pub const fn depth(format: vk::Format) -> Self {
-        Self::new(vk::Format::UNDEFINED, format)
+    pub fn depth(format: vk::Format) -> Self {
+        Self::new([], format)
     }
 
     /// A host's formats may be optional ones.
@@ -88,28 +100,34 @@ impl Formats {
             .try_for_each(|(format, needed)| gpu.check_format("the target", format, needed))
     }
 
-    pub fn used_colors(&self) -> &[vk::Format] {
-        &self.colors
-            [..self.colors.iter().filter(|&&format| format != vk::Format::UNDEFINED).count()]
+    fn used_colors(&self) -> &[vk::Format] {
+        let count = self.colors.iter().filter(|&&format| format != vk::Format::UNDEFINED).count();
+        &self.colors[..count]
     }
 }
 
 /// Which code a pipeline has compiled in. One with more bits set draws the same, at more cost.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Variant {
-    pub features: u32,
+    /// The scene's. The low word specializes `ZL_FEATURES`.
+    pub features: u64,
+    /// The pass's own, which specialize `OPTIONS`.
     pub options: u32,
 }
 
 impl Variant {
-    pub const GENERAL: Self = Self::new(u32::MAX, u32::MAX);
+    pub const GENERAL: Self = Self { features: u64::MAX, options: u32::MAX };
 
-    pub const fn new(features: u32, options: u32) -> Self {
-        Self { features, options }
+    pub fn with(self, options: impl Flags<Bits = u32>) -> Self {
+        Self { options: self.options | options.bits(), ..self }
     }
 
-    pub(super) fn bits(self) -> u64 {
-        u64::from(self.features) << 32 | u64::from(self.options)
+    pub(super) fn contains(self, other: Self) -> bool {
+        other.features & !self.features == 0 && other.options & !self.options == 0
+    }
+
+    pub(super) fn size(self) -> u32 {
+        self.features.count_ones() + self.options.count_ones()
     }
 }
 
@@ -123,15 +141,20 @@ impl Program {
         gpu: &Gpu,
         layout: vk::PipelineLayout,
         modules: &[Owned<vk::ShaderModule>],
-        (variant, formats): (Variant, Formats),
+        variant: Variant,
+        formats: Formats,
     ) -> Result<Owned<vk::Pipeline>> {
         profiling::scope!("build pipeline", self.name);
         formats.check(gpu)?;
-        let values = [variant.features, variant.options, gpu.is_old_lavapipe.into()];
-        let entries =
-            [(crate::FEATURES_CONSTANT_ID, 0), (OPTIONS_ID, 4), (OLD_LAVAPIPE_ID, 8)].map(
-                |(constant_id, offset)| vk::SpecializationMapEntry { constant_id, offset, size: 4 },
-            );
+        let values = [variant.features as u32, variant.options];
+        let entries = [
+            vk::SpecializationMapEntry {
+                constant_id: crate::FEATURES_CONSTANT_ID,
+                offset: 0,
+                size: 4,
+            },
+            vk::SpecializationMapEntry { constant_id: OPTIONS_ID, offset: 4, size: 4 },
+        ];
         let constants = vk::SpecializationInfo::default()
             .map_entries(&entries)
             .data(bytemuck::bytes_of(&values));
@@ -142,47 +165,48 @@ impl Program {
             })
             .collect();
 
-        let (call, created) = match &self.raster {
-            Some(raster) => {
-                ("vkCreateGraphicsPipelines", raster.build(gpu, layout, &stages, formats))
-            }
-            None => {
-                let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(layout);
-                // SAFETY: a test holds each program's layout to its SPIR-V.
-                let created = unsafe {
-                    gpu.device.create_compute_pipelines(gpu.pipeline_cache, &[info], None)
-                };
-                ("vkCreateComputePipelines", created)
-            }
+        let name = format_args!("{} {:#x} {:#x}", self.name, variant.features, variant.options);
+        let Some(raster) = &self.raster else {
+            let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(layout);
+            // SAFETY: a test holds each program's layout to its SPIR-V.
+            return gpu.create("vkCreateComputePipelines", name, |device| unsafe {
+                only(device.create_compute_pipelines(gpu.pipeline_cache, &[info], None))
+            });
         };
-        let created = created.map(|pipelines| pipelines[0]).map_err(|(_, error)| error);
-        gpu.own(
-            created,
-            call,
-            format_args!("{} {:#x} {:#x}", self.name, variant.features, variant.options),
-        )
+        raster.build(gpu, name, layout, &stages, formats)
     }
+}
+
+fn only<Made>(
+    created: std::result::Result<Vec<vk::Pipeline>, (Made, vk::Result)>,
+) -> ash::prelude::VkResult<vk::Pipeline> {
+    created.map(|pipelines| pipelines[0]).map_err(|(_, error)| error)
 }
 
 impl Raster {
     fn build(
         &self,
         gpu: &Gpu,
+        name: std::fmt::Arguments<'_>,
         layout: vk::PipelineLayout,
         stages: &[vk::PipelineShaderStageCreateInfo<'_>],
         formats: Formats,
-    ) -> std::result::Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)> {
-        let (mut bindings, mut attributes) = (Vec::new(), Vec::new());
+    ) -> Result<Owned<vk::Pipeline>> {
+        let mut bindings = Vec::new();
+        let mut attributes = Vec::new();
         for (binding, stream) in (0..).zip(self.streams) {
-            let (stride, input_rate) = (stream.stride as u32, stream.rate);
-            bindings.push(vk::VertexInputBindingDescription { binding, stride, input_rate });
+            bindings.push(vk::VertexInputBindingDescription {
+                binding,
+                stride: stream.stride as u32,
+                input_rate: stream.rate,
+            });
             for &(format, offset) in stream.attributes {
-                let (location, offset) = (attributes.len() as u32, offset as u32);
+                let location = attributes.len() as u32;
                 attributes.push(vk::VertexInputAttributeDescription {
                     location,
                     binding,
                     format,
-                    offset,
+                    offset: offset as u32,
                 });
             }
         }
@@ -209,7 +233,8 @@ impl Raster {
             .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
             .dst_alpha_blend_factor(vk::BlendFactor::ONE)
             .color_write_mask(vk::ColorComponentFlags::RGBA);
-        let (colors, blends) = (formats.used_colors(), [blend; 2]);
+        let colors = formats.used_colors();
+        let blends = [blend; MOST_COLOR_ATTACHMENTS];
         let blends =
             vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends[..colors.len()]);
 
@@ -239,6 +264,8 @@ impl Raster {
             .layout(layout)
             .push_next(&mut rendering);
         // SAFETY: a test holds each program's layout to its SPIR-V.
-        unsafe { gpu.device.create_graphics_pipelines(gpu.pipeline_cache, &[info], None) }
+        gpu.create("vkCreateGraphicsPipelines", name, |device| unsafe {
+            only(device.create_graphics_pipelines(gpu.pipeline_cache, &[info], None))
+        })
     }
 }

@@ -7,13 +7,13 @@ use ash::vk::{self, Handle};
 use bytemuck::Pod;
 
 use super::{
-    Access, Binding, BufferRef, Formats, Gpu, ImageRef, Inputs, OwnedSet, PassTime, Program,
-    Variant,
+    Access, Binding, BufferRef, DepthTest, Formats, Gpu, ImageRef, Inputs, OwnedSet, PassTime,
+    Program, Variant,
     frame_resources::{COUNTERS, FrameResources},
     name::Name,
     pace::Pace,
-    pipelines::{PUSH_BYTES, Pipelines, STAGES},
-    uploads::{Traffic, Uploads},
+    pipelines::{PUSH_BYTES, Pipeline, PipelineDesc, Pipelines, STAGES},
+    uploads::Uploads,
 };
 use crate::error::Result;
 
@@ -34,11 +34,12 @@ pub struct Recorder {
     pub pace: Pace,
     /// Of the rendering that is open.
     pub(super) formats: Formats,
-    pub(super) unset_depth_test: Option<(vk::CompareOp, f32)>,
-    frame: FrameResources,
+    pub(super) unset_depth_test: Option<DepthTest>,
+    pub(super) frame: FrameResources,
     /// Oldest first.
     earlier: VecDeque<FrameResources>,
-    bound: (vk::PipelineBindPoint, vk::PipelineLayout),
+    bound: Pipeline,
+    open_labels: u32,
     memory_barrier: vk::MemoryBarrier2<'static>,
     image_barriers: Vec<vk::ImageMemoryBarrier2<'static>>,
 }
@@ -56,7 +57,8 @@ impl Recorder {
             unset_depth_test: None,
             frame: FrameResources::new(&gpu)?,
             earlier: VecDeque::new(),
-            bound: Default::default(),
+            bound: Pipeline::default(),
+            open_labels: 0,
             memory_barrier: Default::default(),
             image_barriers: Vec::new(),
             gpu,
@@ -79,7 +81,7 @@ impl Recorder {
         self.gpu.begin_frame(serial, completed);
         self.collect(completed)?;
         let is_free = |frame: &FrameResources| Some(frame.serial) <= completed;
-        // The oldest goes first, so that none lies idle with a large ring that only use would shrink.
+        // The oldest goes first, so that none lies idle with a large ring, which only use shrinks.
         let never_ran = self.commands.is_null() || self.frame.serial == serial;
         let next = match self.earlier.pop_front_if(|frame| !never_ran && is_free(frame)) {
             None if never_ran || is_free(&self.frame) => None,
@@ -89,10 +91,13 @@ impl Recorder {
         if let Some(next) = next {
             self.earlier.push_back(std::mem::replace(&mut self.frame, next));
         }
-        (self.commands, self.frame.serial, self.draw_calls) = (commands, serial, 0);
+        self.commands = commands;
+        self.frame.serial = serial;
+        self.draw_calls = 0;
+        self.open_labels = 0;
         self.memory_barrier = Default::default();
         self.image_barriers.clear();
-        self.pipelines.stood_in_for.clear();
+        self.pipelines.lacking.clear();
         self.frame.uploads.reset();
         self.frame.timers.reset(&self.gpu, commands);
         self.frame.sets.reset(&self.gpu)
@@ -113,10 +118,7 @@ impl Recorder {
     /// Ends a frame, bringing `counters` back with it.
     pub fn end(&mut self, counters: BufferRef<'_>) {
         let raw = self.frame.counters.whole().raw;
-        self.copy_buffer(
-            counters,
-            BufferRef { raw, offset: 0, size: counters.size, tracker: None },
-        );
+        self.copy_buffer(counters, BufferRef::untracked(raw, 0, counters.size));
         self.wait([Access::TRANSFER_WRITE, Access::HOST_READ]);
         self.flush();
         self.frame.unread = true;
@@ -134,6 +136,13 @@ impl Recorder {
 
     pub fn uploaded_bytes(&self) -> u64 {
         self.frame.uploads.total
+    }
+
+    /// Lets `record` add to the command buffer, unless this is a dry run.
+    pub(super) fn command(&self, record: impl FnOnce(&ash::Device, vk::CommandBuffer)) {
+        if let Some(device) = self.gpu.device() {
+            record(device, self.commands);
+        }
     }
 
     /// Records under a label, with a timer and a CPU scope.
@@ -166,6 +175,7 @@ impl Recorder {
     pub fn begin_label(&mut self, name: std::fmt::Arguments<'_>) {
         let Some(debug) = &self.gpu.debug else { return };
         let name = Name::new(name);
+        self.open_labels += 1;
         // SAFETY: the buffer is recording.
         unsafe {
             debug.cmd_begin_debug_utils_label(
@@ -177,56 +187,15 @@ impl Recorder {
 
     pub fn end_label(&mut self) {
         if let Some(debug) = &self.gpu.debug {
+            self.open_labels -= 1;
             // SAFETY: the buffer is recording, inside a label of ours.
             unsafe { debug.cmd_end_debug_utils_label(self.commands) };
         }
     }
 
-    /// Room that shaders can read, for the caller to fill. Write it, but never read it.
-    pub fn stage<T: Pod>(&mut self, count: usize) -> Result<(BufferRef<'static>, &mut [T])> {
-        self.room(count, Traffic::Bound)
-    }
-
-    /// As [`Self::stage`], for items that are only copied from.
-    pub fn load<T: Pod>(&mut self, count: usize) -> Result<(BufferRef<'static>, &mut [T])> {
-        self.room(count, Traffic::Copied)
-    }
-
-    fn room<T: Pod>(
-        &mut self,
-        count: usize,
-        traffic: Traffic,
-    ) -> Result<(BufferRef<'static>, &mut [T])> {
-        let bytes = (count * size_of::<T>()) as u64;
-        let (span, bytes) = self.frame.uploads.take(&self.gpu, bytes, traffic)?;
-        Ok((span, bytemuck::cast_slice_mut(bytes)))
-    }
-
-    /// As [`Self::upload_each`], for items that are only copied from.
-    pub fn load_each<T: Pod>(
-        &mut self,
-        count: usize,
-        items: impl IntoIterator<Item = T>,
-    ) -> Result<BufferRef<'static>> {
-        let (span, room) = self.load(count)?;
-        room.iter_mut().zip(items).for_each(|(place, item)| *place = item);
-        Ok(span)
-    }
-
-    pub fn upload<T: Pod>(&mut self, items: &[T]) -> Result<BufferRef<'static>> {
-        let (span, room) = self.stage(items.len())?;
-        room.copy_from_slice(items);
-        Ok(span)
-    }
-
-    pub fn upload_each<T: Pod>(
-        &mut self,
-        count: usize,
-        items: impl IntoIterator<Item = T>,
-    ) -> Result<BufferRef<'static>> {
-        let (span, room) = self.stage(count)?;
-        room.iter_mut().zip(items).for_each(|(place, item)| *place = item);
-        Ok(span)
+    /// Ends the labels that a failure left open.
+    pub fn end_open_labels(&mut self) {
+        (0..self.open_labels).for_each(|_| self.end_label());
     }
 
     pub fn need_buffer(&mut self, buffer: BufferRef<'_>, access: Access) {
@@ -280,8 +249,10 @@ impl Recorder {
             let info = vk::DependencyInfo::default()
                 .memory_barriers(memory)
                 .image_memory_barriers(&self.image_barriers);
-            // SAFETY: the buffer is recording. Uses are declared before a rendering opens, never in it.
-            unsafe { self.gpu.device.cmd_pipeline_barrier2(self.commands, &info) };
+            // SAFETY: the buffer is recording. Uses are never declared inside a rendering.
+            self.command(|device, commands| unsafe {
+                device.cmd_pipeline_barrier2(commands, &info)
+            });
             self.image_barriers.clear();
         }
     }
@@ -304,7 +275,7 @@ impl Recorder {
                 Binding::Buffer(buffer, access) => self.need_buffer(buffer, access),
                 Binding::Texels(buffer, _) => self.need_buffer(buffer, Access::SHADER_READ),
                 Binding::Image(image, access, _) => self.need_image(image, access),
-                Binding::Sampler(_) => {}
+                Binding::Sampler(_) | Binding::Absent => {}
             }
         }
     }
@@ -316,10 +287,13 @@ impl Recorder {
         variant: Variant,
         sets: &[vk::DescriptorSet],
     ) -> Result {
-        let (pipeline, layout) = self.pipelines.pipeline(program, variant, self.formats)?;
-        self.bound = (program.bind_point(), layout);
+        self.bound =
+            self.pipelines.get(PipelineDesc { program, variant, formats: self.formats })?;
+        let Pipeline { raw, bind_point, .. } = self.bound;
         // SAFETY: the buffer is recording, and the pipeline was built for these formats.
-        unsafe { self.gpu.device.cmd_bind_pipeline(self.commands, self.bound.0, pipeline) };
+        self.command(|device, commands| unsafe {
+            device.cmd_bind_pipeline(commands, bind_point, raw)
+        });
         self.set_dynamic_state();
         if !sets.is_empty() {
             self.bind_sets(0, sets);
@@ -328,31 +302,31 @@ impl Recorder {
     }
 
     pub fn bind_sets(&mut self, first: u32, sets: &[vk::DescriptorSet]) {
-        let (point, layout) = self.bound;
+        let Pipeline { layout, bind_point, .. } = self.bound;
         // SAFETY: each pass gives the sets that its program lists.
-        unsafe {
-            self.gpu.device.cmd_bind_descriptor_sets(self.commands, point, layout, first, sets, &[])
-        };
+        self.command(|device, commands| unsafe {
+            device.cmd_bind_descriptor_sets(commands, bind_point, layout, first, sets, &[])
+        });
     }
 
     pub fn push<T: Pod>(&mut self, constants: &T) {
         const { assert!(size_of::<T>() <= PUSH_BYTES as usize) };
         // SAFETY: every layout has this range.
-        unsafe {
-            self.gpu.device.cmd_push_constants(
-                self.commands,
-                self.bound.1,
+        self.command(|device, commands| unsafe {
+            device.cmd_push_constants(
+                commands,
+                self.bound.layout,
                 STAGES,
                 0,
                 bytemuck::bytes_of(constants),
             )
-        };
+        });
     }
 
     pub fn dispatch(&mut self, [x, y, z]: [u32; 3]) {
         self.flush();
         // SAFETY: a compute program is bound with its sets.
-        unsafe { self.gpu.device.cmd_dispatch(self.commands, x, y, z) };
+        self.command(|device, commands| unsafe { device.cmd_dispatch(commands, x, y, z) });
     }
 
     /// At least `groups` workgroups, in rows.

@@ -2,15 +2,21 @@
 
 use ash::vk::ShaderStageFlags;
 
+use super::Quirks;
+
 #[derive(Debug)]
 pub struct Shader {
     pub name: &'static str,
-    bytes: &'static [u8],
+    spirv: &'static [u8],
+    /// The same with `ZL_TEXEL_READS` defined, if it reads enough to gain by that.
+    texel_reading_spirv: Option<&'static [u8]>,
 }
 
 impl Shader {
-    pub fn words(&self) -> Vec<u32> {
-        self.bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+    pub fn words(&self, quirks: Quirks) -> Vec<u32> {
+        let for_quirk = self.texel_reading_spirv.filter(|_| quirks.slow_storage_reads);
+        let (words, _) = for_quirk.unwrap_or(self.spirv).as_chunks();
+        words.iter().map(|&word| u32::from_le_bytes(word)).collect()
     }
 
     pub fn stage(&self) -> ShaderStageFlags {
@@ -20,12 +26,6 @@ impl Shader {
             _ => ShaderStageFlags::COMPUTE,
         }
     }
-}
-
-macro_rules! shader {
-    ($name:literal) => {
-        Shader { name: $name, bytes: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".spv")) }
-    };
 }
 
 include!(concat!(env!("OUT_DIR"), "/shaders.rs"));

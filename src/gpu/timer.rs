@@ -29,18 +29,17 @@ impl Timers {
             .query_type(vk::QueryType::TIMESTAMP)
             .query_count(2 * MOST_PASSES as u32);
         // SAFETY: the description is complete.
-        let pool = gpu.own(
-            unsafe { gpu.device.create_query_pool(&info, None) },
-            "vkCreateQueryPool",
-            "pass times",
-        )?;
+        let pool = gpu.create("vkCreateQueryPool", "pass times", |device| unsafe {
+            device.create_query_pool(&info, None)
+        })?;
         Ok(Self { pool, names: Vec::with_capacity(MOST_PASSES) })
     }
 
     pub fn reset(&mut self, gpu: &Gpu, commands: vk::CommandBuffer) {
         self.names.clear();
+        let Some(device) = gpu.device() else { return };
         // SAFETY: the buffer is recording outside any rendering, and the pool's frame has finished.
-        unsafe { gpu.device.cmd_reset_query_pool(commands, *self.pool, 0, 2 * MOST_PASSES as u32) };
+        unsafe { device.cmd_reset_query_pool(commands, *self.pool, 0, 2 * MOST_PASSES as u32) };
     }
 
     /// The queries for a pass's start and end.
@@ -53,9 +52,10 @@ impl Timers {
     }
 
     pub fn stamp(&self, gpu: &Gpu, commands: vk::CommandBuffer, query: u32) {
+        let Some(device) = gpu.device() else { return };
         // SAFETY: the query was reset at the start of this frame, and is written once.
         unsafe {
-            gpu.device.cmd_write_timestamp2(
+            device.cmd_write_timestamp2(
                 commands,
                 vk::PipelineStageFlags2::ALL_COMMANDS,
                 *self.pool,
@@ -67,14 +67,12 @@ impl Timers {
     /// Replaces `times` with this frame's, which must have finished. It never waits.
     pub fn read(&self, gpu: &Gpu, times: &mut Vec<PassTime>) -> Result {
         times.clear();
-        if self.names.is_empty() {
-            return Ok(());
-        }
+        let Some(device) = gpu.device().filter(|_| !self.names.is_empty()) else { return Ok(()) };
         let mut ticks = [0u64; 2 * MOST_PASSES];
         let ticks = &mut ticks[..2 * self.names.len()];
         // SAFETY: these queries were written by a frame that was submitted.
         match unsafe {
-            gpu.device.get_query_pool_results(*self.pool, 0, ticks, vk::QueryResultFlags::TYPE_64)
+            device.get_query_pool_results(*self.pool, 0, ticks, vk::QueryResultFlags::TYPE_64)
         } {
             Err(vk::Result::NOT_READY) => return Ok(()),
             read => read.called("vkGetQueryPoolResults", "pass times")?,

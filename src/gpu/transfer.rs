@@ -45,7 +45,9 @@ impl Recorder {
                 size: from.size,
             };
             // SAFETY: both ranges lie in their buffers.
-            unsafe { self.gpu.device.cmd_copy_buffer(self.commands, from.raw, to.raw, &[region]) };
+            self.command(|device, commands| unsafe {
+                device.cmd_copy_buffer(commands, from.raw, to.raw, &[region])
+            });
         }
     }
 
@@ -53,15 +55,9 @@ impl Recorder {
         self.need_buffer(buffer, Access::TRANSFER_WRITE);
         self.flush();
         // SAFETY: the range lies in the buffer, on whole words.
-        unsafe {
-            self.gpu.device.cmd_fill_buffer(
-                self.commands,
-                buffer.raw,
-                buffer.offset,
-                buffer.size,
-                0,
-            )
-        };
+        self.command(|device, commands| unsafe {
+            device.cmd_fill_buffer(commands, buffer.raw, buffer.offset, buffer.size, 0)
+        });
     }
 
     /// Fills a colour image with `value` in each channel, or a depth image with that depth.
@@ -69,12 +65,12 @@ impl Recorder {
         let ImageRef { raw, range, .. } = image.whole();
         self.need_image(image.whole(), Access::TRANSFER_WRITE);
         self.flush();
-        let (device, layout) = (&self.gpu.device, Access::TRANSFER_WRITE.layout);
+        let layout = Access::TRANSFER_WRITE.layout;
         // SAFETY: the image is in that layout, and the command suits its aspect.
-        unsafe {
+        self.command(|device, commands| unsafe {
             if range.aspect_mask == vk::ImageAspectFlags::COLOR {
                 device.cmd_clear_color_image(
-                    self.commands,
+                    commands,
                     raw,
                     layout,
                     &vk::ClearColorValue { float32: [value; 4] },
@@ -82,12 +78,12 @@ impl Recorder {
                 );
             } else {
                 let depth = vk::ClearDepthStencilValue { depth: value, stencil: 0 };
-                device.cmd_clear_depth_stencil_image(self.commands, raw, layout, &depth, &[range]);
+                device.cmd_clear_depth_stencil_image(commands, raw, layout, &depth, &[range]);
             }
-        }
+        });
     }
 
-    /// Copies tightly packed texels into the first level. z counts slices or layers, as in its size.
+    /// Copies tightly packed texels into the first level. z counts slices or layers.
     pub fn copy_to_image(
         &mut self,
         texels: BufferRef<'_>,
@@ -100,15 +96,15 @@ impl Recorder {
         let (region, layout) =
             (copy_region(texels, image, origin, size), Access::TRANSFER_WRITE.layout);
         // SAFETY: the box lies in the image, and the caller staged its texels.
-        unsafe {
-            self.gpu.device.cmd_copy_buffer_to_image(
-                self.commands,
+        self.command(|device, commands| unsafe {
+            device.cmd_copy_buffer_to_image(
+                commands,
                 texels.raw,
                 image.whole().raw,
                 layout,
                 &[region],
             )
-        };
+        });
     }
 
     pub fn copy_from_image(&mut self, image: &Image, texels: BufferRef<'_>) {
@@ -120,15 +116,15 @@ impl Recorder {
             Access::TRANSFER_READ.layout,
         );
         // SAFETY: the caller sized the buffer for the image.
-        unsafe {
-            self.gpu.device.cmd_copy_image_to_buffer(
-                self.commands,
+        self.command(|device, commands| unsafe {
+            device.cmd_copy_image_to_buffer(
+                commands,
                 image.whole().raw,
                 layout,
                 texels.raw,
                 &[region],
             )
-        };
+        });
     }
 
     /// Copies boxes between two images of one format and kind, under one barrier.
@@ -154,18 +150,10 @@ impl Recorder {
             };
             let (from, to) = (from.whole().raw, to.whole().raw);
             // SAFETY: both boxes lie in their images, which are in those layouts.
-            unsafe {
-                self.gpu.device.cmd_copy_image(self.commands, from, read, to, written, &[region])
-            };
+            self.command(|device, commands| unsafe {
+                device.cmd_copy_image(commands, from, read, to, written, &[region])
+            });
         }
-    }
-
-    /// Stretches one image over another.
-    pub fn blit(&mut self, from: &Image, to: ImageRef<'_>, size: UVec2) {
-        self.need_image(from.whole(), Access::TRANSFER_READ);
-        self.need_image(to, Access::TRANSFER_WRITE);
-        let whole = |image, size| Patch { image, level: 0, rect: Rect::sized(size) };
-        self.blit_patch(whole(from.whole(), from.size()), whole(to, size));
     }
 
     /// Fills each level from the one before, where `changed` reaches it. That rectangle of the
@@ -209,9 +197,9 @@ impl Recorder {
         let region = vk::ImageBlit { src_subresource, src_offsets, dst_subresource, dst_offsets };
         let (read, written) = (Access::TRANSFER_READ.layout, Access::TRANSFER_WRITE.layout);
         // SAFETY: both levels are in those layouts, and of formats that every device can blit.
-        unsafe {
-            self.gpu.device.cmd_blit_image(
-                self.commands,
+        self.command(|device, commands| unsafe {
+            device.cmd_blit_image(
+                commands,
                 from.image.raw,
                 read,
                 to.image.raw,
@@ -219,7 +207,7 @@ impl Recorder {
                 &[region],
                 vk::Filter::LINEAR,
             )
-        };
+        });
     }
 }
 

@@ -1,7 +1,9 @@
 //! One frame's mapped memory, handed out in order: a small ring for what shaders read, which may be
 //! video memory, and staging for what is only copied, which is not.
 
-use super::{Buffer, BufferRef, Gpu};
+use bytemuck::Pod;
+
+use super::{Buffer, BufferRef, Gpu, Recorder};
 use crate::error::Result;
 
 const SMALLEST_BLOCK: u64 = 256 << 10;
@@ -16,7 +18,7 @@ const ALWAYS_KEPT: u64 = 1 << 20;
 
 /// What uploaded bytes are for.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Traffic {
+enum Traffic {
     /// Shaders or draws read them where they lie.
     Bound,
     /// They are copied to a buffer or an image.
@@ -29,6 +31,8 @@ pub struct Uploads {
     pub total: u64,
     ring: Vec<Block>,
     staging: Vec<Block>,
+    /// What a dry run writes to, each upload over the last.
+    scratch: Vec<u128>,
 }
 
 struct Block {
@@ -43,7 +47,8 @@ impl Uploads {
         for blocks in [&mut self.ring, &mut self.staging] {
             let mut earlier_bytes = 0;
             blocks.retain_mut(|block| {
-                let (used, size) = (std::mem::take(&mut block.used), block.buffer.size);
+                let used = std::mem::take(&mut block.used);
+                let size = block.buffer.size;
                 let idle = used == 0 || size > 4 * used.max(SMALLEST_BLOCK);
                 block.idle_frames = if idle { block.idle_frames.saturating_add(1) } else { 0 };
                 earlier_bytes += size;
@@ -53,12 +58,19 @@ impl Uploads {
         self.total = 0;
     }
 
-    pub fn take(
+    fn take(
         &mut self,
         gpu: &Gpu,
         bytes: u64,
         traffic: Traffic,
     ) -> Result<(BufferRef<'static>, &mut [u8])> {
+        if gpu.is_dry_run() {
+            // Nothing is read back from a copy, so its source is not even filled.
+            let filled = if traffic == Traffic::Bound { bytes as usize } else { 0 };
+            self.scratch.resize(filled.div_ceil(size_of::<u128>()), 0);
+            let span = BufferRef::untracked(Default::default(), 0, bytes);
+            return Ok((span, &mut bytemuck::cast_slice_mut(&mut self.scratch)[..filled]));
+        }
         // The most that Vulkan asks of a descriptor's offset, and the largest texel.
         let alignment = if traffic == Traffic::Bound { 256 } else { 16 };
         // A descriptor cannot be empty.
@@ -74,7 +86,7 @@ impl Uploads {
             false => (&mut self.staging, "staging", gpu.staging_types),
         };
         let block = match blocks.iter().position(fits) {
-            Some(place) => &mut blocks[place],
+            Some(index) => &mut blocks[index],
             None => {
                 let buffer = Buffer::upload(gpu, name, next_size(blocks, size), types)?;
                 blocks.push_mut(Block { buffer, used: 0, idle_frames: 0 })
@@ -83,8 +95,57 @@ impl Uploads {
         let offset = block.used.next_multiple_of(alignment);
         self.total += offset + size - block.used;
         block.used = offset + size;
-        let span = BufferRef { raw: block.buffer.whole().raw, offset, size, tracker: None };
+        let span = BufferRef::untracked(block.buffer.whole().raw, offset, size);
         Ok((span, block.buffer.mapped(offset, bytes)))
+    }
+}
+
+impl Recorder {
+    /// Room that shaders can read, for the caller to fill. Write it, but never read it.
+    pub fn stage<T: Pod>(&mut self, count: usize) -> Result<(BufferRef<'static>, &mut [T])> {
+        self.room(count, Traffic::Bound)
+    }
+
+    /// As [`Self::stage`], for items that are only copied from. A dry run gives an empty slice.
+    pub fn load<T: Pod>(&mut self, count: usize) -> Result<(BufferRef<'static>, &mut [T])> {
+        self.room(count, Traffic::Copied)
+    }
+
+    fn room<T: Pod>(
+        &mut self,
+        count: usize,
+        traffic: Traffic,
+    ) -> Result<(BufferRef<'static>, &mut [T])> {
+        let bytes = (count * size_of::<T>()) as u64;
+        let (span, bytes) = self.frame.uploads.take(&self.gpu, bytes, traffic)?;
+        Ok((span, bytemuck::cast_slice_mut(bytes)))
+    }
+
+    pub fn upload<T: Pod>(&mut self, items: &[T]) -> Result<BufferRef<'static>> {
+        let (span, room) = self.stage(items.len())?;
+        room.copy_from_slice(items);
+        Ok(span)
+    }
+
+    pub fn upload_each<T: Pod>(
+        &mut self,
+        count: usize,
+        items: impl IntoIterator<Item = T>,
+    ) -> Result<BufferRef<'static>> {
+        let (span, room) = self.stage(count)?;
+        room.iter_mut().zip(items).for_each(|(slot, item)| *slot = item);
+        Ok(span)
+    }
+
+    /// As [`Self::upload_each`], for items that are only copied from.
+    pub fn load_each<T: Pod>(
+        &mut self,
+        count: usize,
+        items: impl IntoIterator<Item = T>,
+    ) -> Result<BufferRef<'static>> {
+        let (span, room) = self.load(count)?;
+        room.iter_mut().zip(items).for_each(|(slot, item)| *slot = item);
+        Ok(span)
     }
 }
 

@@ -88,7 +88,7 @@ impl GpuLight {
 }
 
 /// The last 16 bytes of a [`GpuLight`], which say where its maps are. Zero is no shadow.
-#[derive(Clone, Copy, Default, bytemuck::Pod, Zeroable)]
+#[derive(Clone, Copy, Default, PartialEq, bytemuck::Pod, Zeroable)]
 #[repr(transparent)]
 pub struct ShadowRow(UVec4);
 
@@ -98,8 +98,8 @@ impl ShadowRow {
         Self(UVec4::new(layer, light.shadow_faces(), light.shadow_tangent(side).to_bits(), 0))
     }
 
-    /// Its place among the rows of the lights' table.
-    pub fn place(slot: u32) -> u32 {
+    /// Its index among the rows of the lights' table.
+    pub fn index(slot: u32) -> u32 {
         let byte = slot as usize * size_of::<GpuLight>() + offset_of!(GpuLight, shadow_layer);
         (byte / size_of::<Self>()) as u32
     }
@@ -124,7 +124,7 @@ impl Sun {
             radiance: light.color * light.intensity,
             fill: light.fill.into(),
             bounce: light.bounce,
-            shadow: shadow.map_or(-1, |place| place as i32),
+            shadow: shadow.map_or(-1, |index| index as i32),
         }
     }
 

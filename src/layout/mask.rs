@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 use glam::{DVec2, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::{ENDLESS, bit_if, bits, twins};
+use super::{ENDLESS, flags, twins};
 use crate::{
     rules::planar::Planar,
     scene::{Boundary, Filter, GroundFog, LightMask, Scene},
@@ -43,7 +43,7 @@ twins! {
         fog_start: f32,
         fog_end: f32,
         fill_light: f32,
-        flags: u32,
+        flags: MaskFlags,
         local_height: f32,
         local_fade: f32,
         explored_brightness: f32,
@@ -67,8 +67,8 @@ twins! {
     }
 }
 
-bits! {
-    pub mod flag as "ZL_MASK_" {
+flags! {
+    pub struct MaskFlags(u32) as "ZL_MASK_" {
         BOUNDARY = 0,
         FOG_COLOR = 1,
         FOG_START = 2,
@@ -135,11 +135,11 @@ impl GpuMask {
             fog_start: fog.start.unwrap_or(0.0),
             fog_end: fog.end.unwrap_or(0.0).min(ENDLESS),
             fill_light: mask.fill_light.map_or(0.0, |light| light.intensity),
-            flags: bit_if(boundary.is_some(), flag::BOUNDARY)
-                | bit_if(fog.color.is_some(), flag::FOG_COLOR)
-                | bit_if(fog.start.or(fog.end).is_some(), flag::FOG_START)
-                | bit_if(fog.end.is_some(), flag::FOG_END)
-                | bit_if(mask.has_walls(scene), flag::WALLS),
+            flags: MaskFlags::BOUNDARY.when(boundary.is_some())
+                | MaskFlags::FOG_COLOR.when(fog.color.is_some())
+                | MaskFlags::FOG_START.when(fog.start.or(fog.end).is_some())
+                | MaskFlags::FOG_END.when(fog.end.is_some())
+                | MaskFlags::WALLS.when(mask.has_walls(scene)),
             ..Self::none()
         };
         if let Some(band) = boundary.and_then(|boundary| boundary.band) {

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, UVec4, Vec2, Vec3, Vec4};
 use half::f16;
 
-use super::{bit_if, bits, twins};
+use super::{flags, twins};
 use crate::{
     rules::coverage::{Cutoffs, LEVELS},
     scene::{AlphaMode, MAP_COUNT, Material},
@@ -14,7 +14,7 @@ use crate::{
 /// This is less than a step of 8 bits.
 const CUTOFF_SLACK: f32 = 1.0 / 1024.0;
 
-/// Two texels of `skin.glsl`'s `placings`.
+/// Two texels of `placings.glsl`.
 #[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct MapPlacing {
@@ -36,10 +36,12 @@ impl MapPlacing {
         Self { matrix, translation: transform.translation, uv_set, padding: 0 }
     }
 
+    /// A map that the material lacks lies as its first one does.
     pub fn all_of(material: &Material) -> Placings {
-        material
-            .maps()
-            .map(|(_, map)| map.map_or(Self::PLAIN, |map| Self::new(map.transform, map.uv_set)))
+        let placings =
+            material.maps().map(|(_, map)| map.map(|map| Self::new(map.transform, map.uv_set)));
+        let first = placings.into_iter().flatten().next().unwrap_or(Self::PLAIN);
+        placings.map(|placing| placing.unwrap_or(first))
     }
 }
 
@@ -55,7 +57,7 @@ twins! {
         roughness: f32,
         metallic: f32,
         translucency: f32,
-        flags: u32,
+        flags: MaterialFlags,
         normal_scale: f32,
         occlusion_strength: f32,
         placings: u32,
@@ -64,22 +66,32 @@ twins! {
     }
 }
 
-bits! {
-    pub mod flag as "MATERIAL_" {
+flags! {
+    pub struct MaterialFlags(u32) as "MATERIAL_" {
         UNLIT = 0,
         ADDITIVE = 1,
         NORMAL_MAP = 2,
         LIGHT_MAP = 3,
         PREMULTIPLIED = 4,
+        MAPS_APART = 5,
     }
 }
 
-bits! {
-    /// What a batch's shaders need. The bits below these are the maps', in their order.
-    pub mod option as "OPTION_" {
+flags! {
+    /// What a batch's shaders need. The maps come first, in their order.
+    pub struct SurfaceOptions(u32) as "OPTION_" {
+        COLOR_MAP = 0,
+        EMISSIVE_MAP = 1,
+        SPECULAR_COLOR_MAP = 2,
+        LIGHT_MAP = 3,
+        METALLIC_ROUGHNESS_MAP = 4,
+        SPECULAR_MAP = 5,
+        NORMAL_MAP = 6,
+        OCCLUSION_MAP = 7,
         ALPHA_MASK = 8,
         SKIN = 9,
         PREMULTIPLIED = 10,
+        MAPS_APART = 11,
     }
 }
 
@@ -100,11 +112,12 @@ impl GpuMaterial {
             roughness: material.roughness,
             metallic: material.metallic,
             translucency: material.translucency,
-            flags: bit_if(material.unlit, flag::UNLIT)
-                | bit_if(material.alpha_mode == AlphaMode::Additive, flag::ADDITIVE)
-                | bit_if(material.normal_map.is_some(), flag::NORMAL_MAP)
-                | bit_if(material.light_map.is_some(), flag::LIGHT_MAP)
-                | bit_if(material.premultiplies(), flag::PREMULTIPLIED),
+            flags: MaterialFlags::UNLIT.when(material.unlit)
+                | MaterialFlags::ADDITIVE.when(material.alpha_mode == AlphaMode::Additive)
+                | MaterialFlags::NORMAL_MAP.when(material.normal_map.is_some())
+                | MaterialFlags::LIGHT_MAP.when(material.light_map.is_some())
+                | MaterialFlags::PREMULTIPLIED.when(material.premultiplies())
+                | MaterialFlags::MAPS_APART.when(material.has_maps_apart()),
             normal_scale: material.normal_scale,
             occlusion_strength: material.occlusion_strength,
             placings,
@@ -115,11 +128,19 @@ impl GpuMaterial {
 }
 
 impl Material {
-    pub(crate) fn options(&self) -> u32 {
+    pub(crate) fn options(&self) -> SurfaceOptions {
         let maps =
             self.maps().iter().rev().fold(0, |bits, (_, map)| bits << 1 | u32::from(map.is_some()));
-        maps | bit_if(self.alpha_mode == AlphaMode::Mask, option::ALPHA_MASK)
-            | bit_if(self.premultiplies(), option::PREMULTIPLIED)
+        SurfaceOptions::from_bits_retain(maps)
+            | SurfaceOptions::ALPHA_MASK.when(self.alpha_mode == AlphaMode::Mask)
+            | SurfaceOptions::PREMULTIPLIED.when(self.premultiplies())
+            | SurfaceOptions::MAPS_APART.when(self.has_maps_apart())
+    }
+
+    /// Whether its maps differ in their UV set or transform, so that one UV cannot serve them all.
+    fn has_maps_apart(&self) -> bool {
+        let [first, rest @ ..] = MapPlacing::all_of(self);
+        rest.iter().any(|&placing| placing != first)
     }
 
     /// Whether its colour map is filtered times its alpha, so that the colour of texels that do

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 pub(crate) mod features;
+mod flags;
 pub(crate) mod light;
 pub(crate) mod mask;
 pub(crate) mod material;
@@ -13,6 +14,7 @@ pub(crate) mod paint;
 pub(crate) mod view;
 pub(crate) mod zone;
 
+pub(crate) use self::flags::{Tally, flags};
 pub use self::{
     object::{Bounds, Classification},
     output::DebugView,
@@ -52,22 +54,3 @@ macro_rules! twins {
     };
 }
 pub(crate) use twins;
-
-/// Declares bits that the shaders also declare, with the prefix in quotes, in a module of their own.
-macro_rules! bits {
-    ($(#[$doc:meta])* $visibility:vis mod $module:ident as $prefix:literal { $($name:ident = $bit:literal,)* }) => {
-        $(#[$doc])*
-        $visibility mod $module {
-            $(pub const $name: u32 = 1 << $bit;)*
-
-            #[cfg(test)]
-            pub const NAMES: &[(&str, u32)] = &[$((concat!($prefix, stringify!($name)), $bit),)*];
-        }
-    };
-}
-pub(crate) use bits;
-
-/// `bit` if `condition` holds, else nothing.
-pub(crate) const fn bit_if(condition: bool, bit: u32) -> u32 {
-    if condition { bit } else { 0 }
-}

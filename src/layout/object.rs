@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat4, UVec4, Vec3, Vec4};
 
-use super::{bits, twins, zone::short_serial};
+use super::{flags, twins, zone::short_serial};
 use crate::{
     rules::zone_box::Obb,
     scene::{Aabb, Group, GroupId, Object, Zoning, setters::setters},
@@ -67,7 +67,7 @@ twins! {
     }
 
     pub struct Drawable as "Drawable" {
-        pub flags: u32,
+        pub flags: DrawableFlags,
         pub view_mask: u32,
         pub batch: u32,
         pub material: u32,
@@ -104,8 +104,8 @@ twins! {
     }
 }
 
-bits! {
-    pub mod drawable as "DRAWABLE_" {
+flags! {
+    pub struct DrawableFlags(u32) as "DRAWABLE_" {
         OPAQUE = 0,
         BLENDED = 1,
         CASTER = 2,

@@ -1,21 +1,22 @@
-//! How a picture is finished for its target.
+//! How a picture is tone mapped and encoded for its target.
 
 use glam::IVec2;
 
-use super::{bits, twins};
-use crate::scene::Tonemap;
+use super::{flags, twins};
+use crate::scene::{Scene, Tonemap};
 
 twins! {
     #[derive(Default)]
     pub struct OutputEncoding as "OutputEncoding" {
         pub origin: IVec2,
-        pub options: u32,
+        pub options: OutputOptions,
         pub step: f32,
     }
 }
 
-bits! {
-    pub mod option as "OPTION_" {
+flags! {
+    /// A pass that takes these numbers its own options after them.
+    pub struct OutputOptions(u32) as "OPTION_" {
         NEUTRAL = 0,
         AGX = 1,
         ENCODE_UNORM = 2,
@@ -62,6 +63,11 @@ impl DebugView {
         Self::Lights,
     ];
 
+    /// False colours take no tone map.
+    pub(crate) fn tonemap(self, scene: &Scene) -> Tonemap {
+        if self == Self::Final { scene.settings().tonemap } else { Tonemap::None }
+    }
+
     /// As the command's `--view` spells it.
     pub fn name(self) -> &'static str {
         ["final", "zones", "mask", "fog", "ground-fog", "albedo", "normals", "depth", "lights"]
@@ -72,9 +78,9 @@ impl DebugView {
 impl OutputEncoding {
     pub fn with_tonemap(self, tonemap: Tonemap) -> Self {
         let curve = match tonemap {
-            Tonemap::None => 0,
-            Tonemap::Neutral => option::NEUTRAL,
-            Tonemap::Agx => option::AGX,
+            Tonemap::None => OutputOptions::empty(),
+            Tonemap::Neutral => OutputOptions::NEUTRAL,
+            Tonemap::Agx => OutputOptions::AGX,
         };
         Self { options: self.options | curve, ..self }
     }

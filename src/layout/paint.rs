@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2, UVec2, Vec2, Vec3};
 
-use super::{bits, mask::GpuPlanar, twins};
+use super::{flags, mask::GpuPlanar, twins};
 use crate::{
     rules::sight::{self, Corner},
     scene::{Outline, Shape},
@@ -35,7 +35,7 @@ twins! {
         pub origin: UVec2,
         pub first: u32,
         pub count: u32,
-        pub stage: u32,
+        pub stage: PaintStage,
         pub padding: u32,
     }
 
@@ -55,8 +55,8 @@ twins! {
     }
 }
 
-bits! {
-    pub mod option as "OPTION_" {
+flags! {
+    pub struct PaintOptions(u32) as "OPTION_" {
         OUTLINES = 0,
         POLYGONS = 1,
         TEXTURE = 2,
@@ -65,9 +65,9 @@ bits! {
     }
 }
 
-bits! {
+flags! {
     /// For a tile whose shapes take several dispatches.
-    pub mod stage as "STAGE_" {
+    pub struct PaintStage(u32) as "STAGE_" {
         RESUMED = 0,
         UNFINISHED = 1,
     }

@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 use glam::{Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
 
 use super::{
-    bit_if, bits,
+    flags,
     light::{Sun, SunShadow},
     mask::{GpuGroundFog, GpuMask, GpuPlanar},
     twins,
@@ -18,6 +18,9 @@ use crate::{
     scene::{Fallback, FogDistance, Light, Scene, limits},
 };
 
+/// Pixels along a side.
+const FINEST_TILE: u32 = 16;
+const MOST_TILE_ITEMS: u32 = 1024;
 /// Tiles along a side of a group.
 const GROUP_TILES: u32 = 8;
 /// Tiles widen in a picture that would have more, so that each list keeps room for 256 items.
@@ -51,7 +54,7 @@ twins! {
         origin_dx: Vec3,
         cleared_depth: f32,
         origin_dy: Vec3,
-        flags: u32,
+        flags: ViewFlags,
         direction: Vec3,
         view_mask: u32,
         direction_dx: Vec3,
@@ -89,8 +92,8 @@ twins! {
     }
 }
 
-bits! {
-    pub mod flag as "ZL_VIEW_" {
+flags! {
+    pub struct ViewFlags(u32) as "ZL_VIEW_" {
         RADIAL_FOG = 0,
         FALLBACK_CAMERA = 1,
     }
@@ -99,12 +102,12 @@ bits! {
 impl Bins {
     pub fn new(size: UVec2, lights: u32, air_zones: u32, shelters: u32) -> Self {
         let tiles_of = |pixels: u32| (size + (pixels - 1)) / pixels;
-        let mut tile_pixels = 16;
+        let mut tile_pixels = FINEST_TILE;
         while tiles_of(tile_pixels).as_u64vec2().element_product() > MOST_TILES {
             tile_pixels *= 2;
         }
         let tiles = tiles_of(tile_pixels);
-        let room = (BIN_WORDS / (2 * tiles.element_product())).min(1024);
+        let room = (BIN_WORDS / (2 * tiles.element_product())).min(MOST_TILE_ITEMS);
         let air_capacity = air_zones.min(room / 4);
         let light_capacity = lights.min(room - air_capacity);
         let stride = 2 + light_capacity + air_capacity;
@@ -131,14 +134,31 @@ impl Bins {
         self.count() == 0
     }
 
-    pub fn tile_words(&self) -> usize {
-        2 * self.tight_start as usize
+    /// Enough for the tiles' lists of any view up to `size`. A smaller view can have more tiles.
+    pub fn most_tile_words(&self, size: UVec2) -> usize {
+        let tiles = finest_tiles(size).as_u64vec2().element_product().min(MOST_TILES) as u32;
+        let items = 2 * tiles * self.count().min(MOST_TILE_ITEMS);
+        (items.min(BIN_WORDS) + 4 * tiles) as usize
+    }
+
+    /// Likewise for the groups' bits.
+    pub fn most_group_words(&self, size: UVec2) -> usize {
+        let groups = ((finest_tiles(size) + (GROUP_TILES - 1)) / GROUP_TILES).element_product();
+        let groups = groups.min(MOST_TILES as u32 / GROUP_TILES.pow(2) * 2);
+        (groups.max(self.groups.element_product()) * self.words_a_group()) as usize
     }
 
     pub fn group_words(&self) -> u32 {
-        self.groups.element_product()
-            * (self.light_count.div_ceil(32) + self.air_count.div_ceil(32))
+        self.groups.element_product() * self.words_a_group()
     }
+
+    fn words_a_group(&self) -> u32 {
+        self.light_count.div_ceil(32) + self.air_count.div_ceil(32)
+    }
+}
+
+fn finest_tiles(size: UVec2) -> UVec2 {
+    (size + (FINEST_TILE - 1)) / FINEST_TILE
 }
 
 impl GpuView {
@@ -172,8 +192,8 @@ impl GpuView {
             direction_dy,
             exposure: settings.exposure,
             cleared_depth: projection.cleared_depth(),
-            flags: bit_if(settings.fog_distance == FogDistance::Radial, flag::RADIAL_FOG)
-                | bit_if(settings.fallback == Fallback::Camera, flag::FALLBACK_CAMERA),
+            flags: ViewFlags::RADIAL_FOG.when(settings.fog_distance == FogDistance::Radial)
+                | ViewFlags::FALLBACK_CAMERA.when(settings.fallback == Fallback::Camera),
             view_mask,
             camera_zone: zones.best_at(projection.eye.into(), |_| true),
             depth_terms: projection.depth_terms,
@@ -227,13 +247,13 @@ impl ViewBlock {
     ) -> Self {
         let mut block = Self { view, ..Self::zeroed() };
         let mut shadows = 0..0;
-        for (place, cascades) in block.sun_cascades.iter_mut().zip(cascades) {
-            *place = cascades;
+        for (slot, cascades) in block.sun_cascades.iter_mut().zip(cascades) {
+            *slot = cascades;
             shadows.end += 1;
         }
         block.suns[0] = Sun::none();
-        for (place, light) in block.suns.iter_mut().zip(suns) {
-            *place = Sun::of(light, if light.shadows { shadows.next() } else { None });
+        for (slot, light) in block.suns.iter_mut().zip(suns) {
+            *slot = Sun::of(light, if light.shadows { shadows.next() } else { None });
             block.view.sun_count += 1;
         }
         (block.view.sun, block.view.sun_shadow) = (block.suns[0], block.sun_cascades[0]);

@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 use glam::{UVec3, Vec3};
 
-use super::{ENDLESS, bit_if, bits, twins};
+use super::{ENDLESS, flags, twins};
 use crate::{
     rules::zone_map::ZoneMap,
     scene::{DefaultZone, Look, Zone},
@@ -18,7 +18,7 @@ twins! {
         rank: UVec3,
         zone_mask: u32,
         origin: Vec3,
-        flags: u32,
+        flags: ZoneFlags,
         axis_x: Vec3,
         blend: f32,
         axis_y: Vec3,
@@ -50,8 +50,8 @@ twins! {
     }
 }
 
-bits! {
-    pub mod flag as "ZL_ZONE_" {
+flags! {
+    pub struct ZoneFlags(u32) as "ZL_ZONE_" {
         GRADIENT = 0,
         HEIGHT_FOG = 1,
         SHELTERED = 2,
@@ -78,7 +78,7 @@ pub fn short_serial(serial: u64) -> u32 {
 impl GpuZone {
     pub fn of_default(zone: &DefaultZone, texture: Option<Placement>) -> Self {
         let packed = Self::of_look(&zone.look, texture);
-        Self { flags: packed.flags | bit_if(zone.sky, flag::SKY), rank: UVec3::MAX, ..packed }
+        Self { flags: packed.flags | ZoneFlags::SKY.when(zone.sky), rank: UVec3::MAX, ..packed }
     }
 
     pub fn of(zone: &Zone, number: u32, map: &ZoneMap, texture: Option<Placement>) -> Self {
@@ -95,9 +95,9 @@ impl GpuZone {
             zone_mask: zone.zone_mask,
             origin: shape.origin,
             flags: packed.flags
-                | bit_if(zone.gradient, flag::GRADIENT)
-                | bit_if(zone.sheltered, flag::SHELTERED)
-                | bit_if(zone.parallax, flag::PARALLAX),
+                | ZoneFlags::GRADIENT.when(zone.gradient)
+                | ZoneFlags::SHELTERED.when(zone.sheltered)
+                | ZoneFlags::PARALLAX.when(zone.parallax),
             axis_x: shape.axes[0],
             axis_y: shape.axes[1],
             axis_z: shape.axes[2],
@@ -121,8 +121,8 @@ impl GpuZone {
             fog_start: look.fog.start,
             fog_end: look.fog.end.min(ENDLESS),
             sun_scatter: look.fog.sun_scatter,
-            flags: bit_if(look.height_fog.is_some(), flag::HEIGHT_FOG)
-                | bit_if(look.texture_lighting, flag::TEXTURE_LIGHTING),
+            flags: ZoneFlags::HEIGHT_FOG.when(look.height_fog.is_some())
+                | ZoneFlags::TEXTURE_LIGHTING.when(look.texture_lighting),
             light_mask: look.light_mask,
             shadow_mask: look.shadow_mask,
             mask_strength: 1.0,
@@ -136,10 +136,10 @@ impl GpuZone {
         match texture {
             None => packed,
             Some(Placement::Cube(layer)) => {
-                Self { flags: packed.flags | flag::CUBE, cube_layer: layer as f32, ..packed }
+                Self { flags: packed.flags | ZoneFlags::CUBE, cube_layer: layer as f32, ..packed }
             }
             Some(Placement::Volume { origin, size }) => Self {
-                flags: packed.flags | flag::VOLUME,
+                flags: packed.flags | ZoneFlags::VOLUME,
                 volume_origin: origin.as_vec3(),
                 volume_size: size.as_vec3(),
                 ..packed

@@ -10,7 +10,7 @@ struct Space {
     size: UVec3,
 }
 
-/// A guillotine packer. It fills a column along z, then a row of columns along x, then rows along y.
+/// A guillotine packer. It fills along z first, then along x, then along y.
 #[derive(Debug, Default)]
 pub struct Packer {
     pub size: UVec3,

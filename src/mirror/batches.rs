@@ -7,7 +7,10 @@ use super::{interned::Interned, meshes::Meshes, seating::Seating};
 use crate::{
     error::Result,
     gpu::{GpuArray, Recorder},
-    layout::object::{Draw, GpuBatch},
+    layout::{
+        material::SurfaceOptions,
+        object::{Draw, GpuBatch},
+    },
 };
 
 /// All that must be bound to draw something. Sorting by it brings pipelines together, with the
@@ -17,7 +20,7 @@ pub struct DrawState {
     pub blended: bool,
     /// It needs more than its material's factors and its mesh's normals.
     pub rich: bool,
-    pub options: u32,
+    pub options: SurfaceOptions,
     /// Orders combinations of textures by what they are, since their numbers follow history.
     pub maps_rank: u64,
     /// Its combination of textures.
@@ -26,6 +29,14 @@ pub struct DrawState {
     pub mirrored: bool,
     /// Its far side must be blended before its near side.
     pub backs_first: bool,
+}
+
+/// What the objects of a batch share.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BatchKey {
+    pub state: DrawState,
+    /// A slot.
+    pub mesh: u32,
 }
 
 #[derive(Debug, Clone)]
@@ -46,17 +57,17 @@ impl Run {
 
 #[derive(Default)]
 struct Room {
-    place: GpuBatch,
+    row: GpuBatch,
     instances: u32,
     seats: u32,
     seating: Seating,
 }
 
-/// An object's place among the batches.
+/// Where an object is among the batches.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Ticket {
     pub batch: Option<u32>,
-    /// Its place in the batch's order. A blended object has none, and holds 0.
+    /// Its rank in the batch's order. A blended object has none, and holds 0.
     pub seat: u32,
 }
 
@@ -76,8 +87,8 @@ pub struct Batches {
     pub reseated: Vec<u32>,
     /// Batches that may need their objects seated afresh.
     unsettled: Vec<u32>,
-    batches: Interned<(DrawState, u32), Room>,
-    order: Vec<((DrawState, u32), u32)>,
+    batches: Interned<BatchKey, Room>,
+    order: Vec<(BatchKey, u32)>,
 }
 
 impl Batches {
@@ -98,17 +109,16 @@ impl Batches {
         })
     }
 
-    /// Its state and its mesh's slot.
-    pub fn key(&self, batch: u32) -> (DrawState, u32) {
+    pub fn key(&self, batch: u32) -> BatchKey {
         self.batches[batch].key
     }
 
     /// Moves the object in `slot` from its batch, if it had one, to the batch of `key`.
-    pub fn rejoin(&mut self, slot: u32, serial: u64, key: Option<(DrawState, u32)>) {
+    pub fn rejoin(&mut self, slot: u32, serial: u64, key: Option<BatchKey>) {
         let Ticket { batch: old, seat } = self.tickets[slot as usize];
         if let Some(old) = old {
             let entry = &mut self.batches[old];
-            let (seating, is_seated) = (&mut entry.value.seating, !entry.key.0.blended);
+            let (seating, is_seated) = (&mut entry.value.seating, !entry.key.state.blended);
             if Some(entry.key) == key
                 && (!is_seated || seating.seats[seat as usize].serial == serial)
             {
@@ -124,7 +134,7 @@ impl Batches {
         self.stale |= old.is_some_and(|old| self.batches.release(old));
         self.tickets[slot as usize] = Ticket { batch: new, seat: 0 };
 
-        let Some(new) = new.filter(|&new| !self.key(new).0.blended) else { return };
+        let Some(new) = new.filter(|&new| !self.key(new).state.blended) else { return };
         let entry = &mut self.batches[new];
         let room = &mut entry.value;
         room.seating.join(serial, slot, |object, seat| {
@@ -156,18 +166,18 @@ impl Batches {
             return Ok(());
         }
         self.order.clear();
-        let opaque = self.batches.iter_mut().filter(|(_, entry)| !entry.key.0.blended);
+        let opaque = self.batches.iter_mut().filter(|(_, entry)| !entry.key.state.blended);
         self.order.extend(opaque.map(|(batch, entry)| (entry.key, batch)));
         self.order.sort_unstable();
 
         self.runs.clear();
         self.draw_count = self.order.len() as u32;
         (self.instance_count, self.seat_count) = (0, 0);
-        for (draw, &((state, _), batch)) in (0..).zip(&self.order) {
+        for (draw, &(BatchKey { state, .. }, batch)) in (0..).zip(&self.order) {
             // A little slack, so that most additions need no new layout.
             let entry = &mut self.batches[batch];
             let room = &mut entry.value;
-            room.place =
+            room.row =
                 GpuBatch { draw, first_instance: self.instance_count, first_seat: self.seat_count };
             room.instances = entry.users + entry.users / 32;
             room.seats = room.seating.seats.len() as u32 * 2;
@@ -177,11 +187,11 @@ impl Batches {
         }
 
         let batches = &self.batches;
-        let draws = self.order.iter().map(|&((_, mesh), batch)| {
-            meshes.stored[mesh as usize].draw(batches[batch].value.place.first_instance)
+        let draws = self.order.iter().map(|&(BatchKey { mesh, .. }, batch)| {
+            meshes.stored[mesh as usize].draw(batches[batch].value.row.first_instance)
         });
         self.empty_draws.write(recorder, self.order.len(), draws)?;
-        let rows = (0..batches.end()).map(|batch| batches[batch].value.place);
+        let rows = (0..batches.end()).map(|batch| batches[batch].value.row);
         self.table.write(recorder, batches.end() as usize, rows)
     }
 }

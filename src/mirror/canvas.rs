@@ -13,16 +13,16 @@ use crate::{
     error::Result,
     gpu::{BufferRef, Image, ImageDesc, MemoryUse, Recorder},
     layout::{
-        bit_if,
+        Tally,
         mask::GpuPlanar,
-        paint::{PaintConstants, PaintCorner, PaintShape, option},
+        paint::{PaintConstants, PaintCorner, PaintOptions, PaintShape},
     },
     rules::{
         painting::Painting,
         planar::Planar,
         tiles::{TILE, Tiles},
     },
-    scene::{LightMask, Outline, Rect, Scene, ShapeId},
+    scene::{LightMask, Outline, Rect, Scene, Shape, ShapeId, changes::Cursor},
 };
 
 /// Staged for one dispatch of the paint pass.
@@ -32,7 +32,7 @@ pub struct PaintJob {
     pub shapes: BufferRef<'static>,
     pub points: BufferRef<'static>,
     pub constants: PaintConstants,
-    pub options: u32,
+    pub options: PaintOptions,
 }
 
 #[derive(Default)]
@@ -50,6 +50,9 @@ pub struct CanvasMirror {
     steps: Option<DVec2>,
     corner: DVec2,
     points: Vec<PaintCorner>,
+    /// Of all the scene's shapes, so that the pipeline does not follow which of them move.
+    shape_options: Tally<PaintOptions>,
+    shape_cursor: Cursor,
 }
 
 impl CanvasMirror {
@@ -71,6 +74,9 @@ impl CanvasMirror {
         );
         let is_new = Image::ensure(&mut self.image, &recorder.gpu, "mask canvas", desc)?;
         self.painting.sync(scene);
+        for slot in scene.shapes.changes.drain(&mut self.shape_cursor) {
+            self.shape_options.set(slot, scene.shapes.at(slot).map(options_of).unwrap_or_default());
+        }
 
         self.tiles.begin(planar.resolution);
         let basis = self.basis(scene, mask, &planar);
@@ -155,8 +161,6 @@ impl CanvasMirror {
             .iter()
             .map(|&id| PaintShape::of(&scene.shapes[id], &painting[id].sight, *corner, points));
         let shapes = recorder.upload_each(used.len(), shapes)?;
-        let is_circle = |&id: &ShapeId| matches!(scene.shapes[id].outline, Outline::Circle { .. });
-        let joins = |&id: &ShapeId| scene.shapes[id].subtract || scene.shapes[id].smooth > 0.0;
         Ok(PaintJob {
             tiles: recorder.upload(&batches.tiles)?,
             lists: recorder.upload(&batches.lists)?,
@@ -167,11 +171,16 @@ impl CanvasMirror {
                 tile_count: batches.tiles.len() as u32,
                 ..basis
             },
-            options: bit_if(!used.iter().all(is_circle), option::OUTLINES)
-                | bit_if(!points.is_empty(), option::POLYGONS)
-                | bit_if(used.iter().any(joins), option::JOINS)
-                | bit_if(used.len() < tiles.used.len(), option::CROWD)
-                | bit_if(basis.underlay.scale != 0.0, option::TEXTURE),
+            options: self.shape_options.any
+                | PaintOptions::POLYGONS.when(scene.walls.len() > 0)
+                | PaintOptions::CROWD.when(used.len() < tiles.used.len())
+                | PaintOptions::TEXTURE.when(basis.underlay.scale != 0.0),
         })
     }
+}
+
+fn options_of(shape: &Shape) -> PaintOptions {
+    PaintOptions::OUTLINES.when(!matches!(shape.outline, Outline::Circle { .. }))
+        | PaintOptions::POLYGONS.when(matches!(shape.outline, Outline::Polygon { .. }))
+        | PaintOptions::JOINS.when(shape.subtract || shape.smooth > 0.0)
 }

@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use super::{
     Objects,
-    batches::{Batches, DrawState, Ticket},
+    batches::{BatchKey, Batches, DrawState, Ticket},
     material_maps::SoundImages,
     materials::Materials,
     meshes::{MeshNews, Meshes},
@@ -16,13 +16,12 @@ use crate::{
     error::Result,
     gpu::{GpuArray, Image, Recorder},
     layout::{
-        bit_if,
-        features::Tally,
-        material::option,
-        object::{Drawable, drawable},
+        Tally,
+        material::SurfaceOptions,
+        object::{Drawable, DrawableFlags},
     },
     scene::{
-        Mesh, Object, Scene,
+        Object, Scene,
         changes::{ChangeLog, Cursor},
     },
 };
@@ -31,7 +30,7 @@ use crate::{
 struct Member {
     /// A slot, if it is visible.
     material: Option<u32>,
-    flags: u32,
+    flags: DrawableFlags,
 }
 
 /// The meshes and textures that a failed frame did not touch, which need not be uploaded again.
@@ -58,8 +57,8 @@ pub struct DrawData {
     pub drawables: GpuArray<Drawable>,
     /// The slots of visible objects that are blended.
     pub blended: BTreeSet<u32>,
-    /// The union of the objects' `drawable` flags.
-    pub flags: Tally,
+    /// The union of the objects' flags.
+    pub flags: Tally<DrawableFlags>,
     /// Objects whose outline may have changed, other than by moving.
     pub changes: ChangeLog,
     members: Vec<Member>,
@@ -67,12 +66,6 @@ pub struct DrawData {
     any_waiting: bool,
     object_cursor: Cursor,
     own_cursor: Cursor,
-}
-
-impl DrawState {
-    pub fn on_mesh(self, mesh: &Mesh) -> Self {
-        Self { options: self.options | bit_if(!mesh.influences.is_empty(), option::SKIN), ..self }
-    }
 }
 
 impl DrawData {
@@ -107,13 +100,12 @@ impl DrawData {
         }
     }
 
-    /// An object's `drawable` flags.
-    pub fn flags_of(&self, slot: u32) -> u32 {
+    pub fn flags_of(&self, slot: u32) -> DrawableFlags {
         self.members[slot as usize].flags
     }
 
-    /// A visible object's state, and its mesh's slot.
-    pub fn batch_of(&self, slot: u32) -> Option<(DrawState, u32)> {
+    /// `None` unless the object is drawn.
+    pub fn batch_of(&self, slot: u32) -> Option<BatchKey> {
         self.batches.tickets[slot as usize].batch.map(|batch| self.batches.key(batch))
     }
 
@@ -146,7 +138,7 @@ impl DrawData {
         }
         for (slot, member) in (0..scene.objects.end()).zip(&self.members) {
             let Some(material) = member.material else { continue };
-            let waited = arrived && member.flags == 0;
+            let waited = arrived && member.flags.is_empty();
             if waited || news.repacked || reshaped.binary_search(&material).is_ok() {
                 self.changes.mark(slot);
             }
@@ -187,20 +179,22 @@ impl DrawData {
             let state = DrawState {
                 rich: state.rich || !mesh.plain,
                 mirrored: object.transform.matrix3.determinant() < 0.0,
-                ..state.on_mesh(&scene.meshes[object.mesh])
+                options: state.options | SurfaceOptions::SKIN.when(mesh.is_skinned()),
+                ..state
             };
-            Some((state, object.mesh.slot))
+            Some(BatchKey { state, mesh: object.mesh.slot })
         });
-        let flags = object.zip(key).map_or(0, |(object, (state, _))| {
-            let solid = drawable::OPAQUE
-                | bit_if(object.cast_shadows, drawable::CASTER)
-                | bit_if(object.ground, drawable::GROUND);
-            (if state.blended { drawable::BLENDED } else { solid })
-                | bit_if(object.hide_in_dark, drawable::HIDE_IN_DARK)
-        });
+        let flags =
+            object.zip(key).map_or(DrawableFlags::empty(), |(object, BatchKey { state, .. })| {
+                let opaque = DrawableFlags::OPAQUE
+                    | DrawableFlags::CASTER.when(object.cast_shadows)
+                    | DrawableFlags::GROUND.when(object.ground);
+                (if state.blended { DrawableFlags::BLENDED } else { opaque })
+                    | DrawableFlags::HIDE_IN_DARK.when(object.hide_in_dark)
+            });
 
         let member = &mut self.members[slot as usize];
-        if (member.flags ^ flags) & drawable::BLENDED != 0 && !self.blended.remove(&slot) {
+        if (member.flags ^ flags).contains(DrawableFlags::BLENDED) && !self.blended.remove(&slot) {
             self.blended.insert(slot);
         }
         *member = Member { material: object.map(|object| object.material.slot), flags };
@@ -213,7 +207,7 @@ impl DrawData {
         let mesh = &self.meshes.stored[object.mesh.slot as usize];
         let first_joint = mesh.is_skinned().then(|| self.poses.first_joint(slot)).flatten();
         Drawable {
-            flags: member.flags | bit_if(first_joint.is_some(), drawable::POSED),
+            flags: member.flags | DrawableFlags::POSED.when(first_joint.is_some()),
             view_mask: object.view_mask,
             batch: ticket.batch.unwrap_or(0),
             material: object.material.slot,

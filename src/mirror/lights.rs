@@ -8,21 +8,31 @@ use crate::{
     error::Result,
     gpu::{GpuArray, MemoryUse, Recorder},
     layout::{
-        features::{self, Tally},
-        light::{GpuLight, Hider},
+        Tally,
+        features::{self, Features},
+        light::{GpuLight, Hider, ShadowRow},
     },
     scene::{Light, Scene, changes::Cursor},
 };
+
+/// Where a light's shadow maps are.
+#[derive(Clone, Copy, PartialEq)]
+pub struct LightShadow {
+    pub slot: u32,
+    pub row: ShadowRow,
+}
 
 pub struct Lights {
     pub table: GpuArray<GpuLight>,
     /// By slot, once any light hides in the dark.
     pub hiders: GpuArray<Hider>,
-    pub features: Tally,
+    pub features: Tally<Features>,
     /// The slots of those that ask for shadows.
     pub shadowed: BTreeSet<u32>,
     /// The slots of those that hide in the dark.
     pub hiding: BTreeSet<u32>,
+    /// Those that the table holds, sorted by slot.
+    shadows: Vec<LightShadow>,
     cursor: Cursor,
 }
 
@@ -34,13 +44,14 @@ impl Lights {
             features: Tally::default(),
             shadowed: BTreeSet::new(),
             hiding: BTreeSet::new(),
+            shadows: Vec::new(),
             cursor: Cursor::default(),
         })
     }
 
-    /// A light that is uploaded again has no shadow until its maps are pointed out again.
     pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
-        let (lights, any_hid) = (&scene.lights, !self.hiding.is_empty());
+        let lights = &scene.lights;
+        let any_hid = !self.hiding.is_empty();
         let since = std::mem::replace(&mut self.cursor, lights.changes.cursor());
         let most = lights.changes.most_since(since);
 
@@ -48,7 +59,10 @@ impl Lights {
         let rows = lights.changes.since(since).map(|slot| {
             let light = lights.at(slot);
             let casts = light.is_some_and(|light| light.shadows && !light.is_directional());
-            self.features.set(slot, light.map_or(0, features::of_light));
+            self.features.set(slot, light.map(features::of_light).unwrap_or_default());
+            if let Ok(overwritten) = self.shadows.binary_search_by_key(&slot, |it| it.slot) {
+                self.shadows.remove(overwritten);
+            }
             include_if(&mut self.shadowed, slot, casts);
             include_if(&mut self.hiding, slot, light.is_some_and(Light::hides));
             (slot, light.map_or(GpuLight::zeroed(), GpuLight::of))
@@ -61,6 +75,22 @@ impl Lights {
             let row = |slot| (slot, lights.at(slot).map_or(Hider::zeroed(), Hider::of));
             self.hiders.scatter(recorder, most, lights.changes.since(since).map(row))?;
         }
+        Ok(())
+    }
+
+    /// Gives these lights their shadows, and all others none. `wanted` is sorted by slot.
+    pub fn set_shadows(&mut self, recorder: &mut Recorder, wanted: &[LightShadow]) -> Result {
+        if self.shadows == wanted {
+            return Ok(());
+        }
+        let is_lost =
+            |old: &&LightShadow| wanted.binary_search_by_key(&old.slot, |it| it.slot).is_err();
+        let lost = self.shadows.iter().filter(is_lost);
+        let lost = lost.map(|old| LightShadow { row: ShadowRow::default(), ..*old });
+        let changed = wanted.iter().copied().chain(lost);
+        let rows = changed.map(|shadow| (ShadowRow::index(shadow.slot), shadow.row));
+        self.table.scatter_as(recorder, self.shadows.len() + wanted.len(), rows)?;
+        wanted.clone_into(&mut self.shadows);
         Ok(())
     }
 }

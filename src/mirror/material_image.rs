@@ -47,7 +47,7 @@ impl MaterialImage {
         self.revision == Some(texture.revision)
     }
 
-    /// Uploads what was written since the last call. With `may_wait`, a first upload waits its turn.
+    /// Uploads what was written since the last call. With `may_wait`, a first upload is paced.
     pub fn sync(
         &mut self,
         recorder: &mut Recorder,
@@ -111,7 +111,7 @@ fn upload(
             recorder.load_each(rect.area(), greys.map(|&grey| [grey, grey, grey, u8::MAX]))?
         }
         _ => {
-            let texel = |place| float_texel(texture, usage, origin + place);
+            let texel = |position| float_texel(texture, usage, origin + position);
             return upload_halves(recorder, image, origin, size, texel);
         }
     };
@@ -119,8 +119,8 @@ fn upload(
     Ok(())
 }
 
-fn float_texel(texture: &Texture, usage: TextureUse, place: UVec3) -> Vec4 {
-    let texel = if usage.srgb { texture.color(place) } else { texture.texel(place) };
+fn float_texel(texture: &Texture, usage: TextureUse, position: UVec3) -> Vec4 {
+    let texel = if usage.srgb { texture.color(position) } else { texture.texel(position) };
     if usage.premultiplied { texel.with_w(1.0) * texel.w.clamp(0.0, 1.0) } else { texel }
 }
 

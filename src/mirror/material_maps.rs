@@ -39,7 +39,7 @@ descriptor_set! {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Combination {
     maps: [Option<(TextureId, Sampler)>; MAP_COUNT],
-    /// The colour map is.
+    /// Of the colour map.
     premultiplied: bool,
 }
 
@@ -49,12 +49,12 @@ impl Combination {
         Self { maps, premultiplied: material.premultiplies() }
     }
 
-    fn usage(&self, scene: &Scene, place: usize) -> Option<TextureUse> {
-        let (texture, _) = self.maps[place]?;
+    fn usage(&self, scene: &Scene, map_index: usize) -> Option<TextureUse> {
+        let (texture, _) = self.maps[map_index]?;
         Some(TextureUse {
             texture,
-            srgb: place < COLOR_MAPS && scene.textures[texture].is_srgb_color(),
-            premultiplied: place == 0 && self.premultiplied,
+            srgb: map_index < COLOR_MAPS && scene.textures[texture].is_srgb_color(),
+            premultiplied: map_index == 0 && self.premultiplied,
         })
     }
 }
@@ -79,7 +79,7 @@ impl SoundImages {
         }
         let usages = scene.materials.iter().flat_map(|(_, material)| {
             let combination = Combination::of(material);
-            (0..MAP_COUNT).filter_map(move |place| combination.usage(scene, place))
+            (0..MAP_COUNT).filter_map(move |map_index| combination.usage(scene, map_index))
         });
         let read: HashSet<_> = usages.collect();
         self.0.retain(|usage, held| {
@@ -167,7 +167,8 @@ impl MapSets {
         self.reconciliations += 1;
         let now = self.reconciliations;
         for (number, entry) in self.sets.iter_mut() {
-            let usages: [_; MAP_COUNT] = std::array::from_fn(|place| entry.key.usage(scene, place));
+            let usages: [_; MAP_COUNT] =
+                std::array::from_fn(|map_index| entry.key.usage(scene, map_index));
             for usage in usages.into_iter().flatten() {
                 // A texture that has been drawn does not vanish because it is read another way.
                 let may_wait = !TextureUse::all_of(usage.texture).any(|other| {
@@ -190,8 +191,8 @@ impl MapSets {
                 continue;
             }
 
-            let maps: [_; MAP_COUNT] = std::array::from_fn(|place| {
-                match usages[place].and_then(image_of).zip(entry.key.maps[place]) {
+            let maps: [_; MAP_COUNT] = std::array::from_fn(|map_index| {
+                match usages[map_index].and_then(image_of).zip(entry.key.maps[map_index]) {
                     Some((image, (_, sampler))) => Sampled(image.whole(), describe(sampler)),
                     None => Sampled::texels(white.whole()),
                 }
@@ -264,5 +265,6 @@ fn describe(sampler: Sampler) -> SamplerDesc {
         anisotropic: [Some(sampler.magnify), Some(sampler.minify), sampler.mipmaps]
             == [Some(Filter::Linear); 3],
         compare: false,
+        unnormalized: false,
     }
 }

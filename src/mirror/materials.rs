@@ -9,10 +9,7 @@ use super::{
 use crate::{
     error::Result,
     gpu::{GpuArray, Image, MemoryUse, Ranges, Recorder},
-    layout::{
-        features::Tally,
-        material::{GpuMaterial, MapPlacing, Placings, option},
-    },
+    layout::material::{GpuMaterial, MapPlacing, Placings, SurfaceOptions},
     scene::{MAP_COUNT, Material, Scene, changes::Cursor},
 };
 
@@ -23,6 +20,7 @@ struct Known {
     state: Option<DrawState>,
     /// Whether its textures were on the device.
     loaded: bool,
+    has_extras: bool,
     /// Its own block of placings, unless all its maps are plain.
     placings: Range<u32>,
 }
@@ -32,9 +30,10 @@ pub struct Materials {
     /// The first block is plain, and shared.
     pub placings: GpuArray<Placings>,
     pub maps: MapSets,
-    /// The slots of those whose users the last sync may have changed the batch or outline of, rising.
+    /// Sorted slots. The last sync may have changed the batch or outline of their objects.
     pub reshaped: Vec<u32>,
-    extras: Tally,
+    /// How many need the G-buffer's second attachment.
+    with_extras: u32,
     known: Vec<Known>,
     placing_ranges: Ranges,
     /// The slots whose rows are out of date.
@@ -44,14 +43,14 @@ pub struct Materials {
 
 impl DrawState {
     /// With no combination of textures yet.
-    pub fn of_material(material: &Material) -> Self {
+    fn of_material(material: &Material) -> Self {
         let (options, blended) = (material.options(), material.is_blended());
-        let rich = blended || options != 0 || material.has_extras();
+        let rich = blended || !options.is_empty() || material.has_extras();
         Self { blended, rich, options, double_sided: material.double_sided, ..Self::default() }
     }
 
     fn is_cut(&self) -> bool {
-        self.options & option::ALPHA_MASK != 0
+        self.options.contains(SurfaceOptions::ALPHA_MASK)
     }
 }
 
@@ -67,7 +66,7 @@ impl Materials {
             placings,
             maps: MapSets::new(std::mem::take(images)),
             reshaped: Vec::new(),
-            extras: Tally::default(),
+            with_extras: 0,
             known: Vec::new(),
             placing_ranges,
             outdated: Vec::new(),
@@ -77,7 +76,7 @@ impl Materials {
 
     /// Whether the G-buffer needs its second attachment.
     pub fn has_extras(&self) -> bool {
-        self.extras.any != 0
+        self.with_extras > 0
     }
 
     /// `None` while its textures wait their turn.
@@ -127,7 +126,8 @@ impl Materials {
         self.outdated.extend(material.map(|_| slot));
         let has_extras =
             material.is_some_and(|material| material.has_extras() && !material.is_blended());
-        self.extras.set(slot, has_extras.into());
+        self.with_extras = self.with_extras + u32::from(has_extras) - u32::from(known.has_extras);
+        known.has_extras = has_extras;
 
         let placings = material.map(MapPlacing::all_of).filter(|placings| *placings != PLAIN);
         self.placing_ranges.resize(&mut known.placings, placings.iter().len())?;

@@ -222,8 +222,8 @@ impl Meshes {
         self.queue.sort_unstable();
         self.queue.dedup();
         let mut any = false;
-        for place in 0..self.queue.len() {
-            let slot = self.queue[place];
+        for index in 0..self.queue.len() {
+            let slot = self.queue[index];
             let stored = &self.stored[slot as usize];
             let goes = match stored.state {
                 State::Loaded => false,

@@ -26,13 +26,13 @@ mod zone_volumes;
 mod zones;
 
 pub(crate) use self::{
-    batches::{DrawState, Run},
+    batches::{BatchKey, DrawState, Run},
     canvas::PaintJob,
     draw_data::{DrawData, Salvage},
-    lights::Lights,
+    lights::{LightShadow, Lights},
     maps::{Map, Maps},
     material_maps::MaterialMaps,
-    objects::{List, Objects},
+    objects::{ChangedObjects, Objects},
     placeholders::Placeholders,
     texels::HALF_FORMAT,
     zone_cubes::{CUBE_LEVELS, Unfiltered},

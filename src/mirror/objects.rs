@@ -4,9 +4,10 @@ use bytemuck::Zeroable;
 
 use crate::{
     error::Result,
-    gpu::{BufferRef, GpuArray, Recorder},
+    gpu::{GpuArray, IndexList, Recorder},
     layout::{
-        features::{self, Tally},
+        Tally,
+        features::{self, Features},
         object::{GpuGroup, GpuObject, GpuTransform},
     },
     scene::{
@@ -15,14 +16,17 @@ use crate::{
     },
 };
 
-/// Object indices on the device, and how many.
-pub type List = (BufferRef<'static>, u32);
+/// The objects that a frame uploaded.
+pub struct ChangedObjects {
+    pub moved: Option<IndexList>,
+    pub edited: Option<IndexList>,
+}
 
 pub struct Objects {
     pub transforms: GpuArray<GpuTransform>,
     pub table: GpuArray<GpuObject>,
     pub groups: GpuArray<GpuGroup>,
-    pub features: Tally,
+    pub features: Tally<Features>,
     /// Objects that were added, edited or removed, or whose mesh was replaced. Moves are not here.
     pub changes: ChangeLog,
     /// Each object's mesh slot, packed tight so that a mesh's users are found quickly.
@@ -54,8 +58,7 @@ impl Objects {
         })
     }
 
-    /// Returns the objects that moved, and those that changed in other ways.
-    pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result<[Option<List>; 2]> {
+    pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result<ChangedObjects> {
         self.sync_groups(recorder, scene)?;
         self.note_changes(scene);
         let end = scene.objects.end();
@@ -86,7 +89,7 @@ impl Objects {
                     }),
                 )
             });
-        Ok([moved, self.table.scatter(recorder, most, rows)?])
+        Ok(ChangedObjects { moved, edited: self.table.scatter(recorder, most, rows)? })
     }
 
     fn sync_groups(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
@@ -102,7 +105,7 @@ impl Objects {
         for slot in scene.objects.changes.drain(&mut self.edit_cursor) {
             let object = scene.objects.at(slot);
             self.mesh_slots[slot as usize] = object.map_or(u32::MAX, |object| object.mesh.slot);
-            self.features.set(slot, object.map_or(0, features::of_object));
+            self.features.set(slot, object.map(features::of_object).unwrap_or_default());
             self.changes.mark(slot);
         }
 

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::{
-    layout::paint::{PaintTile, stage},
+    layout::paint::{PaintStage, PaintTile},
     rules::{sight, tiles::Tiles},
     scene::limits,
 };
@@ -62,8 +62,8 @@ impl PaintBatches {
             if taken.is_empty() && !(start == 0 && tile.count == 0) {
                 continue;
             }
-            let resumes = if *drawn > 0 { stage::RESUMED } else { 0 };
-            let pauses = if taken.len() < left.len() { stage::UNFINISHED } else { 0 };
+            let resumes = PaintStage::RESUMED.when(*drawn > 0);
+            let pauses = PaintStage::UNFINISHED.when(taken.len() < left.len());
             self.tiles.push(PaintTile {
                 origin: tile.origin,
                 first: self.lists.len() as u32,

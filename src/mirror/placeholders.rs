@@ -2,11 +2,11 @@
 //! binding even if nothing reads it.
 
 use ash::vk::{self, Format, ImageViewType as Kind};
-use glam::UVec2;
+use glam::{UVec2, UVec4};
 
 use crate::{
     error::Result,
-    gpu::{Image, ImageDesc, MemoryUse, Recorder},
+    gpu::{GpuArray, Image, ImageDesc, MemoryUse, Recorder},
 };
 
 pub struct Placeholders {
@@ -16,6 +16,7 @@ pub struct Placeholders {
     pub cubes: Image,
     pub volume: Image,
     pub shadows: Image,
+    pub texels: GpuArray<UVec4>,
 }
 
 impl Placeholders {
@@ -37,6 +38,7 @@ impl Placeholders {
             cubes: filled("no zone cubes", Format::R8G8B8A8_UNORM, Kind::CUBE_ARRAY, 6, 0.0)?,
             volume: filled("no zone volumes", Format::R8G8B8A8_UNORM, Kind::TYPE_3D, 1, 1.0)?,
             shadows: filled("no shadow maps", Format::D16_UNORM, Kind::TYPE_2D_ARRAY, 1, 0.0)?,
+            texels: GpuArray::of_texels(recorder, "no texels", MemoryUse::Scene)?,
         })
     }
 }

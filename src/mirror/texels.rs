@@ -55,9 +55,10 @@ pub fn upload_halves(
     texel: impl Fn(UVec3) -> Vec4,
 ) -> Result {
     let most = Vec4::splat(f16::MAX.to_f32());
-    let places = (0..size.z)
+    let positions = (0..size.z)
         .flat_map(|z| (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec3::new(x, y, z))));
-    let halves = places.map(|place| texel(place).clamp(-most, most).to_array().map(f16::from_f32));
+    let halves =
+        positions.map(|position| texel(position).clamp(-most, most).to_array().map(f16::from_f32));
     let span = recorder.load_each(size.element_product() as usize, halves)?;
     recorder.copy_to_image(span, image, origin, size);
     Ok(())

@@ -21,7 +21,7 @@ const SMALLEST_CUBE: u32 = 128;
 
 /// A cube that waits to be prefiltered into the array.
 pub struct Unfiltered {
-    pub place: u32,
+    pub index: u32,
     pub whole: Image,
     /// The same without its highlights, if it has any.
     pub dimmed: Option<Image>,
@@ -29,7 +29,7 @@ pub struct Unfiltered {
 }
 
 struct Held {
-    place: u32,
+    index: u32,
     /// That its layers hold, if they hold any.
     revision: Option<u64>,
 }
@@ -43,7 +43,7 @@ pub struct ZoneCubes {
 
 impl ZoneCubes {
     pub fn placement(&self, texture: TextureId) -> Option<Placement> {
-        self.held.get(&texture).map(|held| Placement::Cube(held.place))
+        self.held.get(&texture).map(|held| Placement::Cube(held.index))
     }
 
     /// `wanted` is sorted. No face is kept at more than `largest` texels a side.
@@ -65,20 +65,20 @@ impl ZoneCubes {
             wanted.len() as u32,
         )?;
 
-        let taken: Vec<_> = self.held.values().map(|held| held.place).collect();
-        let mut free = (0..).filter(|place| !taken.contains(place));
+        let taken: Vec<_> = self.held.values().map(|held| held.index).collect();
+        let mut free = (0..).filter(|index| !taken.contains(index));
         for &id in wanted {
             let texture = &scene.textures[id];
-            let place = match self.held.get(&id) {
+            let index = match self.held.get(&id) {
                 Some(held) if held.revision == Some(texture.revision) => continue,
-                Some(held) => held.place,
+                Some(held) => held.index,
                 None if recorder.pace.admits(cube_bytes(texture)) => {
                     free.next().expect("it is endless")
                 }
                 None => continue,
             };
-            self.unfiltered.push(Unfiltered::new(recorder, texture, place)?);
-            self.held.insert(id, Held { place, revision: Some(texture.revision) });
+            self.unfiltered.push(Unfiltered::new(recorder, texture, index)?);
+            self.held.insert(id, Held { index, revision: Some(texture.revision) });
         }
         Ok(())
     }
@@ -103,18 +103,18 @@ impl ZoneCubes {
         let new = Image::new(&recorder.gpu, "zone cubes", desc)?;
         let old = self.array.take().filter(|old| old.size() == new.size());
         if let Some(old) = &old {
-            let copies = (0..).zip(self.held.values()).flat_map(|(place, held)| {
+            let copies = (0..).zip(self.held.values()).flat_map(|(index, held)| {
                 (0..CUBE_LEVELS).map(move |level| ImageCopy {
                     level,
-                    from: UVec3::new(0, 0, 6 * held.place),
-                    to: UVec3::new(0, 0, 6 * place),
+                    from: UVec3::new(0, 0, 6 * held.index),
+                    to: UVec3::new(0, 0, 6 * index),
                     size: UVec2::splat(side >> level).extend(6),
                 })
             });
             recorder.copy_images(old, &new, copies);
         }
-        for (place, held) in (0..).zip(self.held.values_mut()) {
-            *held = Held { place, revision: held.revision.filter(|_| old.is_some()) };
+        for (index, held) in (0..).zip(self.held.values_mut()) {
+            *held = Held { index, revision: held.revision.filter(|_| old.is_some()) };
         }
         self.array = Some(new);
         Ok(())
@@ -122,13 +122,13 @@ impl ZoneCubes {
 }
 
 impl Unfiltered {
-    fn new(recorder: &mut Recorder, texture: &Texture, place: u32) -> Result<Self> {
+    fn new(recorder: &mut Recorder, texture: &Texture, index: u32) -> Result<Self> {
         let whole = mipmapped_cube(recorder, texture.label(), texture, |at| texture.color(at))?;
         let Some(found) = Highlights::of(texture) else {
-            return Ok(Self { place, whole, dimmed: None, highlights: Vec::new() });
+            return Ok(Self { index, whole, dimmed: None, highlights: Vec::new() });
         };
         let dimmed = mipmapped_cube(recorder, texture.label(), texture, |at| found.rest(at))?;
-        Ok(Self { place, whole, dimmed: Some(dimmed), highlights: found.lights })
+        Ok(Self { index, whole, dimmed: Some(dimmed), highlights: found.lights })
     }
 }
 
@@ -147,7 +147,7 @@ pub fn mipmapped_cube(
     let size = texture.size();
     let desc = ImageDesc::flat(size.truncate(), HALF_FORMAT, Usage::empty(), MemoryUse::Textures);
     let image = Image::new(&recorder.gpu, name, desc.shaped(ImageViewType::CUBE, 6).mipmapped())?;
-    upload_halves(recorder, &image, UVec3::ZERO, size, |place| color(place).max(Vec4::ZERO))?;
+    upload_halves(recorder, &image, UVec3::ZERO, size, |at| color(at).max(Vec4::ZERO))?;
     recorder.build_mipmaps(&image, texture.whole());
     Ok(image)
 }

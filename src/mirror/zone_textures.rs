@@ -87,7 +87,7 @@ impl ZoneTextures {
         let is_shown = self.sky_source.is_some_and(|(shown, _)| shown == id);
         if self.sky_source != source && (is_shown || recorder.pace.admits(cube_bytes(texture))) {
             self.sky =
-                Some(mipmapped_cube(recorder, "sky", texture, |place| texture.color(place))?);
+                Some(mipmapped_cube(recorder, "sky", texture, |position| texture.color(position))?);
             self.sky_source = source;
         }
         Ok(())

@@ -7,7 +7,8 @@ use crate::{
     error::Result,
     gpu::{GpuArray, MemoryUse, Recorder},
     layout::{
-        features::{self, Tally},
+        Tally,
+        features::{self, Features},
         zone::{GpuZone, IndexHeader},
     },
     rules::{
@@ -26,23 +27,34 @@ struct Air {
     rank: Rank,
 }
 
+/// The air list is sorted by these.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct AirEntry {
+    for_haze: bool,
+    rank: Rank,
+    number: u32,
+}
+
 pub struct Zones {
     pub map: ZoneMap,
     pub table: GpuArray<GpuZone>,
     pub buckets: GpuArray<Bucket>,
     pub entries: GpuArray<[u32; ROW]>,
     pub air_zones: GpuArray<u32>,
-    /// Of the air list, and of the sheltered zones that start it.
-    pub air_counts: [u32; 2],
+    pub air_count: u32,
+    /// The sheltered zones, which start that list.
+    pub shelter_count: u32,
     pub textures: ZoneTextures,
-    pub features: Tally,
+    pub features: Tally<Features>,
     /// The last sync may have changed any object's zone or masks.
     pub all_disturbed: bool,
     default: Option<DefaultZone>,
     airs: Vec<Option<Air>>,
-    sorted_airs: Vec<(bool, Rank, u32)>,
-    /// In the map's zones, twice over, and in the index's buckets and rows.
-    cursors: [Cursor; 4],
+    sorted_airs: Vec<AirEntry>,
+    noted_cursor: Cursor,
+    uploaded_cursor: Cursor,
+    bucket_cursor: Cursor,
+    row_cursor: Cursor,
 }
 
 impl Zones {
@@ -53,20 +65,25 @@ impl Zones {
             buckets: GpuArray::shaded(recorder, "zone index buckets", MemoryUse::Scene)?,
             entries: GpuArray::shaded(recorder, "zone index entries", MemoryUse::Scene)?,
             air_zones: GpuArray::new(recorder, "air zones")?,
-            air_counts: [0; 2],
+            air_count: 0,
+            shelter_count: 0,
             textures: ZoneTextures::default(),
             features: Tally::default(),
             all_disturbed: false,
             default: None,
             airs: Vec::new(),
             sorted_airs: Vec::new(),
-            cursors: Default::default(),
+            noted_cursor: Cursor::default(),
+            uploaded_cursor: Cursor::default(),
+            bucket_cursor: Cursor::default(),
+            row_cursor: Cursor::default(),
         })
     }
 
     pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
         self.map.sync(scene);
-        let (new, old) = (*scene.default_zone(), self.default.replace(*scene.default_zone()));
+        let new = *scene.default_zone();
+        let old = self.default.replace(new);
         let masks = |zone: DefaultZone| [zone.look.light_mask, zone.look.shadow_mask];
         self.all_disturbed = self.map.rebuilt || old.map(masks) != Some(masks(new));
         if old != Some(new) {
@@ -88,11 +105,12 @@ impl Zones {
     fn note_changes(&mut self, scene: &Scene) -> bool {
         self.airs.resize(scene.zones.span() as usize + 1, None);
         let mut airs_changed = false;
-        for number in self.map.changes.drain(&mut self.cursors[0]) {
+        for number in self.map.changes.drain(&mut self.noted_cursor) {
             let zone = scene.numbered_zone(number).filter(|zone| zone.enabled);
             let exists = zone.is_some() || number == DEFAULT_ZONE;
             self.textures.assign(number, scene.numbered_look(number).texture.filter(|_| exists));
-            self.features.set(number, zone.map_or(0, |zone| features::of_zone(scene, zone)));
+            self.features
+                .set(number, zone.map(|zone| features::of_zone(scene, zone)).unwrap_or_default());
 
             let air = zone.map(|zone| Air {
                 sheltered: zone.sheltered,
@@ -110,23 +128,31 @@ impl Zones {
         for (number, air) in
             (0..).zip(&self.airs).filter_map(|(number, air)| Some((number, (*air)?)))
         {
-            self.sorted_airs.extend(air.sheltered.then_some((false, air.rank, number)));
-            self.sorted_airs.extend(air.hazy.then_some((true, air.rank, number)));
+            self.sorted_airs.extend(air.sheltered.then_some(AirEntry {
+                for_haze: false,
+                rank: air.rank,
+                number,
+            }));
+            self.sorted_airs.extend(air.hazy.then_some(AirEntry {
+                for_haze: true,
+                rank: air.rank,
+                number,
+            }));
         }
         self.sorted_airs.sort_unstable();
-        let shelters = self.sorted_airs.partition_point(|&(hazy, ..)| !hazy);
-        self.air_counts = [self.sorted_airs.len() as u32, shelters as u32];
+        self.air_count = self.sorted_airs.len() as u32;
+        self.shelter_count = self.sorted_airs.partition_point(|entry| !entry.for_haze) as u32;
         self.air_zones.write(
             recorder,
             self.sorted_airs.len(),
-            self.sorted_airs.iter().map(|&(.., number)| number),
+            self.sorted_airs.iter().map(|entry| entry.number),
         )
     }
 
     fn upload_zones(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
         let (map, textures) = (&self.map, &self.textures);
-        let most = map.changes.most_since(self.cursors[1]);
-        let rows = map.changes.drain(&mut self.cursors[1]).map(|number| {
+        let most = map.changes.most_since(self.uploaded_cursor);
+        let rows = map.changes.drain(&mut self.uploaded_cursor).map(|number| {
             let row = match scene.numbered_zone(number) {
                 Some(zone) => GpuZone::of(zone, number, map, textures.placement(number)),
                 None if number == DEFAULT_ZONE => {
@@ -141,8 +167,8 @@ impl Zones {
     }
 
     fn upload_index(&mut self, recorder: &mut Recorder) -> Result {
-        let (index, [.., bucket_cursor, row_cursor]) = (&self.map.index, &mut self.cursors);
-        let changed = index.bucket_changes.most_since(*bucket_cursor);
+        let index = &self.map.index;
+        let changed = index.bucket_changes.most_since(self.bucket_cursor);
         if changed == 0 {
             return Ok(());
         }
@@ -154,7 +180,7 @@ impl Zones {
         };
         let buckets = index
             .bucket_changes
-            .drain(bucket_cursor)
+            .drain(&mut self.bucket_cursor)
             .map(|bucket| (bucket + 1, index.buckets[bucket as usize]));
         self.buckets.reserve(recorder, index.buckets.len() + 1)?;
         self.buckets.scatter(
@@ -163,10 +189,11 @@ impl Zones {
             buckets.chain([(0, bytemuck::cast(header))]),
         )?;
 
-        let (rows, most) = (index.entries.as_chunks().0, index.row_changes.most_since(*row_cursor));
+        let (rows, _) = index.entries.as_chunks();
+        let most = index.row_changes.most_since(self.row_cursor);
         let changed = index
             .row_changes
-            .drain(row_cursor)
+            .drain(&mut self.row_cursor)
             .filter_map(|row| Some((row, *rows.get(row as usize)?)));
         self.entries.reserve(recorder, rows.len())?;
         self.entries.scatter(recorder, most, changed).map(drop)

@@ -1,14 +1,24 @@
 //! Smooths the edges of a tone-mapped picture, and encodes it for the target.
 
+use glam::IVec2;
+
 use super::Output;
 use crate::{
     error::Result,
-    gpu::{Image, Inputs, Program, Raster, Recorder, Sampled, Variant, descriptor_set, shader},
+    gpu::{Inputs, Load, PooledImage, Program, Raster, Recorder, Sampled, descriptor_set, shader},
+    layout::{output::OutputEncoding, twins},
 };
 
 descriptor_set! {
     struct AntialiasInputs {
         picture: Sampled,
+    }
+}
+
+twins! {
+    struct Constants as "AntialiasConstants" {
+        encoding: OutputEncoding,
+        last_pixel: IVec2,
     }
 }
 
@@ -20,12 +30,13 @@ pub static PROGRAM: Program = Program {
     raster: Some(Raster::OPAQUE),
 };
 
-pub fn record(recorder: &mut Recorder, picture: &Image, output: &Output<'_>) -> Result {
-    let set = recorder.set(&AntialiasInputs { picture: Sampled::linear(picture.whole()) })?;
-    recorder.fullscreen(
-        &output.attachments(),
-        (&PROGRAM, Variant::new(0, output.encoding.options)),
-        &[set],
-        &output.encoding,
-    )
+pub fn record(recorder: &mut Recorder, picture: &PooledImage<'_>, output: &Output<'_>) -> Result {
+    recorder.pass("antialias", |recorder| {
+        let set = recorder
+            .set(&AntialiasInputs { picture: Sampled::linear_by_texel(picture.image()) })?;
+        let constants =
+            Constants { encoding: output.encoding, last_pixel: picture.size.as_ivec2() - 1 };
+        let attachments = output.attachments(Load::Discard);
+        recorder.fullscreen(&attachments, &PROGRAM, output.variant(), &[set], &constants)
+    })
 }

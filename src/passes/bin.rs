@@ -6,7 +6,7 @@ use super::{Shared, SharedInputs};
 use crate::{
     error::Result,
     gpu::{Access, BufferRef, Inputs, Program, Recorder, Write, descriptor_set, shader},
-    layout::{bit_if, bits, features::feature, twins, view::Bins},
+    layout::{features::Features, flags, twins, view::Bins},
 };
 
 descriptor_set! {
@@ -30,8 +30,8 @@ twins! {
     }
 }
 
-bits! {
-    pub mod option as "OPTION_" {
+flags! {
+    pub struct Options(u32) as "OPTION_" {
         CROWD = 0,
     }
 }
@@ -40,7 +40,7 @@ pub static GROUPS: Program = Program {
     name: "bin groups",
     shaders: &[&shader::BIN_GROUPS_COMP],
     sets: &[SharedInputs::LAYOUT, GroupInputs::LAYOUT],
-    features: feature::SPOTS | feature::AIR_ZONES,
+    features: Features::SPOTS.bits() | Features::AIR_ZONES.bits(),
     raster: None,
 };
 
@@ -58,7 +58,7 @@ pub fn record_groups(
     groups: BufferRef<'_>,
 ) -> Result {
     let set = recorder.set(&GroupInputs { groups: Write(groups) })?;
-    recorder.bind(&GROUPS, shared.variant(0), &[shared.set, set])?;
+    recorder.bind(&GROUPS, shared.variant(), &[shared.set, set])?;
     recorder.dispatch_threads(bins.group_words());
     Ok(())
 }
@@ -74,7 +74,11 @@ pub fn record_tiles(
 ) -> Result {
     let set = recorder.set(inputs)?;
     let is_crowd = bins.count() > 50_000;
-    recorder.bind(&TILES, shared.variant(bit_if(is_crowd, option::CROWD)), &[shared.set, set])?;
+    recorder.bind(
+        &TILES,
+        shared.variant().with(Options::CROWD.when(is_crowd)),
+        &[shared.set, set],
+    )?;
     recorder.push(&Constants {
         depth_origin: depth_origin.unwrap_or_default().as_vec2(),
         tight: depth_origin.is_some().into(),

@@ -6,13 +6,9 @@ use glam::Vec3;
 
 use crate::{
     error::Result,
-    gpu::{Inputs, Program, Recorder, Variant, descriptor_set, shader},
-    layout::{
-        bit_if, bits,
-        features::{TOUCH_ZONING, feature},
-        twins,
-    },
-    scene::{Aabb, Scene},
+    gpu::{IndexList, Inputs, Program, Read, Recorder, Variant, descriptor_set, shader},
+    layout::{features::Features, flags, twins},
+    scene::Aabb,
 };
 
 descriptor_set! {
@@ -36,13 +32,13 @@ twins! {
         first: u32,
         disturbed_max: Vec3,
         count: u32,
-        options: u32,
+        options: Options,
         zone_count: u32,
     }
 }
 
-bits! {
-    pub mod option as "OPTION_" {
+flags! {
+    pub struct Options(u32) as "OPTION_" {
         LISTED = 0,
         SWEEP = 1,
         HOST_BOUNDS = 2,
@@ -55,7 +51,7 @@ pub static PROGRAM: Program = Program {
     name: "classify",
     shaders: &[&shader::CLASSIFY_COMP],
     sets: &[ClassifyInputs::LAYOUT],
-    features: feature::BLEND,
+    features: Features::BLEND.bits(),
     raster: None,
 };
 
@@ -63,47 +59,58 @@ pub static PROGRAM: Program = Program {
 #[derive(Debug, Clone)]
 pub enum Work {
     Range(Range<u32>),
-    /// So many, from the input list.
-    Listed(u32),
-    /// Of so many, those that a changed zone within these bounds can reach.
-    Sweep(u32, Aabb),
+    Listed(IndexList),
+    /// Of the first `count`, those that a changed zone within `disturbed` can reach.
+    Sweep {
+        count: u32,
+        disturbed: Aabb,
+    },
 }
 
-/// The options for classifying a scene's own objects.
-pub fn options_for(scene: &Scene) -> u32 {
-    bit_if(scene.groups.len() > 0, option::GROUPS)
+/// What every dispatch of a frame shares.
+pub struct Classify<'a> {
+    pub inputs: ClassifyInputs<'a>,
+    pub features: Features,
+    pub options: Options,
+    /// With the default zone.
+    pub zone_count: u32,
 }
 
-pub fn variant(features: u32, options: u32) -> Variant {
-    Variant::new(features, options | bit_if(features & TOUCH_ZONING != 0, option::TOUCH))
-}
-
-pub fn record(
-    recorder: &mut Recorder,
-    inputs: &ClassifyInputs<'_>,
-    work: Work,
-    variant: Variant,
-    zone_count: u32,
-) -> Result {
-    let (range, option, disturbed) = match work {
-        Work::Range(range) => (range, 0, Aabb::default()),
-        Work::Listed(count) => (0..count, option::LISTED, Aabb::default()),
-        Work::Sweep(count, disturbed) => (0..count, option::SWEEP, disturbed),
-    };
-    if range.is_empty() {
-        return Ok(());
+impl Classify<'_> {
+    /// Returns how many objects it looks at.
+    pub fn record(&self, recorder: &mut Recorder, work: Work) -> Result<u32> {
+        let mut inputs = self.inputs;
+        let mut options = self.options;
+        let mut bounds = Aabb::default();
+        let range = match work {
+            Work::Range(range) => range,
+            Work::Listed(list) => {
+                options |= Options::LISTED;
+                inputs.list = Read(list.indices);
+                0..list.count
+            }
+            Work::Sweep { count, disturbed } => {
+                options |= Options::SWEEP;
+                bounds = disturbed;
+                0..count
+            }
+        };
+        if range.is_empty() && !recorder.gpu.is_dry_run() {
+            return Ok(0);
+        }
+        let count = range.len() as u32;
+        let set = recorder.set(&inputs)?;
+        let variant = Variant { features: self.features.bits(), options: options.bits() };
+        recorder.bind(&PROGRAM, variant, &[set])?;
+        recorder.push(&Constants {
+            disturbed_min: bounds.min,
+            first: range.start,
+            disturbed_max: bounds.max,
+            count,
+            options,
+            zone_count: self.zone_count,
+        });
+        recorder.dispatch_threads(count);
+        Ok(count)
     }
-    let (options, count) = (variant.options | option, range.len() as u32);
-    let set = recorder.set(inputs)?;
-    recorder.bind(&PROGRAM, Variant { options, ..variant }, &[set])?;
-    recorder.push(&Constants {
-        disturbed_min: disturbed.min,
-        first: range.start,
-        disturbed_max: disturbed.max,
-        count,
-        options,
-        zone_count,
-    });
-    recorder.dispatch_threads(count);
-    Ok(())
 }

@@ -3,8 +3,8 @@
 use crate::{
     error::Result,
     gpu::{
-        Attachments, Image, ImageRef, Inputs, Load, Program, Raster, Recorder, Sampled, Variant,
-        descriptor_set, shader,
+        Attachment, Attachments, ImageRef, Inputs, Load, PooledImage, Program, Raster, Recorder,
+        Sampled, Variant, descriptor_set, shader,
     },
     scene::Rect,
 };
@@ -23,12 +23,17 @@ pub static PROGRAM: Program = Program {
     raster: Some(Raster::OPAQUE),
 };
 
-pub fn record(recorder: &mut Recorder, depth: &Image, target: ImageRef<'_>, rect: Rect) -> Result {
-    let set = recorder.set(&CopyDepthInputs { depth_buffer: Sampled::texels(depth.whole()) })?;
-    recorder.fullscreen(
-        &Attachments::depth(target, Load::Discard, rect),
-        (&PROGRAM, Variant::GENERAL),
-        &[set],
-        &rect.origin,
-    )
+pub fn record(
+    recorder: &mut Recorder,
+    depth: &PooledImage<'_>,
+    target: ImageRef<'_>,
+    rect: Rect,
+) -> Result {
+    recorder.pass("copy depth", |recorder| {
+        let set =
+            recorder.set(&CopyDepthInputs { depth_buffer: Sampled::texels(depth.image()) })?;
+        let attachments =
+            Attachments::new(rect).with_depth(Attachment { image: target, load: Load::Discard });
+        recorder.fullscreen(&attachments, &PROGRAM, Variant::GENERAL, &[set], &rect.origin)
+    })
 }

@@ -8,8 +8,13 @@ use glam::{Vec3, Vec4};
 use super::{Shared, SharedInputs};
 use crate::{
     error::Result,
-    gpu::{Access, Inputs, Program, Recorder, Variant, descriptor_set, shader},
-    layout::{bits, features::feature, object::SeatBlock, twins},
+    gpu::{Access, Inputs, Program, Recorder, Variant, Write, descriptor_set, shader},
+    layout::{
+        features::Features,
+        flags,
+        object::{DrawableFlags, SeatBlock},
+        twins,
+    },
 };
 
 descriptor_set! {
@@ -33,17 +38,17 @@ twins! {
         pub padding: u32,
         pub view_mask: u32,
         pub light_mask: u32,
-        pub options: u32,
+        pub options: Options,
         pub planes: [Vec4; 7],
         pub origin: Vec3,
         pub count: u32,
         pub sweep: Vec3,
-        pub kind: u32,
+        pub kind: DrawableFlags,
     }
 }
 
-bits! {
-    pub mod option as "OPTION_" {
+flags! {
+    pub struct Options(u32) as "OPTION_" {
         LISTED = 0,
         CASTERS = 1,
         HIDE_IN_DARK = 2,
@@ -57,7 +62,7 @@ pub static PROGRAM: Program = Program {
     name: "cull",
     shaders: &[&shader::CULL_COMP],
     sets: &[SharedInputs::LAYOUT, CullInputs::LAYOUT],
-    features: feature::EYE_ZONES | feature::MASK,
+    features: Features::EYE_ZONES.bits() | Features::MASK.bits(),
     raster: None,
 };
 
@@ -74,12 +79,13 @@ pub fn record(
     inputs: &CullInputs<'_>,
     cull: &Cull,
 ) -> Result {
-    let (seats, in_order) = (inputs.seats.0, cull.options & option::SEATS != 0);
+    let Write(seats) = inputs.seats;
+    let in_order = cull.options.contains(Options::SEATS);
     if in_order {
         recorder.zero_buffer(seats);
     }
     let sets = [shared.set, recorder.set(inputs)?];
-    recorder.bind(&PROGRAM, shared.variant(cull.options), &sets)?;
+    recorder.bind(&PROGRAM, shared.variant().with(cull.options), &sets)?;
     recorder.dispatch_threads(cull.count);
     if !in_order {
         return Ok(());

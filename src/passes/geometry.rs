@@ -9,11 +9,13 @@ use super::{Shared, SharedInputs};
 use crate::{
     error::Result,
     gpu::{
-        Access, Blend, BufferRef, Inputs, Program, Raster, Recorder, SetLayout, Variant,
-        VertexStream, descriptor_set,
+        Access, Blend, BufferRef, Inputs, Program, Raster, Recorder, SetLayout, VertexStream,
+        descriptor_set,
         shader::{self, Shader},
     },
-    layout::{features::SHADER_FEATURES, material::option, mesh::Attributes, object::InstanceData},
+    layout::{
+        features::Features, material::SurfaceOptions, mesh::Attributes, object::InstanceData,
+    },
     mirror::{DrawState, MaterialMaps, Run},
 };
 
@@ -26,6 +28,11 @@ descriptor_set! {
         placings: Texels,
     }
 }
+
+/// The second is there only with extras.
+pub const GBUFFER_FORMATS: [F; 2] = [F::R32G32B32A32_UINT, F::R32G32_UINT];
+pub const DEPTH_FORMAT: F = F::D32_SFLOAT;
+pub const CASCADE_FORMAT: F = F::D16_UNORM;
 
 const VEC4: F = F::R32G32B32A32_SFLOAT;
 const INSTANCES: VertexStream = VertexStream {
@@ -99,7 +106,7 @@ static GBUFFER_EXTRAS: Program = program(
     RICH_RASTER,
 );
 static BLENDED: Program = Program {
-    features: SHADER_FEATURES,
+    features: Features::IN_SHADERS.bits(),
     ..program(
         "blended",
         &[&shader::SURFACE_VERT, &shader::BLENDED_FRAG],
@@ -107,10 +114,6 @@ static BLENDED: Program = Program {
         Raster { blend: Blend::Premultiplied, depth_write: false, ..RICH_RASTER },
     )
 };
-
-#[cfg(test)]
-pub static PROGRAMS: [&Program; 7] =
-    [&DEPTH, &DEPTH_CUTOUT, &PLAIN, &PLAIN_EXTRAS, &GBUFFER, &GBUFFER_EXTRAS, &BLENDED];
 
 /// What is being drawn into.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -121,21 +124,33 @@ pub enum Destination {
 }
 
 impl Destination {
-    /// The program for something of this state, and the options that it needs.
-    pub fn program(self, state: DrawState) -> (&'static Program, u32) {
-        const COLOR_MAP: u32 = 1;
+    /// The lean one, and the one for all that the lean one cannot draw.
+    pub fn programs(self) -> [&'static Program; 2] {
         match self {
-            Self::Depth if state.options & option::ALPHA_MASK != 0 => {
-                (&DEPTH_CUTOUT, state.options & (COLOR_MAP | option::ALPHA_MASK | option::SKIN))
-            }
-            Self::Depth if state.options & option::SKIN != 0 => (&DEPTH_CUTOUT, option::SKIN),
-            Self::Depth => (&DEPTH, 0),
-            Self::GBuffer { extras } if state.rich => {
-                (if extras { &GBUFFER_EXTRAS } else { &GBUFFER }, state.options)
-            }
-            Self::GBuffer { extras } => (if extras { &PLAIN_EXTRAS } else { &PLAIN }, 0),
-            Self::Light => (&BLENDED, state.options),
+            Self::Depth => [&DEPTH, &DEPTH_CUTOUT],
+            Self::GBuffer { extras: false } => [&PLAIN, &GBUFFER],
+            Self::GBuffer { extras: true } => [&PLAIN_EXTRAS, &GBUFFER_EXTRAS],
+            Self::Light => [&BLENDED; 2],
         }
+    }
+
+    /// Those of the state's options that matter here.
+    fn options(self, state: DrawState) -> SurfaceOptions {
+        use SurfaceOptions as O;
+        match self {
+            Self::Depth if state.options.contains(O::ALPHA_MASK) => {
+                state.options & (O::COLOR_MAP | O::MAPS_APART | O::ALPHA_MASK | O::SKIN)
+            }
+            Self::Depth => state.options & O::SKIN,
+            _ => state.options,
+        }
+    }
+
+    fn program(self, state: DrawState) -> &'static Program {
+        let [lean, full] = self.programs();
+        let is_lean =
+            if self == Self::Depth { self.options(state).is_empty() } else { !state.rich };
+        if is_lean { lean } else { full }
     }
 }
 
@@ -171,23 +186,25 @@ impl Declared<'_> {
         &self,
         recorder: &mut Recorder,
         destination: Destination,
-        (clip_from_offset, front): (Mat4, vk::FrontFace),
+        clip_from_offset: Mat4,
+        front: vk::FrontFace,
         runs: &[Run],
         maps: impl Fn(u32) -> vk::DescriptorSet,
     ) -> Result {
         let Geometry { positions, attributes, indices, instances, draws, .. } = self.geometry;
         recorder.bind_geometry([positions, instances, attributes], indices);
-        let is_bare_depth = |run: &Run| std::ptr::eq(destination.program(run.state).0, &DEPTH);
+        let is_bare_depth = |run: &Run| *destination.program(run.state) == DEPTH;
         let mut bound = None;
         // Bare depth ignores all that tells runs apart, so neighbours share a call.
         for alike in runs.chunk_by(|a, b| is_bare_depth(a) && is_bare_depth(b)) {
             let state = alike[0].state;
-            let (program, options) = destination.program(state);
+            let program = destination.program(state);
+            let options = destination.options(state);
             if bound.replace((program.name, options)) != Some((program.name, options)) {
                 let sets = [self.shared.set, self.surfaces];
                 recorder.bind(
                     program,
-                    Variant::new(self.shared.features, options),
+                    self.shared.variant().with(options),
                     &sets[..program.sets.len().min(2)],
                 )?;
                 recorder.push(&clip_from_offset);

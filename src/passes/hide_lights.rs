@@ -4,7 +4,7 @@ use super::{Shared, SharedInputs};
 use crate::{
     error::Result,
     gpu::{Access, Inputs, Program, Recorder, descriptor_set, shader},
-    layout::{features::feature, twins},
+    layout::{features::Features, twins},
 };
 
 descriptor_set! {
@@ -25,7 +25,7 @@ pub static PROGRAM: Program = Program {
     name: "hide lights",
     shaders: &[&shader::HIDE_LIGHTS_COMP],
     sets: &[SharedInputs::LAYOUT, HideInputs::LAYOUT],
-    features: feature::MASK,
+    features: Features::MASK.bits(),
     raster: None,
 };
 
@@ -37,7 +37,7 @@ pub fn record(
     count: u32,
 ) -> Result {
     let set = recorder.set(inputs)?;
-    recorder.bind(&PROGRAM, shared.variant(0), &[shared.set, set])?;
+    recorder.bind(&PROGRAM, shared.variant(), &[shared.set, set])?;
     recorder.push(&Constants { count });
     recorder.dispatch_threads(count);
     recorder.need_buffer(inputs.lights.0, Access::SHADER_READ);

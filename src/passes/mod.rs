@@ -11,15 +11,21 @@ pub(crate) mod copy_depth;
 pub(crate) mod cull;
 pub(crate) mod geometry;
 pub(crate) mod hide_lights;
+mod output;
 pub(crate) mod overlay;
 pub(crate) mod paint;
 pub(crate) mod prefilter;
+pub(crate) mod programs;
 #[cfg(test)]
 mod reflection;
 pub(crate) mod resolve;
 mod shared;
 pub(crate) mod survey;
 pub(crate) mod tonemap;
+pub(crate) mod upscale;
 pub(crate) mod zone_boxes;
 
-pub(crate) use self::shared::{HostInputs, Output, Shared, SharedInputs};
+pub(crate) use self::{
+    output::Output,
+    shared::{HostInputs, Shared, SharedInputs},
+};

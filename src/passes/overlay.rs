@@ -10,10 +10,10 @@ use super::Output;
 use crate::{
     error::Result,
     gpu::{
-        Attachments, Blend, BufferRef, Image, Inputs, Load, Program, Raster, Recorder, Sampled,
-        Variant, VertexStream, descriptor_set, shader,
+        Blend, BufferRef, Image, Inputs, Load, Program, Raster, Recorder, Sampled, Variant,
+        VertexStream, descriptor_set, shader,
     },
-    layout::{output::option, twins},
+    layout::{output::OutputOptions, twins},
     scene::Rect,
 };
 
@@ -63,25 +63,23 @@ pub static PROGRAM: Program = Program {
 /// Each part is a range of the indices, with the rectangle that clips it.
 pub fn record(
     recorder: &mut Recorder,
-    [vertices, indices]: [BufferRef<'_>; 2],
+    vertices: BufferRef<'_>,
+    indices: BufferRef<'_>,
     parts: &[(Range<u32>, Rect)],
     atlas: &Image,
     output: &Output<'_>,
 ) -> Result {
     let set = recorder.set(&OverlayInputs { atlas: Sampled::linear(atlas.whole()) })?;
-    let linear = output.encoding.options & option::ENCODE_UNORM == 0;
-    recorder.render(
-        &Attachments::color(output.image, Load::Keep, Rect::sized(output.size)),
-        |recorder| {
-            recorder.bind(&PROGRAM, Variant::GENERAL, &[set])?;
-            recorder.push(&Constants { size: output.size.as_vec2(), linear: linear.into() });
-            recorder.bind_geometry([vertices], indices);
-            for (range, clip) in parts {
-                let origin = clip.origin.min(output.size);
-                recorder.scissor(Rect::new(origin, clip.end().min(output.size) - origin));
-                recorder.draw_indexed(range.clone());
-            }
-            Ok(())
-        },
-    )
+    let linear = !output.encoding.options.contains(OutputOptions::ENCODE_UNORM);
+    recorder.render(&output.attachments(Load::Keep), |recorder| {
+        recorder.bind(&PROGRAM, Variant::GENERAL, &[set])?;
+        recorder.push(&Constants { size: output.size.as_vec2(), linear: linear.into() });
+        recorder.bind_geometry([vertices], indices);
+        for (range, clip) in parts {
+            let origin = clip.origin.min(output.size);
+            recorder.scissor(Rect::new(origin, clip.end().min(output.size) - origin));
+            recorder.draw_indexed(range.clone());
+        }
+        Ok(())
+    })
 }

@@ -42,7 +42,7 @@ pub fn record(
         underlay: Sampled::texels(underlay),
         canvas: Storage(canvas),
     })?;
-    recorder.bind(&PROGRAM, Variant::new(0, job.options), &[set])?;
+    recorder.bind(&PROGRAM, Variant::default().with(job.options), &[set])?;
     recorder.push(&job.constants);
     recorder.dispatch_groups(job.constants.tile_count);
     Ok(())

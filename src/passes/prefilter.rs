@@ -67,7 +67,7 @@ pub fn record(recorder: &mut Recorder, sources: &[Unfiltered], cubes: &Image) ->
             let set = recorder.set(&inputs)?;
             recorder.bind(&PROGRAM, Variant::GENERAL, &[set])?;
             recorder.push(&Constants {
-                first_layer: 6 * cube.place,
+                first_layer: 6 * cube.index,
                 samples,
                 roughness,
                 highlights: highlights.len() as u32,

@@ -1,16 +1,15 @@
 //! The one full-screen pass: zones, lights, the mask, fog, haze and ground fog.
 
-use ash::vk;
 use glam::{IVec2, UVec4, Vec3, Vec4};
 
 use super::{Output, Shared, SharedInputs};
 use crate::{
     error::Result,
     gpu::{
-        Context, Inputs, Program, Raster, Recorder, SetLayout, Storage, descriptor_set,
+        Inputs, Load, Program, Quirks, Raster, Recorder, SetLayout, Storage, descriptor_set,
         shader::{self, Shader},
     },
-    layout::{bit_if, bits, features::SHADER_FEATURES, output::OutputEncoding, twins},
+    layout::{features::Features, flags, output::OutputEncoding, twins},
 };
 
 descriptor_set! {
@@ -43,30 +42,31 @@ descriptor_set! {
 }
 
 twins! {
-    /// The options in its `encoding` say how to read the G-buffer; the output's are added to them.
     #[derive(Default)]
     pub struct ResolveConstants as "ResolveConstants" {
         pub encoding: OutputEncoding,
         pub source_origin: IVec2,
         pub debug_view: u32,
-        pub normal_encoding: u32,
+        pub normal_encoding: NormalFlags,
         pub channels: UVec4,
         pub constants: Vec3,
         pub emissive_scale: f32,
         pub normal_rotation: Vec4,
+        pub options: Options,
+        pub padding: [u32; 3],
     }
 }
 
-bits! {
-    pub mod option as "OPTION_" {
+flags! {
+    pub struct Options(u32) as "OPTION_" {
         DEBUG_VIEW = 4,
         EXTRAS = 5,
         HOST_LIT = 6,
     }
 }
 
-bits! {
-    pub mod normal as "NORMAL_" {
+flags! {
+    pub struct NormalFlags(u32) as "NORMAL_" {
         UNSIGNED = 0,
         OCTAHEDRAL = 1,
         MISSING = 2,
@@ -85,79 +85,71 @@ const fn program(
         name,
         shaders,
         sets,
-        features: SHADER_FEATURES,
+        features: Features::IN_SHADERS.bits(),
         raster: if shaders.len() > 1 { Some(Raster::OPAQUE) } else { None },
     }
 }
 
-/// Over our own G-buffer: as a fragment shader, as a compute shader, and with `carried_view.glsl`.
-pub static OWN: [Program; 3] = [
-    program(
-        "resolve",
-        &[&shader::FULLSCREEN_VERT, &shader::RESOLVE_FRAG],
-        &[SharedInputs::LAYOUT, OwnGBuffer::LAYOUT],
-    ),
-    program(
-        "resolve",
-        &[&shader::RESOLVE_COMP],
-        &[SharedInputs::LAYOUT, OwnGBuffer::LAYOUT, ComputeOutput::LAYOUT],
-    ),
-    program(
-        "resolve",
-        &[&shader::RESOLVE_CARRIED_VERT, &shader::RESOLVE_CARRIED_FRAG],
-        &[SharedInputs::LAYOUT, OwnGBuffer::LAYOUT],
-    ),
-];
+const OWN_SETS: &[&SetLayout] = &[SharedInputs::LAYOUT, OwnGBuffer::LAYOUT, ComputeOutput::LAYOUT];
+const HOST_SETS: &[&SetLayout] =
+    &[SharedInputs::LAYOUT, HostGBuffer::LAYOUT, ComputeOutput::LAYOUT];
 
-/// The one of [`OWN`] that suits a device.
-pub fn own(gpu: &Context, in_compute: bool) -> &'static Program {
-    &OWN[if in_compute { 1 } else { 2 * usize::from(gpu.is_old_lavapipe) }]
-}
+static OWN_COMPUTE: Program = program("resolve", &[&shader::RESOLVE_COMP], OWN_SETS);
+static OWN_FRAGMENT: Program =
+    program("resolve", &[&shader::FULLSCREEN_VERT, &shader::RESOLVE_FRAG], OWN_SETS.split_at(2).0);
+static OWN_CARRIED: Program = Program {
+    shaders: &[&shader::RESOLVE_CARRIED_VERT, &shader::RESOLVE_CARRIED_FRAG],
+    ..OWN_FRAGMENT
+};
+static HOST_COMPUTE: Program = program("host resolve", &[&shader::RESOLVE_HOST_COMP], HOST_SETS);
+static HOST_FRAGMENT: Program = program(
+    "host resolve",
+    &[&shader::FULLSCREEN_VERT, &shader::RESOLVE_HOST_FRAG],
+    HOST_SETS.split_at(2).0,
+);
 
-/// The same over a host's.
-pub static HOST: [Program; 2] = [
-    program(
-        "host resolve",
-        &[&shader::FULLSCREEN_VERT, &shader::RESOLVE_HOST_FRAG],
-        &[SharedInputs::LAYOUT, HostGBuffer::LAYOUT],
-    ),
-    program(
-        "host resolve",
-        &[&shader::RESOLVE_HOST_COMP],
-        &[SharedInputs::LAYOUT, HostGBuffer::LAYOUT, ComputeOutput::LAYOUT],
-    ),
-];
-
-impl ResolveConstants {
-    pub fn finished(self, encoding: OutputEncoding) -> Self {
-        let options = self.encoding.options
-            | encoding.options
-            | bit_if(self.debug_view != 0, option::DEBUG_VIEW);
-        Self { encoding: OutputEncoding { options, ..encoding }, ..self }
+/// The program that reads our own G-buffer.
+pub fn own_program(in_compute: bool, quirks: Quirks) -> &'static Program {
+    match in_compute {
+        true => &OWN_COMPUTE,
+        false if quirks.slow_uniform_reads && quirks.slow_storage_reads => &OWN_CARRIED,
+        false => &OWN_FRAGMENT,
     }
 }
 
-/// A compute program needs an output of ours.
+/// The program that reads a host's.
+pub fn host_program(in_compute: bool) -> &'static Program {
+    if in_compute { &HOST_COMPUTE } else { &HOST_FRAGMENT }
+}
+
+/// `gbuffer` is of the kind that `program` reads. A compute program needs an output of ours.
 pub fn record(
     recorder: &mut Recorder,
     shared: Shared,
-    (program, gbuffer): (&'static Program, vk::DescriptorSet),
-    constants: ResolveConstants,
+    program: &'static Program,
+    gbuffer: &impl Inputs,
+    mut constants: ResolveConstants,
     output: &Output<'_>,
 ) -> Result {
-    let constants = constants.finished(output.encoding);
-    let variant = shared.variant(constants.encoding.options);
-    if program.raster.is_some() {
-        return recorder.fullscreen(
-            &output.attachments(),
-            (program, variant),
-            &[shared.set, gbuffer],
-            &constants,
-        );
-    }
-    let target = recorder.set(&ComputeOutput { target: Storage(output.image) })?;
-    recorder.bind(program, variant, &[shared.set, gbuffer, target])?;
-    recorder.push(&constants);
-    recorder.dispatch(((output.size + 7) / 8).extend(1).to_array());
-    Ok(())
+    constants.encoding = output.encoding;
+    constants.options |= Options::DEBUG_VIEW.when(constants.debug_view != 0);
+    let variant = shared.variant().with(output.encoding.options).with(constants.options);
+    recorder.pass("resolve", |recorder| {
+        let gbuffer = recorder.set(gbuffer)?;
+        if program.raster.is_some() {
+            let attachments = output.attachments(Load::Discard);
+            return recorder.fullscreen(
+                &attachments,
+                program,
+                variant,
+                &[shared.set, gbuffer],
+                &constants,
+            );
+        }
+        let target = recorder.set(&ComputeOutput { target: Storage(output.image) })?;
+        recorder.bind(program, variant, &[shared.set, gbuffer, target])?;
+        recorder.push(&constants);
+        recorder.dispatch(((output.size + 7) / 8).extend(1).to_array());
+        Ok(())
+    })
 }

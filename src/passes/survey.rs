@@ -9,7 +9,7 @@ use crate::{
         Access, BufferRef, Inputs, Program, Recorder, Sampled, Variant, Write, descriptor_set,
         shader,
     },
-    layout::{features::feature, mask::GpuPlanar, twins},
+    layout::{features::Features, mask::GpuPlanar, twins},
     scene::Rect,
 };
 
@@ -45,7 +45,7 @@ pub static HORIZON: Program = Program {
     name: "horizon",
     shaders: &[&shader::HORIZON_COMP],
     sets: &[SharedInputs::LAYOUT, HorizonInputs::LAYOUT],
-    features: feature::MASK | feature::SUN_MAP | feature::EXPLORED,
+    features: Features::MASK.bits() | Features::SUN_MAP.bits() | Features::EXPLORED.bits(),
     raster: None,
 };
 
@@ -71,7 +71,7 @@ pub fn record_cells(
 
 pub fn record_horizon(recorder: &mut Recorder, shared: Shared, survey: BufferRef<'_>) -> Result {
     let set = recorder.set(&HorizonInputs { horizon: Write(survey) })?;
-    recorder.bind(&HORIZON, shared.variant(0), &[shared.set, set])?;
+    recorder.bind(&HORIZON, shared.variant(), &[shared.set, set])?;
     recorder.dispatch([1; 3]);
     recorder.need_buffer(survey, Access::SHADER_READ);
     Ok(())

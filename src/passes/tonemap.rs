@@ -5,8 +5,8 @@ use glam::Vec2;
 use super::Output;
 use crate::{
     error::Result,
-    gpu::{Image, Inputs, Program, Raster, Recorder, Sampled, Variant, descriptor_set, shader},
-    layout::{bit_if, bits, output::OutputEncoding, twins},
+    gpu::{Inputs, Load, PooledImage, Program, Raster, Recorder, Sampled, descriptor_set, shader},
+    layout::{flags, output::OutputEncoding, twins},
 };
 
 descriptor_set! {
@@ -19,13 +19,14 @@ descriptor_set! {
 twins! {
     struct Constants as "TonemapConstants" {
         encoding: OutputEncoding,
-        texel: Vec2,
-        bloom: f32,
+        bloom_scale: Vec2,
+        bloom_last: Vec2,
+        bloom_share: f32,
     }
 }
 
-bits! {
-    pub mod option as "OPTION_" {
+flags! {
+    pub struct Options(u32) as "OPTION_" {
         BLOOM = 4,
     }
 }
@@ -38,31 +39,34 @@ pub static PROGRAM: Program = Program {
     raster: Some(Raster::OPAQUE),
 };
 
-pub fn variant(encoding: OutputEncoding, bloom: bool) -> Variant {
-    Variant::new(0, encoding.options | bit_if(bloom, option::BLOOM))
-}
-
-/// `bloom` is the glow, and its share of the picture.
+/// `glow` takes `bloom_share` of the picture.
 pub fn record(
     recorder: &mut Recorder,
-    light: &Image,
-    bloom: Option<(&Image, f32)>,
+    light: &PooledImage<'_>,
+    glow: Option<&PooledImage<'_>>,
+    bloom_share: f32,
     output: &Output<'_>,
 ) -> Result {
-    let (glow, share) = bloom.unwrap_or((light, 0.0));
-    let set = recorder.set(&TonemapInputs {
-        light: Sampled::texels(light.whole()),
-        bloom: Sampled::linear(glow.whole()),
-    })?;
+    let variant = output.variant().with(Options::BLOOM.when(glow.is_some()));
+    let bloom_share = glow.map_or(0.0, |_| bloom_share);
+    let glow = glow.unwrap_or(light);
     let constants = Constants {
         encoding: output.encoding,
-        texel: light.size().as_vec2().recip(),
-        bloom: share,
+        bloom_scale: glow.size.as_vec2() / light.size.as_vec2(),
+        bloom_last: glow.size.as_vec2() - 1.0,
+        bloom_share,
     };
-    recorder.fullscreen(
-        &output.attachments(),
-        (&PROGRAM, variant(output.encoding, bloom.is_some())),
-        &[set],
-        &constants,
-    )
+    recorder.pass("tone map", |recorder| {
+        let set = recorder.set(&TonemapInputs {
+            light: Sampled::texels(light.image()),
+            bloom: Sampled::linear_by_texel(glow.image()),
+        })?;
+        recorder.fullscreen(
+            &output.attachments(Load::Discard),
+            &PROGRAM,
+            variant,
+            &[set],
+            &constants,
+        )
+    })
 }

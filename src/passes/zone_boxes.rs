@@ -2,11 +2,10 @@
 
 use ash::vk;
 
-use super::{Shared, SharedInputs};
+use super::{Output, Shared, SharedInputs};
 use crate::{
     error::Result,
-    gpu::{Attachments, Image, Inputs, Load, Program, Raster, Recorder, Variant, shader},
-    scene::Rect,
+    gpu::{Inputs, Load, PooledImage, Program, Raster, Recorder, Variant, shader},
 };
 
 pub static PROGRAM: Program = Program {
@@ -17,13 +16,17 @@ pub static PROGRAM: Program = Program {
     raster: Some(Raster { topology: vk::PrimitiveTopology::LINE_LIST, ..Raster::OPAQUE }),
 };
 
-pub fn record(recorder: &mut Recorder, shared: Shared, zone_slots: u32, picture: &Image) -> Result {
-    recorder.render(
-        &Attachments::color(picture.whole(), Load::Keep, Rect::sized(picture.size())),
-        |recorder| {
+pub fn record(
+    recorder: &mut Recorder,
+    shared: Shared,
+    zone_slots: u32,
+    picture: &PooledImage<'_>,
+) -> Result {
+    recorder.pass("zone boxes", |recorder| {
+        recorder.render(&Output::linear(picture).attachments(Load::Keep), |recorder| {
             recorder.bind(&PROGRAM, Variant::GENERAL, &[shared.set])?;
             recorder.draw(24, zone_slots);
             Ok(())
-        },
-    )
+        })
+    })
 }

@@ -1,4 +1,4 @@
-//! Follows where shadow casters are, to say which places a frame's changes disturb.
+//! Follows where shadow casters are, to say which parts of the world a frame's changes disturb.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use crate::{
     atmosphere::GpuScene,
-    layout::{features::SHADOW_MASKS, object::drawable},
+    layout::{features::Features, object::DrawableFlags},
     mirror::DrawData,
     rules::zone_box::Obb,
     scene::{Aabb, Scene, changes::Cursor},
@@ -38,26 +38,26 @@ impl Casters {
             .chain(scene.moves.drain(&mut self.move_cursor))
         {
             let flags = draw_data.flags_of(slot);
-            let caster = scene.objects.at(slot).filter(|_| flags & drawable::CASTER != 0);
+            let caster = scene.objects.at(slot).filter(|_| flags.contains(DrawableFlags::CASTER));
             let new = caster.map(|object| {
                 Obb::new(&object.transform, scene.bounds_of(slot, object)).world_bounds()
             });
             let old = std::mem::replace(&mut self.bounds[slot as usize], new);
             [old, new].into_iter().flatten().for_each(&mut disturb);
-            match flags & drawable::HIDE_IN_DARK {
-                0 => self.hidden_in_dark.remove(&slot),
-                _ => self.hidden_in_dark.insert(slot),
+            match flags.contains(DrawableFlags::HIDE_IN_DARK) {
+                false => self.hidden_in_dark.remove(&slot),
+                true => self.hidden_in_dark.insert(slot),
             };
         }
 
-        if gpu_scene.overhead.mask_changed(scene) {
+        if gpu_scene.top_down.mask_changed(scene) {
             self.hidden_in_dark
                 .iter()
                 .filter_map(|&slot| self.bounds[slot as usize])
                 .for_each(&mut disturb);
         }
         // A zone can change what casts only by its shadow mask.
-        let has_shadow_masks = gpu_scene.features & SHADOW_MASKS != 0;
+        let has_shadow_masks = gpu_scene.features.contains(Features::SHADOW_MASKS);
         let everywhere = gpu_scene.zones.all_disturbed.then_some(Aabb::new(Vec3::MIN, Vec3::MAX));
         if (std::mem::replace(&mut self.had_shadow_masks, has_shadow_masks) || has_shadow_masks)
             && let Some(zones) = everywhere.or(gpu_scene.zones.map.disturbed)

@@ -3,10 +3,10 @@
 use ash::vk::{self, ImageUsageFlags as Usage};
 use glam::UVec2;
 
-use super::StageKind;
 use crate::{
     error::Result,
-    gpu::{Gpu, Image, ImageDesc, ImageRef, MemoryUse, Owned},
+    gpu::{Attachment, Attachments, Gpu, Image, ImageDesc, Load, MemoryUse, Owned},
+    scene::Rect,
 };
 
 /// An array of depth maps, with a view of each.
@@ -21,12 +21,13 @@ impl DepthMaps {
         slot: &mut Option<Self>,
         gpu: &Gpu,
         name: &str,
-        kind: StageKind,
-        [side, count]: [u32; 2],
+        format: vk::Format,
+        side: u32,
+        count: u32,
     ) -> Result<bool> {
         let desc = ImageDesc::flat(
             UVec2::splat(side),
-            kind.depth_format(),
+            format,
             Usage::DEPTH_STENCIL_ATTACHMENT,
             MemoryUse::Shadows,
         );
@@ -41,7 +42,19 @@ impl DepthMaps {
         Ok(true)
     }
 
-    pub fn layer(&self, layer: u32) -> ImageRef<'_> {
-        self.image.through(*self.layers[layer as usize])
+    /// Texels.
+    pub fn side(&self) -> u32 {
+        self.image.size().x
+    }
+
+    pub fn count(&self) -> u32 {
+        self.layers.len() as u32
+    }
+
+    /// For clearing one map, and drawing it.
+    pub fn attachments(&self, layer: u32) -> Attachments<'_> {
+        let image = self.image.through(*self.layers[layer as usize]);
+        Attachments::new(Rect::sized(self.image.size()))
+            .with_depth(Attachment { image, load: Load::ClearDepth(0.0) })
     }
 }

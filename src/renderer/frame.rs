@@ -1,91 +1,129 @@
-//! A view's frame, top to bottom. Each pass declares what it reads and writes, and the barriers
-//! follow. Upload, paint and classify came before, once for all views, in `GpuScene::update`.
+//! The frame, top to bottom. Each pass declares what it reads and writes, and the barriers follow.
+//! A pass with nothing to do records nothing.
 
-use super::{
-    drawer::Drawer, ground::GroundBake, local_shadows::LocalShadows, plan::Plan,
-    sun_shadows::SunShadows, targets::Images, viewpoint::Viewpoint,
-};
+use glam::UVec2;
+
+use super::{View, drawer::Drawer, state::RendererState, viewpoint::Viewpoint};
 use crate::{
-    atmosphere::AtmosphereView,
+    atmosphere::{AtmosphereFrame, AtmosphereView, GBufferImages},
     error::Result,
-    gpu::{Image, Recorder},
-    layout::{DebugView, object::drawable},
-    passes::{Output, antialias, bloom, tonemap, zone_boxes},
+    gpu::ImageRole,
+    host::Borrowed,
+    layout::DebugView,
+    mirror::HALF_FORMAT,
+    passes::{
+        Output, antialias, bloom, copy_depth,
+        geometry::{DEPTH_FORMAT, GBUFFER_FORMATS},
+        tonemap, zone_boxes,
+    },
+    scene::Tonemap,
 };
 
-pub struct Passes<'a, 'host> {
-    pub plan: Plan,
-    pub images: Images<'a>,
-    pub drawer: Drawer<'a, 'host>,
-    pub ground: &'a mut GroundBake,
-    pub sun_shadows: &'a SunShadows,
-    pub local_shadows: &'a mut LocalShadows,
-}
+const SURFACES: ImageRole = ImageRole::color("G-buffer", GBUFFER_FORMATS[0]);
+const EXTRAS: ImageRole = ImageRole::color("G-buffer extras", GBUFFER_FORMATS[1]);
+const DEPTH: ImageRole = ImageRole::depth("depth", DEPTH_FORMAT);
+const TONE_MAPPED: ImageRole = ImageRole::color("tone mapped", HALF_FORMAT);
 
-impl Passes<'_, '_> {
-    pub fn record(
-        self,
-        air: &mut AtmosphereView<'_>,
-        debug_view: DebugView,
-        output: Output<'_>,
-    ) -> Result {
-        let Self { plan, images, mut drawer, ground, sun_shadows, local_shadows } = self;
-        let Images { gbuffer, depth, extras, light, .. } = images;
-        let (projection, eye) = (air.projection, Viewpoint::of_eye(&air.projection, air.view_mask));
-
-        ground.draw(air.recorder, &mut drawer)?;
-        air.look_ahead(ground.baked(), plan.blended || drawer.host.is_some())?;
-        ground.settle();
-
-        air.stats.shadow_maps_drawn += sun_shadows.draw(air.recorder, &mut drawer, &eye)?;
-        let casting = (&eye, air.fallback_shadow_mask());
-        local_shadows.draw(air.recorder, &mut drawer, casting, &air.gpu_scene.lights, air.stats)?;
-
-        air.recorder
-            .pass("cull", |recorder| drawer.cull(recorder, &eye, drawable::OPAQUE, u32::MAX))?;
-        air.recorder.pass("G-buffer", |recorder| {
-            drawer.gbuffer(recorder, &eye, [gbuffer, depth], extras, projection.cleared_depth())
-        })?;
-
-        let resolved = light.map_or(output, Output::linear).with_tonemap(plan.early_tonemap);
-        air.resolve_own([gbuffer, depth], extras, debug_view, &resolved)?;
-        let Some(light) = light else { return Ok(()) };
-
-        if plan.blended {
-            air.recorder.pass("blended", |recorder| {
-                drawer.blended(recorder, &eye, projection.forward, [light, depth])
-            })?;
-        }
-        if plan.zone_boxes {
-            air.recorder.pass("zone boxes", |recorder| {
-                zone_boxes::record(recorder, air.shared, air.scene.zones.span(), light)
-            })?;
-        }
-        finish(air.recorder, &plan, light, &images, output)
-    }
-}
-
-/// From the lit picture to the target.
-fn finish(
-    recorder: &mut Recorder,
-    plan: &Plan,
-    light: &Image,
-    images: &Images<'_>,
-    output: Output<'_>,
+pub fn record_frame(
+    frame: &mut AtmosphereFrame<'_>,
+    state: &mut RendererState,
+    views: &mut [View<'_>],
 ) -> Result {
-    let glow = images.bloom.first().map(|glow| (glow, plan.bloom));
-    if glow.is_some() {
-        recorder.pass("bloom", |recorder| bloom::record(recorder, light, images.bloom))?;
-    }
-    if let Some(toned) = images.toned.map(Output::linear).or((!plan.antialias).then_some(output)) {
-        recorder.pass("tone map", |recorder| {
-            tonemap::record(recorder, light, glow, &toned.with_tonemap(plan.late_tonemap))
-        })?;
-    }
-    if plan.antialias {
-        recorder.pass("antialias", |recorder| {
-            antialias::record(recorder, images.toned.unwrap_or(light), &output)
-        })?;
+    let scene = frame.scene;
+    let settings = scene.settings();
+
+    frame.recorder.begin_label(format_args!("zonelight scene"));
+    let changed_objects = frame.upload()?;
+    frame.prefilter_cubes()?;
+    frame.paint_mask()?;
+    frame.classify(changed_objects)?;
+    frame.recorder.end_label();
+    state.upload_draw_data(frame, views.len())?;
+
+    for (view_id, view) in views.iter_mut().enumerate() {
+        let size = view.target.rect.size;
+        let with_host = view.host_draws.is_some();
+        let has_extras = with_host || state.draw_data.materials.has_extras();
+        let is_final = view.debug_view == DebugView::Final;
+        let blends = is_final && (with_host || !state.draw_data.blended.is_empty());
+        let blooms = is_final && settings.bloom > 0.0;
+        let antialiases = is_final && settings.antialias;
+        let shows_zones = view.debug_view == DebugView::Zones;
+
+        frame.recorder.begin_label(format_args!("zonelight view {view_id}"));
+        state.assign_shadow_maps(frame, view_id, view)?;
+        let additions = state.additions(view_id, with_host);
+        let mut air =
+            AtmosphereView::open(frame, &view.camera, size, additions, state.ground.baked())?;
+        let images = air.images;
+        let eye = Viewpoint::of_eye(&air.projection, view.camera.view_mask);
+        let host = view.host_draws.as_deref_mut();
+        let mut drawer = Drawer::new(&air, &state.draw_data, &state.cull_buffers, host);
+
+        // What shading will read.
+        state.ground.bake(air.recorder, &mut drawer)?;
+        air.survey()?;
+        air.hide_lights()?;
+        air.bin_lights()?;
+        if blends || with_host {
+            air.bin_tiles_at_any_depth()?;
+        }
+        state.sun_shadows.draw(&mut air, &mut drawer, &eye, &state.views[view_id].cascades)?;
+        state.local_shadows.draw(&mut air, &mut drawer, &eye)?;
+
+        // Opaque surfaces.
+        drawer.culler.cull_opaque(air.recorder, &eye)?;
+        let gbuffer = GBufferImages {
+            surfaces: images.take(SURFACES, size)?,
+            extras: has_extras.then(|| images.take(EXTRAS, size)).transpose()?,
+            depth: images.take(DEPTH, size)?,
+        };
+        drawer.draw_gbuffer(air.recorder, &eye, &gbuffer, air.projection.cleared_depth())?;
+        air.bin_tiles(gbuffer.depth.image(), UVec2::ZERO)?;
+
+        // The resolve applies the tone curve itself, unless light is added after it.
+        let curve = view.debug_view.tonemap(scene);
+        let adds_light = blends || blooms;
+        let early_curve = if adds_light { Tonemap::None } else { curve };
+        let late_curve = if adds_light { curve } else { Tonemap::None };
+        let target = Borrowed::new("target", view.target)?;
+        let output = Output::target(target.image(), view.target.rect)?;
+
+        if !(adds_light || antialiases || shows_zones || air.resolves_in_compute) {
+            air.resolve_own(&gbuffer, view.debug_view, &output.with_tonemap(curve))?;
+        } else {
+            let light = air.take_light_image()?;
+            let resolved = Output::linear(&light).with_tonemap(early_curve);
+            air.resolve_own(&gbuffer, view.debug_view, &resolved)?;
+            if blends {
+                state.blended.draw(&mut air, &mut drawer, &eye, &light, &gbuffer.depth)?;
+            }
+            if shows_zones {
+                zone_boxes::record(air.recorder, air.shared, scene.zones.span(), &light)?;
+            }
+            let glow = blooms.then(|| bloom::record(air.recorder, images, &light)).transpose()?;
+
+            if !antialiases {
+                let output = output.with_tonemap(late_curve);
+                tonemap::record(air.recorder, &light, glow.as_ref(), settings.bloom, &output)?;
+            } else if blooms || late_curve != Tonemap::None {
+                let mapped = images.take(TONE_MAPPED, size)?;
+                let linear = Output::linear(&mapped).with_tonemap(late_curve);
+                tonemap::record(air.recorder, &light, glow.as_ref(), settings.bloom, &linear)?;
+                antialias::record(air.recorder, &mapped, &output)?;
+            } else {
+                antialias::record(air.recorder, &light, &output)?;
+            }
+        }
+        target.give_back(air.recorder);
+
+        if let Some(depth) = view.depth {
+            let host_depth = Borrowed::new("depth", depth)?;
+            copy_depth::record(air.recorder, &gbuffer.depth, host_depth.image(), depth.rect)?;
+            host_depth.give_back(air.recorder);
+        }
+        air.recorder.flush();
+        air.recorder.end_label();
     }
     Ok(())
 }

@@ -1,17 +1,18 @@
 //! Bakes the ground: the objects marked `ground`, drawn from above as depth.
 
-use std::collections::BTreeSet;
+use std::{cell::Cell, collections::BTreeSet};
 
 use ash::vk;
 use glam::{Mat4, Vec2, Vec3Swizzles, Vec4};
 
-use super::{StageKind, drawer::Drawer, viewpoint::Viewpoint};
+use super::{drawer::Drawer, viewpoint::Viewpoint};
 use crate::{
     atmosphere::BakedGround,
     error::Result,
     gpu::{Access, Gpu, Image, ImageDesc, MemoryUse, Recorder},
-    layout::object::drawable,
+    layout::object::DrawableFlags,
     mirror::DrawData,
+    passes::geometry::DEPTH_FORMAT,
     rules::{planar::Planar, zone_box::Obb},
     scene::{Aabb, Filter, Relief, Scene, changes::Cursor},
 };
@@ -25,7 +26,7 @@ pub struct GroundBake {
     /// Of all the objects, and the ground's own height.
     bounds: Aabb,
     level: f32,
-    stale: bool,
+    stale: Cell<bool>,
     marked: BTreeSet<u32>,
     change_cursor: Cursor,
     move_cursor: Cursor,
@@ -39,14 +40,14 @@ impl GroundBake {
         };
         let mut changed = std::mem::replace(&mut self.level, scene.ground().height) != self.level;
         for slot in draw_data.changes.drain(&mut self.change_cursor) {
-            let is_ground = draw_data.flags_of(slot) & drawable::GROUND != 0;
+            let is_ground = draw_data.flags_of(slot).contains(DrawableFlags::GROUND);
             changed |= is_ground || self.marked.remove(&slot);
             self.marked.extend(is_ground.then_some(slot));
         }
         changed |= scene
             .moves
             .drain(&mut self.move_cursor)
-            .any(|slot| draw_data.flags_of(slot) & drawable::GROUND != 0);
+            .any(|slot| draw_data.flags_of(slot).contains(DrawableFlags::GROUND));
         if self.marked.is_empty() {
             self.image = None;
             return Ok(());
@@ -54,7 +55,7 @@ impl GroundBake {
 
         let desc = ImageDesc::flat(
             resolution,
-            StageKind::LocalShadow.depth_format(),
+            DEPTH_FORMAT,
             vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT,
             MemoryUse::Mask,
         );
@@ -67,7 +68,7 @@ impl GroundBake {
             self.bounds = boxes.fold(Aabb::EMPTY, Aabb::union);
             self.bounds.min.y = self.bounds.min.y.min(self.level) - MARGIN;
             self.bounds.max.y = self.bounds.max.y.max(self.level) + MARGIN;
-            self.stale = true;
+            self.stale.set(true);
         }
         Ok(())
     }
@@ -88,13 +89,15 @@ impl GroundBake {
             image,
             planar,
             heights: [self.bounds.min.y, self.bounds.max.y],
-            changed: self.stale,
+            changed: self.stale.get(),
         })
     }
 
-    pub fn draw(&self, recorder: &mut Recorder, drawer: &mut Drawer<'_, '_>) -> Result {
-        let Some(image) = self.image.as_ref().filter(|_| self.stale) else { return Ok(()) };
-        let (across, up) = (2.0 / self.span(), self.bounds.size().y.max(MARGIN).recip());
+    /// Draws it, if it is out of date. The view must already have taken [`Self::baked`].
+    pub fn bake(&self, recorder: &mut Recorder, drawer: &mut Drawer<'_, '_>) -> Result {
+        let Some(image) = self.image.as_ref().filter(|_| self.stale.take()) else { return Ok(()) };
+        let across = 2.0 / self.span();
+        let up = self.bounds.size().y.max(MARGIN).recip();
         // The picture's x and y are the world's x and z, and its depth is height.
         let matrix = Mat4::from_cols(
             Vec4::X * across.x,
@@ -103,13 +106,8 @@ impl GroundBake {
             Vec4::new(0.0, 0.0, 0.5, 1.0),
         );
         let from = Viewpoint::new(self.bounds.center(), matrix, u32::MAX);
-        recorder.pass("bake ground", |recorder| drawer.ground(recorder, &from, image))?;
+        recorder.pass("bake ground", |recorder| drawer.draw_ground(recorder, &from, image))?;
         recorder.need_image(image.whole(), Access::SHADER_READ);
         Ok(())
-    }
-
-    /// A view has drawn and surveyed it.
-    pub fn settle(&mut self) {
-        self.stale = false;
     }
 }

@@ -1,24 +1,25 @@
 //! The whole frame, recorded into a host's command buffer.
 
+mod blended;
 mod casters;
+mod culler;
 mod depth_maps;
 mod drawer;
 mod frame;
 mod ground;
 mod local_shadows;
 mod nearest;
-mod parts;
-mod plan;
 mod prepare;
+mod shadow_budget;
 mod stage;
+mod state;
 mod sun_shadows;
-mod targets;
 mod view;
 mod viewpoint;
 
 use ash::vk;
 
-use self::parts::Parts;
+use self::state::RendererState;
 pub use self::{
     stage::{HostDraws, Stage, StageKind},
     view::View,
@@ -27,13 +28,13 @@ use crate::{
     atmosphere::{Atmosphere, AtmosphereFrame, Stats},
     error::RenderError,
     host::{Frame, HostDevice},
-    layout::{bit_if, features::feature},
+    layout::features::{self, Features},
     mirror::Salvage,
     scene::{Scene, SceneId, check},
 };
 
 /// A host's surfaces may have no object.
-const WITH_HOST_DRAWS: u32 = feature::PIXEL_ZONING;
+const WITH_HOST_DRAWS: Features = Features::PIXEL_ZONING;
 
 /// Draws scenes on a host's device. It only records: it never submits, waits or starts a thread.
 ///
@@ -45,12 +46,13 @@ const WITH_HOST_DRAWS: u32 = feature::PIXEL_ZONING;
 /// let mut renderer = unsafe { Renderer::new(device) }?;
 /// renderer.prepare(scene, target.format)?;
 ///
+/// let frame = Frame::new(commands, 1, None);
 /// // SAFETY: `commands` is recording, and will be submitted as the first frame.
-/// unsafe { renderer.record(&Frame::new(commands, 1, None), scene, &mut [View::new(camera, target)]) }?;
+/// unsafe { renderer.record(&frame, scene, &mut [View::new(camera, target)]) }?;
 /// # Ok(()) }
 /// ```
 pub struct Renderer {
-    parts: Option<Parts>,
+    state: Option<RendererState>,
     salvage: Salvage,
     /// The scene that both are of.
     scene: Option<SceneId>,
@@ -68,7 +70,13 @@ impl Renderer {
     pub unsafe fn new(device: HostDevice) -> Result<Self, RenderError> {
         // SAFETY: the same contract.
         let atmosphere = unsafe { Atmosphere::new(device) }?;
-        Ok(Self { parts: None, salvage: Salvage::default(), scene: None, failures: 0, atmosphere })
+        Ok(Self { state: None, salvage: Salvage::default(), scene: None, failures: 0, atmosphere })
+    }
+
+    /// What [`Stage::features`](field@Stage::features) will be for `scene` as it is now, so that the
+    /// host can build its own pipelines ahead of play.
+    pub fn features(scene: &Scene) -> u32 {
+        (features::of_whole_scene(scene) | WITH_HOST_DRAWS).constant()
     }
 
     /// Records one frame: what changed in `scene` is uploaded and classified once, and then each
@@ -90,16 +98,9 @@ impl Renderer {
         check::that(frame.bounds.is_none(), "frame.bounds", format_args!("given"), allowed)?;
         views.iter().try_for_each(|view| view.check(&self.atmosphere.recorder.gpu))?;
 
-        let assumed = bit_if(views.iter().any(|view| view.host_draws.is_some()), WITH_HOST_DRAWS);
         // Before the frame begins, so that the memory can be used again in it.
         self.drop_untrusted(scene);
-        let mut frame = AtmosphereFrame::begin(&mut self.atmosphere, frame, scene, assumed)?;
-        let parts = Parts::update(&mut self.parts, &mut self.salvage, &mut frame)?;
-        for (number, view) in views.iter_mut().enumerate() {
-            parts.record_view(&mut frame, number, view)?;
-        }
-        frame.finish();
-        Ok(())
+        run_frame(&mut self.atmosphere, &mut self.state, &mut self.salvage, frame, scene, views)
     }
 
     /// Drops all that is of another scene, or that the device may not have seen whole.
@@ -109,8 +110,8 @@ impl Renderer {
             return;
         }
         let is_same_scene = self.scene.replace(scene.id) == Some(scene.id);
-        match (self.parts.take(), self.atmosphere.sound_through().filter(|_| is_same_scene)) {
-            (Some(parts), Some(serial)) => self.salvage = parts.salvage(serial),
+        match (self.state.take(), self.atmosphere.sound_through().filter(|_| is_same_scene)) {
+            (Some(state), Some(serial)) => self.salvage = state.draw_data.salvage(serial),
             (None, Some(_)) => {}
             (_, None) => self.salvage = Salvage::default(),
         }
@@ -147,4 +148,29 @@ impl Renderer {
     pub fn classifications(&self) -> Option<vk::DescriptorBufferInfo> {
         self.atmosphere.classifications()
     }
+}
+
+/// Opens a frame, records it and finishes it, for real or as a dry run.
+fn run_frame(
+    atmosphere: &mut Atmosphere,
+    state: &mut Option<RendererState>,
+    salvage: &mut Salvage,
+    frame: &Frame,
+    scene: &Scene,
+    views: &mut [View<'_>],
+) -> Result<(), RenderError> {
+    let assumed = WITH_HOST_DRAWS.when(views.iter().any(|view| view.host_draws.is_some()));
+    let mut frame = AtmosphereFrame::open(atmosphere, frame, scene, assumed)?;
+    let state = match state {
+        Some(state) => state,
+        None => {
+            state.insert(frame.recorder.label(format_args!("zonelight create"), |recorder| {
+                RendererState::new(recorder, salvage)
+            })?)
+        }
+    };
+    frame::record_frame(&mut frame, state, views)
+        .inspect_err(|_| frame.recorder.end_open_labels())?;
+    frame.finish();
+    Ok(())
 }

@@ -58,7 +58,7 @@ impl Nearest {
         self.blocks.resize(self.objects.len().div_ceil(BLOCK), None);
         let changed = draw_data.changes.drain(&mut self.change_cursor);
         for slot in changed.chain(scene.moves.drain(&mut self.move_cursor)) {
-            let drawn = scene.objects.at(slot).filter(|_| draw_data.flags_of(slot) != 0);
+            let drawn = scene.objects.at(slot).filter(|_| !draw_data.flags_of(slot).is_empty());
             self.objects[slot as usize] = drawn.map_or(Aabb::EMPTY, |object| {
                 scene.bounds_of(slot, object).transformed(&object.transform)
             });

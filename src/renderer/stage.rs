@@ -3,7 +3,11 @@
 use ash::vk::{self, Format};
 use glam::{Mat4, UVec2, Vec3};
 
-use crate::{gpu::Formats, mirror::HALF_FORMAT, scene::LightId};
+use crate::{
+    mirror::HALF_FORMAT,
+    passes::geometry::{CASCADE_FORMAT, DEPTH_FORMAT, GBUFFER_FORMATS},
+    scene::LightId,
+};
 
 /// What a [`Stage`] draws into.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -24,7 +28,7 @@ impl StageKind {
     pub const fn color_formats(self) -> &'static [Format] {
         match self {
             Self::SunShadow | Self::LocalShadow => &[],
-            Self::GBuffer => &[Format::R32G32B32A32_UINT, Format::R32G32_UINT],
+            Self::GBuffer => &GBUFFER_FORMATS,
             Self::Blended => &[HALF_FORMAT],
         }
     }
@@ -32,19 +36,8 @@ impl StageKind {
     /// The depth format to build a pipeline with.
     pub const fn depth_format(self) -> Format {
         match self {
-            Self::SunShadow => Format::D16_UNORM,
-            _ => Format::D32_SFLOAT,
-        }
-    }
-
-    /// A G-buffer has its second attachment only with `extras`.
-    pub(super) fn formats(self, extras: bool) -> Formats {
-        let color = |place: usize| {
-            self.color_formats().get(place).copied().filter(|_| place == 0 || extras)
-        };
-        Formats {
-            colors: [0, 1].map(|place| color(place).unwrap_or_default()),
-            depth: self.depth_format(),
+            Self::SunShadow => CASCADE_FORMAT,
+            _ => DEPTH_FORMAT,
         }
     }
 }

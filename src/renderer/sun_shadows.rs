@@ -1,30 +1,37 @@
 //! The suns' cascades, drawn afresh for each view.
 
 use super::{
-    StageKind, View,
+    View,
     depth_maps::DepthMaps,
     drawer::Drawer,
     nearest::Nearest,
     viewpoint::{Sweep, Viewpoint},
 };
 use crate::{
+    atmosphere::{AtmosphereView, SunCascades},
     error::Result,
-    gpu::{Access, Gpu, Recorder},
+    gpu::{Access, Gpu},
     layout::ENDLESS,
     mirror::DrawData,
+    passes::geometry::CASCADE_FORMAT,
     rules::{
-        shadow::{CASCADES, Cascade, CascadeDepths, cascades},
+        shadow::{CASCADES, CascadeDepths, cascades},
         view_projection::ViewProjection,
     },
-    scene::{LightId, Scene, changes::Cursor},
+    scene::{Scene, changes::Cursor},
 };
+
+/// Where one view's cascades lie.
+#[derive(Default)]
+pub struct ViewCascades {
+    /// For each sun with shadows that it sees, in order.
+    pub suns: Vec<SunCascades>,
+    pub depths: CascadeDepths,
+}
 
 #[derive(Default)]
 pub struct SunShadows {
     pub maps: Option<DepthMaps>,
-    /// Of the present view.
-    pub cascades: Vec<(LightId, [Cascade; CASCADES])>,
-    pub depths: CascadeDepths,
     nearest: Nearest,
     /// No object has reached below this y since the maps were made.
     floor: Option<f32>,
@@ -46,84 +53,67 @@ impl SunShadows {
             Some(scene.bounds_of(slot, object).transformed(&object.transform).min.y)
         });
         self.floor = bottoms.chain(self.floor).reduce(f32::min);
-        DepthMaps::ensure(
-            &mut self.maps,
-            gpu,
-            "sun shadows",
-            StageKind::SunShadow,
-            [scene.settings().quality.cascade_side(), count],
-        )
-        .map(drop)
+        let side = scene.settings().quality.cascade_side();
+        DepthMaps::ensure(&mut self.maps, gpu, "sun shadows", CASCADE_FORMAT, side, count).map(drop)
     }
 
-    pub fn place(
+    /// Fits the cascades to a view.
+    pub fn fit(
         &mut self,
         scene: &Scene,
         draw_data: &DrawData,
         projection: &ViewProjection,
         view: &View<'_>,
+        fitted: &mut ViewCascades,
     ) {
-        let (side, view_mask) = (scene.settings().quality.cascade_side(), view.camera.view_mask);
+        fitted.suns.clear();
+        let view_mask = view.camera.view_mask;
         // A host's surfaces may lie anywhere.
         let skips_ahead =
             projection.orthographic && self.maps.is_some() && view.host_draws.is_none();
-        let start = skips_ahead
-            .then(|| self.nearest.depth(scene, draw_data, projection, view_mask))
-            .flatten();
-        self.depths = CascadeDepths::new(
-            projection,
-            scene.settings().shadow_distance,
-            start.unwrap_or(projection.near),
-        );
-        self.cascades.clear();
-        let suns = scene.suns(view_mask).filter(|(_, sun)| sun.shadows);
-        self.cascades.extend(
-            suns.map(|(id, sun)| (id, cascades(projection, self.depths, sun.direction, side))),
-        );
+        let nearest =
+            skips_ahead.then(|| self.nearest.depth(scene, draw_data, projection, view_mask));
+        let start = nearest.flatten().unwrap_or(projection.near);
+        fitted.depths = CascadeDepths::new(projection, scene.settings().shadow_distance, start);
+
+        let side = scene.settings().quality.cascade_side();
+        for (sun, light) in scene.suns(view_mask).filter(|(_, light)| light.shadows) {
+            let cascades = cascades(projection, fitted.depths, light.direction, side);
+            fitted.suns.push(SunCascades { sun, cascades });
+        }
     }
 
-    /// Returns how many maps it drew.
     pub fn draw(
         &self,
-        recorder: &mut Recorder,
+        air: &mut AtmosphereView<'_>,
         drawer: &mut Drawer<'_, '_>,
         eye: &Viewpoint,
-    ) -> Result<u32> {
-        let Some(maps) = self.maps.as_ref().filter(|_| !self.cascades.is_empty()) else {
-            return Ok(0);
+        fitted: &ViewCascades,
+    ) -> Result {
+        let Some(maps) = self.maps.as_ref().filter(|_| !fitted.suns.is_empty()) else {
+            return Ok(());
         };
-        recorder.pass("sun shadows", |recorder| {
-            let all = self
-                .cascades
-                .iter()
-                .flat_map(|(sun, cascades)| cascades.map(|cascade| (*sun, cascade)));
-            for (layer, (sun, cascade)) in (0..).zip(all) {
-                // A host's surfaces may lie anywhere.
-                let floor = self.floor.filter(|_| drawer.host.is_none()).unwrap_or(-ENDLESS);
-                let direction = drawer.scene.lights[sun].direction.normalize();
-                let from = Viewpoint {
-                    planes: cascade.receivers,
-                    sweep: Some(Sweep {
-                        direction,
-                        floor: (floor - eye.origin.y) - cascade.margin,
-                    }),
-                    ..Viewpoint::new(eye.origin, cascade.clip_from_offset, eye.view_mask)
-                };
-                recorder.label(
-                    format_args!("cascade {}", layer as usize % CASCADES),
-                    |recorder| {
-                        drawer.shadow_map(
-                            recorder,
-                            &from,
-                            (StageKind::SunShadow, sun),
-                            maps.layer(layer),
-                            maps.image.size().x,
-                        )
-                    },
-                )?;
+        // A host's surfaces may lie anywhere.
+        let floor = self.floor.filter(|_| drawer.host.is_none()).unwrap_or(-ENDLESS) - eye.origin.y;
+        air.recorder.pass("sun shadows", |recorder| {
+            let mut layer = 0;
+            for &SunCascades { sun, ref cascades } in &fitted.suns {
+                let direction = air.scene.lights[sun].direction.normalize();
+                for (index, cascade) in cascades.iter().enumerate() {
+                    let from = Viewpoint {
+                        planes: cascade.receivers,
+                        sweep: Some(Sweep { direction, floor: floor - cascade.margin }),
+                        ..Viewpoint::new(eye.origin, cascade.clip_from_offset, eye.view_mask)
+                    };
+                    recorder.label(format_args!("cascade {index}"), |recorder| {
+                        drawer.draw_shadow_map(recorder, &from, sun, maps.attachments(layer))
+                    })?;
+                    layer += 1;
+                }
             }
+            air.stats.shadow_maps_drawn += layer;
             recorder.need_image(maps.image.whole(), Access::SHADER_READ);
-            Ok((self.cascades.len() * CASCADES) as u32)
+            Ok(())
         })
     }
 }

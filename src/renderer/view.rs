@@ -4,6 +4,7 @@ use ash::vk;
 
 use super::HostDraws;
 use crate::{
+    atmosphere::checked_projection,
     error::Result,
     gpu::{Context, aspect_of},
     host::{Borrowed, HostImage},
@@ -55,7 +56,7 @@ impl<'a> View<'a> {
     pub(super) fn check(&self, gpu: &Context) -> Result {
         let size = Borrowed::new("target", self.target)?.host.rect.size;
         OutputEncoding::for_format(self.target.format)?;
-        self.camera.checked_projection(gpu, size)?;
+        checked_projection(gpu, &self.camera, size)?;
         let Some(depth) = self.depth else { return Ok(()) };
         let rect = Borrowed::new("depth", depth)?.host.rect;
         check::that(

@@ -3,7 +3,10 @@
 use ash::vk;
 use glam::{Mat4, Vec3, Vec4};
 
-use crate::rules::view_projection::{ViewProjection, clip_planes};
+use crate::{
+    rules::view_projection::{ViewProjection, clip_planes},
+    scene::Light,
+};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Viewpoint {
@@ -31,8 +34,6 @@ pub struct Sweep {
 impl Viewpoint {
     /// With reversed depth.
     pub fn new(origin: Vec3, clip_from_offset: Mat4, view_mask: u32) -> Self {
-        let (depth_compare, front) =
-            (vk::CompareOp::GREATER_OR_EQUAL, vk::FrontFace::COUNTER_CLOCKWISE);
         Self {
             origin,
             clip_from_offset,
@@ -40,9 +41,19 @@ impl Viewpoint {
             sweep: None,
             parallel_to: None,
             view_mask,
-            depth_compare,
-            front,
+            depth_compare: vk::CompareOp::GREATER_OR_EQUAL,
+            front: vk::FrontFace::COUNTER_CLOCKWISE,
         }
+    }
+
+    /// For one of a point or spot light's maps, of `side` texels.
+    pub fn of_light(light: &Light, face: u32, side: u32, view_mask: u32) -> Self {
+        let clip_from_offset = light.shadow_clip_from_offset(face, side);
+        let mut viewpoint = Self::new(light.position, clip_from_offset, view_mask);
+        // The projection has no far plane, so the light's range stands for one.
+        let forward = clip_from_offset.row(3).truncate();
+        viewpoint.planes[4] = (-forward).extend(light.range.min(f32::MAX));
+        viewpoint
     }
 
     pub fn of_eye(projection: &ViewProjection, view_mask: u32) -> Self {

@@ -3,7 +3,7 @@
 use glam::{DVec3, Mat3, Mat4, Vec3, Vec4};
 
 use super::view_projection::{ViewProjection, clip_planes};
-use crate::scene::{Light, LightKind, Quality};
+use crate::scene::{Light, LightId, LightKind, Quality, Scene};
 
 pub const CASCADES: usize = 4;
 /// The last share of each cascade's depth, over which it fades into the next.
@@ -35,6 +35,14 @@ pub struct CascadeDepths {
     /// What the shadow distance, and each cascade's fade, are measured from.
     pub zero: f32,
     pub ends: [f32; CASCADES],
+}
+
+impl Scene {
+    /// The directional lights that a camera sees, in order.
+    pub(crate) fn suns(&self, view_mask: u32) -> impl Iterator<Item = (LightId, &Light)> {
+        let suns = self.directional.iter().map(|&id| (id, &self.lights[id]));
+        suns.filter(move |(_, sun)| sun.view_mask & view_mask != 0)
+    }
 }
 
 impl CascadeDepths {

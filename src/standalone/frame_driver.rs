@@ -5,86 +5,28 @@ use std::sync::Arc;
 use ash::vk::{self, ImageUsageFlags as Usage};
 use glam::{UVec2, UVec3};
 
-use super::{Device, Overlay, queue::Queue};
+use super::{Device, Overlay, Shot, queue::Queue};
 use crate::{
     error::Result,
-    gpu::{Access, Image, ImageDesc, ImageRef, MemoryUse, Recorder},
+    gpu::{Access, Formats, Image, ImageDesc, ImagePool, ImageRef, ImageRole, MemoryUse, Recorder},
     host::{Frame, HostImage, ImageState},
-    layout::DebugView,
-    passes::{Output, overlay},
+    passes::{Output, overlay, upscale},
     renderer::{Renderer, View},
-    scene::{Camera, Rect, Scene, Texture, check},
+    scene::{Rect, Scene, Texture},
 };
 
-/// What to draw of a scene.
-#[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
-pub struct Shot<'a> {
-    /// What it sees.
-    pub camera: Camera,
-    /// What to show.
-    pub debug_view: DebugView,
-    /// Draws the scene at this share of the size, above 0 and up to 1, and stretches it.
-    pub scale: f32,
-    /// Drawn over it.
-    pub overlay: Option<&'a Overlay>,
-    /// As [`Frame::upload_budget`](field@Frame::upload_budget).
-    pub upload_budget: Option<u64>,
-}
-
-impl<'a> Shot<'a> {
-    /// The finished picture, at full size.
-    pub fn new(camera: Camera) -> Self {
-        Self {
-            camera,
-            debug_view: DebugView::Final,
-            scale: 1.0,
-            overlay: None,
-            upload_budget: None,
-        }
-    }
-
-    /// Sets [`debug_view`](field@Self::debug_view).
-    #[must_use]
-    pub fn with_debug_view(self, debug_view: DebugView) -> Self {
-        Self { debug_view, ..self }
-    }
-
-    /// Sets [`scale`](field@Self::scale).
-    #[must_use]
-    pub fn with_scale(self, scale: f32) -> Self {
-        Self { scale, ..self }
-    }
-
-    /// Sets [`overlay`](field@Self::overlay).
-    #[must_use]
-    pub fn with_overlay(self, overlay: &'a Overlay) -> Self {
-        Self { overlay: Some(overlay), ..self }
-    }
-
-    /// Sets [`upload_budget`](field@Self::upload_budget).
-    #[must_use]
-    pub fn with_upload_budget(self, bytes: u64) -> Self {
-        Self { upload_budget: Some(bytes), ..self }
-    }
-
-    pub(super) fn check(&self) -> Result {
-        self.camera.check()?;
-        Ok(check::that(
-            self.scale > 0.0 && self.scale <= 1.0,
-            "scale",
-            self.scale,
-            "above 0, and at most 1",
-        )?)
-    }
+/// An overlay's texture, and its copy on the device.
+struct Atlas {
+    texture: Arc<Texture>,
+    image: Image,
 }
 
 // Fields drop in order: the queue waits for its frames first, and the device goes last.
 pub struct FrameDriver {
     pub queue: Queue,
     pub renderer: Renderer,
-    scaled: Option<Image>,
-    atlas: Option<(Arc<Texture>, Image)>,
+    images: ImagePool,
+    atlas: Option<Atlas>,
     /// For this module's own commands. The renderer is driven only through its public API.
     pub recorder: Recorder,
     pub device: Device,
@@ -99,23 +41,33 @@ impl FrameDriver {
         Ok(Self {
             queue,
             renderer,
-            scaled: None,
+            images: ImagePool::new(&gpu),
             atlas: None,
             recorder: Recorder::new(gpu)?,
             device: device.clone(),
         })
     }
 
+    pub fn prepare(&mut self, scene: &Scene, format: vk::Format) -> Result {
+        self.renderer.prepare(scene, format)?;
+        for program in [&upscale::PROGRAM, &overlay::PROGRAM] {
+            self.recorder.pipelines.build_general(program, Formats::color(format))?;
+        }
+        Ok(())
+    }
+
     pub fn begin(&mut self) -> Result<Frame> {
         let frame = self.queue.begin()?;
         self.recorder.begin(frame.commands, frame.serial, frame.completed)?;
+        self.images.next_frame();
         Ok(frame)
     }
 
     /// The frame that was begun will not be submitted.
     pub fn abandon(&mut self) {
         self.renderer.abandon();
-        (self.scaled, self.atlas) = (None, None);
+        self.images.clear();
+        self.atlas = None;
     }
 
     pub fn draw(
@@ -126,75 +78,58 @@ impl FrameDriver {
         target: ImageRef<'_>,
         size: UVec2,
     ) -> Result {
-        let Self { renderer, recorder, scaled, .. } = self;
+        let Self { renderer, recorder, images, atlas, .. } = self;
         let drawn_size = (size.as_vec2() * shot.scale).ceil().as_uvec2().clamp(UVec2::ONE, size);
-        if drawn_size == size {
-            *scaled = None;
-        } else {
-            let desc = ImageDesc::flat(
-                drawn_size,
-                target.format,
-                Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC,
-                MemoryUse::Targets,
-            );
-            Image::ensure(scaled, &recorder.gpu, "scaled picture", desc)?;
+        let role = ImageRole::color("scaled picture", target.format);
+        let scaled = (drawn_size != size).then(|| images.take(role, drawn_size)).transpose()?;
+
+        let image = scaled.as_ref().map_or(target, |scaled| scaled.image());
+        let barrier = image.tracker.advance(Access::COLOR_ATTACHMENT);
+        let states = barrier.expect("a write always needs a barrier").map(ImageState::of);
+        let host = HostImage::new(image.raw, image.view, image.format, drawn_size, states);
+        let view = View::new(shot.camera, host).with_debug_view(shot.debug_view);
+        let frame = Frame { upload_budget: shot.upload_budget, ..frame.clone() };
+        // SAFETY: the queue began this frame, and submits or abandons it. The image is ours.
+        unsafe { renderer.record(&frame, scene, &mut [view]) }?;
+
+        let output = Output::target(target, Rect::sized(size))?;
+        if let Some(scaled) = &scaled {
+            upscale::record(recorder, scaled, &output)?;
         }
-
-        let image = scaled.as_ref().map_or(target, Image::whole);
-        let [before, after] = image
-            .tracker
-            .advance(Access::COLOR_ATTACHMENT)
-            .expect("a write always needs a barrier")
-            .map(ImageState::of);
-        let host = HostImage::new(image.raw, image.view, image.format, drawn_size, [before, after]);
-        // SAFETY: the queue began this frame and submits it, unless it is abandoned; the image is ours.
-        unsafe {
-            renderer.record(
-                &Frame { upload_budget: shot.upload_budget, ..frame.clone() },
-                scene,
-                &mut [View::new(shot.camera, host).with_debug_view(shot.debug_view)],
-            )
-        }?;
-
-        if let Some(scaled) = scaled {
-            recorder.label(format_args!("upscale"), |recorder| recorder.blit(scaled, target, size));
-        }
-        shot.overlay
-            .filter(|overlay| !overlay.indices.is_empty())
-            .map_or(Ok(()), |overlay| self.draw_overlay(overlay, target, size))
-    }
-
-    fn draw_overlay(&mut self, overlay: &Overlay, target: ImageRef<'_>, size: UVec2) -> Result {
-        let Self { recorder, atlas, .. } = self;
-        atlas.take_if(|(known, _)| !Arc::ptr_eq(known, &overlay.atlas));
+        let Some(overlay) = shot.overlay.filter(|overlay| !overlay.indices.is_empty()) else {
+            return Ok(());
+        };
         recorder.label(format_args!("overlay"), |recorder| {
-            let (_, image) = match atlas {
-                Some(atlas) => atlas,
-                None => {
-                    let texels = &overlay.atlas;
-                    let desc = ImageDesc::flat(
-                        texels.size().truncate(),
-                        vk::Format::R8G8B8A8_UNORM,
-                        Usage::TRANSFER_DST,
-                        MemoryUse::Textures,
-                    );
-                    let (image, span) = (
-                        Image::new(&recorder.gpu, "overlay atlas", desc)?,
-                        recorder.upload(texels.bytes())?,
-                    );
-                    recorder.copy_to_image(span, &image, UVec3::ZERO, texels.size());
-                    atlas.insert((texels.clone(), image))
-                }
-            };
-            let geometry =
-                [recorder.upload(&overlay.vertices)?, recorder.upload(&overlay.indices)?];
-            overlay::record(
-                recorder,
-                geometry,
-                &overlay.parts,
-                image,
-                &Output::target(target, Rect::sized(size))?,
-            )
+            draw_overlay(recorder, atlas, overlay, &output)
         })
+    }
+}
+
+fn draw_overlay(
+    recorder: &mut Recorder,
+    atlas: &mut Option<Atlas>,
+    overlay: &Overlay,
+    output: &Output<'_>,
+) -> Result {
+    atlas.take_if(|atlas| !Arc::ptr_eq(&atlas.texture, &overlay.atlas));
+    let atlas = match atlas {
+        Some(atlas) => atlas,
+        None => atlas.insert(Atlas::upload(recorder, &overlay.atlas)?),
+    };
+    let vertices = recorder.upload(&overlay.vertices)?;
+    let indices = recorder.upload(&overlay.indices)?;
+    overlay::record(recorder, vertices, indices, &overlay.parts, &atlas.image, output)
+}
+
+impl Atlas {
+    fn upload(recorder: &mut Recorder, texture: &Arc<Texture>) -> Result<Self> {
+        let format = vk::Format::R8G8B8A8_UNORM;
+        let size = texture.size();
+        let desc =
+            ImageDesc::flat(size.truncate(), format, Usage::TRANSFER_DST, MemoryUse::Textures);
+        let image = Image::new(&recorder.gpu, "overlay atlas", desc)?;
+        let texels = recorder.upload(texture.bytes())?;
+        recorder.copy_to_image(texels, &image, UVec3::ZERO, size);
+        Ok(Self { texture: texture.clone(), image })
     }
 }

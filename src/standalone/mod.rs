@@ -29,6 +29,7 @@ mod overlay;
 mod queue;
 #[cfg(feature = "capture")]
 mod renderdoc;
+mod shot;
 #[cfg(feature = "window")]
 mod swapchain;
 #[cfg(test)]
@@ -44,9 +45,9 @@ pub use self::capture::Capture;
 pub use self::window::Window;
 pub use self::{
     device::{Device, DeviceInfo, DeviceOptions},
-    frame_driver::Shot,
     loader::load_vulkan,
     offscreen::Offscreen,
     overlay::Overlay,
+    shot::Shot,
 };
 pub use crate::passes::overlay::OverlayVertex;

@@ -39,7 +39,7 @@ impl Offscreen {
     /// As [`Renderer::prepare`](crate::Renderer::prepare).
     pub fn prepare(&mut self, scene: &Scene) -> std::result::Result<(), RenderError> {
         let (_, format) = self.formats();
-        self.driver.renderer.prepare(scene, format)
+        self.driver.prepare(scene, format)
     }
 
     /// Draws a picture, and returns it.
@@ -94,12 +94,7 @@ impl Offscreen {
             Buffer::readback(&self.driver.recorder.gpu, "classifications readback", found.range)?;
         self.frame(|driver, _, _| {
             driver.recorder.copy_buffer(
-                BufferRef {
-                    raw: found.buffer,
-                    offset: found.offset,
-                    size: found.range,
-                    tracker: None,
-                },
+                BufferRef::untracked(found.buffer, found.offset, found.range),
                 readback.whole(),
             );
             driver.recorder.need_buffer(readback.whole(), Access::HOST_READ);
@@ -160,7 +155,7 @@ impl Offscreen {
             format_args!("from 1 to {most} pixels a side"),
         )?;
         Texture::checked_length(TextureKind::Flat, size.extend(1), texels)?;
-        let usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        let usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC;
         Image::ensure(
             &mut self.target,
             &self.driver.recorder.gpu,

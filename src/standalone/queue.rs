@@ -64,15 +64,15 @@ impl Queue {
     }
 
     /// Which of the frames in flight the present one is.
-    pub fn place(&self) -> usize {
+    pub fn slot_index(&self) -> usize {
         self.serial as usize % self.slots.len()
     }
 
     /// Waits for the next command buffer, and starts it.
     pub fn begin(&mut self) -> Result<Frame> {
         self.serial += 1;
-        self.wait_for(self.place())?;
-        let (raw, commands) = (&self.device.0.raw, self.slots[self.place()].commands);
+        self.wait_for(self.slot_index())?;
+        let (raw, commands) = (&self.device.0.raw, self.slots[self.slot_index()].commands);
         let info = vk::CommandBufferBeginInfo::default()
             .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: the buffer is not on the device. A failed frame may have left it recording.
@@ -87,8 +87,8 @@ impl Queue {
 
     /// `semaphores` are one to wait for before writing any image, and one to signal.
     pub fn submit(&mut self, semaphores: Option<[vk::Semaphore; 2]>) -> Result {
-        let (raw, place) = (&self.device.0.raw, self.place());
-        let Slot { commands, fence, serial } = &mut self.slots[place];
+        let (raw, index) = (&self.device.0.raw, self.slot_index());
+        let Slot { commands, fence, serial } = &mut self.slots[index];
         let stages = [Self::FIRST_WRITES, vk::PipelineStageFlags2::ALL_COMMANDS];
         let [wait, signal] = [0, 1].map(|side| {
             semaphores.map(|both| {
@@ -112,18 +112,16 @@ impl Queue {
     }
 
     /// The stages that may first write a swapchain's image.
-    pub const FIRST_WRITES: vk::PipelineStageFlags2 = vk::PipelineStageFlags2::from_raw(
-        vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT.as_raw()
-            | vk::PipelineStageFlags2::ALL_TRANSFER.as_raw(),
-    );
+    pub const FIRST_WRITES: vk::PipelineStageFlags2 =
+        vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT;
 
     /// Waits for every frame.
     pub fn wait(&mut self) -> Result {
-        (0..self.slots.len()).try_for_each(|place| self.wait_for(place))
+        (0..self.slots.len()).try_for_each(|index| self.wait_for(index))
     }
 
-    fn wait_for(&mut self, place: usize) -> Result {
-        let (raw, Slot { fence, serial, .. }) = (&self.device.0.raw, &mut self.slots[place]);
+    fn wait_for(&mut self, index: usize) -> Result {
+        let (raw, Slot { fence, serial, .. }) = (&self.device.0.raw, &mut self.slots[index]);
         if serial.is_some() {
             // SAFETY: the fence was submitted, and is reset only once it has signalled.
             unsafe {

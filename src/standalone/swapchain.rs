@@ -60,7 +60,9 @@ impl Surface {
         let usable = srgb.filter_map(|format| {
             Some((
                 format,
-                OutputEncoding::for_format(format).ok().filter(|finish| finish.options != 0)?,
+                OutputEncoding::for_format(format)
+                    .ok()
+                    .filter(|encoding| !encoding.options.is_empty())?,
             ))
         });
         let best = usable.min_by_key(|(_, finish)| (finish.options, finish.step < 1.0 / 256.0));
@@ -89,8 +91,6 @@ pub struct Swapchain {
     pub images: Vec<Presentable>,
     /// One for each frame in flight.
     pub acquired: Vec<vk::Semaphore>,
-    /// Whether a scaled picture can be stretched onto it.
-    pub takes_blits: bool,
     raw: vk::SwapchainKHR,
     api: khr::swapchain::Device,
     device: Device,
@@ -117,7 +117,6 @@ impl Swapchain {
         if size.min_element() == 0 {
             return Ok(None);
         }
-        let blits = offered.supported_usage_flags & vk::ImageUsageFlags::TRANSFER_DST;
         let alphas = offered.supported_composite_alpha.as_raw();
         // The picture is drawn upright, so on a turned screen the compositor must turn it.
         let transform = Some(vk::SurfaceTransformFlagsKHR::IDENTITY)
@@ -131,7 +130,7 @@ impl Swapchain {
             .image_format(format)
             .image_extent(vk::Extent2D { width: size.x, height: size.y })
             .image_array_layers(1)
-            .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT | blits)
+            .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
             .pre_transform(transform.unwrap_or(offered.current_transform))
             // The lowest bit is `OPAQUE`, if that is offered.
             .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alphas & alphas.wrapping_neg()))
@@ -140,20 +139,13 @@ impl Swapchain {
 
         let (raw, api) =
             (&device.0.raw, khr::swapchain::Device::new(&device.0.instance.raw, &device.0.raw));
-        // SAFETY: each value is one that the surface offers, and all that is made drops with the result.
+        // SAFETY: the surface offers each value, and all that is made drops with the result.
         unsafe {
             let created =
                 api.create_swapchain(&info, None).called("vkCreateSwapchainKHR", "the window")?;
             let (images, acquired) = Default::default();
-            let mut chain = Self {
-                size,
-                images,
-                acquired,
-                takes_blits: !blits.is_empty(),
-                raw: created,
-                api,
-                device: device.clone(),
-            };
+            let mut chain =
+                Self { size, images, acquired, raw: created, api, device: device.clone() };
             gpu.name(created, "swapchain");
             let semaphore = |name| {
                 raw.create_semaphore(&Default::default(), None)

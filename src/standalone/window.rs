@@ -82,7 +82,7 @@ impl Window {
 
     /// As [`Renderer::prepare`](crate::Renderer::prepare).
     pub fn prepare(&mut self, scene: &Scene) -> std::result::Result<(), RenderError> {
-        self.driver.renderer.prepare(scene, self.format)
+        self.driver.prepare(scene, self.format)
     }
 
     /// Times, counts and memory.
@@ -91,8 +91,8 @@ impl Window {
     }
 
     /// Whether X11 has taken the window off the screen, as it does to one that is minimised or on
-    /// another desktop. winit does not report that, and frames drawn then are wasted. Elsewhere it is
-    /// `false`.
+    /// another desktop. winit does not report that, and frames drawn then are wasted. Elsewhere it
+    /// is `false`.
     pub fn is_unmapped(&self) -> bool {
         cfg_select! {
             all(unix, not(target_vendor = "apple")) => {
@@ -127,10 +127,14 @@ impl Window {
         // It is put back only if it still suits the window.
         let Some(swapchain) = self.swapchain.take() else { return Ok(false) };
         let frame = self.driver.begin()?;
-        let Some(image) = swapchain.acquire(self.driver.queue.place())? else { return Ok(false) };
+        let Some(image) = swapchain.acquire(self.driver.queue.slot_index())? else {
+            return Ok(false);
+        };
 
-        let semaphores =
-            [swapchain.acquired[self.driver.queue.place()], swapchain.images[image as usize].drawn];
+        let semaphores = [
+            swapchain.acquired[self.driver.queue.slot_index()],
+            swapchain.images[image as usize].drawn,
+        ];
         if let Err(error) = self.record(&frame, scene, shot, &swapchain, image) {
             // An empty frame takes the acquire's signal, so that its semaphore can be destroyed.
             self.driver.abandon();
@@ -170,8 +174,7 @@ impl Window {
             range: Swapchain::RANGE,
             tracker: &tracker,
         };
-        let shot = if swapchain.takes_blits { *shot } else { shot.with_scale(1.0) };
-        self.driver.draw(frame, scene, &shot, target, swapchain.size)?;
+        self.driver.draw(frame, scene, shot, target, swapchain.size)?;
         self.driver.recorder.transition(target, [tracker.uses(), ImageState::PRESENT.access()]);
         self.driver.recorder.flush();
         Ok(())

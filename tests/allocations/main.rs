@@ -15,5 +15,6 @@ mod support;
 mod edits;
 mod furnish;
 mod heap;
+mod resizing;
 mod soak;
 mod steady;

@@ -2,6 +2,7 @@
 
 mod faults;
 mod long_rays;
+mod prepared;
 #[path = "../support/mod.rs"]
 mod support;
 mod swiftshader;

@@ -17,6 +17,7 @@ mod hazards;
 mod host_draws;
 mod memory;
 mod packaging;
+mod prepare;
 mod rig;
 mod scenes;
 mod views;

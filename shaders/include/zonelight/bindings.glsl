@@ -49,6 +49,6 @@ layout(set = ZL_SET, binding = 14) readonly buffer ZlAirZones { uint zl_air_zone
 layout(set = ZL_SET, binding = 15) readonly buffer ZlTiles { uint zl_tiles[]; };
 layout(set = ZL_SET, binding = 16) uniform sampler2DArrayShadow zl_sun_shadows;
 layout(set = ZL_SET, binding = 17) uniform sampler2DArrayShadow zl_local_shadows;
-// Bindings 18 to 24 are internal: see detail/reads.glsl.
+// Bindings 18 to 24 are internal: see detail/texel_reads.glsl.
 
 #endif

@@ -7,8 +7,8 @@
 
 layout(constant_id = 2000) const uint ZL_FEATURES = 0xFFFFFFFFu;
 
-// The renderer sets this for its own shaders on lavapipe before Mesa 24. False is always right.
-layout(constant_id = 2001) const bool ZL_OLD_LAVAPIPE = false;
+// Nothing reads this. It stays for shaders that name it.
+const bool ZL_OLD_LAVAPIPE = false;
 
 #define ZL_USES(feature) ((ZL_FEATURES & (ZL_FEATURE_##feature)) != 0u)
 

@@ -151,6 +151,33 @@ fn a_colour_map_is_decoded_placed_and_minified_as_its_sampler_says() {
 }
 
 #[test]
+fn each_map_of_a_material_keeps_its_own_transform_and_uv_set() {
+    let mut set = Set::new(1.0);
+    let floor = set.floor(4.0);
+    let plane = set.plane;
+    set.replace(plane, Mesh::plane().with_second_uvs(vec![Vec2::splat(0.8); 4])).unwrap();
+    let texture = set.texture(2, &[Vec4::W, Vec4::ONE]);
+    let sharp = Sampler::default().with_magnify(Filter::Nearest);
+    let once = TextureMap::from(texture).with_sampler(sharp);
+    let twice = once.with_transform(Affine2::from_scale(Vec2::splat(2.0)));
+    let glowing = matte(Vec3::splat(0.5)).with_emissive([0.25; 3]);
+    in_studio(|studio| {
+        for (color, emissive, want) in [
+            (Some(once), twice, [0.0, 0.25, 0.5, 0.75]),
+            (Some(twice), twice, [0.0, 0.75, 0.0, 0.75]),
+            (Some(twice), once.with_uv_set(1), [0.25, 0.75, 0.25, 0.75]),
+            (None, twice, [0.5, 0.75, 0.5, 0.75]),
+        ] {
+            let mut material = glowing.with_emissive_map(emissive);
+            material.color_map = color;
+            set.dress(floor, material);
+            let picture = studio.draw(&set, from_above([0.0; 2], 4.0), 12);
+            picture.assert(0.006, |pixel| Vec3::splat(want[pixel.place.x as usize / 3]));
+        }
+    });
+}
+
+#[test]
 fn the_edges_of_triangles_read_the_same_mipmap_as_their_middles() {
     let mut set = Set::new(1.0);
     // The ball shows its front half, where u lies within a quarter of 0.

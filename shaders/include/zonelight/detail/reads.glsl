@@ -1,90 +1,21 @@
 // Reads the tables that shading indexes for each pixel.
-//
-// Lavapipe before Mesa 24 reads a storage buffer one lane at a time, and a texel buffer three times
-// as fast. There alone, the renderer reads the same memory through texel views.
 #ifndef ZL_READS_GLSL
 #define ZL_READS_GLSL
 
 #include <zonelight/bindings.glsl>
 
-layout(set = ZL_SET, binding = 18) uniform usamplerBuffer zl_zone_texels;
-layout(set = ZL_SET, binding = 19) uniform usamplerBuffer zl_bucket_texels;
-layout(set = ZL_SET, binding = 20) uniform usamplerBuffer zl_entry_texels;
-layout(set = ZL_SET, binding = 21) uniform usamplerBuffer zl_classification_texels;
-layout(set = ZL_SET, binding = 22) uniform usamplerBuffer zl_cell_texels;
-layout(set = ZL_SET, binding = 23) uniform usamplerBuffer zl_light_texels;
-layout(set = ZL_SET, binding = 24) uniform usamplerBuffer zl_tile_texels;
-
-// Row `row` of the item that starts at `first` in ZL_TEXELS: whole, or as a vec3 and the word
-// after.
-#define ZL_ROW(row) texelFetch(ZL_TEXELS, first + row)
-#define ZL_VEC3_FLOAT(row) uintBitsToFloat(ZL_ROW(row).xyz), uintBitsToFloat(ZL_ROW(row).w)
-#define ZL_VEC3_UINT(row) uintBitsToFloat(ZL_ROW(row).xyz), ZL_ROW(row).w
-
-ZlZone zl_read_zone(uint number) {
-    if (!ZL_OLD_LAVAPIPE) return zl_zones[number];
-    int first = 14 * int(number);
-#define ZL_TEXELS zl_zone_texels
-    return ZlZone(ZL_VEC3_FLOAT(0), ZL_VEC3_FLOAT(1), ZL_ROW(2).xyz, ZL_ROW(2).w, ZL_VEC3_UINT(3),
-                  ZL_VEC3_FLOAT(4), ZL_VEC3_UINT(5), ZL_VEC3_UINT(6), ZL_VEC3_FLOAT(7),
-                  ZL_VEC3_FLOAT(8), ZL_VEC3_FLOAT(9), ZL_VEC3_FLOAT(10), ZL_VEC3_FLOAT(11),
-                  ZL_VEC3_UINT(12), ZL_VEC3_FLOAT(13));
-#undef ZL_TEXELS
-}
-
-ZlLight zl_read_light(uint index) {
-    if (!ZL_OLD_LAVAPIPE) return zl_lights[index];
-    int first = 5 * int(index);
-#define ZL_TEXELS zl_light_texels
-    uvec4 reach = ZL_ROW(3), shadow = ZL_ROW(4);
-    vec3 cone = uintBitsToFloat(reach.xyz);
-    return ZlLight(ZL_VEC3_FLOAT(0), ZL_VEC3_UINT(1), ZL_VEC3_FLOAT(2), cone.x, cone.y, cone.z,
-                   reach.w, shadow.x, shadow.y, uintBitsToFloat(shadow.z), shadow.w);
-#undef ZL_TEXELS
-}
-
-ZlClassification zl_read_classification(uint object) {
-    if (!ZL_OLD_LAVAPIPE) return zl_classifications[object];
-    int first = 3 * int(object);
-#define ZL_TEXELS zl_classification_texels
-    uvec4 found = ZL_ROW(0), own = ZL_ROW(1), layers = ZL_ROW(2);
-    return ZlClassification(found.x, found.y, found.z, found.w, own.x, own.y, own.z, own.w,
-                            layers.xy, layers.zw);
-#undef ZL_TEXELS
-}
-
-#undef ZL_ROW
-#undef ZL_VEC3_FLOAT
-#undef ZL_VEC3_UINT
-
-ZlIndexHeader zl_read_index() {
-    if (!ZL_OLD_LAVAPIPE) return zl_index;
-    uvec4 row = texelFetch(zl_bucket_texels, 0);
-    return ZlIndexHeader(row.x, row.y, row.z, row.w);
-}
-
-ZlBucket zl_read_bucket(uint bucket) {
-    if (!ZL_OLD_LAVAPIPE) return zl_buckets[bucket];
-    uvec4 row = texelFetch(zl_bucket_texels, int(bucket) + 1);
-    return ZlBucket(row.x, row.y, row.z, row.w);
-}
-
-uint zl_read_entry(uint entry) {
-    return ZL_OLD_LAVAPIPE ? texelFetch(zl_entry_texels, int(entry >> 2))[entry & 3u]
-                           : zl_entries[entry];
-}
-
-vec4 zl_read_cell(uint cell) {
-    return ZL_OLD_LAVAPIPE ? uintBitsToFloat(texelFetch(zl_cell_texels, int(cell) + 1))
-                           : zl_cells[cell];
-}
-
-vec4 zl_read_horizon() {
-    return ZL_OLD_LAVAPIPE ? uintBitsToFloat(texelFetch(zl_cell_texels, 0)) : zl_horizon;
-}
-
-uint zl_read_tile_word(uint word) {
-    return ZL_OLD_LAVAPIPE ? texelFetch(zl_tile_texels, int(word)).x : zl_tiles[word];
-}
+#ifdef ZL_TEXEL_READS
+#include <zonelight/detail/texel_reads.glsl>
+#else
+ZlZone zl_read_zone(uint number) { return zl_zones[number]; }
+ZlLight zl_read_light(uint index) { return zl_lights[index]; }
+ZlClassification zl_read_classification(uint object) { return zl_classifications[object]; }
+ZlIndexHeader zl_read_index() { return zl_index; }
+ZlBucket zl_read_bucket(uint bucket) { return zl_buckets[bucket]; }
+uint zl_read_entry(uint entry) { return zl_entries[entry]; }
+vec4 zl_read_cell(uint cell) { return zl_cells[cell]; }
+vec4 zl_read_horizon() { return zl_horizon; }
+uint zl_read_tile_word(uint word) { return zl_tiles[word]; }
+#endif
 
 #endif

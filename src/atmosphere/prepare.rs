@@ -1,0 +1,79 @@
+//! Builds pipelines ahead of play, by a dry run: a frame in which nothing else is made or recorded.
+
+use ash::vk::{self, Format};
+
+use super::{Atmosphere, GBuffer};
+use crate::{
+    error::{RenderError, Result},
+    host::{Frame, HostBounds, HostImage, ImageState},
+    layout::output::OutputEncoding,
+    passes::programs::ProgramList,
+    scene::{Camera, MaskSource, Scene},
+};
+
+impl Atmosphere {
+    /// Builds the pipelines that `scene` needs for targets of `format`, and general ones that can
+    /// draw any scene. From then on no frame with such a target builds a pipeline. If the scene
+    /// comes to need more, a slower one stands in, and
+    /// [`Stats::pipelines_lacking`](crate::Stats::pipelines_lacking) says so. Call it again to get
+    /// exact ones.
+    ///
+    /// It walks the whole scene as a first frame does, but takes no device memory.
+    pub fn prepare(
+        &mut self,
+        scene: &Scene,
+        format: Format,
+    ) -> std::result::Result<(), RenderError> {
+        OutputEncoding::for_format(format)?;
+        let programs = ProgramList::of_atmosphere(format, self.resolves_in_compute);
+        self.dry_run(scene, programs, |dry, of_scene| {
+            let bounds = HostBounds::new(vk::Buffer::null(), 1);
+            let of_host =
+                Frame { serial: of_scene.serial + 1, ..of_scene.clone().with_bounds(bounds) };
+            // On a layer of its own, since a target must be no part of the G-buffer.
+            let target = null_image(format).with_layer(1);
+            let any = null_image(Format::UNDEFINED);
+            for frame in [of_scene, of_host] {
+                let mut frame = dry.start_frame(&frame, scene)?;
+                let mut view = frame.start_view(&Camera::default(), target.size)?;
+                view.resolve_checked(&GBuffer::lit(any, any), &target)?;
+                view.resolve_checked(&GBuffer::unlit(any, any, any), &target)?;
+                frame.finish();
+            }
+            Ok(())
+        })
+    }
+
+    /// Builds the general variants of `programs`, and whatever the last frame lacked. Then lets
+    /// `record` run a frame on a copy of this that has no device, but builds into the same pipelines.
+    pub(crate) fn dry_run(
+        &mut self,
+        scene: &Scene,
+        programs: ProgramList,
+        record: impl FnOnce(&mut Self, Frame) -> Result,
+    ) -> Result {
+        let mut dry = Self::on(self.recorder.gpu.for_dry_run(), self.resolves_in_compute)?;
+        let pipelines = &mut self.recorder.pipelines;
+        for (program, formats) in programs.0 {
+            pipelines.build_general(program, formats)?;
+        }
+        pipelines.build_lacking()?;
+
+        let mut frame = Frame::new(vk::CommandBuffer::null(), 1, None);
+        let has_host_mask = scene.mask().is_some_and(|mask| mask.source == MaskSource::Host);
+        frame.mask = has_host_mask.then(|| null_image(Format::R8_UNORM));
+
+        pipelines.use_stand_ins = false;
+        std::mem::swap(pipelines, &mut dry.recorder.pipelines);
+        let recorded = record(&mut dry, frame);
+        std::mem::swap(pipelines, &mut dry.recorder.pipelines);
+        pipelines.use_stand_ins = true;
+        recorded
+    }
+}
+
+/// A host's image for a dry run. It is large enough for bloom to go both down and up.
+pub fn null_image(format: Format) -> HostImage {
+    let states = [ImageState::SAMPLED; 2];
+    HostImage::new(vk::Image::null(), vk::ImageView::null(), format, [64, 64], states)
+}

@@ -1,0 +1,108 @@
+//! The passes that prepare a view's shading.
+
+use glam::UVec2;
+
+use super::{AtmosphereView, GpuScene};
+use crate::{
+    error::Result,
+    gpu::{ImageRef, Read, Recorder, Sampled, Write},
+    layout::{features::Features, view::Bins},
+    passes::{
+        bin::{self, TileInputs},
+        hide_lights::{self, HideInputs},
+        survey,
+    },
+    scene::Scene,
+};
+
+impl GpuScene {
+    /// Lays out a view's bins, and makes room for them.
+    pub(super) fn fit_bins(
+        &mut self,
+        recorder: &Recorder,
+        scene: &Scene,
+        size: UVec2,
+    ) -> Result<Bins> {
+        let lights =
+            if self.features.contains(Features::LOCAL_LIGHTS) { scene.lights.end() } else { 0 };
+        let bins = Bins::new(size, lights, self.zones.air_count, self.zones.shelter_count);
+        if !bins.is_empty() {
+            self.group_bins.enlarge(recorder, bins.most_group_words(size))?;
+            self.tile_bins.enlarge(recorder, bins.most_tile_words(size))?;
+        }
+        Ok(bins)
+    }
+}
+
+impl AtmosphereView<'_> {
+    /// Bounds the maps for ground fog, and averages the mask round the horizon.
+    pub(crate) fn survey(&mut self) -> Result {
+        if !self.shared.features.contains(Features::MASK) {
+            return Ok(());
+        }
+        let table = self.gpu_scene.survey.table.whole();
+        self.recorder.pass("survey", |recorder| {
+            for (map, stale) in [
+                (self.maps.mask, self.unsurveyed.mask),
+                (self.maps.ground, self.unsurveyed.ground),
+                (self.maps.explored, self.unsurveyed.explored),
+            ] {
+                if let Some(texels) = map.resolution.and(stale) {
+                    survey::record_cells(recorder, map.sampled(), map.planar, texels, table)?;
+                }
+            }
+            survey::record_horizon(recorder, self.shared, table)
+        })
+    }
+
+    /// Puts out the lights that hide in the dark.
+    pub(crate) fn hide_lights(&mut self) -> Result {
+        let lights = &self.gpu_scene.lights;
+        let Some(last) = lights.hiding.last() else { return Ok(()) };
+        let inputs = HideInputs {
+            hiders: Read(lights.hiders.whole()),
+            groups: Read(self.gpu_scene.objects.groups.whole()),
+            lights: Write(lights.table.whole()),
+        };
+        self.recorder.pass("hide lights", |recorder| {
+            hide_lights::record(recorder, self.shared, &inputs, last + 1)
+        })
+    }
+
+    /// Finds the lights, and the zones of haze or shelter, that reach each group of tiles.
+    pub(crate) fn bin_lights(&mut self) -> Result {
+        if self.bins.is_empty() {
+            return Ok(());
+        }
+        let groups = self.gpu_scene.group_bins.whole();
+        self.recorder
+            .pass("bin", |recorder| bin::record_groups(recorder, self.shared, &self.bins, groups))
+    }
+
+    /// Lists them for each tile, for forward shading. A host's shaders can run after this.
+    pub(crate) fn bin_tiles_at_any_depth(&mut self) -> Result {
+        self.record_tile_bins(self.gpu_scene.placeholders.white.whole(), None)?;
+        self.recorder.flush();
+        Ok(())
+    }
+
+    /// Lists only those that reach each tile's surfaces, for the resolve. `origin` is the view's in
+    /// the depth buffer.
+    pub(crate) fn bin_tiles(&mut self, depth: ImageRef<'_>, origin: UVec2) -> Result {
+        self.record_tile_bins(depth, Some(origin))
+    }
+
+    fn record_tile_bins(&mut self, depth: ImageRef<'_>, origin: Option<UVec2>) -> Result {
+        if self.bins.is_empty() {
+            return Ok(());
+        }
+        let inputs = TileInputs {
+            groups: Read(self.gpu_scene.group_bins.whole()),
+            depth_buffer: Sampled::texels(depth),
+            tiles: Write(self.gpu_scene.tile_bins.whole()),
+        };
+        self.recorder.pass("bin", |recorder| {
+            bin::record_tiles(recorder, self.shared, &self.bins, &inputs, origin)
+        })
+    }
+}

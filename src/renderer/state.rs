@@ -1,0 +1,110 @@
+//! What the renderer keeps between frames, besides the atmosphere's copy of the scene. All of it
+//! can be built again from the scene, and only saves time.
+
+use super::{
+    View,
+    blended::BlendedQueue,
+    culler::CullBuffers,
+    ground::GroundBake,
+    local_shadows::LocalShadows,
+    sun_shadows::{SunShadows, ViewCascades},
+    viewpoint::Viewpoint,
+};
+use crate::{
+    atmosphere::{Additions, AtmosphereFrame, checked_projection},
+    error::Result,
+    gpu::Recorder,
+    mirror::{DrawData, LightShadow, Salvage},
+};
+
+pub struct RendererState {
+    pub draw_data: DrawData,
+    pub cull_buffers: CullBuffers,
+    pub blended: BlendedQueue,
+    pub ground: GroundBake,
+    pub sun_shadows: SunShadows,
+    pub local_shadows: LocalShadows,
+    /// A view is known from frame to frame by its index among its frame's views.
+    pub views: Vec<ViewState>,
+}
+
+/// What one view keeps.
+#[derive(Default)]
+pub struct ViewState {
+    pub cascades: ViewCascades,
+    /// The point and spot lights that have shadows in it.
+    light_shadows: Vec<LightShadow>,
+}
+
+impl RendererState {
+    /// It takes from `salvage` only if it succeeds.
+    pub fn new(recorder: &mut Recorder, salvage: &mut Salvage) -> Result<Self> {
+        Ok(Self {
+            cull_buffers: CullBuffers::new(recorder)?,
+            draw_data: DrawData::new(recorder, salvage)?,
+            blended: BlendedQueue::default(),
+            ground: GroundBake::default(),
+            sun_shadows: SunShadows::default(),
+            local_shadows: LocalShadows::default(),
+            views: Vec::new(),
+        })
+    }
+
+    /// Uploads the meshes, materials and batches that changed, and finds the maps that they outdate.
+    pub fn upload_draw_data(
+        &mut self,
+        frame: &mut AtmosphereFrame<'_>,
+        view_count: usize,
+    ) -> Result {
+        let AtmosphereFrame { recorder, gpu_scene, scene, .. } = frame;
+        self.views.resize_with(view_count.max(self.views.len()), ViewState::default);
+        recorder.label(format_args!("zonelight content"), |recorder| {
+            recorder.pass("upload", |recorder| {
+                self.draw_data.sync(
+                    recorder,
+                    scene,
+                    &gpu_scene.objects,
+                    &gpu_scene.placeholders.white,
+                )?;
+                self.cull_buffers.fit(recorder, &self.draw_data)?;
+                self.ground.update(&recorder.gpu, scene, &self.draw_data)?;
+                self.sun_shadows.update(&recorder.gpu, scene, &self.draw_data)?;
+                self.local_shadows.update(&recorder.gpu, scene, gpu_scene, &self.draw_data)
+            })
+        })
+    }
+
+    /// Fits a view's cascades, and chooses its lights that have shadows. It records nothing.
+    pub fn assign_shadow_maps(
+        &mut self,
+        frame: &mut AtmosphereFrame<'_>,
+        view_id: usize,
+        view: &View<'_>,
+    ) -> Result {
+        let AtmosphereFrame { recorder, gpu_scene, scene, stats, .. } = frame;
+        let kept = &mut self.views[view_id];
+        let projection = checked_projection(&recorder.gpu, &view.camera, view.target.rect.size)?;
+        self.sun_shadows.fit(scene, &self.draw_data, &projection, view, &mut kept.cascades);
+
+        let mut eye = Viewpoint::of_eye(&projection, view.camera.view_mask);
+        if recorder.gpu.is_dry_run() {
+            // It stands for every camera.
+            eye.planes.fill(glam::Vec4::W);
+        }
+        stats.shadows_over_budget +=
+            self.local_shadows.assign(scene, &gpu_scene.lights, &eye, &mut kept.light_shadows);
+        Ok(())
+    }
+
+    pub fn additions(&self, view_id: usize, with_host: bool) -> Additions<'_> {
+        let kept = &self.views[view_id];
+        Additions {
+            sun_shadows: self.sun_shadows.maps.as_ref().map(|maps| &maps.image),
+            cascades: &kept.cascades.suns,
+            cascade_depths: kept.cascades.depths,
+            local_shadows: self.local_shadows.maps.as_ref().map(|maps| &maps.image),
+            light_shadows: &kept.light_shadows,
+            without_host: !with_host,
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! `prepare` is a dry run: it finds every pipeline that play will need, and makes nothing else.
+
+use zonelight::{
+    Influence, Light, LightMask, MaskSource, Material, Mesh, Object, Outline, Scene, Shape,
+    Transform, Zone,
+    glam::{Vec2, Vec3},
+};
+
+use crate::{
+    rig::{Rig, SIZE, UNORM, view_into, with_gpu},
+    scenes,
+};
+
+/// With an untextured skin, a painted box, and a shadowed lamp that no default camera sees.
+fn awkward() -> Scene {
+    let mut scene = scenes::lavish();
+    let mut mesh = Mesh::cube();
+    let influence = Influence { joints: [0; 4], weights: [1.0, 0.0, 0.0, 0.0] };
+    mesh.influences = vec![influence; mesh.positions.len()];
+    let mesh = scene.add(mesh).unwrap();
+    let material = scene.add(Material::default()).unwrap();
+    scene.add(Object::new(mesh, material, Transform::default())).unwrap();
+    scene.add(Shape::new([9.0, 9.0], Outline::Box { size: Vec2::ONE })).unwrap();
+    let (lamp, _) = scene.iter::<Light>().nth(1).unwrap();
+    scene.replace(lamp, Light::point([0.0, 2.0, 5.0]).with_range(2.0).with_shadows(true)).unwrap();
+    scene
+}
+
+#[test]
+fn play_takes_no_stand_in_whatever_moves() {
+    let mut scene = awkward();
+    let (object, _) = scene.iter::<Object>().next().unwrap();
+    let (zone, _) = scene.iter::<Zone>().next().unwrap();
+    let (circle, _) = scene.iter::<Shape>().next().unwrap();
+    with_gpu(|gpu, device| {
+        let image = gpu.image(UNORM, SIZE).unwrap();
+        let mut rig = Rig::new(gpu, device.host());
+        rig.renderer.prepare(&scene, UNORM).unwrap();
+        for step in 0..4 {
+            match step {
+                1 => scene.set_transform(object, Transform::at(Vec3::X)).unwrap(),
+                2 => scene.edit(zone, |zone| zone.transform.position.x += 1.0).unwrap(),
+                3 => scene.edit(circle, |circle| circle.position.x -= 1.0).unwrap(),
+                _ => {}
+            }
+            rig.draw(&scene, &mut [view_into(scenes::camera(), &image)]);
+            assert_eq!(rig.renderer.stats().pipelines_lacking, 0, "step {step}");
+            assert!(step > 0 || rig.renderer.stats().shadow_maps_drawn == 4 + 6);
+        }
+    });
+}
+
+#[test]
+fn it_takes_no_memory_and_leaves_the_devices_copy_alone() {
+    let scene = awkward();
+    let mut other = scenes::lavish();
+    other.set_mask(LightMask::new(MaskSource::Host, [8.0, 8.0])).unwrap();
+    with_gpu(|gpu, device| {
+        let image = gpu.image(UNORM, SIZE).unwrap();
+        let mut rig = Rig::new(gpu, device.host());
+        let draw = |rig: &mut Rig<'_>| {
+            let picture = rig.render(&scene, scenes::camera(), &image);
+            (picture, rig.renderer.stats().clone())
+        };
+        draw(&mut rig);
+        let (picture, before) = draw(&mut rig);
+        rig.renderer.prepare(&other, UNORM).unwrap();
+        let (again, after) = draw(&mut rig);
+        assert!(again.bytes() == picture.bytes());
+        assert_eq!(after.uploaded_bytes, before.uploaded_bytes);
+        assert_eq!(after.memory, before.memory);
+    });
+}
