@@ -1,7 +1,9 @@
 //! A resolution that changes from frame to frame.
 
 use zonelight::{
-    ImageState, Rect, ResolveStage, View,
+    Allocator, DefaultAllocator, ImageState, Memory, MemoryLocation, MemoryRequest, Rect,
+    ResolveStage, View,
+    ash::prelude::VkResult,
     standalone::{Offscreen, Shot},
 };
 
@@ -53,5 +55,43 @@ fn what_a_larger_frame_left_behind_does_not_show() {
             let fresh = new().render(&scene, &shot, size).unwrap();
             assert!(used.render(&scene, &shot, size).unwrap().bytes() == fresh.bytes(), "{size:?}");
         }
+    });
+}
+
+/// Hands out memory that reads as NaN until it is written, wherever the host can reach it.
+struct Poisoned(DefaultAllocator);
+
+// SAFETY: all memory is the default allocator's.
+unsafe impl Allocator for Poisoned {
+    fn allocate(&mut self, request: &MemoryRequest<'_>) -> VkResult<Memory> {
+        let mut mappable = *request;
+        mappable.location = MemoryLocation::Readback;
+        let memory = self.0.allocate(&mappable).or_else(|_| self.0.allocate(request))?;
+        if let Some(start) = memory.mapped {
+            // SAFETY: the mapping is of at least this size, and nothing uses it yet.
+            unsafe { start.write_bytes(0xFF, request.requirements.size as usize) };
+        }
+        Ok(memory)
+    }
+
+    fn free(&mut self, memory: Memory) {
+        self.0.free(memory);
+    }
+}
+
+#[test]
+fn what_no_frame_has_written_does_not_show() {
+    let scene = scenes::lavish();
+    with_gpu(|gpu, device| {
+        // SAFETY: the device outlives the renderer that will own this.
+        let inner = unsafe { DefaultAllocator::new(&gpu.instance, gpu.physical, &gpu.device) };
+        let mut rig = Rig::new(gpu, device.host().with_allocator(Poisoned(inner.unwrap())));
+        // These two make the images large, and fill little of them.
+        for size in [[120, 20], [20, 70]] {
+            rig.render(&scene, scenes::camera(), &gpu.image(UNORM, size).unwrap());
+        }
+        let image = gpu.image(UNORM, [83, 47]).unwrap();
+        let fresh = Rig::new(gpu, device.host()).render(&scene, scenes::camera(), &image);
+        assert!(rig.render(&scene, scenes::camera(), &image).bytes() == fresh.bytes());
     });
 }
