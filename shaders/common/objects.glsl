@@ -2,6 +2,8 @@
 #ifndef OBJECTS_GLSL
 #define OBJECTS_GLSL
 
+#include <zonelight/detail/obb.glsl>
+
 // The rows of an affine matrix.
 struct Transform {
     vec4 x;
@@ -75,13 +77,6 @@ struct Material {
     uint cutoff_shares[8]; // for each level, as a half float: what keeps that cover
 };
 
-// A box in the world, whose centre is anchor + offset.
-struct Obb {
-    vec3 anchor;
-    vec3 offset;
-    mat3 half_edges;
-};
-
 mat3 linear_part(Transform transform) {
     return transpose(mat3(transform.x.xyz, transform.y.xyz, transform.z.xyz));
 }
@@ -91,24 +86,19 @@ vec3 translation(Transform transform) {
 }
 
 // Rounds as the CPU's queries do.
-Obb obb_of(Transform transform, vec3 center, vec3 half_size) {
+ZlObb obb_of(Transform transform, vec3 center, vec3 half_size) {
     mat3 axes = linear_part(transform);
     precise vec3 offset = axes[0] * center.x + axes[1] * center.y + axes[2] * center.z;
-    return Obb(translation(transform), offset,
+    return ZlObb(translation(transform), offset,
                  mat3(axes[0] * half_size.x, axes[1] * half_size.y, axes[2] * half_size.z));
 }
 
-Obb obb_of(Transform transform, Object object) {
+ZlObb obb_of(Transform transform, Object object) {
     return obb_of(transform, object.center, object.half_size);
 }
 
-Obb obb_of(Group group) {
+ZlObb obb_of(Group group) {
     return obb_of(group.transform, group.center.xyz, group.half_size.xyz);
-}
-
-// Half the length of a box's shadow on `axis`.
-float radius_along(mat3 half_edges, vec3 axis) {
-    return dot(abs(axis * half_edges), vec3(1.0));
 }
 
 #endif

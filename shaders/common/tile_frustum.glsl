@@ -2,8 +2,6 @@
 #include <zonelight/detail/ray.glsl>
 #include <zonelight/zone.glsl>
 
-#include "objects.glsl"
-
 // Tiles along a side of a group.
 const uint GROUP_TILES = 8u;
 
@@ -54,17 +52,15 @@ bool light_reaches(TileFrustum frustum, uint index) {
 
 // Air counts all the way from the eye, not only at the surfaces' depth.
 bool air_reaches(TileFrustum frustum, uint index) {
-    ZlZone zone = zl_read_zone(zl_air_zones[index]);
-    mat3 axes = mat3(zone.axis_x, zone.axis_y, zone.axis_z);
-    vec3 center = (zone.origin - zl_view.eye) + axes * (0.5 * (zone.box_min + zone.box_max));
-    vec3 half_size = 0.5 * (zone.box_max - zone.box_min);
-    mat3 half_edges = mat3(axes[0] * half_size.x, axes[1] * half_size.y, axes[2] * half_size.z);
-
-    float depth = dot(center, zl_view.forward), reach = radius_along(half_edges, zl_view.forward);
+    ZlObb box = zl_zone_bounds(zl_read_zone(zl_air_zones[index]));
+    vec3 center = (box.anchor - zl_view.eye) + box.offset;
+    float depth = dot(center, zl_view.forward);
+    float reach = zl_radius_along(box.half_edges, zl_view.forward);
     bool reaches = depth + reach >= 0.0 && depth - reach <= frustum.depths.y;
     for (int side = 0; side < 4; side++) {
         vec4 plane = frustum.planes[side];
-        reaches = reaches && dot(plane, vec4(center, 1.0)) >= -radius_along(half_edges, plane.xyz);
+        reaches = reaches
+               && dot(plane, vec4(center, 1.0)) >= -zl_radius_along(box.half_edges, plane.xyz);
     }
     return reaches;
 }

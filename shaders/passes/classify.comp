@@ -52,42 +52,15 @@ uint zl_read_entry(uint entry) { return zl_entries[entry]; }
 // Past this many cells, looking at every zone once is quicker.
 const float MOST_CELLS = 512.0;
 
-bool separates(vec3 axis, vec3 to_min, vec3 to_max, mat3 half_edges) {
-    vec3 low = axis * to_min, high = axis * to_max;
-    float radius = radius_along(half_edges, axis);
-    return dot(min(low, high), vec3(1.0)) > radius || dot(max(low, high), vec3(1.0)) < -radius;
-}
-
-// Exact: two boxes are apart only along the cross product of some two of their six edges.
-bool touches(ZlZone zone, Obb box) {
-    vec3 center = zl_zone_local(zone, box.anchor, box.offset);
-    vec3 to_min = zone.box_min - center, to_max = zone.box_max - center;
-    mat3 own = mat3(1.0), edges;
-    for (int i = 0; i < 3; i++) edges[i] = zl_zone_turn(zone, box.half_edges[i]);
-
-    bool apart = false;
-#define APART_ALONG(axis) apart = apart || separates(axis, to_min, to_max, edges)
-#define APART_ACROSS(i, j) \
-    APART_ALONG(own[i]); \
-    APART_ALONG(cross(edges[i], edges[j])); \
-    APART_ALONG(cross(own[i], edges[0])); \
-    APART_ALONG(cross(own[i], edges[1])); \
-    APART_ALONG(cross(own[i], edges[2]))
-    APART_ACROSS(0, 1);
-    APART_ACROSS(1, 2);
-    APART_ACROSS(2, 0);
-    return !apart;
-}
-
-void try_touch(uint number, Obb box, uint zone_mask, inout ZlHit best) {
+void try_touch(uint number, ZlObb box, uint zone_mask, inout ZlHit best) {
     ZlZone zone = zl_zones[number];
     if ((zone.zone_mask & zone_mask) != 0u && zl_outranks(zone.rank, best.rank)
-        && touches(zone, box)) {
+        && zl_zone_touches(zone, box)) {
         best = ZlHit(number, zone.rank, 1.0, true);
     }
 }
 
-uint best_touched(Obb box, vec3 low, vec3 high, uint zone_mask) {
+uint best_touched(ZlObb box, vec3 low, vec3 high, uint zone_mask) {
     float cells = 0.0;
     for (uint levels = zl_index.levels; levels != 0u; levels &= levels - 1u) {
         vec3 span =
@@ -129,12 +102,12 @@ void main() {
     uint index = WANTS(LISTED) ? list[thread_index()] : classify.first + thread_index();
 
     Object object;
-    Obb box;
+    ZlObb box;
     if (WANTS(HOST_BOUNDS)) {
         ZlBounds bounds = host_bounds[index];
         object = Object(vec3(0.0), bounds.zoning, vec3(0.0), bounds.zone_mask, bounds.light_mask,
                         bounds.shadow_mask, 0u, 0u);
-        box = Obb(bounds.center, vec3(0.0), mat3(bounds.half_x, bounds.half_y, bounds.half_z));
+        box = ZlObb(bounds.center, vec3(0.0), mat3(bounds.half_x, bounds.half_y, bounds.half_z));
     } else {
         object = objects[index];
         box = obb_of(transforms[index], object);

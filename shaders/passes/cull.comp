@@ -31,7 +31,7 @@ bool is_within(Cull cull, vec3 center, mat3 half_edges) {
     float first = 0.0, last = 1e30;
 #define CLIP(side) { \
         vec4 plane = cull.planes[side]; \
-        float inside = dot(plane, vec4(center, 1.0)) + radius_along(half_edges, plane.xyz); \
+        float inside = dot(plane, vec4(center, 1.0)) + zl_radius_along(half_edges, plane.xyz); \
         float rate = WITH(SWEPT) ? dot(plane.xyz, cull.sweep) : 0.0; \
         if (rate > 1e-6) first = max(first, -inside / rate); \
         else last = min(last, WITH(SWEPT) ? inside / max(-rate, 1e-20) : inside); \
@@ -52,7 +52,7 @@ void main() {
 
     Transform transform = transforms[index];
     Object object = objects[index];
-    Obb box = obb_of(transform, object);
+    ZlObb box = obb_of(transform, object);
     vec3 from_origin = box.anchor - cull.origin;
     if (!is_within(cull, from_origin + box.offset, box.half_edges)) return;
     if (WANTS(CASTERS) && (shadow_mask(index) & cull.light_mask) == 0u) return;

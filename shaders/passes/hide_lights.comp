@@ -26,7 +26,7 @@ void main() {
     Hider hider = hiders[index];
     if (hider.hides == 0u) return;
 
-    Obb box = Obb(lights[index].position, vec3(0.0), mat3(0.0));
+    ZlObb box = ZlObb(lights[index].position, vec3(0.0), mat3(0.0));
     if (hider.group != 0u) box = obb_of(groups[hider.group - 1u]);
     bool dark = zl_mask(zl_offset(box.anchor) + box.offset).lit < 0.5;
     lights[index].view_mask = dark ? 0u : hider.view_mask;

@@ -4,7 +4,7 @@ use glam::{Affine3A, Mat4, UVec4, Vec3, Vec4};
 
 use super::{bits, twins, zone::short_serial};
 use crate::{
-    rules::zone_box::Obb,
+    rules::obb::Obb,
     scene::{Aabb, Group, GroupId, Object, Zoning, setters::setters},
 };
 

@@ -11,8 +11,8 @@ use super::{
 };
 use crate::{
     rules::{
+        obb::Point,
         view_projection::{Gradient, ViewProjection},
-        zone_box::Point,
         zone_map::{DEFAULT_ZONE, Layers, ZoneMap},
     },
     scene::{Fallback, FogDistance, Light, Scene, limits},

@@ -83,7 +83,9 @@ impl GpuZone {
 
     pub fn of(zone: &Zone, number: u32, map: &ZoneMap, texture: Option<Placement>) -> Self {
         let Some(placed) = map.get(number) else { return Self::zeroed() };
-        let (packed, shape, rank) = (Self::of_look(&zone.look, texture), placed.shape, placed.rank);
+        let packed = Self::of_look(&zone.look, texture);
+        let bounds = placed.shape.bounds;
+        let rank = placed.rank;
         let [near, far] = map.neighbours(number);
         let scale_y = zone.transform.scale.y.abs();
         Self {
@@ -93,19 +95,20 @@ impl GpuZone {
                 short_serial(rank.serial),
             ),
             zone_mask: zone.zone_mask,
-            origin: shape.origin,
+            origin: bounds.origin,
             flags: packed.flags
                 | bit_if(zone.gradient, flag::GRADIENT)
                 | bit_if(zone.sheltered, flag::SHELTERED)
                 | bit_if(zone.parallax, flag::PARALLAX),
-            axis_x: shape.axes[0],
-            axis_y: shape.axes[1],
-            axis_z: shape.axes[2],
+            axis_x: bounds.axes[0],
+            axis_y: bounds.axes[1],
+            axis_z: bounds.axes[2],
             blend: zone.blend,
-            box_min: shape.min,
-            box_max: shape.max,
+            box_min: bounds.min,
+            box_max: bounds.max,
             mask_strength: zone.mask_strength,
-            height_fog_level: shape.origin.y + shape.axes[1].y * scale_y * packed.height_fog_level,
+            height_fog_level: bounds.origin.y
+                + bounds.axes[1].y * scale_y * packed.height_fog_level,
             height_fog_scale: packed.height_fog_scale / scale_y,
             neighbours: near | far << 16,
             ..packed

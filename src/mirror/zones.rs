@@ -11,8 +11,7 @@ use crate::{
         zone::{GpuZone, IndexHeader},
     },
     rules::{
-        zone_box::Rank,
-        zone_index::{Bucket, ROW},
+        zone_index::{Bucket, ROW, Rank},
         zone_map::{DEFAULT_ZONE, ZoneMap},
     },
     scene::{DefaultZone, Scene, changes::Cursor},

@@ -8,7 +8,7 @@ use crate::{
     atmosphere::GpuScene,
     layout::{features::SHADOW_MASKS, object::drawable},
     mirror::DrawData,
-    rules::zone_box::Obb,
+    rules::obb::Obb,
     scene::{Aabb, Scene, changes::Cursor},
 };
 

@@ -12,7 +12,7 @@ use crate::{
     gpu::{Access, Gpu, Image, ImageDesc, MemoryUse, Recorder},
     layout::object::drawable,
     mirror::DrawData,
-    rules::{planar::Planar, zone_box::Obb},
+    rules::{obb::Obb, planar::Planar},
     scene::{Aabb, Filter, Relief, Scene, changes::Cursor},
 };
 

@@ -3,7 +3,7 @@
 use glam::{UVec3, Vec3};
 
 use super::{
-    zone_box::Point,
+    obb::Point,
     zone_map::{DEFAULT_ZONE, ZoneMap},
 };
 use crate::scene::{Fog, Look, Scene, Texture, TextureKind, Zone};
@@ -49,7 +49,7 @@ fn ambient(scene: &Scene, zones: &ZoneMap, zone: u32, point: Point) -> [Vec3; 2]
     if zone == DEFAULT_ZONE {
         return ambient;
     }
-    let fraction = zones[zone].shape.fraction(point);
+    let fraction = zones[zone].shape.bounds.fraction(point);
     if scene.numbered_zone(zone).is_some_and(|zone| zone.gradient) {
         let [from, to] = zones.neighbours(zone).map(|other| scene.numbered_look(other).ambient);
         ambient = [from.lerp(to, fraction.z); 2];

@@ -10,6 +10,7 @@ pub(crate) mod highlights;
 mod look;
 pub(crate) mod mask;
 mod neighbours;
+pub(crate) mod obb;
 mod outline;
 pub(crate) mod painting;
 pub(crate) mod planar;
@@ -20,9 +21,9 @@ pub(crate) mod tiles;
 pub(crate) mod view_projection;
 mod walls;
 mod watch;
-pub(crate) mod zone_box;
 pub(crate) mod zone_index;
 pub(crate) mod zone_map;
+mod zone_shape;
 
 pub use self::{
     queries::{Queries, Query},

@@ -2,12 +2,7 @@
 
 use std::cmp::Reverse;
 
-use glam::Vec3;
-
-use super::{
-    zone_box::{Obb, Rank},
-    zone_map::ZoneMap,
-};
+use super::{obb::Obb, zone_index::Rank, zone_map::ZoneMap};
 use crate::scene::Aabb;
 
 /// Metres from a gradient's face within which a zone is its neighbour.
@@ -40,16 +35,10 @@ pub struct Face<'a> {
 impl<'a> Face<'a> {
     /// The faces at min z and at max z.
     pub fn both(zones: &'a ZoneMap, gradient: u32) -> [Self; 2] {
-        let shape = &zones[gradient].shape;
-        let inset = ((shape.max - shape.min) / 2.0 - MARGIN).max(Vec3::ZERO);
-        [shape.min.z, shape.max.z].map(|z| {
-            let middle = ((shape.min + shape.max) / 2.0).with_z(z);
-            let solid = |half: Vec3| {
-                let half = half.with_z(GAP);
-                shape.solid(middle - half, middle + half)
-            };
-            Self { zones, gradient, slab: solid(inset), center: solid(Vec3::ZERO) }
-        })
+        let bounds = &zones[gradient].shape.bounds;
+        let slabs = bounds.z_faces(GAP, MARGIN);
+        let centers = bounds.z_faces(GAP, f32::INFINITY);
+        [0, 1].map(|side| Self { zones, gradient, slab: slabs[side], center: centers[side] })
     }
 
     /// Finds the best neighbour among all the zones.
@@ -96,7 +85,7 @@ fn better(a: Option<Neighbour>, b: Option<Neighbour>) -> Option<Neighbour> {
 
 #[cfg(test)]
 mod tests {
-    use glam::Quat;
+    use glam::{Quat, Vec3};
 
     use super::*;
     use crate::scene::{Scene, Transform, Zone};

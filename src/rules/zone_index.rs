@@ -5,11 +5,13 @@
 //! lookup one more grid, and hashing makes empty space free. Each bucket lists zones best first.
 //! `zone_index.glsl` walks the same layout.
 
+use std::cmp::Reverse;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, Vec3};
 
-use super::zone_box::{Rank, ZoneBox};
-use crate::scene::{Aabb, changes::ChangeLog};
+use super::zone_shape::ZoneShape;
+use crate::scene::{Aabb, Zone, changes::ChangeLog};
 
 /// Metres along a cell of level 0. A power of two, so that finding a point's cell is exact.
 const FINEST_CELL: f32 = 0.25;
@@ -21,6 +23,21 @@ const FARTHEST: f32 = 5e8;
 const FEWEST_BUCKETS: usize = 256;
 /// Entries are journalled and uploaded in rows of this many.
 pub const ROW: usize = 4;
+
+/// Sorts the best zone first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    pub priority: Reverse<i32>,
+    /// The bits of an `f32`, which sort as it does since it is not negative.
+    pub volume: u32,
+    pub serial: u64,
+}
+
+impl Rank {
+    pub fn of(zone: &Zone, serial: u64) -> Self {
+        Self { priority: Reverse(zone.priority), volume: ZoneShape::volume(zone).to_bits(), serial }
+    }
+}
 
 /// A run of `entries`. The shaders know it as `ZlBucket`.
 #[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
@@ -34,16 +51,15 @@ pub struct Bucket {
 }
 
 /// The cells that one zone covers.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Footprint {
-    shape: ZoneBox,
+pub struct Footprint<'a> {
+    shape: &'a ZoneShape,
     level: usize,
     first: IVec3,
     last: IVec3,
 }
 
-impl Footprint {
-    pub fn of(shape: ZoneBox) -> Self {
+impl<'a> Footprint<'a> {
+    pub fn of(shape: &'a ZoneShape) -> Self {
         let reach = shape.reach();
         let cells = |level| ((reach.size() / cell_size(level)).ceil() + 1.0).element_product();
         let level = (0..LEVELS).find(|&level| cells(level) <= CELL_BUDGET).unwrap_or(LEVELS - 1);
@@ -54,17 +70,13 @@ impl Footprint {
         cells_between(self.first, self.last).filter(|&cell| self.covers(self.level, cell))
     }
 
-    /// Leaves out the corners of a turned box's bounds.
+    /// A rotated zone leaves the corners of its world bounds uncovered.
     fn covers(&self, level: usize, cell: IVec3) -> bool {
         if level != self.level || cell.cmplt(self.first).any() || cell.cmpgt(self.last).any() {
             return false;
         }
-        let (shape, size) = (&self.shape, cell_size(level));
-        let center = (cell.as_vec3() + 0.5) * size;
-        let slack = (center.abs().max(shape.origin.abs()).max_element() + size) * 1e-5;
-        let radius = Vec3::from_array(shape.axes.map(|axis| axis.abs().element_sum())) * size / 2.0;
-        let (local, reach) = (shape.local(center.into()), radius + shape.blend + slack);
-        (local + reach).cmpge(shape.min).all() && (local - reach).cmple(shape.max).all()
+        let size = cell_size(level);
+        self.shape.may_reach_cube((cell.as_vec3() + 0.5) * size, size)
     }
 }
 

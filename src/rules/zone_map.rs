@@ -2,8 +2,9 @@
 
 use super::{
     neighbours::{self, Face, Neighbour},
-    zone_box::{Obb, Point, Rank, ZoneBox},
-    zone_index::{Footprint, ZoneIndex},
+    obb::{Obb, Point},
+    zone_index::{Footprint, Rank, ZoneIndex},
+    zone_shape::ZoneShape,
 };
 use crate::scene::{
     Aabb, Object, Scene, Zoning,
@@ -19,9 +20,9 @@ pub const LAYERS: usize = 4;
 const BULK_CHANGES: usize = 1024;
 
 /// All that decides which objects lie in an enabled zone, and what masks they get.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Placed {
-    pub shape: ZoneBox,
+    pub shape: ZoneShape,
     pub rank: Rank,
     pub zone_mask: u32,
     lighting_masks: [u32; 2],
@@ -80,7 +81,7 @@ impl ZoneMap {
         for slot in scene.zones.changes.drain(&mut self.cursor) {
             let zone = scene.zones.entry(slot).filter(|(_, zone)| zone.enabled);
             let placed = zone.map(|(handle, zone)| Placed {
-                shape: ZoneBox::of(zone),
+                shape: ZoneShape::of(zone),
                 rank: Rank::of(zone, handle.serial),
                 zone_mask: zone.zone_mask,
                 lighting_masks: [zone.look.light_mask, zone.look.shadow_mask],
@@ -103,17 +104,18 @@ impl ZoneMap {
 
     fn place(&mut self, zone: u32, new: Option<Placed>, update_index: bool) {
         let old = std::mem::replace(&mut self.placed[zone as usize], new);
+        let [old, new] = [old.as_ref(), self.placed[zone as usize].as_ref()];
         if old == new {
             return;
         }
-        let region = |placed: &Placed| Region { zone, reach: placed.shape.reach() };
-        self.regions.extend([old, new].iter().flatten().map(region));
+        let region = |entry: &Placed| Region { zone, reach: entry.shape.reach() };
+        self.regions.extend([old, new].into_iter().flatten().map(region));
         self.gradients += usize::from(new.is_some_and(|new| new.gradient));
         self.gradients -= usize::from(old.is_some_and(|old| old.gradient));
         if !update_index {
             return;
         }
-        let [from, to] = [old, new].map(|placed| placed.map(|placed| Footprint::of(placed.shape)));
+        let [from, to] = [old, new].map(|entry| entry.map(|entry| Footprint::of(&entry.shape)));
         let rank = |zone| placed(&self.placed, zone).rank;
         if old.map(|old| old.rank) == new.map(|new| new.rank) {
             self.index.shift(zone, from.as_ref(), to.as_ref(), rank);
@@ -130,7 +132,7 @@ impl ZoneMap {
         self.pending.sort_unstable_by_key(|&zone| rank(zone));
         self.index.clear(cells);
         for &zone in &self.pending {
-            let footprint = Footprint::of(placed(&self.placed, zone).shape);
+            let footprint = Footprint::of(&placed(&self.placed, zone).shape);
             self.index.shift(zone, None, Some(&footprint), rank);
         }
         self.rebuilt = true;
@@ -228,7 +230,7 @@ impl ZoneMap {
     }
 
     /// The zone that the classify pass gives an object, before any fallback.
-    pub fn zone_of(&self, object: &Object, solid: Obb) -> u32 {
+    pub fn zone_of(&self, object: &Object, obb: Obb) -> u32 {
         if let Some(pin) = object.zone
             && self.get(pin.slot + 1).is_some_and(|zone| zone.rank.serial == pin.serial)
         {
@@ -236,10 +238,10 @@ impl ZoneMap {
         }
         let shares_a_bit = |zone: u32| self[zone].zone_mask & object.zone_mask != 0;
         match object.zoning {
-            Zoning::Center | Zoning::Pixel => self.best_at(solid.center, shares_a_bit),
+            Zoning::Center | Zoning::Pixel => self.best_at(obb.center, shares_a_bit),
             Zoning::Touch => {
-                let touches = |&zone: &u32| shares_a_bit(zone) && self[zone].shape.touches(&solid);
-                self.best_of(self.near(solid.world_bounds()).filter(touches))
+                let touches = |&zone: &u32| shares_a_bit(zone) && self[zone].shape.touches(&obb);
+                self.best_of(self.near(obb.world_bounds()).filter(touches))
             }
         }
     }

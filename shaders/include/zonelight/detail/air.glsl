@@ -29,8 +29,9 @@ ZlStretch zl_stretch(ZlRay ray, ZlList list, float start, float end) {
         uint item = zl_list_item(list, place), number = zl_air_zones[item];
         ZlZone zone = zl_read_zone(number);
         vec3 origin = zl_zone_local(zone, zl_view.eye, ray.origin);
-        vec2 crossing = zl_zone_crossing(zone, origin, zl_zone_turn(zone, ray.direction));
-        if (crossing.x < crossing.y && crossing.y > start) {
+        vec3 direction = zl_zone_turn(zone, ray.direction);
+        vec2 crossing;
+        if (zl_zone_next_crossing(zone, origin, direction, start, crossing)) {
             bool inside = crossing.x <= start, shelters = item < zl_view.bins.shelter_count;
             stretch.end = min(stretch.end, inside ? crossing.y : crossing.x);
             if (inside && shelters) stretch.sheltered = true;

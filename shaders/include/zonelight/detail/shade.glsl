@@ -46,15 +46,12 @@ vec3 zl_ambient(uint number, ZlSurface surface) {
     return ambient;
 }
 
-// With parallax, the way from the box's middle to where the mirrored ray meets its walls.
+// The direction in which a surface reads the zone's cube.
 vec3 zl_reflection_direction(ZlZone zone, ZlSurface surface, ZlRay ray) {
     vec3 mirrored = reflect(ray.direction, surface.normal);
     if (!zl_zone_is(zone, ZL_ZONE_PARALLAX)) return mirrored;
-    vec3 from = clamp(zl_zone_local(zone, zl_view.eye, surface.offset), zone.box_min, zone.box_max);
-    vec3 along = zl_zone_turn(zone, mirrored);
-    vec3 wall =
-        from + along * zl_zone_crossing(zone, from, along).y - 0.5 * (zone.box_min + zone.box_max);
-    return zl_unit(mat3(zone.axis_x, zone.axis_y, zone.axis_z) * wall, mirrored);
+    vec3 local = zl_zone_local(zone, zl_view.eye, surface.offset);
+    return zl_unit(zl_zone_parallax(zone, local, mirrored), mirrored);
 }
 
 void zl_add_zone(inout ZlShadingContext sum, uint number, float weight, ZlSurface surface, ZlRay ray) {
