@@ -41,7 +41,7 @@ pub use self::{
         Allocator, DefaultAllocator, Memory, MemoryLocation, MemoryRequest, MemoryUse, PassTime,
     },
     host::{Frame, HostBounds, HostDevice, HostImage, ImageState, Requirements, ResolveStage},
-    layout::{Bounds, Classification, DebugView},
+    layout::{Bounds, Classification, DebugView, SHADER_VERSION},
     renderer::{HostDraws, Renderer, Stage, StageKind, View},
     rules::*,
     scene::*,

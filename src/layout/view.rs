@@ -40,7 +40,7 @@ twins! {
     }
 
     pub struct GpuView as "ZlView" {
-        unread: [u32; 4],
+        unread: UVec4,
         clip_from_offset: Mat4,
         eye: Vec3,
         near: f32,
@@ -86,6 +86,7 @@ twins! {
         view: GpuView,
         sun_cascades: [SunShadow; limits::SHADOWED_DIRECTIONAL_LIGHTS],
         suns: [Sun; limits::DIRECTIONAL_LIGHTS],
+        reserved: [UVec4; 4],
     }
 }
 
@@ -158,7 +159,6 @@ impl GpuView {
             (by_pixel(projection.origins), by_pixel(projection.directions));
         let settings = scene.settings();
         let mut view = Self {
-            unread: [0; 4],
             clip_from_offset: projection.clip_from_offset,
             eye: projection.eye,
             near: projection.near,

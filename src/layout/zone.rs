@@ -39,6 +39,12 @@ twins! {
         neighbours: u32,
         volume_size: Vec3,
         cube_layer: f32,
+        reserved_vec3: Vec3,
+        reserved_float_0: f32,
+        reserved_float_1: f32,
+        reserved_float_2: f32,
+        reserved_uint_0: u32,
+        reserved_uint_1: u32,
     }
 
     /// Lies in the place of a bucket, before them all.

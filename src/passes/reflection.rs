@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ash::vk::DescriptorType as Kind;
+use glam::{Mat4, UVec2};
 use spirq::{
     ReflectConfig,
     spirv::{Decoration, Op},
-    ty::{DescriptorType, StructType, Type},
+    ty::{DescriptorType, ScalarType, StructType, Type},
     var::Variable,
 };
 
@@ -16,29 +17,26 @@ use crate::{
         MOST_SAMPLED_IMAGES, MOST_SAMPLERS, MOST_STORAGE_BUFFERS, Program, SCATTER,
         shader::{self, Shader},
     },
-    layout::{self, Twin},
+    layout::{
+        self, twins,
+        twins::{Twin, twin},
+    },
     rules::zone_index::Bucket,
 };
 
-/// Declared where `twins!` is out of reach, or as plain words.
-const OTHER_TWINS: &[Twin] = &[
-    (
-        "ZlBucket",
-        size_of::<Bucket>(),
-        &[
-            ("first", std::mem::offset_of!(Bucket, first)),
-            ("count", std::mem::offset_of!(Bucket, count)),
-            ("capacity", std::mem::offset_of!(Bucket, capacity)),
-            ("epoch", std::mem::offset_of!(Bucket, epoch)),
-        ],
-    ),
-    ("Counters", 16, &[("swept", 0), ("haze_dropped", 4), ("padding", 8)]),
-    ("ScatterConstants", 8, &[("count", 0), ("rows", 4)]),
-    ("DrawConstants", size_of::<glam::Mat4>(), &[("clip_from_offset", 0)]),
-    ("CopyDepthConstants", size_of::<glam::UVec2>(), &[("origin", 0)]),
-];
+/// `rules` declares it, and may not import `layout`.
+const BUCKET: Twin =
+    twin!(Bucket as "ZlBucket" { first: u32, count: u32, capacity: u32, epoch: u32 });
 
-fn twins() -> BTreeMap<&'static str, Twin> {
+// The library reads or pushes these as plain words.
+twins! {
+    struct Counters as "Counters" { swept: u32, haze_dropped: u32, padding: UVec2, }
+    struct ScatterConstants as "ScatterConstants" { count: u32, rows: u32, }
+    struct DrawConstants as "DrawConstants" { clip_from_offset: Mat4, }
+    struct CopyDepthConstants as "CopyDepthConstants" { origin: UVec2, }
+}
+
+fn all_twins() -> BTreeMap<&'static str, &'static Twin> {
     use layout::*;
     let lists = [
         light::TWINS,
@@ -59,9 +57,10 @@ fn twins() -> BTreeMap<&'static str, Twin> {
         resolve::TWINS,
         survey::TWINS,
         tonemap::TWINS,
-        OTHER_TWINS,
+        TWINS,
+        &[BUCKET],
     ];
-    lists.concat().into_iter().map(|twin| (twin.0, twin)).collect()
+    lists.into_iter().flatten().map(|twin| (twin.name, twin)).collect()
 }
 
 fn programs() -> Vec<&'static Program> {
@@ -115,6 +114,24 @@ fn plain_name(name: &Option<String>) -> &str {
     name.strip_prefix("zl_").unwrap_or(name)
 }
 
+/// As GLSL spells it.
+fn glsl_type(ty: &Type) -> String {
+    let spellings = |scalar: &ScalarType| match scalar {
+        ScalarType::Float { bits: 32 } => ["float", "vec"],
+        ScalarType::Integer { bits: 32, is_signed: true } => ["int", "ivec"],
+        ScalarType::Integer { bits: 32, is_signed: false } => ["uint", "uvec"],
+        _ => panic!("{scalar} needs a device feature"),
+    };
+    match ty {
+        Type::Scalar(scalar) => spellings(scalar)[0].into(),
+        Type::Vector(vector) => format!("{}{}", spellings(&vector.scalar_ty)[1], vector.nscalar),
+        Type::Matrix(it) if it.nvector == it.vector_ty.nscalar => format!("mat{}", it.nvector),
+        Type::Array(it) => format!("{}[{}]", glsl_type(&it.element_ty), it.nelement.unwrap_or(0)),
+        Type::Struct(found) => found.name.clone().unwrap_or_default(),
+        _ => ty.to_string(),
+    }
+}
+
 /// Calls `visit` with each struct within `ty`, and with its stride if it lies in an array.
 fn each_struct(
     ty: &Type,
@@ -133,20 +150,20 @@ fn each_struct(
 
 #[test]
 fn every_shared_struct_matches_member_by_member() {
-    let (twins, mut met) = (twins(), BTreeSet::new());
+    let twins = all_twins();
+    let mut met = BTreeSet::new();
     let mut compare = |found: &StructType, stride: Option<usize>| {
         let name = found.name.as_deref().unwrap_or_default();
-        let &(name, size, members) =
-            twins.get(name).unwrap_or_else(|| panic!("{name} has no twin"));
-        let spirv =
-            found.members.iter().map(|member| (plain_name(&member.name), member.offset.unwrap()));
-        assert_eq!(spirv.collect::<Vec<_>>(), members, "the members of {name}");
-        assert_eq!(
-            stride.or(Type::Struct(found.clone()).nbyte()),
-            Some(size),
-            "the size of {name}"
-        );
-        met.insert(name);
+        let twin = twins.get(name).unwrap_or_else(|| panic!("{name} has no twin"));
+        assert_eq!(found.members.len(), twin.members.len(), "the members of {name}");
+        for (spirv, rust) in found.members.iter().zip(twin.members) {
+            assert_eq!(plain_name(&spirv.name), rust.name, "a member of {name}");
+            assert_eq!(spirv.offset, Some(rust.offset), "the offset of {name}.{}", rust.name);
+            assert_eq!(glsl_type(&spirv.ty), (rust.glsl_type)(), "{name}.{}", rust.name);
+        }
+        let size = stride.or(Type::Struct(found.clone()).nbyte());
+        assert_eq!(size, Some(twin.size), "the size of {name}");
+        met.insert(twin.name);
     };
     for variable in shader::ALL.iter().flat_map(|shader| variables(shader)) {
         match variable {
@@ -171,6 +188,16 @@ fn every_shared_struct_matches_member_by_member() {
         }
     }
     assert_eq!(met, twins.into_keys().collect());
+}
+
+#[test]
+fn texel_reads_step_by_each_structs_size() {
+    let source = include_str!("../../shaders/include/zonelight/detail/reads.glsl");
+    for name in ["ZlZone", "ZlLight", "ZlClassification"] {
+        let (_, reader) = source.split_once(&format!("\n{name} zl_read_")).unwrap();
+        let (_, stride) = reader.split_once("int first = ").unwrap();
+        assert!(stride.starts_with(&format!("{} * ", all_twins()[name].size / 16)), "{name}");
+    }
 }
 
 #[test]
@@ -247,7 +274,7 @@ fn every_fragment_shader_fits_the_required_outputs() {
 }
 
 #[test]
-fn every_bit_has_the_same_place_in_the_shaders() {
+fn every_bit_has_the_same_value_in_the_shaders() {
     use layout::*;
     for (file, names) in [
         ("include/zonelight/features.glsl", features::feature::NAMES),

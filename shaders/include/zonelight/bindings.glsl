@@ -13,6 +13,7 @@ layout(set = ZL_SET, binding = 0) uniform ZlViewBlock {
     ZlView zl_view;
     ZlSunShadow zl_sun_cascades[ZL_MAX_SUN_SHADOWS];
     ZlSun zl_suns[ZL_MAX_SUNS];
+    uvec4 zl_reserved[4]; // zero
 };
 // By zone number.
 layout(set = ZL_SET, binding = 1) readonly buffer ZlZones { ZlZone zl_zones[]; };

@@ -5,6 +5,9 @@
 #ifndef ZL_TYPES_GLSL
 #define ZL_TYPES_GLSL
 
+// Rises whenever a shared struct, flag or binding changes. It is SHADER_VERSION in Rust.
+#define ZL_VERSION 1
+
 const float ZL_PI = 3.14159265;
 
 // A zone's number is one more than its handle's index.
@@ -54,6 +57,12 @@ struct ZlZone {
     uint neighbours;    // a gradient's: at min z in the low half, at max z in the high half
     vec3 volume_size;
     float cube_layer;
+    vec3 reserved_vec3; // all zero; a new property renames one of its type, and nothing moves
+    float reserved_float_0;
+    float reserved_float_1;
+    float reserved_float_2;
+    uint reserved_uint_0;
+    uint reserved_uint_1;
 };
 
 // A run of the index's entries: zone numbers, best first.

@@ -16,19 +16,21 @@ layout(set = ZL_SET, binding = 23) uniform usamplerBuffer zl_light_texels;
 layout(set = ZL_SET, binding = 24) uniform usamplerBuffer zl_tile_texels;
 
 // Row `row` of the item that starts at `first` in ZL_TEXELS: whole, or as a vec3 and the word
-// after.
+// after. The compiler drops the fetch of any row that the caller does not use.
 #define ZL_ROW(row) texelFetch(ZL_TEXELS, first + row)
 #define ZL_VEC3_FLOAT(row) uintBitsToFloat(ZL_ROW(row).xyz), uintBitsToFloat(ZL_ROW(row).w)
 #define ZL_VEC3_UINT(row) uintBitsToFloat(ZL_ROW(row).xyz), ZL_ROW(row).w
 
 ZlZone zl_read_zone(uint number) {
     if (!ZL_OLD_LAVAPIPE) return zl_zones[number];
-    int first = 14 * int(number);
+    int first = 16 * int(number);
 #define ZL_TEXELS zl_zone_texels
     return ZlZone(ZL_VEC3_FLOAT(0), ZL_VEC3_FLOAT(1), ZL_ROW(2).xyz, ZL_ROW(2).w, ZL_VEC3_UINT(3),
                   ZL_VEC3_FLOAT(4), ZL_VEC3_UINT(5), ZL_VEC3_UINT(6), ZL_VEC3_FLOAT(7),
                   ZL_VEC3_FLOAT(8), ZL_VEC3_FLOAT(9), ZL_VEC3_FLOAT(10), ZL_VEC3_FLOAT(11),
-                  ZL_VEC3_UINT(12), ZL_VEC3_FLOAT(13));
+                  ZL_VEC3_UINT(12), ZL_VEC3_FLOAT(13), ZL_VEC3_FLOAT(14),
+                  uintBitsToFloat(ZL_ROW(15).x), uintBitsToFloat(ZL_ROW(15).y), ZL_ROW(15).z,
+                  ZL_ROW(15).w);
 #undef ZL_TEXELS
 }
 

@@ -1,0 +1,42 @@
+//! The version of what the public includes share with the library.
+
+/// The includes' `ZL_VERSION`. It rises whenever their structs, flags or bindings change, and a
+/// shader compiled against any other version must be compiled again.
+pub const SHADER_VERSION: u32 = 1;
+
+#[cfg(test)]
+mod tests {
+    use super::SHADER_VERSION;
+
+    /// One for each version, oldest first. Add to it; never edit one.
+    const FINGERPRINTS: [u64; SHADER_VERSION as usize] = [0x792e02831a0978c8];
+
+    fn source(name: &str) -> String {
+        let path = format!("{}/shaders/include/zonelight/{name}.glsl", env!("CARGO_MANIFEST_DIR"));
+        std::fs::read_to_string(path).unwrap()
+    }
+
+    #[test]
+    fn the_includes_have_the_same_version() {
+        let definition = format!("#define ZL_VERSION {SHADER_VERSION}");
+        assert!(source("types").lines().any(|line| line == definition));
+    }
+
+    #[test]
+    fn shared_structs_and_bindings_change_only_with_the_version() {
+        let declarations = ["types", "bindings", "gbuffer"].map(source).concat();
+        let reads = source("detail/reads");
+        let texel_bindings = reads.lines().filter(|line| line.starts_with("layout("));
+        let lines = declarations.lines().chain(texel_bindings);
+        let lines = lines.filter(|line| !line.starts_with("#define ZL_VERSION"));
+        let code = lines.flat_map(|line| line.split("//").next().unwrap().split_whitespace());
+        // FNV-1a, since the standard library's hash may change between releases.
+        let fingerprint = code.flat_map(str::bytes).fold(0xCBF2_9CE4_8422_2325, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
+        });
+        assert!(
+            FINGERPRINTS.last() == Some(&fingerprint),
+            "raise ZL_VERSION and SHADER_VERSION, and add {fingerprint:#x} to FINGERPRINTS"
+        );
+    }
+}
