@@ -26,7 +26,7 @@ struct Object {
 uint zoning_of(Object object) { return object.zoning_and_group & 3u; }
 uint group_of(Object object) { return object.zoning_and_group >> 2; }
 
-// The box by which its members are zoned and hidden. Its number is one more than its place.
+// The box by which its members are zoned and hidden. Its number is one more than its index.
 struct Group {
     Transform transform;
     vec4 center;
@@ -48,7 +48,7 @@ struct Drawable {
     uint material;
     uint first_joint;
     int influence_offset; // from a vertex's index to its influence's
-    uint seat;            // its place in its batch's order
+    uint seat;            // its position in its batch's order
     uint padding;
 };
 
@@ -72,7 +72,7 @@ struct Material {
     uint flags;
     float normal_scale;
     float occlusion_strength;
-    uint placings;         // which block of eight says how its maps lie
+    uint placings;         // the index of its maps' block of eight UV transforms
     float last_cut_level;  // the coarsest of its colour map that can keep a cut-out's cover
     uint cutoff_shares[8]; // for each level, as a half float: what keeps that cover
 };

@@ -6,10 +6,10 @@
 
 #include "debug_view.glsl"
 
-// The rise, in metres a metre, over which the sky forgets the mask's edges at the horizon.
+// The slope above the horizon over which the sky fades from the mask's value to its mean.
 const float HORIZON_FADE = 0.04;
 
-// The background stands for ground that is wholly fogged: at the ground's level, or the far plane.
+// The background is shaded as fully fogged ground, at the ground's level or the far plane.
 vec3 background_point(ZlRay ray) {
     float far = zl_view.far * ray.metres_per_depth;
     float down = (zl_view.ground_level - ray.origin.y) / min(ray.direction.y, -1e-20);
@@ -34,8 +34,8 @@ void set_background(inout ZlShadingContext context, ZlRay ray, vec3 point) {
 uint lights_reaching(ZlSurface surface, ZlRay ray, uint light_mask) {
     ZlList list = zl_light_list(ray);
     uint count = 0u;
-    for (uint place = 0u; place < list.count; place++) {
-        ZlLight light = zl_read_light(zl_list_item(list, place));
+    for (uint index = 0u; index < list.count; index++) {
+        ZlLight light = zl_read_light(zl_list_item(list, index));
         vec3 from_light = surface.offset - zl_offset(light.position);
         float metres = length(from_light);
         bool shares =
@@ -46,12 +46,13 @@ uint lights_reaching(ZlSurface surface, ZlRay ray, uint light_mask) {
     return count;
 }
 
-vec3 debug_color(ZlSurface surface, ZlRay ray, ZlShadingContext context, ZlAirPath path, bool background) {
-    float solid = float(!background),
-          relief = solid * (0.55 - 0.45 * dot(surface.normal, ray.direction));
+vec3 debug_color(ZlSurface surface, ZlRay ray, ZlShadingContext context, ZlAirPath path,
+                 bool background) {
+    float covered = float(!background);
+    float relief = covered * (0.55 - 0.45 * dot(surface.normal, ray.direction));
     float seen = zl_through_fog(ZlLit(vec3(1.0), vec3(1.0)), context).g;
-    float near = max(zl_view.near, 1e-5 * zl_view.far),
-          depth = dot(surface.offset, zl_view.forward);
+    float near = max(zl_view.near, 1e-5 * zl_view.far);
+    float depth = dot(surface.offset, zl_view.forward);
     ZlLayers layers = context.place.layers;
     switch (resolve.debug_view) {
     case VIEW_ZONES:
@@ -61,13 +62,13 @@ vec3 debug_color(ZlSurface surface, ZlRay ray, ZlShadingContext context, ZlAirPa
                        zone_color(zl_or_fallback(layers.zones.z)),
                        zone_color(zl_or_fallback(layers.zones.w)))
                 * layers.weights);
-    case VIEW_MASK: return vec3(solid * context.mask.shown);
+    case VIEW_MASK: return vec3(covered * context.mask.shown);
     case VIEW_FOG: return 1.0 - seen * min(path.air.transmittance + path.ground_fog, 1.0);
     case VIEW_GROUND_FOG: return vec3(path.ground_fog);
-    case VIEW_ALBEDO: return solid * surface.albedo;
-    case VIEW_NORMALS: return solid * from_srgb(surface.normal * 0.5 + 0.5);
+    case VIEW_ALBEDO: return covered * surface.albedo;
+    case VIEW_NORMALS: return covered * from_srgb(surface.normal * 0.5 + 0.5);
     case VIEW_DEPTH:
-        return solid
+        return covered
              * from_srgb(vec3(1.0 - log(max(depth / near, 1.0)) / log(zl_view.far / near + 1.0)));
     default:
         return relief

@@ -9,7 +9,8 @@ layout(set = 1, binding = 0) writeonly buffer Groups { uint groups[]; };
 void main() {
     ZlBins bins = zl_view.bins;
     uvec2 words = group_words();
-    uint group = thread_index() / (words.x + words.y), word = thread_index() % (words.x + words.y);
+    uint group = thread_index() / (words.x + words.y);
+    uint word = thread_index() % (words.x + words.y);
     if (group >= bins.groups.x * bins.groups.y) return;
 
     float pixels = float(GROUP_TILES * bins.tile_pixels);

@@ -29,9 +29,9 @@ vec3 tile_depths(vec2 first, vec2 end) {
         // At an odd edge the last pair overlaps the one before it.
         vec2 corner = bin.depth_origin + min(pixel + 1.0, max(zl_view.size - 1.0, 1.0));
         vec4 z = abs(textureGather(depth_buffer, corner * texel) - zl_view.cleared_depth);
-        vec4 solid = mix(z, vec4(2.0), equal(z, vec4(0.0)));
+        vec4 drawn = mix(z, vec4(2.0), equal(z, vec4(0.0)));
         nearest = max(nearest, max(max(z.x, z.y), max(z.z, z.w)));
-        farthest = min(farthest, min(min(solid.x, solid.y), min(solid.z, solid.w)));
+        farthest = min(farthest, min(min(drawn.x, drawn.y), min(drawn.z, drawn.w)));
         least = min(least, min(min(z.x, z.y), min(z.z, z.w)));
         pixel = pixel.x + 2.0 < end.x ? vec2(pixel.x + 2.0, pixel.y) : vec2(first.x, pixel.y + 2.0);
         ZL_AGAIN_IF(pixel.y < end.y);
@@ -42,7 +42,8 @@ vec3 tile_depths(vec2 first, vec2 end) {
 }
 
 // See ZlList for what happens past the capacity.
-void write_list(uint start, uint capacity, uint first_word, uint words, TileFrustum frustum, bool of_lights) {
+void write_list(uint start, uint capacity, uint first_word, uint words, TileFrustum frustum,
+                bool of_lights) {
     uint count = 0u, stored = 0u;
     for (uint word = 0u; word < words; word++) {
         uint bits = groups[first_word + word];
@@ -66,10 +67,11 @@ void write_list(uint start, uint capacity, uint first_word, uint words, TileFrus
 
 void main() {
     ZlBins bins = zl_view.bins;
-    uvec2 tile = gl_GlobalInvocationID.xy, words = group_words();
+    uvec2 tile = gl_GlobalInvocationID.xy;
+    uvec2 words = group_words();
     if (any(greaterThanEqual(tile, bins.tiles))) return;
-    vec2 first = vec2(tile * bins.tile_pixels),
-         end = min(first + float(bins.tile_pixels), zl_view.size);
+    vec2 first = vec2(tile * bins.tile_pixels);
+    vec2 end = min(first + float(bins.tile_pixels), zl_view.size);
     vec3 depths = bin.tight != 0u ? tile_depths(first, end) : vec3(0.0, zl_view.far, 1.0);
 
     uint start = bin.tight * bins.tight_start + (tile.y * bins.tiles.x + tile.x) * bins.stride;

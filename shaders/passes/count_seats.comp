@@ -12,5 +12,6 @@ void main() {
         kept += uint(bitCount(seats[block].kept[word]));
     }
     if (kept == 0u) return;
-    for (uint later = block + 1u; later < blocks; later++) atomicAdd(seats[later].kept_before, kept);
+    for (uint later = block + 1u; later < blocks; later++)
+        atomicAdd(seats[later].kept_before, kept);
 }

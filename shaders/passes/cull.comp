@@ -44,9 +44,9 @@ bool is_within(Cull cull, vec3 center, mat3 half_edges) {
 void main() {
     // Read before any branch, where every device knows it to be uniform.
     Cull cull = constants;
-    uint place = thread_index();
-    if (place >= cull.count) return;
-    uint index = WANTS(LISTED) ? list[place] : place;
+    uint item = thread_index();
+    if (item >= cull.count) return;
+    uint index = WANTS(LISTED) ? list[item] : item;
     Drawable drawable = drawables[index];
     if ((drawable.flags & cull.kind) == 0u || (drawable.view_mask & cull.view_mask) == 0u) return;
 
@@ -61,7 +61,7 @@ void main() {
         if (zl_mask(zl_offset(box.anchor) + box.offset).lit < 0.5) return;
     }
 
-    Batch batch = Batch(place, place, 0u);
+    Batch batch = Batch(item, item, 0u);
     if (!WANTS(LISTED)) batch = batches[drawable.batch];
     uint arrival = atomicAdd(draws[batch.draw].instance_count, 1u);
     if (WANTS(INSTANCES))

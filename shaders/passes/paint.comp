@@ -66,7 +66,7 @@ struct PaintConstants {
     ZlPlanar underlay; // about the canvas's corner
     vec2 texel;        // metres
     ivec2 shift;
-    float reach; // metres at which distances are held
+    float reach; // metres to which distances are clamped
     float edge;  // metres outside a shape that its line still lights
     float spill; // metres outside a shape by which its colour has faded
     uint tile_count;
@@ -124,13 +124,13 @@ vec4 walked_distance(Walk walk) {
 mat2x4 polygon(mat2x4 x, mat2x4 z, uint first, uint count) {
     Walk upper = Walk(vec4(1e30), vec4(1e30), vec4(-1.0)), lower = upper;
     vec2 from = points[first + count - 1u].point;
-    uint place = 0u;
-    while (place < count) {
-        PaintCorner corner = points[first + place];
+    uint index = 0u;
+    while (index < count) {
+        PaintCorner corner = points[first + index];
         walk_edge(upper, x[0], z[0], from, corner);
         walk_edge(lower, x[1], z[1], from, corner);
         from = corner.point;
-        ZL_AGAIN_IF(++place < count);
+        ZL_AGAIN_IF(++index < count);
     }
     return mat2x4(walked_distance(upper), walked_distance(lower));
 }
@@ -218,7 +218,7 @@ void draw(inout Quad quad, PaintShape shape, vec4 own, vec4 uncut) {
         // Colour spills into a hole as it does past an outline.
         if (shape.sign < 0.0) kept = eased((paint.spill - own) * (1.0 / fade));
     }
-    // Ignoring it exactly here makes the result independent of how shapes were binned.
+    // Binning drops a shape at this same distance, so the bins never change the result.
     quad.painted[0] =
         mix(distance, quad.painted[0], lessThan(own, vec4(-paint.reach - shape.smoothing)));
     share = eased(share);
@@ -246,8 +246,8 @@ void store(Quad quad, ivec2 size, float reach) {
 #define STORE(texel) \
     { \
         ivec2 at = ivec2(quad.column, quad.rows[texel]); \
-        vec4 held = clamp(texels[texel], -LARGEST_HALF, LARGEST_HALF); \
-        if (all(lessThan(at, size))) imageStore(canvas, in_image(at, size), held); \
+        vec4 clamped = clamp(texels[texel], -LARGEST_HALF, LARGEST_HALF); \
+        if (all(lessThan(at, size))) imageStore(canvas, in_image(at, size), clamped); \
     }
     STORE(0) STORE(1) STORE(2) STORE(3)
 }
@@ -266,15 +266,15 @@ void main() {
     }
     mat2x4 x = mat2x4(x_of(upper), x_of(lower)), z = mat2x4(z_of(upper), z_of(lower));
 
-    uint place = 0u;
-    while (place < tile.count) {
-        PaintShape shape = shapes[lists[tile.first + place]];
+    uint index = 0u;
+    while (index < tile.count) {
+        PaintShape shape = shapes[lists[tile.first + index]];
         mat2x4 uncut, own = shape_distance(shape, x, z, uncut);
         draw(upper, shape, own[0], uncut[0]);
         draw(lower, shape, own[1], uncut[1]);
-        ZL_AGAIN_IF(++place < tile.count);
+        ZL_AGAIN_IF(++index < tile.count);
     }
-    // A later shape could melt into a distance that was held too soon.
+    // A later shape could melt into a distance that was clamped too soon.
     bool unfinished = WITH(CROWD) && (tile.stage & STAGE_UNFINISHED) != 0u;
     float reach = unfinished ? LARGEST_HALF : paint.reach;
     store(upper, size, reach);

@@ -3,7 +3,7 @@
 
 #include "../common/instance.glsl"
 
-// A G-buffer texel, with the material's index in the normal's place.
+// A G-buffer texel, with the material's index instead of the normal.
 layout(location = 4) in uvec4 instance_texel;
 layout(location = 5) in vec3 vertex_normal;
 

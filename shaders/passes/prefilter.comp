@@ -80,6 +80,6 @@ void main() {
         float cosine = min(dot(normal, light.direction.xyz), 1.0);
         sum += light.flux * weight_toward(cosine) * float(prefilter.samples);
     }
-    ivec3 place = ivec3(texel.xy, prefilter.first_layer + texel.z);
-    imageStore(level, place, min(sum / total, LARGEST_HALF));
+    ivec3 target = ivec3(texel.xy, prefilter.first_layer + texel.z);
+    imageStore(level, target, min(sum / total, LARGEST_HALF));
 }

@@ -78,7 +78,7 @@ bits! {
 }
 
 impl GpuPlanar {
-    /// Gives red as it is written, for offsets from `eye`.
+    /// A map whose value is its red, undecoded, sampled at offsets from `eye`.
     pub fn of(planar: &Planar, eye: DVec2) -> Self {
         Self {
             eye_place: ((eye - planar.corner) / planar.texel - 0.5).as_vec2(),
@@ -91,9 +91,9 @@ impl GpuPlanar {
         }
     }
 
-    /// Gives `value` everywhere, from a placeholder of one texel.
+    /// A map that is `value` everywhere, read from a placeholder of one texel.
     pub fn constant(value: f32) -> Self {
-        // One cell of no slope, wherever the survey's first cell may point.
+        // With a scale of 0 its one cell has no slope, whatever the survey's buffer holds.
         Self { extent: Vec2::ONE, base: value, cell_texels: 1.0, ..Self::zeroed() }
     }
 
@@ -125,7 +125,8 @@ impl GpuMask {
     }
 
     pub fn of(scene: &Scene, mask: &LightMask) -> Self {
-        let (boundary, fog) = (mask.shaded_boundary(), mask.fog.unwrap_or_default());
+        let boundary = mask.shaded_boundary();
+        let fog = mask.fog.unwrap_or_default();
         let mut packed = Self {
             sun: mask.sun,
             lit_sun: mask.lit_sun,
@@ -143,14 +144,17 @@ impl GpuMask {
             ..Self::none()
         };
         if let Some(band) = boundary.and_then(|boundary| boundary.band) {
-            (packed.band_color, packed.band_width, packed.band_opacity) =
-                (band.color, band.width, band.opacity);
+            packed.band_color = band.color;
+            packed.band_width = band.width;
+            packed.band_opacity = band.opacity;
         }
         if let Some(rim) = boundary.and_then(|boundary| boundary.rim) {
-            (packed.rim_color, packed.rim_width) = (rim.color, rim.width);
+            packed.rim_color = rim.color;
+            packed.rim_width = rim.width;
         }
         if let Some(cut) = mask.local_lights {
-            (packed.local_height, packed.local_fade) = (cut.height, cut.fade);
+            packed.local_height = cut.height;
+            packed.local_fade = cut.fade;
         }
         if let Some(explored) = mask.explored {
             packed.explored_brightness = explored.brightness;
@@ -161,7 +165,7 @@ impl GpuMask {
 }
 
 impl GpuGroundFog {
-    /// `ground` is the least and greatest world y of the ground.
+    /// `lowest` and `highest` bound the ground's world y.
     pub fn of(
         fog: &GroundFog,
         fill_light: f32,
@@ -169,8 +173,8 @@ impl GpuGroundFog {
         eye: Vec3,
         time: f64,
     ) -> Self {
-        let (billow, lift) =
-            (fog.billow.unwrap_or_default(), fog.billow.map_or(0.0, |billow| billow.height));
+        let billow = fog.billow.unwrap_or_default();
+        let lift = fog.billow.map_or(0.0, |billow| billow.height);
         let [carried, rolled] = [1.0, BILLOW_ROLL].map(|pace| {
             let metres = eye.xz().as_dvec2() - billow.wind.as_dvec2() * time * pace;
             (metres / (f64::from(billow.size) * BILLOW_PERIOD)).rem_euclid(DVec2::ONE).as_vec2()

@@ -1,5 +1,6 @@
 //! Shapes and tiles, as the painter draws them.
 
+use bytemuck::Zeroable;
 use glam::{DVec2, IVec2, UVec2, Vec2, Vec3};
 
 use super::{bits, mask::GpuPlanar, twins};
@@ -8,7 +9,7 @@ use crate::{
     scene::{Outline, Shape},
 };
 
-const _: () = assert!(sight::MOST_CORNERS <= u16::MAX as usize, "a count is half a word");
+const _: () = assert!(sight::MOST_CORNERS <= u16::MAX as usize, "`corners` counts them in 16 bits");
 
 twins! {
     pub struct PaintShape as "PaintShape" {
@@ -73,31 +74,28 @@ bits! {
     }
 }
 
+/// `SHAPE_*` in `paint.comp`. A circle is a capsule of no length.
+enum ShapeKind {
+    Capsule = 0,
+    Box = 1,
+    Cone = 2,
+    Polygon = 3,
+}
+
 impl PaintShape {
     /// How many points [`Self::of`] adds.
     pub fn corner_count(shape: &Shape, sight: &[Corner]) -> usize {
-        match &shape.outline {
-            Outline::Polygon { points } => points.len() + sight.len(),
-            _ => sight.len(),
-        }
+        polygon_of(shape).len() + sight.len()
     }
 
-    /// Adds its polygon and its `sight` to `points`. `corner` is the canvas's.
+    /// Adds its polygon and its `sight` to `points`. `corner` is the canvas's, in the world.
     pub fn of(
         shape: &Shape,
         sight: &[Corner],
         corner: DVec2,
         points: &mut Vec<PaintCorner>,
     ) -> Self {
-        let (kind, radius, extent, polygon): (_, _, _, &[Vec2]) = match &shape.outline {
-            Outline::Circle { radius } => (0, *radius, Vec2::ZERO, &[]),
-            Outline::Capsule { to, radius } => (0, *radius, *to, &[]),
-            Outline::Box { size } => (1, 0.0, *size / 2.0, &[]),
-            Outline::Cone { radius, half_angle } => {
-                (2, *radius, Vec2::from_angle(*half_angle), &[])
-            }
-            Outline::Polygon { points } => (3, 0.0, Vec2::ZERO, points),
-        };
+        let polygon = polygon_of(shape);
         let first_point = points.len() as u32;
         let outline = polygon.iter().map(|&point| Corner { point, ends_wall: false });
         points.extend(outline.chain(sight.iter().copied()).map(|corner| PaintCorner {
@@ -107,16 +105,33 @@ impl PaintShape {
         }));
         Self {
             position: (shape.position.as_dvec2() - corner).as_vec2(),
-            radius,
             smoothing: shape.smooth,
             color: if shape.subtract { Vec3::ZERO } else { shape.color },
             falloff: shape.falloff,
             unturn: shape.unturn(),
-            extent,
-            kind,
             sign: if shape.subtract { -1.0 } else { 1.0 },
             first_point,
             corners: polygon.len() as u32 | (sight.len() as u32) << 16,
+            ..Self::of_outline(&shape.outline)
         }
     }
+
+    fn of_outline(outline: &Outline) -> Self {
+        let of_kind = |kind: ShapeKind| Self { kind: kind as u32, ..Self::zeroed() };
+        match *outline {
+            Outline::Circle { radius } => Self { radius, ..of_kind(ShapeKind::Capsule) },
+            Outline::Capsule { to, radius } => {
+                Self { radius, extent: to, ..of_kind(ShapeKind::Capsule) }
+            }
+            Outline::Box { size } => Self { extent: size / 2.0, ..of_kind(ShapeKind::Box) },
+            Outline::Cone { radius, half_angle } => {
+                Self { radius, extent: Vec2::from_angle(half_angle), ..of_kind(ShapeKind::Cone) }
+            }
+            Outline::Polygon { .. } => of_kind(ShapeKind::Polygon),
+        }
+    }
+}
+
+fn polygon_of(shape: &Shape) -> &[Vec2] {
+    if let Outline::Polygon { points } = &shape.outline { points } else { &[] }
 }

@@ -47,7 +47,7 @@ twins! {
         reserved_uint_1: u32,
     }
 
-    /// Lies in the place of a bucket, before them all.
+    /// The size of a bucket, and the first item of the buckets' buffer.
     pub struct IndexHeader as "ZlIndexHeader" {
         pub levels: u32,
         pub bucket_mask: u32,
@@ -71,7 +71,7 @@ bits! {
 
 /// Where a zone's texture lies on the device.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Placement {
+pub enum TextureSlot {
     Cube(u32),
     Volume { origin: UVec3, size: UVec3 },
 }
@@ -82,16 +82,16 @@ pub fn short_serial(serial: u64) -> u32 {
 }
 
 impl GpuZone {
-    pub fn of_default(zone: &DefaultZone, texture: Option<Placement>) -> Self {
+    pub fn of_default(zone: &DefaultZone, texture: Option<TextureSlot>) -> Self {
         let packed = Self::of_look(&zone.look, texture);
         Self { flags: packed.flags | bit_if(zone.sky, flag::SKY), rank: UVec3::MAX, ..packed }
     }
 
-    pub fn of(zone: &Zone, number: u32, map: &ZoneMap, texture: Option<Placement>) -> Self {
-        let Some(placed) = map.get(number) else { return Self::zeroed() };
+    pub fn of(zone: &Zone, number: u32, map: &ZoneMap, texture: Option<TextureSlot>) -> Self {
+        let Some(entry) = map.get(number) else { return Self::zeroed() };
         let packed = Self::of_look(&zone.look, texture);
-        let bounds = placed.shape.bounds;
-        let rank = placed.rank;
+        let bounds = entry.shape.bounds;
+        let rank = entry.rank;
         let [near, far] = map.neighbours(number);
         let scale_y = zone.transform.scale.y.abs();
         Self {
@@ -121,8 +121,9 @@ impl GpuZone {
         }
     }
 
-    fn of_look(look: &Look, texture: Option<Placement>) -> Self {
-        let (band, haze) = (look.height_fog.unwrap_or_default(), look.haze.unwrap_or_default());
+    fn of_look(look: &Look, texture: Option<TextureSlot>) -> Self {
+        let band = look.height_fog.unwrap_or_default();
+        let haze = look.haze.unwrap_or_default();
         let packed = Self {
             ambient: look.ambient,
             ambient_ground: look.ambient_ground.unwrap_or(look.ambient),
@@ -144,10 +145,10 @@ impl GpuZone {
         };
         match texture {
             None => packed,
-            Some(Placement::Cube(layer)) => {
+            Some(TextureSlot::Cube(layer)) => {
                 Self { flags: packed.flags | flag::CUBE, cube_layer: layer as f32, ..packed }
             }
-            Some(Placement::Volume { origin, size }) => Self {
+            Some(TextureSlot::Volume { origin, size }) => Self {
                 flags: packed.flags | flag::VOLUME,
                 volume_origin: origin.as_vec3(),
                 volume_size: size.as_vec3(),

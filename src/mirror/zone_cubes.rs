@@ -9,7 +9,7 @@ use super::texels::{HALF_BYTES, HALF_FORMAT, upload_halves};
 use crate::{
     error::Result,
     gpu::{Image, ImageCopy, ImageDesc, MemoryUse, Recorder},
-    layout::zone::Placement,
+    layout::zone::TextureSlot,
     rules::highlights::{Highlight, Highlights},
     scene::{Scene, Texture, TextureId},
 };
@@ -42,8 +42,8 @@ pub struct ZoneCubes {
 }
 
 impl ZoneCubes {
-    pub fn placement(&self, texture: TextureId) -> Option<Placement> {
-        self.held.get(&texture).map(|held| Placement::Cube(held.place))
+    pub fn placement(&self, texture: TextureId) -> Option<TextureSlot> {
+        self.held.get(&texture).map(|held| TextureSlot::Cube(held.place))
     }
 
     /// `wanted` is sorted. No face is kept at more than `largest` texels a side.

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     error::Result,
     gpu::{Image, Recorder},
-    layout::zone::Placement,
+    layout::zone::TextureSlot,
     scene::{Scene, TextureId, TextureKind, changes::Cursor},
 };
 
@@ -45,7 +45,7 @@ impl ZoneTextures {
     }
 
     /// `None` if the zone has no texture, or it waits its turn.
-    pub fn placement(&self, zone: u32) -> Option<Placement> {
+    pub fn placement(&self, zone: u32) -> Option<TextureSlot> {
         let texture = (*self.by_zone.get(zone as usize)?)?;
         self.cubes.placement(texture).or_else(|| self.volumes.placement(texture))
     }

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     error::Result,
     gpu::{Image, ImageCopy, ImageDesc, MemoryUse, Recorder},
-    layout::zone::Placement,
+    layout::zone::TextureSlot,
     scene::{Scene, TextureId},
 };
 
@@ -37,9 +37,9 @@ pub struct ZoneVolumes {
 }
 
 impl ZoneVolumes {
-    pub fn placement(&self, texture: TextureId) -> Option<Placement> {
+    pub fn placement(&self, texture: TextureId) -> Option<TextureSlot> {
         let held = self.held.get(&texture).filter(|held| held.revision.is_some())?;
-        Some(Placement::Volume { origin: held.origin?, size: held.size })
+        Some(TextureSlot::Volume { origin: held.origin?, size: held.size })
     }
 
     /// `wanted` is sorted.

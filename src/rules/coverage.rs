@@ -1,13 +1,13 @@
-//! How much of a cut-out stands at each mipmap level, and the cutoffs that keep that the same.
+//! Alpha test coverage at each mipmap level of a cut-out, and the cutoffs that keep it constant.
 //!
 //! Each level's alpha is sampled at the same scatter of points, filtered as a device would. A
-//! level's cutoff is the one that leaves as many points standing as the first level does.
+//! level's cutoff is the one that lets as many points pass as the first level does.
 
 use glam::{UVec2, Vec2, Vec4};
 
 use crate::scene::{Filter, Rect, TexelFormat, Texture};
 
-/// One more than the largest texture has, for blending toward.
+/// One more than the largest texture has, since a level blends with the next.
 pub const LEVELS: usize = 16;
 const POINTS: u32 = 4096;
 /// Points by which two counts may differ by chance. A cutoff is not moved for so few.
@@ -28,7 +28,7 @@ impl Cutoffs {
 }
 
 /// For each 8-bit alpha, how many points have at least that.
-type Standing = [u16; 256];
+type PassCounts = [u16; 256];
 
 #[derive(Default)]
 pub struct Coverage {
@@ -37,8 +37,8 @@ pub struct Coverage {
     /// The alpha of every level after the first, which is the texture itself.
     mipmaps: Vec<Vec<u8>>,
     /// By level.
-    linear: Vec<Standing>,
-    nearest: Vec<Standing>,
+    linear: Vec<PassCounts>,
+    nearest: Vec<PassCounts>,
 }
 
 impl Coverage {
@@ -64,8 +64,8 @@ impl Coverage {
         let cover = u32::from(levels[0][given]);
         let worst = NOISE + (WORST_MISS * cover.min(POINTS - cover) as f32) as u32;
 
-        for (level, standing) in levels.iter().enumerate().skip(1) {
-            let miss = |alpha: usize| u32::from(standing[alpha]).abs_diff(cover);
+        for (level, passing) in levels.iter().enumerate().skip(1) {
+            let miss = |alpha: usize| u32::from(passing[alpha]).abs_diff(cover);
             let least = (1..256).map(miss).min().unwrap_or(0);
             if least > worst {
                 cutoffs.last_level = level as f32 - 1.0;
@@ -103,19 +103,19 @@ impl Coverage {
         self.nearest.clear();
         for level in 0..=self.mipmaps.len() {
             let level = Level::new(texture, &self.mipmaps, level);
-            self.linear.push(standing(|uv| level.linear(uv)));
-            self.nearest.push(standing(|uv| level.at((uv * level.size.as_vec2()).as_uvec2())));
+            self.linear.push(passing(|uv| level.linear(uv)));
+            self.nearest.push(passing(|uv| level.at((uv * level.size.as_vec2()).as_uvec2())));
         }
     }
 }
 
-fn standing(alpha: impl Fn(Vec2) -> u8) -> Standing {
+fn passing(alpha: impl Fn(Vec2) -> u8) -> PassCounts {
     // The R2 sequence, in 32-bit fractions: even, and in step with no grid.
     const STEPS: UVec2 = UVec2::new(3_242_174_889, 2_447_445_414);
     let mut counts = [0; 256];
     for point in 0..POINTS {
-        let place: UVec2 = STEPS.wrapping_mul(UVec2::splat(point)) >> 8;
-        counts[usize::from(alpha(place.as_vec2() / (1 << 24) as f32))] += 1;
+        let position: UVec2 = STEPS.wrapping_mul(UVec2::splat(point)) >> 8;
+        counts[usize::from(alpha(position.as_vec2() / (1 << 24) as f32))] += 1;
     }
     for alpha in (0..255).rev() {
         counts[alpha] += counts[alpha + 1];
@@ -137,22 +137,22 @@ impl<'a> Level<'a> {
         Self { texture, mipmap, size: (texture.size().truncate() >> level as u32).max(UVec2::ONE) }
     }
 
-    fn at(&self, place: UVec2) -> u8 {
-        let place = UVec2::select(place.cmplt(self.size), place, place.wrapping_sub(self.size));
-        let index = (place.y * self.size.x + place.x) as usize;
+    fn at(&self, texel: UVec2) -> u8 {
+        let texel = UVec2::select(texel.cmplt(self.size), texel, texel.wrapping_sub(self.size));
+        let index = (texel.y * self.size.x + texel.x) as usize;
         match self.mipmap {
             Some(alphas) => alphas[index],
             None if self.texture.format() == TexelFormat::Rgba8 => {
                 self.texture.bytes()[4 * index + 3]
             }
-            None => (self.texture.texel(place.extend(0)).w * 255.0).round() as u8,
+            None => (self.texture.texel(texel.extend(0)).w * 255.0).round() as u8,
         }
     }
 
     fn linear(&self, uv: Vec2) -> u8 {
-        let place = uv * self.size.as_vec2() - 0.5;
-        let along = place - place.floor();
-        let first = UVec2::select(place.cmplt(Vec2::ZERO), self.size - 1, place.as_uvec2());
+        let position = uv * self.size.as_vec2() - 0.5;
+        let along = position - position.floor();
+        let first = UVec2::select(position.cmplt(Vec2::ZERO), self.size - 1, position.as_uvec2());
         let corners = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE];
         let alphas = Vec4::from(corners.map(|corner| f32::from(self.at(first + corner))));
         let across = Vec4::new(1.0 - along.x, along.x, 1.0 - along.x, along.x);

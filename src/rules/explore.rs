@@ -60,7 +60,7 @@ impl Explorer {
                 Rect::new(tile.origin, (planar.resolution - tile.origin).min(UVec2::splat(TILE)));
             let mut texels = [0; (TILE * TILE) as usize];
             let texels = &mut texels[..rect.area()];
-            if self.raise(scene, painting, (&mask, &explored), (tile, rect), texels) {
+            if self.raise(scene, painting, &mask, tile, rect, texels) {
                 scene.write_texture(explored.texture, rect, texels)?;
             }
         }
@@ -103,12 +103,14 @@ impl Explorer {
         &self,
         scene: &Scene,
         painting: &Painting,
-        (mask, explored): (&LightMask, &Explored),
-        (tile, rect): (&Tile, Rect),
+        mask: &LightMask,
+        tile: &Tile,
+        rect: Rect,
         texels: &mut [u8],
     ) -> bool {
-        let (planar, Boundary { level, scale, blend_width, .. }) =
-            (explored.planar(scene), explored.boundary(scene, mask));
+        let Some(explored) = mask.explored else { return false };
+        let planar = explored.planar(scene);
+        let Boundary { level, scale, blend_width, .. } = explored.boundary(scene, mask);
         let ramp = WallRamp::new(planar.texel, blend_width);
         let encode = |value: f32| {
             let red = if mask.shaded_boundary().is_some() { value / scale + level } else { value };

@@ -34,14 +34,14 @@ impl<'a> Highlights<'a> {
     /// `None` if there are none, or if a texel is wider than a cell and so is no small part.
     pub fn of(texture: &'a Texture) -> Option<Self> {
         let side = Some(texture.size().x).filter(|&side| side >= CELLS)?;
-        let places = || {
+        let texels = || {
             let rows = (0..6).flat_map(move |face| (0..side).map(move |y| (y, face)));
             rows.flat_map(move |(y, face)| (0..side).map(move |x| UVec3::new(x, y, face)))
         };
         let (mut flux, mut brightest) = (0.0, 0.0_f32);
-        for place in places() {
-            let brightness = light(texture, place).max_element();
-            flux += f64::from(brightness * steradians(place, side));
+        for texel in texels() {
+            let brightness = light(texture, texel).max_element();
+            flux += f64::from(brightness * steradians(texel, side));
             brightest = brightest.max(brightness);
         }
         let ceiling = CONTRAST * (flux / (4.0 * std::f64::consts::PI)) as f32;
@@ -50,12 +50,12 @@ impl<'a> Highlights<'a> {
         }
 
         let mut cells = vec![Highlight::default(); (6 * CELLS * CELLS) as usize];
-        for place in places() {
-            let flux = excess(light(texture, place), ceiling) * steradians(place, side);
+        for texel in texels() {
+            let flux = excess(light(texture, texel), ceiling) * steradians(texel, side);
             if flux != Vec3::ZERO {
-                let cell = &mut cells[cell_of(place, side)];
+                let cell = &mut cells[cell_of(texel, side)];
                 cell.flux += flux;
-                cell.direction += direction(place, side).normalize() * flux.element_sum();
+                cell.direction += direction(texel, side).normalize() * flux.element_sum();
             }
         }
         let strength = |&cell: &usize| cells[cell].flux.element_sum();
@@ -72,18 +72,18 @@ impl<'a> Highlights<'a> {
     }
 
     /// A texel, less what went to a light.
-    pub fn rest(&self, place: UVec3) -> Vec4 {
-        let color = self.texture.color(place).max(Vec4::ZERO);
+    pub fn rest(&self, texel: UVec3) -> Vec4 {
+        let color = self.texture.color(texel).max(Vec4::ZERO);
         let brightness = color.truncate().max_element();
-        if brightness <= self.ceiling || !self.taken[cell_of(place, self.texture.size().x)] {
+        if brightness <= self.ceiling || !self.taken[cell_of(texel, self.texture.size().x)] {
             return color;
         }
         (color.truncate() * (self.ceiling / brightness)).extend(color.w)
     }
 }
 
-fn light(texture: &Texture, place: UVec3) -> Vec3 {
-    texture.color(place).truncate().max(Vec3::ZERO)
+fn light(texture: &Texture, texel: UVec3) -> Vec3 {
+    texture.color(texel).truncate().max(Vec3::ZERO)
 }
 
 fn excess(light: Vec3, ceiling: f32) -> Vec3 {
@@ -91,15 +91,15 @@ fn excess(light: Vec3, ceiling: f32) -> Vec3 {
     if brightness > ceiling { light * (1.0 - ceiling / brightness) } else { Vec3::ZERO }
 }
 
-fn cell_of(place: UVec3, side: u32) -> usize {
-    let cell = place.truncate() * CELLS / side;
-    ((place.z * CELLS + cell.y) * CELLS + cell.x) as usize
+fn cell_of(texel: UVec3, side: u32) -> usize {
+    let cell = texel.truncate() * CELLS / side;
+    ((texel.z * CELLS + cell.y) * CELLS + cell.x) as usize
 }
 
 /// To a texel's centre on a cube of side 2, with Vulkan's faces.
-fn direction(place: UVec3, side: u32) -> Vec3 {
-    let Vec2 { x, y } = (place.truncate().as_vec2() + 0.5) / side as f32 * 2.0 - 1.0;
-    match place.z {
+fn direction(texel: UVec3, side: u32) -> Vec3 {
+    let Vec2 { x, y } = (texel.truncate().as_vec2() + 0.5) / side as f32 * 2.0 - 1.0;
+    match texel.z {
         0 => Vec3::new(1.0, -y, -x),
         1 => Vec3::new(-1.0, -y, x),
         2 => Vec3::new(x, 1.0, y),
@@ -109,6 +109,6 @@ fn direction(place: UVec3, side: u32) -> Vec3 {
     }
 }
 
-fn steradians(place: UVec3, side: u32) -> f32 {
-    (2.0 / side as f32).powi(2) * direction(place, side).length_recip().powi(3)
+fn steradians(texel: UVec3, side: u32) -> f32 {
+    (2.0 / side as f32).powi(2) * direction(texel, side).length_recip().powi(3)
 }

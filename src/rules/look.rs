@@ -21,7 +21,8 @@ impl Scene {
 
 pub fn look_at(scene: &Scene, zones: &ZoneMap, point: Point) -> Look {
     let layers = zones.layers_at(point);
-    let (mut up, mut down, mut fog) = (Vec3::ZERO, Vec3::ZERO, Fog::new(Vec3::ZERO, 0.0, 0.0));
+    let [mut up, mut down] = [Vec3::ZERO; 2];
+    let mut fog = Fog::new(Vec3::ZERO, 0.0, 0.0);
     for (zone, weight) in layers.zones.into_iter().zip(layers.weights).filter(|&(_, w)| w > 0.0) {
         let [zone_up, zone_down] = ambient(scene, zones, zone, point);
         let zone_fog = scene.numbered_look(zone).fog;
@@ -62,12 +63,12 @@ fn ambient(scene: &Scene, zones: &ZoneMap, zone: u32, point: Point) -> [Vec3; 2]
 }
 
 fn trilinear(texture: &Texture, uvw: Vec3) -> Vec3 {
-    let place = (uvw * texture.size().as_vec3() - 0.5).max(Vec3::ZERO);
+    let position = (uvw * texture.size().as_vec3() - 0.5).max(Vec3::ZERO);
     let corners = (0..8).map(|bits| UVec3::new(bits & 1, bits >> 1 & 1, bits >> 2));
     corners
         .map(|corner| {
-            let weight = (1.0 - corner.as_vec3() - place.fract()).abs().element_product();
-            texture.color(place.as_uvec3() + corner).truncate().max(Vec3::ZERO) * weight
+            let weight = (1.0 - corner.as_vec3() - position.fract()).abs().element_product();
+            texture.color(position.as_uvec3() + corner).truncate().max(Vec3::ZERO) * weight
         })
         .sum()
 }

@@ -61,7 +61,7 @@ impl LightMask {
         Some(self.decode(red))
     }
 
-    /// The most that [`Self::read_texture`] gives in `area`, if at most `texels` have a say there.
+    /// The most that [`Self::read_texture`] gives in `area`, unless that reads over `texels`.
     pub(crate) fn brightest_within(&self, scene: &Scene, area: Area, texels: usize) -> Option<f32> {
         let Some(texture) = self.texture().map(|id| &scene.textures[id]) else {
             return Some(f32::MIN);

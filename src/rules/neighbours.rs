@@ -93,7 +93,8 @@ mod tests {
     /// On a coarse grid, so that faces meet, boxes nest and ranks tie.
     fn any_zone(random: &mut fastrand::Rng) -> Zone {
         let mut steps = |most: u8| Vec3::from_array([(); 3].map(|()| random.u8(..most).into()));
-        let (position, size) = (steps(6), 2.0 * (steps(4) + 1.0));
+        let position = steps(6);
+        let size = 2.0 * (steps(4) + 1.0);
         let turn = Quat::from_rotation_y([0.0, 0.0, 0.6][random.usize(..3)]);
         Zone::new(Transform::at(position).with_rotation(turn), size)
             .with_priority(random.i32(0..8) / 6)
@@ -107,12 +108,13 @@ mod tests {
         let mut off_center = 0;
         for round in 0..600 {
             for _ in 0..random.usize(1..5) {
-                let (zone, place) = (any_zone(random), random.usize(..zones.len().max(1)));
+                let zone = any_zone(random);
+                let index = random.usize(..zones.len().max(1));
                 match if zones.len() < 24 { 0 } else { random.u8(..4) } {
                     0 => zones.push(scene.add(zone).unwrap()),
-                    1 => _ = scene.remove(zones.swap_remove(place)).unwrap(),
-                    2 => _ = scene.replace(zones[place], zone).unwrap(),
-                    _ => scene.edit(zones[place], |zone| zone.enabled ^= true).unwrap(),
+                    1 => _ = scene.remove(zones.swap_remove(index)).unwrap(),
+                    2 => _ = scene.replace(zones[index], zone).unwrap(),
+                    _ => scene.edit(zones[index], |zone| zone.enabled ^= true).unwrap(),
                 }
             }
             map.sync(&scene);

@@ -31,7 +31,7 @@ pub struct Stroke {
 pub struct Painting {
     /// In drawing order.
     pub order: Vec<ShapeId>,
-    /// Metres from the line within which distances are kept; they are held at this beyond it.
+    /// Metres from the line within which distances are kept; farther ones are clamped to it.
     pub reach: f32,
     /// The strokes' areas that changed. Whoever repaints them clears this.
     pub damage: Vec<Area>,
@@ -52,13 +52,13 @@ impl Painting {
             self.sync_shapes(scene);
         }
         if !self.walls.changed.is_empty() {
-            for place in 0..self.order.len() {
-                let id = self.order[place];
+            for index in 0..self.order.len() {
+                let id = self.order[index];
                 let shape = &scene.shapes[id];
                 let view = view_area(shape, self[id].area);
                 if shape.line_of_sight && self.walls.changed.iter().any(|wall| wall.overlaps(&view))
                 {
-                    self.place(id, shape);
+                    self.update_stroke(id, shape);
                 }
             }
         }
@@ -73,12 +73,13 @@ impl Painting {
         self.strokes.resize_with(scene.shapes.span() as usize, Stroke::default);
         let mut reorder = false;
         for slot in scene.shapes.changes.drain(&mut self.cursor) {
-            let (stroke, entry) = (&mut self.strokes[slot as usize], scene.shapes.entry(slot));
+            let stroke = &mut self.strokes[slot as usize];
+            let entry = scene.shapes.entry(slot);
             let id = entry.map(|(id, _)| id);
             self.damage.extend(stroke.shape.map(|_| stroke.area));
             reorder |= std::mem::replace(&mut stroke.shape, id) != id;
             if let Some((id, shape)) = entry {
-                self.place(id, shape);
+                self.update_stroke(id, shape);
             }
         }
         if reorder {
@@ -90,7 +91,7 @@ impl Painting {
             scene.shapes.iter().map(|(_, shape)| shape.smooth).fold(0.0, f32::max);
     }
 
-    fn place(&mut self, id: ShapeId, shape: &Shape) {
+    fn update_stroke(&mut self, id: ShapeId, shape: &Shape) {
         let stroke = &mut self.strokes[id.slot as usize];
         stroke.area = shape.area().grown(shape.smooth);
         stroke.sight.clear();
@@ -131,13 +132,14 @@ impl Painting {
         shapes.fold(
             mask.read_texture(scene, point.as_vec2()).unwrap_or(UNPAINTED),
             |painted, id| {
-                let (shape, sight) = (&scene.shapes[id], &self[id].sight);
+                let shape = &scene.shapes[id];
+                let sight = &self[id].sight;
                 let offset = (point - shape.position.as_dvec2()).as_vec2();
                 let mut own = shape.outline.distance(shape.unturn().rotate(offset));
                 if !sight.is_empty() {
                     own = own.min(ramp.distance(sight, offset));
                 }
-                // Ignoring it exactly here makes the result independent of how shapes were binned.
+                // Binning drops a shape at this same distance, so the bins never change the result.
                 if own < -(self.reach + shape.smooth) {
                     return painted;
                 }
@@ -161,7 +163,7 @@ fn view_area(shape: &Shape, area: Area) -> Area {
     area.union(Area::around([shape.position]))
 }
 
-/// Far enough for everything that reads the distance.
+/// Metres from the line to which the mask's effects need a true distance.
 fn reach(scene: &Scene, mask: &LightMask, most_smoothing: f32) -> f32 {
     let (Some(planar), Some(boundary)) = (mask.canvas_planar(), mask.shaded_boundary()) else {
         return 0.0;

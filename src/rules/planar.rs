@@ -55,7 +55,7 @@ impl Planar {
     }
 
     /// In texels, with the first texel's centre at zero.
-    pub fn place(&self, point: Vec2) -> DVec2 {
+    pub fn texel_position(&self, point: Vec2) -> DVec2 {
         (point.as_dvec2() - self.corner) / self.texel - 0.5
     }
 
@@ -65,19 +65,19 @@ impl Planar {
 
     /// The texels whose centres lie in `area`.
     pub fn texels_in(&self, area: Area) -> Option<Rect> {
-        let first = self.place(area.min).ceil().max(DVec2::ZERO);
-        let end = (self.place(area.max).floor() + 1.0).min(self.resolution.as_dvec2());
+        let first = self.texel_position(area.min).ceil().max(DVec2::ZERO);
+        let end = (self.texel_position(area.max).floor() + 1.0).min(self.resolution.as_dvec2());
         first.cmplt(end).all().then(|| Rect::new(first.as_uvec2(), (end - first).as_uvec2()))
     }
 
-    /// The texels that have a say anywhere in `area`.
+    /// The texels that a sample anywhere in `area` may read.
     pub fn texels_read_in(&self, area: Area) -> Rect {
-        let ends = [self.place(area.min).floor(), self.place(area.max).ceil()];
-        let [first, last] = ends.map(|place| place.as_uvec2().min(self.resolution - 1));
+        let ends = [self.texel_position(area.min).floor(), self.texel_position(area.max).ceil()];
+        let [first, last] = ends.map(|position| position.as_uvec2().min(self.resolution - 1));
         Rect::new(first, last - first + 1)
     }
 
-    /// Everywhere that `rect` has a say, which for an edge texel has no end.
+    /// Where a sample may read `rect`. Past an edge texel, that area has no end.
     pub fn area_of(&self, rect: Rect) -> Area {
         let min = (self.center_of(rect.origin) - self.texel).as_vec2();
         let max = self.center_of(rect.end()).as_vec2();
@@ -87,14 +87,15 @@ impl Planar {
         }
     }
 
-    /// Filters the values of `texel`, holding the edge past the edge.
+    /// Filters the values of `texel`, clamped to the edge.
     pub fn sample(&self, point: Vec2, texel: impl Fn(UVec2) -> f32) -> f32 {
         let last = self.resolution - 1;
-        let place = self.place(point).max(DVec2::ZERO).min(last.as_dvec2());
+        let position = self.texel_position(point).max(DVec2::ZERO).min(last.as_dvec2());
         if self.filter == Filter::Nearest {
-            return texel((place + 0.5).as_uvec2());
+            return texel((position + 0.5).as_uvec2());
         }
-        let (first, fraction) = (place.as_uvec2(), place.fract().as_vec2());
+        let first = position.as_uvec2();
+        let fraction = position.fract().as_vec2();
         let at = |x, y| texel((first + UVec2::new(x, y)).min(last));
         let row = |y| at(0, y).lerp(at(1, y), fraction.x);
         row(0).lerp(row(1), fraction.y)

@@ -77,7 +77,8 @@ impl Query<'_> {
 
     /// Every zone that holds `point`, best first.
     pub fn zones_at(&self, point: impl Into<Vec3>) -> impl Iterator<Item = ZoneId> {
-        let (zones, point) = (self.zones, point.into().into());
+        let zones = self.zones;
+        let point = point.into().into();
         let mut previous = None;
         std::iter::from_fn(move || {
             let zone = zones.best_at(point, |zone| Some(zones[zone].rank) > previous);
@@ -88,7 +89,8 @@ impl Query<'_> {
 
     /// An object's zone, as the GPU finds it.
     pub fn zone_of(&self, object: ObjectId) -> Result<Option<ZoneId>, SceneError> {
-        let (slot, object) = (object.slot, self.scene.get(object)?);
+        let slot = object.slot;
+        let object = self.scene.get(object)?;
         Ok(self.handle(self.zones.zone_of(object, self.scene.zoning_box(slot, object))))
     }
 
@@ -101,14 +103,15 @@ impl Query<'_> {
     /// How lit the mask is at `point`, from 0 to 1; 1 with no mask. `None` if the mask is the
     /// host's image, which the CPU cannot read.
     pub fn lit(&self, point: impl Into<Vec2>) -> Option<f32> {
-        let (scene, point) = (self.scene, point.into());
+        let Self { scene, painting, .. } = *self;
+        let point = point.into();
         let Some(mask) = scene.mask() else { return Some(1.0) };
         let Some(canvas) = mask.canvas_planar() else {
             return mask.read_texture(scene, point).map(|value| mask.share(value));
         };
         // Filtering the texels that the GPU paints keeps the two alike at any resolution.
         Some(mask.share(canvas.sample(point, |texel| {
-            let (center, painting) = (canvas.center_of(texel), self.painting);
+            let center = canvas.center_of(texel);
             let shapes = painting.shapes_at(center.as_vec2());
             let distance = painting.distance(scene, mask, shapes, center, mask.wall_ramp(&canvas));
             distance.clamp(-painting.reach, painting.reach)

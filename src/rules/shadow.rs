@@ -61,7 +61,7 @@ impl CascadeDepths {
 pub struct Cascade {
     /// From an offset from the eye. Depth is 1 nearest the sun.
     pub clip_from_offset: Mat4,
-    /// Planes about the eye, facing in, round all that reads the map, with the margin.
+    /// Inward planes, relative to the eye, that bound the map's receivers plus `margin`.
     pub receivers: [Vec4; 6],
     /// Metres from a surface within which the filter and the normal offset read.
     pub margin: f32,
@@ -75,7 +75,7 @@ pub fn cascades(
     direction: Vec3,
     side: u32,
 ) -> [Cascade; CASCADES] {
-    let (to_sun, ends) = (-direction.normalize(), depths.ends);
+    let to_sun = -direction.normalize();
     let (right, up) = to_sun.any_orthonormal_pair();
     let axes = Mat3::from_cols(right, up, to_sun).transpose();
     std::array::from_fn(|index| {
@@ -83,14 +83,15 @@ pub fn cascades(
             .checked_sub(1)
             .map_or(depths.zero + projection.near, |last| depths.fade_start(last));
         let (center, radius) =
-            bounding_sphere(projection.corners(start), projection.corners(ends[index]));
+            bounding_sphere(projection.corners(start), projection.corners(depths.ends[index]));
         // In steps, so that rounding and jitter do not change the texel's size.
         let radius = ((radius.log2() * 16.0).ceil() / 16.0).exp2();
         let texel = 2.0 * radius / (side as f32 - 2.0 * BORDER_TEXELS);
         let half = texel * side as f32 / 2.0;
 
         let turned = |point: Vec3| axes.as_dmat3() * point.as_dvec3();
-        let (eye, step) = (turned(projection.eye), f64::from(texel));
+        let eye = turned(projection.eye);
+        let step = f64::from(texel);
         let snapped: DVec3 = ((eye + turned(center)) / step).round() * step - eye;
         let clip_from_offset = Mat4::from_translation(Vec3::Z / 2.0)
             * Mat4::from_scale(Vec3::new(1.0, 1.0, 0.5) / half)
@@ -98,7 +99,7 @@ pub fn cascades(
             * Mat4::from_mat3(axes);
         let [left, right, top, bottom, ..] = clip_planes(&projection.clip_from_offset);
         let [near, far] =
-            [projection.forward.extend(-start), (-projection.forward).extend(ends[index])];
+            [projection.forward.extend(-start), (-projection.forward).extend(depths.ends[index])];
         let margin = BORDER_TEXELS * texel;
         let receivers = [left, right, top, bottom, near, far].map(|plane| plane + Vec4::W * margin);
         Cascade { clip_from_offset, receivers, margin }

@@ -22,14 +22,14 @@ pub struct Tile {
 #[derive(Debug, Default)]
 pub struct Tiles {
     pub dirty: Vec<Tile>,
-    /// Places in `used`, in drawing order within each tile's run.
+    /// Indices into `used`, in drawing order within each tile's run.
     pub shapes: Vec<u32>,
     /// The shapes that reach any dirty tile.
     pub used: Vec<ShapeId>,
     /// For each of those, how many dirty tiles it reaches.
     pub tiles_reached: Vec<u32>,
-    /// For each tile, its place in `dirty`.
-    places: Vec<u32>,
+    /// For each tile, its index in `dirty`, or `CLEAN`.
+    slots: Vec<u32>,
     columns: u32,
 }
 
@@ -37,17 +37,17 @@ impl Tiles {
     /// Starts again with no dirty tile.
     pub fn begin(&mut self, resolution: UVec2) {
         for tile in self.dirty.drain(..) {
-            self.places[(tile.origin.y / TILE * self.columns + tile.origin.x / TILE) as usize] =
-                CLEAN;
+            let index = tile.origin.y / TILE * self.columns + tile.origin.x / TILE;
+            self.slots[index as usize] = CLEAN;
         }
         self.columns = resolution.x.div_ceil(TILE);
-        self.places.resize((self.columns * resolution.y.div_ceil(TILE)) as usize, CLEAN);
+        self.slots.resize((self.columns * resolution.y.div_ceil(TILE)) as usize, CLEAN);
     }
 
     pub fn mark(&mut self, texels: Rect) {
         for (index, origin) in covering(texels, self.columns) {
-            if self.places[index] == CLEAN {
-                self.places[index] = self.dirty.len() as u32;
+            if self.slots[index] == CLEAN {
+                self.slots[index] = self.dirty.len() as u32;
                 self.dirty.push(Tile { origin, first: 0, count: 0 });
             }
         }
@@ -70,15 +70,14 @@ impl Tiles {
         if self.dirty.is_empty() {
             return;
         }
-        let (places, columns) = (&self.places, self.columns);
         let reached = |shape: ShapeId| {
             let texels = planar.texels_in(painting[shape].area.grown(painting.reach));
-            let tiles = texels.into_iter().flat_map(move |texels| covering(texels, columns));
-            tiles.map(|(index, _)| places[index]).filter(|&place| place != CLEAN)
+            let tiles = texels.into_iter().flat_map(|texels| covering(texels, self.columns));
+            tiles.map(|(index, _)| self.slots[index]).filter(|&slot| slot != CLEAN)
         };
         for &shape in &painting.order {
             let count =
-                reached(shape).inspect(|&place| self.dirty[place as usize].count += 1).count();
+                reached(shape).inspect(|&slot| self.dirty[slot as usize].count += 1).count();
             if count > 0 {
                 self.used.push(shape);
                 self.tiles_reached.push(count as u32);
@@ -91,8 +90,8 @@ impl Tiles {
         }
         self.shapes.resize(total as usize, 0);
         for (number, &shape) in (0..).zip(&self.used) {
-            for place in reached(shape) {
-                let tile = &mut self.dirty[place as usize];
+            for slot in reached(shape) {
+                let tile = &mut self.dirty[slot as usize];
                 self.shapes[(tile.first + tile.count) as usize] = number;
                 tile.count += 1;
             }

@@ -54,8 +54,8 @@ impl ZoneWatcher {
 
     /// Watches `object` too. The next update reports the zone that it is in as entered.
     pub fn watch(&mut self, object: ObjectId) {
-        if let Err(place) = self.objects.binary_search_by_key(&object, |&(id, _)| id) {
-            self.objects.insert(place, (object, None));
+        if let Err(index) = self.objects.binary_search_by_key(&object, |&(id, _)| id) {
+            self.objects.insert(index, (object, None));
         }
     }
 

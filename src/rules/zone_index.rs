@@ -225,27 +225,29 @@ impl ZoneIndex {
 
     fn insert(&mut self, bucket: usize, zone: u32, rank: impl Fn(u32) -> Rank) {
         let own = rank(zone);
-        let place = self.list(bucket).partition_point(|&other| rank(other) < own);
+        let index = self.list(bucket).partition_point(|&other| rank(other) < own);
         if self.buckets[bucket].count == self.buckets[bucket].capacity {
             self.enlarge(bucket);
         }
         let Bucket { first, count, .. } = self.buckets[bucket];
-        let (place, end) = (first as usize + place, (first + count) as usize);
-        self.entries.copy_within(place..end, place + 1);
-        self.entries[place] = zone;
+        let entry = first as usize + index;
+        let end = (first + count) as usize;
+        self.entries.copy_within(entry..end, entry + 1);
+        self.entries[entry] = zone;
         self.buckets[bucket].count += 1;
         self.used_buckets += usize::from(count == 0);
-        self.mark_entries(place, end + 1);
+        self.mark_entries(entry, end + 1);
     }
 
     fn remove(&mut self, bucket: usize, zone: u32) {
-        let Some(place) = self.list(bucket).iter().position(|&other| other == zone) else { return };
+        let Some(index) = self.list(bucket).iter().position(|&other| other == zone) else { return };
         let Bucket { first, count, .. } = self.buckets[bucket];
-        let (place, end) = (first as usize + place, (first + count) as usize);
-        self.entries.copy_within(place + 1..end, place);
+        let entry = first as usize + index;
+        let end = (first + count) as usize;
+        self.entries.copy_within(entry + 1..end, entry);
         self.buckets[bucket].count -= 1;
         self.used_buckets -= usize::from(count == 1);
-        self.mark_entries(place, end);
+        self.mark_entries(entry, end);
     }
 
     fn enlarge(&mut self, bucket: usize) {

@@ -1,4 +1,4 @@
-//! A scene's zones, placed and indexed, kept in step with it one change at a time.
+//! A scene's zones and their index, kept in step with it one change at a time.
 
 use super::{
     neighbours::{self, Face, Neighbour},
@@ -21,11 +21,12 @@ const BULK_CHANGES: usize = 1024;
 
 /// All that decides which objects lie in an enabled zone, and what masks they get.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Placed {
+pub struct ZoneEntry {
     pub shape: ZoneShape,
     pub rank: Rank,
     pub zone_mask: u32,
-    lighting_masks: [u32; 2],
+    light_mask: u32,
+    shadow_mask: u32,
     gradient: bool,
 }
 
@@ -43,9 +44,9 @@ pub struct ZoneMap {
     pub changes: ChangeLog,
     /// Where the last sync may have changed an object's zone or masks.
     pub disturbed: Option<Aabb>,
-    /// The last sync rebuilt the index, so its stamps say nothing.
+    /// The last sync rebuilt the index, so its buckets' epochs do not say what changed.
     pub rebuilt: bool,
-    placed: Vec<Option<Placed>>,
+    zones: Vec<Option<ZoneEntry>>,
     /// For a gradient, the zones at its min and max z faces.
     neighbours: Vec<[Option<Neighbour>; 2]>,
     gradients: usize,
@@ -66,13 +67,14 @@ impl ZoneMap {
     /// Catches up with `scene`, which must be the same one each time.
     #[profiling::function]
     pub fn sync(&mut self, scene: &Scene) {
-        (self.disturbed, self.rebuilt) = (None, false);
+        self.disturbed = None;
+        self.rebuilt = false;
         let changed = scene.zones.changes.most_since(self.cursor);
         if changed == 0 {
             return;
         }
         let span = scene.zones.span() as usize + 1;
-        self.placed.resize(span, None);
+        self.zones.resize(span, None);
         self.neighbours.resize(span, [None; 2]);
         self.index.begin_update();
         self.regions.clear();
@@ -80,15 +82,16 @@ impl ZoneMap {
         let bulk = changed > BULK_CHANGES.max(span / 4);
         for slot in scene.zones.changes.drain(&mut self.cursor) {
             let zone = scene.zones.entry(slot).filter(|(_, zone)| zone.enabled);
-            let placed = zone.map(|(handle, zone)| Placed {
+            let entry = zone.map(|(handle, zone)| ZoneEntry {
                 shape: ZoneShape::of(zone),
                 rank: Rank::of(zone, handle.serial),
                 zone_mask: zone.zone_mask,
-                lighting_masks: [zone.look.light_mask, zone.look.shadow_mask],
+                light_mask: zone.look.light_mask,
+                shadow_mask: zone.look.shadow_mask,
                 gradient: zone.gradient,
             });
             self.changes.mark(slot + 1);
-            self.place(slot + 1, placed, !bulk);
+            self.set(slot + 1, entry, !bulk);
         }
         if bulk {
             self.rebuild(2 * span);
@@ -102,13 +105,13 @@ impl ZoneMap {
         }
     }
 
-    fn place(&mut self, zone: u32, new: Option<Placed>, update_index: bool) {
-        let old = std::mem::replace(&mut self.placed[zone as usize], new);
-        let [old, new] = [old.as_ref(), self.placed[zone as usize].as_ref()];
+    fn set(&mut self, zone: u32, new: Option<ZoneEntry>, update_index: bool) {
+        let old = std::mem::replace(&mut self.zones[zone as usize], new);
+        let [old, new] = [old.as_ref(), self.zones[zone as usize].as_ref()];
         if old == new {
             return;
         }
-        let region = |entry: &Placed| Region { zone, reach: entry.shape.reach() };
+        let region = |entry: &ZoneEntry| Region { zone, reach: entry.shape.reach() };
         self.regions.extend([old, new].into_iter().flatten().map(region));
         self.gradients += usize::from(new.is_some_and(|new| new.gradient));
         self.gradients -= usize::from(old.is_some_and(|old| old.gradient));
@@ -116,7 +119,7 @@ impl ZoneMap {
             return;
         }
         let [from, to] = [old, new].map(|entry| entry.map(|entry| Footprint::of(&entry.shape)));
-        let rank = |zone| placed(&self.placed, zone).rank;
+        let rank = |zone| entry_of(&self.zones, zone).rank;
         if old.map(|old| old.rank) == new.map(|new| new.rank) {
             self.index.shift(zone, from.as_ref(), to.as_ref(), rank);
         } else {
@@ -126,13 +129,13 @@ impl ZoneMap {
     }
 
     fn rebuild(&mut self, cells: usize) {
-        let rank = |zone| placed(&self.placed, zone).rank;
+        let rank = |zone| entry_of(&self.zones, zone).rank;
         self.pending.clear();
-        self.pending.extend(enabled(&self.placed));
+        self.pending.extend(enabled(&self.zones));
         self.pending.sort_unstable_by_key(|&zone| rank(zone));
         self.index.clear(cells);
         for &zone in &self.pending {
-            let footprint = Footprint::of(&placed(&self.placed, zone).shape);
+            let footprint = Footprint::of(&entry_of(&self.zones, zone).shape);
             self.index.shift(zone, None, Some(&footprint), rank);
         }
         self.rebuilt = true;
@@ -144,7 +147,7 @@ impl ZoneMap {
         let mut gradients = std::mem::take(&mut self.pending);
         gradients.clear();
         if bulk {
-            gradients.extend(enabled(&self.placed));
+            gradients.extend(enabled(&self.zones));
         } else {
             gradients.extend(self.regions.iter().map(|region| region.zone));
             gradients.dedup();
@@ -156,8 +159,8 @@ impl ZoneMap {
         }
 
         if gradients.len() < self.gradients {
-            for place in 0..self.regions.len() {
-                self.update_neighbours(self.regions[place], &mut gradients);
+            for region in 0..self.regions.len() {
+                self.update_neighbours(self.regions[region], &mut gradients);
             }
         }
         self.pending = gradients;
@@ -179,7 +182,7 @@ impl ZoneMap {
     }
 
     pub fn is_gradient(&self, zone: u32) -> bool {
-        self.get(zone).is_some_and(|placed| placed.gradient)
+        self.get(zone).is_some_and(|entry| entry.gradient)
     }
 
     fn set_neighbours(&mut self, gradient: u32, found: [Option<Neighbour>; 2]) {
@@ -190,30 +193,30 @@ impl ZoneMap {
         }
     }
 
-    pub fn get(&self, zone: u32) -> Option<&Placed> {
-        self.placed.get(zone as usize)?.as_ref()
+    pub fn get(&self, zone: u32) -> Option<&ZoneEntry> {
+        self.zones.get(zone as usize)?.as_ref()
     }
 
-    /// The zones at a gradient's min and max z faces. It stands in itself where there is none.
+    /// The zones at a gradient's min and max z faces. A face with none gives the gradient itself.
     pub fn neighbours(&self, zone: u32) -> [u32; 2] {
         self.neighbours[zone as usize].map(|found| found.map_or(zone, |found| found.zone))
     }
 
     /// Every zone that may reach into `bounds`, in no order and with repeats.
     pub fn near(&self, bounds: Aabb) -> impl Iterator<Item = u32> {
-        let most = self.placed.len();
+        let most = self.zones.len();
         // Nested zones are listed in every cell, and then it is quicker to take each zone once.
         let lists = self.index.lists_in(bounds, most);
         let lists = lists.filter(|lists| lists.clone().map(<[u32]>::len).sum::<usize>() <= most);
-        let all = lists.is_none().then(|| enabled(&self.placed));
+        let all = lists.is_none().then(|| enabled(&self.zones));
         lists.into_iter().flatten().flatten().copied().chain(all.into_iter().flatten())
     }
 
     /// The best zone that may reach into `bounds` and passes `accept`.
     pub fn best_near(&self, bounds: Aabb, accept: impl Fn(u32) -> bool) -> Option<u32> {
         let rank = |&zone: &u32| self[zone].rank;
-        let Some(lists) = self.index.lists_in(bounds, self.placed.len()) else {
-            return enabled(&self.placed).filter(|&zone| accept(zone)).min_by_key(rank);
+        let Some(lists) = self.index.lists_in(bounds, self.zones.len()) else {
+            return enabled(&self.zones).filter(|&zone| accept(zone)).min_by_key(rank);
         };
         lists.fold(None, |best, list| {
             let beats = |zone: &u32| best.is_none_or(|best| rank(zone) < rank(&best));
@@ -253,7 +256,8 @@ impl ZoneMap {
     /// Going down the ranks, each zone takes its weight of what is left, and the last all of it.
     pub fn layers_at(&self, point: Point) -> Layers {
         let mut layers = Layers { zones: [DEFAULT_ZONE; LAYERS], weights: [0.0; LAYERS] };
-        let (mut left, mut previous) = (1.0, None);
+        let mut left = 1.0;
+        let mut previous = None;
         for layer in 0..LAYERS {
             let next = self.index.lists_at(point.world()).filter_map(|list| {
                 let mut worse =
@@ -263,7 +267,8 @@ impl ZoneMap {
             let zone = self.best_of(next);
             let last = zone == DEFAULT_ZONE || layer == LAYERS - 1;
             let weight = if last { left } else { left * self[zone].shape.weight(point) };
-            (layers.zones[layer], layers.weights[layer]) = (zone, weight);
+            layers.zones[layer] = zone;
+            layers.weights[layer] = weight;
             left -= weight;
             if left <= 0.0 {
                 break;
@@ -276,17 +281,17 @@ impl ZoneMap {
 
 /// For zone numbers that came from the index.
 impl std::ops::Index<u32> for ZoneMap {
-    type Output = Placed;
+    type Output = ZoneEntry;
 
-    fn index(&self, zone: u32) -> &Placed {
-        placed(&self.placed, zone)
+    fn index(&self, zone: u32) -> &ZoneEntry {
+        entry_of(&self.zones, zone)
     }
 }
 
-fn placed(zones: &[Option<Placed>], zone: u32) -> &Placed {
+fn entry_of(zones: &[Option<ZoneEntry>], zone: u32) -> &ZoneEntry {
     zones[zone as usize].as_ref().expect("the index holds only enabled zones")
 }
 
-fn enabled(zones: &[Option<Placed>]) -> impl Iterator<Item = u32> {
-    (0..).zip(zones).filter_map(|(zone, placed)| placed.is_some().then_some(zone))
+fn enabled(zones: &[Option<ZoneEntry>]) -> impl Iterator<Item = u32> {
+    (0..).zip(zones).filter_map(|(zone, entry)| entry.is_some().then_some(zone))
 }

@@ -26,7 +26,7 @@ pub struct Camera {
     pub position: Vec3,
     /// From the camera's space to the world's.
     pub rotation: Quat,
-    /// Its lens.
+    /// Perspective, orthographic or your own matrix.
     pub projection: Projection,
     /// Metres to the near plane.
     pub near: f32,
@@ -82,7 +82,7 @@ impl Camera {
     /// The projection for a picture whose width is `aspect` times its height.
     pub fn clip_from_view(&self, aspect: f32) -> Mat4 {
         // Reversed depth spends a float's precision evenly over distance.
-        let (near, far) = (self.near, self.far);
+        let Self { near, far, .. } = *self;
         let (mut matrix, depth) = match self.projection {
             Projection::Matrix(matrix) => return matrix,
             Projection::Perspective(fov) => {

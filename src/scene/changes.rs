@@ -22,8 +22,8 @@ impl ChangeLog {
         if slot as usize >= self.latest.len() {
             self.grow(slot as usize + 1);
         }
-        let place = self.place(self.next);
-        self.ring[place] = slot;
+        let index = self.ring_index(self.next);
+        self.ring[index] = slot;
         self.next += 1;
         self.latest[slot as usize] = self.next;
     }
@@ -44,7 +44,7 @@ impl ChangeLog {
             if lapped { (0..0, 0..self.latest.len() as u32) } else { (from..self.next, 0..0) };
         journal
             .filter_map(move |change| {
-                let slot = self.ring[self.place(change)];
+                let slot = self.ring[self.ring_index(change)];
                 (self.latest[slot as usize] == change + 1).then_some(slot)
             })
             .chain(scan.filter(move |&slot| self.latest[slot as usize] > from))
@@ -55,7 +55,7 @@ impl ChangeLog {
         self.since(std::mem::replace(cursor, self.cursor()))
     }
 
-    fn place(&self, change: u64) -> usize {
+    fn ring_index(&self, change: u64) -> usize {
         change as usize & (self.ring.len() - 1)
     }
 

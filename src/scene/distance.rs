@@ -7,24 +7,26 @@ use super::{TexelFormat, Texture, TextureKind, check, error::Result};
 impl Texture {
     /// Metres to the line where this flat picture's red crosses 0.5, positive on the white side,
     /// for a picture that spans `size` metres. Use it as a mask with a default
-    /// [`Boundary`](crate::Boundary). Grey texels place the line between texels, so a soft or
+    /// [`Boundary`](crate::Boundary). Grey texels put the line between texels, so a soft or
     /// antialiased edge comes out smooth. Green, blue and alpha are kept.
     pub fn to_distance(&self, size: impl Into<Vec2>) -> Result<Self> {
-        let (size, texels) = (size.into(), self.size().truncate());
+        let size = size.into();
+        let texels = self.size().truncate();
         check::positive("size", size)?;
         self.kind().check_flat("texture")?;
         let channels = self.format().channels();
         let format = if channels == 1 { TexelFormat::R32Float } else { TexelFormat::Rgba32Float };
         Self::checked_length(TextureKind::Flat, self.size(), format)?;
 
-        let places = || (0..texels.y).flat_map(|y| (0..texels.x).map(move |x| UVec2::new(x, y)));
-        let sides: Vec<f32> = places().map(|place| self.texel(place.extend(0)).x - 0.5).collect();
+        let positions = || (0..texels.y).flat_map(|y| (0..texels.x).map(move |x| UVec2::new(x, y)));
+        let sides: Vec<f32> =
+            positions().map(|position| self.texel(position.extend(0)).x - 0.5).collect();
         let mut line = NearestLine::new(&sides, texels, size / texels.as_vec2());
         line.spread();
 
         let mut values = Vec::with_capacity(sides.len() * channels);
-        for (index, place) in places().enumerate() {
-            let mut texel = self.texel(place.extend(0));
+        for (index, position) in positions().enumerate() {
+            let mut texel = self.texel(position.extend(0));
             texel.x = line.offsets[index].length().min(size.length()).copysign(sides[index]);
             values.extend_from_slice(&texel.to_array()[..channels]);
         }
@@ -105,13 +107,13 @@ mod tests {
             15.0 - ((UVec2::new(x, y).as_vec2() + 0.5) / texels.as_vec2() * size)
                 .distance(size / 2.0)
         };
-        let places = || (0..texels.y).flat_map(|y| (0..texels.x).map(move |x| (x, y)));
-        let hard: Vec<u8> = places().map(|(x, y)| 255 * u8::from(exact(x, y) > 0.0)).collect();
-        let soft: Vec<u8> = places().map(|(x, y)| (127.5 + 100.0 * exact(x, y)) as u8).collect();
+        let positions = || (0..texels.y).flat_map(|y| (0..texels.x).map(move |x| (x, y)));
+        let hard: Vec<u8> = positions().map(|(x, y)| 255 * u8::from(exact(x, y) > 0.0)).collect();
+        let soft: Vec<u8> = positions().map(|(x, y)| (127.5 + 100.0 * exact(x, y)) as u8).collect();
         for (picture, tolerance) in [(hard, 0.55), (soft, 0.15)] {
             let picture = Texture::flat(texels, TexelFormat::R8, &picture).unwrap();
             let distance = picture.to_distance(size).unwrap();
-            for (x, y) in places() {
+            for (x, y) in positions() {
                 let error = distance.texel([x, y, 0]).x - exact(x, y);
                 assert!(error.abs() < tolerance, "{error} m at {x}, {y}");
             }

@@ -153,8 +153,8 @@ impl Stored for Light {
             scene.directional.retain(|light| light.slot != slot);
         }
         if let Some((light, _)) = scene.lights.entry(slot).filter(|(_, new)| new.is_directional()) {
-            let place = scene.directional.partition_point(|&other| other < light);
-            scene.directional.insert(place, light);
+            let index = scene.directional.partition_point(|&other| other < light);
+            scene.directional.insert(index, light);
         }
     }
 }

@@ -9,7 +9,7 @@ use super::{Aabb, check, error::Result, limits, setters::setters};
 /// The joints that move one vertex.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Influence {
-    /// Places in the object's [pose](crate::Scene::set_pose).
+    /// Indices into the object's [pose](crate::Scene::set_pose).
     pub joints: [u16; 4],
     /// Not negative, and not all zero; they are scaled to sum to 1.
     pub weights: [f32; 4],
@@ -95,7 +95,8 @@ impl Mesh {
     }
 
     fn check(&self) -> Result {
-        let (vertices, indices) = (self.positions.len(), self.indices.len());
+        let vertices = self.positions.len();
+        let indices = self.indices.len();
         let most = limits::MESH_VERTICES;
         let allowed = format_args!("from 1 to {most}");
         check::that((1..=most).contains(&vertices), "positions.len()", vertices, allowed)?;
@@ -131,7 +132,8 @@ impl Mesh {
         allowed: &str,
         holds: impl Fn(T) -> bool,
     ) -> Result {
-        let (count, vertices) = (values.len(), self.positions.len());
+        let count = values.len();
+        let vertices = self.positions.len();
         let wanted = format_args!("empty, or as long as positions, {vertices}");
         check::that(count == 0 || count == vertices, field, format_args!("{count} long"), wanted)?;
         match values.iter().find(|&&value| !holds(value)) {

@@ -337,7 +337,8 @@ impl Scene {
     ///
     /// A painted mask needs none of this: set its `center`.
     pub fn scroll_mask(&mut self, toward: impl Into<Vec2>) -> Result<IVec2> {
-        let (mask, toward) = (self.existing_mask()?, toward.into());
+        let mask = self.existing_mask()?;
+        let toward = toward.into();
         check::coordinate("center", toward)?;
         let MaskSource::Texture(texture) = mask.source else {
             return Err(check::invalid("source", mask.source, "a texture, to be scrolled"));

@@ -57,7 +57,7 @@ pub struct Object {
     pub view_mask: u32,
     /// The box by which it is zoned and hidden in the dark, in place of its own.
     pub group: Option<GroupId>,
-    /// Blended objects are drawn in rising order of this, and those that are equal from far to near.
+    /// Blended objects are drawn in rising order of this, and then from far to near.
     pub sort_order: i32,
 }
 

@@ -112,7 +112,8 @@ impl Settings {
         check::share("bloom", self.bloom)?;
         check::that(self.time.abs() <= 1e12, "time", self.time, "from -1e12 to 1e12")?;
         check::positive("shadow_distance", self.shadow_distance)?;
-        let (maps, most) = (self.local_shadow_maps as usize, limits::LOCAL_SHADOW_MAPS);
+        let maps = self.local_shadow_maps as usize;
+        let most = limits::LOCAL_SHADOW_MAPS;
         check::that(maps <= most, "local_shadow_maps", maps, format_args!("from 0 to {most}"))
     }
 }

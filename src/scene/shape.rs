@@ -114,7 +114,8 @@ impl Shape {
                 check::that(holds, "half_angle", half_angle.to_degrees(), allowed)
             }
             Outline::Polygon { points } => {
-                let (count, most) = (points.len(), limits::POLYGON_POINTS);
+                let count = points.len();
+                let most = limits::POLYGON_POINTS;
                 let allowed = format_args!("from 3 to {most} long");
                 let holds = (3..=most).contains(&count);
                 check::that(holds, "points", format_args!("{count} long"), allowed)?;

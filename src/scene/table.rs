@@ -23,7 +23,7 @@ pub struct Handle<T> {
 
 impl<T> Handle<T> {
     /// A small number that is unique among the scene's present items of this kind, and is reused
-    /// after a removal. An object's is its index in the shaders; a zone's is one less than its.
+    /// after a removal. An object's is its index in the shaders; a zone's number is one more.
     pub fn index(self) -> u32 {
         self.slot
     }

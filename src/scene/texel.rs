@@ -135,7 +135,8 @@ impl Rect {
     /// For a change here to a mipmap level of `size`: what must be read of that level, and written
     /// of the next. Along a side of odd length that is all of it, since texels do not line up.
     pub(crate) fn halved(self, size: UVec2) -> [Self; 2] {
-        let (even, half) = ((size % 2).cmpeq(UVec2::ZERO), (size / 2).max(UVec2::ONE));
+        let even = (size % 2).cmpeq(UVec2::ZERO);
+        let half = (size / 2).max(UVec2::ONE);
         let first = UVec2::select(even, self.origin / 2, UVec2::ZERO);
         let count = UVec2::select(even, (self.end() + 1) / 2, half) - first;
         [Self::new(2 * first, UVec2::select(even, 2 * count, size)), Self::new(first, count)]

@@ -60,7 +60,7 @@ pub struct Texture {
     /// Counts writes. `written` holds the rectangles of the last few.
     pub(crate) revision: u64,
     written: VecDeque<Rect>,
-    /// Where a map on the device keeps the first texel. It wraps round, so scrolling moves no other.
+    /// Where the device's copy keeps the first texel. It wraps, so scrolling moves no texels.
     pub(crate) shift: UVec2,
 }
 
@@ -106,17 +106,16 @@ impl Texture {
 
     fn new(kind: TextureKind, size: UVec3, format: TexelFormat, bytes: &[u8]) -> Result<Self> {
         format.check_texels(bytes, Self::checked_length(kind, size, format)?)?;
-        let (bytes, written, shift) = (bytes.to_vec(), VecDeque::new(), UVec2::ZERO);
         Ok(Self {
             name: None,
             linear: false,
             kind,
             size,
             format,
-            bytes,
+            bytes: bytes.to_vec(),
             revision: 0,
-            written,
-            shift,
+            written: VecDeque::new(),
+            shift: UVec2::ZERO,
         })
     }
 
@@ -173,14 +172,14 @@ impl Texture {
         &self.bytes
     }
 
-    /// One texel as it is written, with integers scaled to 0 to 1. The edge holds past the edge.
-    pub fn texel(&self, place: impl Into<UVec3>) -> Vec4 {
-        self.format.decode(&self.bytes[self.offset(place.into().min(self.size - 1))..])
+    /// One texel as it is written, with integers scaled to 0 to 1. It clamps to the edge.
+    pub fn texel(&self, position: impl Into<UVec3>) -> Vec4 {
+        self.format.decode(&self.bytes[self.offset(position.into().min(self.size - 1))..])
     }
 
     /// One texel as linear light.
-    pub(crate) fn color(&self, place: UVec3) -> Vec4 {
-        let texel = self.texel(place);
+    pub(crate) fn color(&self, position: UVec3) -> Vec4 {
+        let texel = self.texel(position);
         if !self.is_srgb_color() {
             return texel;
         }
@@ -262,7 +261,8 @@ impl Texture {
     pub(crate) fn scroll(&mut self, by: IVec2) {
         let size = self.size.truncate();
         let by = by.clamp(-size.as_ivec2(), size.as_ivec2());
-        let (texel, row) = (self.format.bytes(), size.x as usize * self.format.bytes());
+        let texel = self.format.bytes();
+        let row = size.x as usize * texel;
         slide(&mut self.bytes, row, by.y);
         self.bytes.chunks_exact_mut(row).for_each(|row| slide(row, texel, by.x));
 
@@ -275,8 +275,8 @@ impl Texture {
         Rect::entering(size, by).for_each(|strip| self.note_write(strip));
     }
 
-    fn offset(&self, place: UVec3) -> usize {
-        let [x, y, z] = place.to_array().map(|c| c as usize);
+    fn offset(&self, position: UVec3) -> usize {
+        let [x, y, z] = position.to_array().map(|c| c as usize);
         ((z * self.size.y as usize + y) * self.size.x as usize + x) * self.format.bytes()
     }
 }

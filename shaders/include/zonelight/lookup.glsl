@@ -24,7 +24,7 @@ vec3 zl_offset(vec3 world) {
     return world - zl_view.eye;
 }
 
-// The zone that stands in for `zone` where the camera's is the fallback.
+// `zone`, or the camera's zone if `zone` is the default and the view falls back to the camera's.
 uint zl_or_fallback(uint zone) {
     bool falls = ZL_USES(EYE_ZONES) && (zl_view.flags & ZL_VIEW_FALLBACK_CAMERA) != 0u;
     return falls && zone == ZL_DEFAULT_ZONE ? zl_view.camera_zone : zone;
@@ -67,8 +67,8 @@ vec4 zl_zone_cube(uint zone, vec3 direction, float roughness) {
 // What a white matte surface that faces `normal` reflects of a zone's cube. Zero if it has none.
 vec3 zl_zone_irradiance(uint zone, vec3 normal) {
     if ((zl_read_zone(zone).flags & ZL_ZONE_CUBE) == 0u) return vec3(0.0);
-    vec4 place = vec4(normal, zl_read_zone(zone).cube_layer);
-    return textureLod(zl_zone_cubes, place, ZL_ROUGHEST_LEVEL + 1.0).rgb;
+    vec4 coordinates = vec4(normal, zl_read_zone(zone).cube_layer);
+    return textureLod(zl_zone_cubes, coordinates, ZL_ROUGHEST_LEVEL + 1.0).rgb;
 }
 
 // A zone's 3D texture, which spans its box, at a point. One if it has none.

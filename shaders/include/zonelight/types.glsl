@@ -33,7 +33,7 @@ struct ZlZone {
     float fog_start;
     vec3 fog_color;
     float fog_end;
-    uvec3 rank;         // the less, word by word, the better
+    uvec3 rank;         // compared word by word; less is better
     uint zone_mask;     // 0 for a zone that is disabled or removed
     vec3 origin;        // in the world
     uint flags;
@@ -131,7 +131,7 @@ struct ZlSun {
     vec3 radiance;
     float fill; // 1 if the mask dims it as fill, else 0
     vec3 bounce;
-    int shadow; // its place in zl_sun_cascades, or -1
+    int shadow; // its index in zl_sun_cascades, or -1
 };
 
 struct ZlSunShadow {
@@ -140,16 +140,16 @@ struct ZlSunShadow {
     mat4 cascades; // a column each: the eye in its clip space, and clip units per metre
 };
 
-// A picture laid over the world from above. A "place" is in texels from the first one's centre.
+// A picture laid over the world from above.
 struct ZlPlanar {
-    vec2 eye_place;
+    vec2 eye_place;  // the eye's position, in texels from the first one's centre
     vec2 texels_per_metre;
-    vec2 last_place;
+    vec2 last_place; // the last texel's
     vec2 shift;  // where the first texel lies in the image, which wraps
     vec2 extent; // of the image
     float base;  // value = base + scale * red
     float scale;
-    float vacant_red; // stands in for a red of exactly 0
+    float vacant_red; // replaces a red of exactly 0
     uint nearest;
     uint first_cell;   // of its survey
     float cell_texels; // 0 if it has no survey: it then changes by at most 1 a metre
@@ -207,7 +207,7 @@ struct ZlBins {
     uint light_capacity;
     uint air_count;
     uint air_capacity;
-    uint shelter_count; // the first of the air zones
+    uint shelter_count; // how many air zones are shelters; they come first
     uint tight_start;   // of the second set of lists, which is cut to the depth buffer
     uvec2 groups;       // of 8 x 8 tiles
 };

@@ -6,7 +6,7 @@
 #include <zonelight/detail/lights.glsl>
 #include <zonelight/detail/march.glsl>
 
-// Each box that a ray crosses adds at most two, so the nearest 64 always count.
+// Each zone that a ray crosses adds at most two stretches, so the nearest 64 are always drawn.
 const uint ZL_MOST_STRETCHES = 129u;
 
 // A length of ray in one kind of air.
@@ -19,26 +19,28 @@ struct ZlStretch {
 struct ZlAirPath {
     ZlAir air;
     float ground_fog; // its opacity
-    bool dropped;     // there were more stretches than count
+    bool dropped;     // the ray had more than ZL_MOST_STRETCHES
 };
 
 ZlStretch zl_stretch(ZlRay ray, ZlList list, float start, float end) {
     ZlStretch stretch = ZlStretch(end, ZL_DEFAULT_ZONE, false);
-    uint place = 0u;
-    while (ZL_USES(AIR_ZONES) && place < list.count) {
-        uint item = zl_list_item(list, place), number = zl_air_zones[item];
+    uint index = 0u;
+    while (ZL_USES(AIR_ZONES) && index < list.count) {
+        uint item = zl_list_item(list, index);
+        uint number = zl_air_zones[item];
         ZlZone zone = zl_read_zone(number);
         vec3 origin = zl_zone_local(zone, zl_view.eye, ray.origin);
         vec3 direction = zl_zone_turn(zone, ray.direction);
         vec2 crossing;
         if (zl_zone_next_crossing(zone, origin, direction, start, crossing)) {
-            bool inside = crossing.x <= start, shelters = item < zl_view.bins.shelter_count;
+            bool inside = crossing.x <= start;
+            bool shelters = item < zl_view.bins.shelter_count;
             stretch.end = min(stretch.end, inside ? crossing.y : crossing.x);
             if (inside && shelters) stretch.sheltered = true;
             if (inside && !shelters) stretch.zone = number;
         }
         // Zones that rank below the one that holds this stretch cannot end it.
-        ZL_AGAIN_IF(++place < list.count && stretch.zone == ZL_DEFAULT_ZONE);
+        ZL_AGAIN_IF(++index < list.count && stretch.zone == ZL_DEFAULT_ZONE);
     }
     return stretch;
 }
@@ -60,8 +62,9 @@ void zl_cross_stretch(inout ZlMarch sum, ZlRay ray, float start, ZlStretch stret
     if (ZL_USES(HAZE)) sum.air = zl_add_haze(sum.air, color, density, stretch.end - start);
 }
 
-// The dark's fog over the ground fog. Where the ray met it is known by a mean and a spread, which
-// two points stand for. The zone is the one there, since the one behind would show through.
+// Applies the unlit area's distance fog to the ground fog. The march gives the mean and variance of
+// the distance at which the ray met ground fog, so fog is sampled one deviation to either side. It
+// uses the zone at the mean: with the surface's zone, hidden geometry would show through.
 vec3 zl_fogged_ground_fog(ZlMarch sum, ZlRay ray, float end) {
     vec2 moments = sum.moments / max(sum.fog_opacity.g, 1e-20);
     vec3 met = ray.origin + ray.direction * moments.x;

@@ -64,14 +64,14 @@ vec3 zl_local_lights(ZlBrdf brdf, vec3 offset, uint light_mask, ZlRay ray) {
     vec3 sum = vec3(0.0);
     if (!ZL_USES(LOCAL_LIGHTS)) return sum;
     ZlList list = zl_light_list(ray);
-    uint place = 0u;
-    while (place < list.count) {
-        ZlLight light = zl_read_light(zl_list_item(list, place));
+    uint index = 0u;
+    while (index < list.count) {
+        ZlLight light = zl_read_light(zl_list_item(list, index));
         // Binning has tested the view mask of all but those that overflow the list.
         bool seen = !ZL_USES(LIGHT_MASKS) || (light.view_mask & zl_view.view_mask) != 0u;
         if (seen && zl_reaches(light.light_mask, light_mask))
             sum += zl_local_light(light, brdf, offset);
-        ZL_AGAIN_IF(++place < list.count);
+        ZL_AGAIN_IF(++index < list.count);
     }
     return sum;
 }

@@ -1,7 +1,7 @@
 // Marches through ground fog, and any haze that lies with it.
 //
 // Steps follow the maps and not the quality or the pixel, so there is no noise to crawl, and a
-// player sees equally far on every setting.
+// player sees equally far at every quality.
 #ifndef ZL_MARCH_GLSL
 #define ZL_MARCH_GLSL
 
@@ -87,7 +87,7 @@ float zl_fog_stride(vec3 offset, vec3 direction, ZlFogSample at, ZlLoss full_los
         float sampled = unlit + fog.glow_reach / max(4.0 * length(direction.xz), 1e-20);
         stride.sure = min(stride.sure, max(sampled, ZL_THINNEST_STEP / loss.within_texel));
     }
-    // Even a line of texels is stepped over for so little.
+    // A step this thin need not stop even at a line of texels.
     float least = 0.125 * ZL_THINNEST_STEP / loss.across_texels;
     return max(max(stride.sure, stride.empty), least);
 }
@@ -137,7 +137,8 @@ void zl_march(inout ZlMarch sum, ZlRay ray, float metres, float end, vec3 haze_c
     bool hazy = ZL_USES(HAZE) && haze_density != vec3(0.0);
     ZlFogSample from = zl_fog_sample(ray.origin + ray.direction * metres);
     while (metres < end) {
-        float clearness = max(zl_clearest(sum.air), 1e-10), left = end - metres;
+        float clearness = max(zl_clearest(sum.air), 1e-10);
+        float left = end - metres;
         float stride = zl_fog_stride(ray.origin + ray.direction * metres, ray.direction, from,
                                      sum.full_loss, clearness, hazy);
         if (sum.steps_left <= ZL_SPREAD_STEPS)
@@ -155,8 +156,8 @@ void zl_march(inout ZlMarch sum, ZlRay ray, float metres, float end, vec3 haze_c
             sum.air.color += haze_color * (taken - by_fog);
         }
         // The mean of where in the step light is taken: the middle when thin, the front when thick.
-        float thickness = both.g * stride,
-              met = (3.0 + thickness) / (6.0 + thickness * (3.0 + thickness));
+        float thickness = both.g * stride;
+        float met = (3.0 + thickness) / (6.0 + thickness * (3.0 + thickness));
         float at = metres + met * stride;
         sum.fog_color += by_fog * mix(from.color, to.color, met);
         sum.fog_opacity += by_fog;

@@ -12,7 +12,8 @@ struct ZlPlanarSample {
     vec3 color; // green, blue and alpha
 };
 
-vec2 zl_planar_place(ZlPlanar planar, vec2 offset) {
+// In texels from the first one's centre.
+vec2 zl_planar_position(ZlPlanar planar, vec2 offset) {
     return planar.eye_place + offset * planar.texels_per_metre;
 }
 
@@ -23,10 +24,11 @@ vec4 zl_planar_reds(sampler2D image, ZlPlanar planar, vec2 first) {
 }
 
 ZlPlanarSample zl_planar_sample(sampler2D image, ZlPlanar planar, vec2 offset, bool with_color) {
-    vec2 wanted = zl_planar_place(planar, offset);
-    vec2 place =
+    vec2 wanted = zl_planar_position(planar, offset);
+    vec2 position =
         clamp(planar.nearest != 0u ? floor(wanted + 0.5) : wanted, vec2(0.0), planar.last_place);
-    vec2 first = floor(place), t = place - first;
+    vec2 first = floor(position);
+    vec2 t = position - first;
 
     vec4 reds;
     vec3 color = vec3(0.0);
@@ -43,8 +45,8 @@ ZlPlanarSample zl_planar_sample(sampler2D image, ZlPlanar planar, vec2 offset, b
     }
     vec2 rows = mix(reds.xz, reds.yw, t.x);
     vec2 rise = vec2(mix(reds.y - reds.x, reds.w - reds.z, t.y), rows.y - rows.x);
-    // Where the edge holds, or the nearest texel does, nothing slopes.
-    rise = mix(vec2(0.0), rise, equal(place, wanted)) * vec2(lessThan(first, planar.last_place));
+    // There is no slope past the edge, or with nearest filtering.
+    rise = mix(vec2(0.0), rise, equal(position, wanted)) * vec2(lessThan(first, planar.last_place));
     float value = planar.base + planar.scale * mix(rows.x, rows.y, t.y);
     return ZlPlanarSample(value, rise * planar.texels_per_metre * planar.scale, color);
 }
@@ -70,7 +72,8 @@ vec2 zl_planar_off_wall(sampler2D image, ZlPlanar planar, vec2 offset, vec3 norm
     // A plain distance changes by at most one diagonal, and a wall's by at least two.
     bool by_wall = max(abs(before - here), abs(behind - here)) > 1.25 * diagonal;
     // A face that is clear of the line keeps its side, though it looks at the wall.
-    bool on_line = abs(here) <= 0.5 * (width + diagonal), looks_away = (before - here) * here > 0.0;
+    bool on_line = abs(here) <= 0.5 * (width + diagonal);
+    bool looks_away = (before - here) * here > 0.0;
     return by_wall && (on_line || looks_away) ? offset + outward : offset;
 }
 

@@ -74,9 +74,9 @@ ZlList zl_air_list(ZlRay ray) {
     return zl_list(ray.tile + 1u + zl_view.bins.light_capacity, zl_view.bins.air_capacity);
 }
 
-uint zl_list_item(ZlList list, uint place) {
-    uint stored = min(place, list.capacity - 1u);
-    return zl_read_tile_word(list.start + stored) + (place - stored);
+uint zl_list_item(ZlList list, uint index) {
+    uint stored = min(index, list.capacity - 1u);
+    return zl_read_tile_word(list.start + stored) + (index - stored);
 }
 
 #endif

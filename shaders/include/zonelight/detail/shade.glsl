@@ -54,7 +54,8 @@ vec3 zl_reflection_direction(ZlZone zone, ZlSurface surface, ZlRay ray) {
     return zl_unit(zl_zone_parallax(zone, local, mirrored), mirrored);
 }
 
-void zl_add_zone(inout ZlShadingContext sum, uint number, float weight, ZlSurface surface, ZlRay ray) {
+void zl_add_zone(inout ZlShadingContext sum, uint number, float weight, ZlSurface surface,
+                 ZlRay ray) {
     ZlZone zone = zl_read_zone(number);
     sum.ambient += weight * zl_ambient(number, surface);
     if (ZL_USES(CUBES) && zl_zone_is(zone, ZL_ZONE_CUBE | ZL_ZONE_TEXTURE_LIGHTING)) {
@@ -63,7 +64,8 @@ void zl_add_zone(inout ZlShadingContext sum, uint number, float weight, ZlSurfac
         sum.reflection += weight * zl_zone_cube(number, direction, surface.roughness).rgb;
     }
 
-    float depth = zl_fog_depth(surface.offset), band = 1.0;
+    float depth = zl_fog_depth(surface.offset);
+    float band = 1.0;
     if (ZL_USES(HEIGHT_FOG) && zl_zone_is(zone, ZL_ZONE_HEIGHT_FOG)) {
         float above = (zl_view.eye.y - zone.height_fog_level) + surface.offset.y;
         band = zl_height_fog(depth, above, zone.height_fog_scale, zone.height_fog_ramp);
@@ -77,13 +79,13 @@ void zl_add_zone(inout ZlShadingContext sum, uint number, float weight, ZlSurfac
     }
 }
 
-// The setting of no zone at all: just the mask.
+// A context with the mask, before any zone is added.
 ZlShadingContext zl_bare_context(ZlSurface surface, ZlRay ray) {
     ZlPlace nowhere = ZlPlace(ZL_DEFAULT_ZONE, 0u, zl_one_layer(ZL_DEFAULT_ZONE));
     mat2 pixel = zl_pixel_span(ray, surface.offset, surface.normal);
     ZlMaskSample mask = zl_mask_on_surface(surface.offset, surface.normal, pixel);
-    return ZlShadingContext(nowhere, vec3(0.0), vec3(0.0), vec3(0.0), ZL_NO_LAYERS, ZL_NO_LAYERS, mask,
-                     float(ZL_USES(MASK)));
+    return ZlShadingContext(nowhere, vec3(0.0), vec3(0.0), vec3(0.0), ZL_NO_LAYERS, ZL_NO_LAYERS,
+                            mask, float(ZL_USES(MASK)));
 }
 
 void zl_add_zones(inout ZlShadingContext context, ZlSurface surface, ZlRay ray) {
@@ -125,7 +127,8 @@ vec3 zl_zone_light(ZlSurface surface, ZlBrdf brdf, ZlShadingContext context) {
 
 ZlLit zl_lit(ZlSurface surface, ZlRay ray, ZlShadingContext context) {
     ZlBrdf brdf = zl_brdf(surface, -ray.direction);
-    vec3 sun = vec3(0.0), fill = zl_zone_light(surface, brdf, context);
+    vec3 sun = vec3(0.0);
+    vec3 fill = zl_zone_light(surface, brdf, context);
     zl_add_suns(brdf, surface.offset, context.place.light_mask, sun, fill);
     ZlMaskSample mask = context.mask;
     bool put_out = ZL_USES(MASK) && mask.local == 0.0 && context.mask_strength == 1.0;
@@ -145,10 +148,11 @@ vec3 zl_through_fog(ZlLit lit, ZlShadingContext context) {
     return ZL_USES(MASK_ZONES) ? mix(unmasked, masked, context.mask_strength) : masked;
 }
 
-// What they add.
+// The light that distance and height fog add.
 vec3 zl_fog_color(ZlShadingContext context, ZlRay ray) {
     ZlFog fog = context.fog, dark = context.dark_fog;
-    vec3 glow = zl_suns_glow(ray.direction), unmasked = fog.color + fog.scatter * glow;
+    vec3 glow = zl_suns_glow(ray.direction);
+    vec3 unmasked = fog.color + fog.scatter * glow;
     if (!ZL_USES(MASK)) return unmasked;
     float shown = context.mask.shown;
     vec3 masked = mix(dark.color, fog.color, shown)

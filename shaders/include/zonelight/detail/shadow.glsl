@@ -11,10 +11,11 @@ const float ZL_LOCAL_NEAR = 0.02;
 
 // A tent three texels wide, from four bilinear comparisons. `clip` is x, y and depth.
 float zl_filter_shadow(sampler2DArrayShadow maps, vec3 clip, float layer, float side) {
-    vec2 place = (clip.xy * 0.5 + 0.5) * side + 0.5, corner = floor(place), t = place - corner;
+    vec2 texel = (clip.xy * 0.5 + 0.5) * side + 0.5;
+    vec2 corner = floor(texel), t = texel - corner;
     vec2 low_weight = 3.0 - 2.0 * t, high_weight = 1.0 + 2.0 * t;
-    vec2 low = (corner - 1.5 + (2.0 - t) / low_weight) / side,
-         high = (corner + 0.5 + t / high_weight) / side;
+    vec2 low = (corner - 1.5 + (2.0 - t) / low_weight) / side;
+    vec2 high = (corner + 0.5 + t / high_weight) / side;
     // Explicit gradients, since compute shaders and loops have none of their own.
 #define ZL_TAP(x, y) textureGrad(maps, vec4(x, y, layer, clip.z), vec2(0.0), vec2(0.0))
     float upper = ZL_TAP(low.x, low.y) * low_weight.x + ZL_TAP(high.x, low.y) * high_weight.x;
@@ -23,8 +24,8 @@ float zl_filter_shadow(sampler2DArrayShadow maps, vec3 clip, float layer, float 
     return (upper * low_weight.y + lower * high_weight.y) / 16.0;
 }
 
-// Per metre of texel: lifts a point off its own plane by as much as the filter's reach dips into
-// it. The filter reaches across the map, which lies square to `axis`.
+// Normal offset bias, in texels: enough that no tap of the filter falls behind the surface's own
+// plane. The map is perpendicular to `axis`.
 vec3 zl_shadow_lift(vec3 normal, vec3 to_light, vec3 axis) {
     float cosine = dot(normal, axis);
     float lift = 0.3 + 1.4 * sqrt(max(1.0 - cosine * cosine, 0.0));
@@ -35,7 +36,8 @@ float zl_sun_shadow(ZlSun sun, vec3 offset, vec3 normal) {
     ZlSunShadow shadow = zl_view.sun_shadow;
     if (ZL_USES(MORE_SUNS)) shadow = zl_sun_cascades[sun.shadow];
     mat3 axes = mat3(shadow.right.xyz, shadow.up.xyz, sun.to_sun);
-    vec3 point = offset * axes, lift = zl_shadow_lift(normal, sun.to_sun, sun.to_sun) * axes;
+    vec3 point = offset * axes;
+    vec3 lift = zl_shadow_lift(normal, sun.to_sun, sun.to_sun) * axes;
     lift *= 2.0 / zl_view.shadow_sides.x;
 
     // The share that is left for the cascades after each; after the last, all is lit.
@@ -47,8 +49,8 @@ float zl_sun_shadow(ZlSun sun, vec3 offset, vec3 normal) {
     while (any(greaterThan(weights, vec4(0.0)))) {
         float cascade = weights.x > 0.0 ? 0.0 : weights.y > 0.0 ? 1.0 : weights.z > 0.0 ? 2.0 : 3.0;
         vec4 chosen = vec4(equal(vec4(cascade), vec4(0.0, 1.0, 2.0, 3.0)));
-        vec4 placing = shadow.cascades * chosen;
-        vec3 clip = placing.xyz + (point * placing.w + lift) * vec3(1.0, 1.0, 0.5);
+        vec4 shift_scale = shadow.cascades * chosen;
+        vec3 clip = shift_scale.xyz + (point * shift_scale.w + lift) * vec3(1.0, 1.0, 0.5);
         float layer = float(4 * sun.shadow) + cascade;
         lit += dot(weights, chosen)
              * zl_filter_shadow(zl_sun_shadows, clip, layer, zl_view.shadow_sides.x);

@@ -11,7 +11,7 @@
 #include <zonelight/ground_fog.glsl>
 
 const float ZL_ENDLESS = 1e30;
-// A step this thick, in light that still gets through, cannot hide anything worth finding.
+// An optical depth, times the transmittance so far, that is too small to need a shorter step.
 const float ZL_THINNEST_STEP = 0.03;
 // A kink in a ramp that rises r a metre costs a step of s metres r * s * s / 4 metres of fog. This
 // is four times the opacity that one step may lose so; most lose none.
@@ -48,26 +48,28 @@ struct ZlStride {
 };
 
 ZlCellBounds zl_cell_bounds(ZlPlanar planar, vec3 offset, vec3 direction, bool surveyed) {
-    vec2 velocity = direction.xz * planar.texels_per_metre, speed = max(abs(velocity), 1e-20);
+    vec2 velocity = direction.xz * planar.texels_per_metre;
+    vec2 speed = max(abs(velocity), 1e-20);
     bvec2 rising = greaterThan(velocity, vec2(0.0));
-    vec2 place = zl_planar_place(planar, offset.xz);
+    vec2 position = zl_planar_position(planar, offset.xz);
     // Past the edge and heading away, that axis changes nothing.
-    vec2 changing = vec2(greaterThan(mix(place, planar.last_place - place, rising), vec2(0.0)));
+    vec2 changing =
+        vec2(greaterThan(mix(position, planar.last_place - position, rising), vec2(0.0)));
     ZlCellBounds bounds = ZlCellBounds(-ZL_ENDLESS, ZL_ENDLESS, length(direction.xz * changing),
-                                  ZL_ENDLESS, length(speed), 0.0);
-    // Texels by which a step passes a line, or rounding could hold the march on it.
-    vec2 past = 1e-4 + 2.4e-7 * (abs(place) + abs(planar.eye_place));
+                                       ZL_ENDLESS, length(speed), 0.0);
+    // Texels by which a step overshoots a line, so that rounding cannot stall the march on it.
+    vec2 past = 1e-4 + 2.4e-7 * (abs(position) + abs(planar.eye_place));
     vec2 metres_per_texel = 1.0 / speed;
     bool even = false;
 
     if (surveyed && planar.cell_texels > 0.0) {
-        vec2 cells = zl_planar_cells(planar),
-             cell = clamp(floor(place / planar.cell_texels), vec2(0.0), cells - 1.0);
+        vec2 cells = zl_planar_cells(planar);
+        vec2 cell = clamp(floor(position / planar.cell_texels), vec2(0.0), cells - 1.0);
         vec4 found = zl_read_cell(planar.first_cell + uint(cell.y * cells.x + cell.x));
         vec2 ends = planar.base + planar.scale * found.xy;
         // The cells at the border run on for ever, as the edge's value does.
         vec2 wall = cell + vec2(rising);
-        vec2 exits = (abs(wall * planar.cell_texels - place) + past) * metres_per_texel;
+        vec2 exits = (abs(wall * planar.cell_texels - position) + past) * metres_per_texel;
         exits = mix(exits, vec2(ZL_ENDLESS), equal(wall, cells * vec2(rising)));
         vec2 rates = found.zw * speed * changing;
         bounds.least = min(ends.x, ends.y);
@@ -76,12 +78,12 @@ ZlCellBounds zl_cell_bounds(ZlPlanar planar, vec3 offset, vec3 direction, bool s
         bounds.exit = min(exits.x, exits.y);
         even = bounds.rate == 0.0;
 
-        vec2 kinks = (abs(vec2(rising) - fract(place)) + past) * metres_per_texel;
+        vec2 kinks = (abs(vec2(rising) - fract(position)) + past) * metres_per_texel;
         bounds.unkinked = min(min(kinks.x, kinks.y), ZL_TEXEL_SHARE / bounds.texels_per_metre);
     }
     if (planar.nearest != 0u && !even) {
-        vec2 texel = clamp(floor(place + 0.5), vec2(0.0), planar.last_place);
-        vec2 exits = (abs(texel + vec2(rising) - 0.5 - place) + past) * metres_per_texel;
+        vec2 texel = clamp(floor(position + 0.5), vec2(0.0), planar.last_place);
+        vec2 exits = (abs(texel + vec2(rising) - 0.5 - position) + past) * metres_per_texel;
         exits = mix(exits, vec2(ZL_ENDLESS), equal(texel, planar.last_place * vec2(rising)));
         bounds.rate = 0.0;
         bounds.exit = min(bounds.exit, min(exits.x, exits.y));
@@ -127,8 +129,9 @@ ZlStride zl_height_stride(vec3 offset, vec3 direction, vec2 edges, ZlLoss loss, 
     ZlCellBounds ground = ZlCellBounds(level, level, 0.0, ZL_ENDLESS, 0.0, 0.0);
     if (ZL_USES(GROUND_MAP)) ground = zl_cell_bounds(zl_view.ground_map, offset, direction, true);
 
-    float width = max(fog.softness, ZL_THINNEST_EDGE), pace = length(direction.xz),
-          wander = ground.rate;
+    float width = max(fog.softness, ZL_THINNEST_EDGE);
+    float pace = length(direction.xz);
+    float wander = ground.rate;
     float bend = ground.rate + (ordered ? abs(direction.y) : 0.0);
     float linear = zl_linear_stride(ground, 1.5 * bend / max(width, 0.05), loss);
     if (ZL_USES(BILLOW) && fog.billow_height > 0.0) {
