@@ -2,6 +2,8 @@
 #ifndef OBJECTS_GLSL
 #define OBJECTS_GLSL
 
+#include <zonelight/detail/obb.glsl>
+
 // The rows of an affine matrix.
 struct Transform {
     vec4 x;
@@ -24,7 +26,7 @@ struct Object {
 uint zoning_of(Object object) { return object.zoning_and_group & 3u; }
 uint group_of(Object object) { return object.zoning_and_group >> 2; }
 
-// The box by which its members are zoned and hidden. Its number is one more than its place.
+// The box by which its members are zoned and hidden. Its number is one more than its index.
 struct Group {
     Transform transform;
     vec4 center;
@@ -46,7 +48,7 @@ struct Drawable {
     uint material;
     uint first_joint;
     int influence_offset; // from a vertex's index to its influence's
-    uint seat;            // its place in its batch's order
+    uint seat;            // its position in its batch's order
     uint padding;
 };
 
@@ -71,16 +73,9 @@ struct Material {
     uint flags;
     float normal_scale;
     float occlusion_strength;
-    uint placings;         // which block of eight says how its maps lie
+    uint placings;         // the index of its maps' block of eight UV transforms
     float last_cut_level;  // the coarsest of its colour map that can keep a cut-out's cover
     uint cutoff_shares[8]; // for each level, as a half float: what keeps that cover
-};
-
-// A box in the world, whose centre is anchor + offset.
-struct Obb {
-    vec3 anchor;
-    vec3 offset;
-    mat3 half_edges;
 };
 
 mat3 linear_part(Transform transform) {
@@ -92,24 +87,19 @@ vec3 translation(Transform transform) {
 }
 
 // Rounds as the CPU's queries do.
-Obb obb_of(Transform transform, vec3 center, vec3 half_size) {
+ZlObb obb_of(Transform transform, vec3 center, vec3 half_size) {
     mat3 axes = linear_part(transform);
     precise vec3 offset = axes[0] * center.x + axes[1] * center.y + axes[2] * center.z;
-    return Obb(translation(transform), offset,
+    return ZlObb(translation(transform), offset,
                  mat3(axes[0] * half_size.x, axes[1] * half_size.y, axes[2] * half_size.z));
 }
 
-Obb obb_of(Transform transform, Object object) {
+ZlObb obb_of(Transform transform, Object object) {
     return obb_of(transform, object.center, object.half_size);
 }
 
-Obb obb_of(Group group) {
+ZlObb obb_of(Group group) {
     return obb_of(group.transform, group.center.xyz, group.half_size.xyz);
-}
-
-// Half the length of a box's shadow on `axis`.
-float radius_along(mat3 half_edges, vec3 axis) {
-    return dot(abs(axis * half_edges), vec3(1.0));
 }
 
 #endif

@@ -31,7 +31,7 @@ bool is_within(Cull cull, vec3 center, mat3 half_edges) {
     float first = 0.0, last = 1e30;
 #define CLIP(side) { \
         vec4 plane = cull.planes[side]; \
-        float inside = dot(plane, vec4(center, 1.0)) + radius_along(half_edges, plane.xyz); \
+        float inside = dot(plane, vec4(center, 1.0)) + zl_radius_along(half_edges, plane.xyz); \
         float rate = WITH(SWEPT) ? dot(plane.xyz, cull.sweep) : 0.0; \
         if (rate > 1e-6) first = max(first, -inside / rate); \
         else last = min(last, WITH(SWEPT) ? inside / max(-rate, 1e-20) : inside); \
@@ -44,15 +44,15 @@ bool is_within(Cull cull, vec3 center, mat3 half_edges) {
 void main() {
     // Read before any branch, where every device knows it to be uniform.
     Cull cull = constants;
-    uint place = thread_index();
-    if (place >= cull.count) return;
-    uint index = WANTS(LISTED) ? list[place] : place;
+    uint item = thread_index();
+    if (item >= cull.count) return;
+    uint index = WANTS(LISTED) ? list[item] : item;
     Drawable drawable = drawables[index];
     if ((drawable.flags & cull.kind) == 0u || (drawable.view_mask & cull.view_mask) == 0u) return;
 
     Transform transform = transforms[index];
     Object object = objects[index];
-    Obb box = obb_of(transform, object);
+    ZlObb box = obb_of(transform, object);
     vec3 from_origin = box.anchor - cull.origin;
     if (!is_within(cull, from_origin + box.offset, box.half_edges)) return;
     if (WANTS(CASTERS) && (shadow_mask(index) & cull.light_mask) == 0u) return;
@@ -61,7 +61,7 @@ void main() {
         if (zl_mask(zl_offset(box.anchor) + box.offset).lit < 0.5) return;
     }
 
-    Batch batch = Batch(place, place, 0u);
+    Batch batch = Batch(item, item, 0u);
     if (!WANTS(LISTED)) batch = batches[drawable.batch];
     uint arrival = atomicAdd(draws[batch.draw].instance_count, 1u);
     if (WANTS(INSTANCES))

@@ -102,10 +102,9 @@ impl<'a> AtmosphereView<'a> {
             - Features::SUN_SHADOWS.when(additions.sun_shadows.is_none())
             - Features::LOCAL_SHADOWS.when(additions.local_shadows.is_none());
         let shared = Shared { set: recorder.set(&inputs)?, features };
-        let no_texels = gpu_scene.placeholders.texels.texels();
         let host_set = match additions.without_host {
             true => vk::DescriptorSet::null(),
-            false => recorder.set(&HostInputs { shared: inputs, no_texels })?,
+            false => recorder.set(&HostInputs(inputs))?,
         };
 
         **phase = phase_before;

@@ -23,6 +23,8 @@ macro_rules! flags {
             }
         }
 
+        $crate::layout::twins::glsl_types!($name as "uint");
+
         impl $name {
             #[cfg(test)]
             pub const NAMES: &[(&str, u32)] = &[$((concat!($prefix, stringify!($flag)), $bit),)*];

@@ -39,9 +39,15 @@ twins! {
         neighbours: u32,
         volume_size: Vec3,
         cube_layer: f32,
+        reserved_vec3: Vec3,
+        reserved_float_0: f32,
+        reserved_float_1: f32,
+        reserved_float_2: f32,
+        reserved_uint_0: u32,
+        reserved_uint_1: u32,
     }
 
-    /// Lies in the place of a bucket, before them all.
+    /// The size of a bucket, and the first item of the buckets' buffer.
     pub struct IndexHeader as "ZlIndexHeader" {
         pub levels: u32,
         pub bucket_mask: u32,
@@ -65,7 +71,7 @@ flags! {
 
 /// Where a zone's texture lies on the device.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Placement {
+pub enum TextureSlot {
     Cube(u32),
     Volume { origin: UVec3, size: UVec3 },
 }
@@ -76,14 +82,16 @@ pub fn short_serial(serial: u64) -> u32 {
 }
 
 impl GpuZone {
-    pub fn of_default(zone: &DefaultZone, texture: Option<Placement>) -> Self {
+    pub fn of_default(zone: &DefaultZone, texture: Option<TextureSlot>) -> Self {
         let packed = Self::of_look(&zone.look, texture);
         Self { flags: packed.flags | ZoneFlags::SKY.when(zone.sky), rank: UVec3::MAX, ..packed }
     }
 
-    pub fn of(zone: &Zone, number: u32, map: &ZoneMap, texture: Option<Placement>) -> Self {
-        let Some(placed) = map.get(number) else { return Self::zeroed() };
-        let (packed, shape, rank) = (Self::of_look(&zone.look, texture), placed.shape, placed.rank);
+    pub fn of(zone: &Zone, number: u32, map: &ZoneMap, texture: Option<TextureSlot>) -> Self {
+        let Some(entry) = map.get(number) else { return Self::zeroed() };
+        let packed = Self::of_look(&zone.look, texture);
+        let bounds = entry.shape.bounds;
+        let rank = entry.rank;
         let [near, far] = map.neighbours(number);
         let scale_y = zone.transform.scale.y.abs();
         Self {
@@ -93,27 +101,29 @@ impl GpuZone {
                 short_serial(rank.serial),
             ),
             zone_mask: zone.zone_mask,
-            origin: shape.origin,
+            origin: bounds.origin,
             flags: packed.flags
                 | ZoneFlags::GRADIENT.when(zone.gradient)
                 | ZoneFlags::SHELTERED.when(zone.sheltered)
                 | ZoneFlags::PARALLAX.when(zone.parallax),
-            axis_x: shape.axes[0],
-            axis_y: shape.axes[1],
-            axis_z: shape.axes[2],
+            axis_x: bounds.axes[0],
+            axis_y: bounds.axes[1],
+            axis_z: bounds.axes[2],
             blend: zone.blend,
-            box_min: shape.min,
-            box_max: shape.max,
+            box_min: bounds.min,
+            box_max: bounds.max,
             mask_strength: zone.mask_strength,
-            height_fog_level: shape.origin.y + shape.axes[1].y * scale_y * packed.height_fog_level,
+            height_fog_level: bounds.origin.y
+                + bounds.axes[1].y * scale_y * packed.height_fog_level,
             height_fog_scale: packed.height_fog_scale / scale_y,
             neighbours: near | far << 16,
             ..packed
         }
     }
 
-    fn of_look(look: &Look, texture: Option<Placement>) -> Self {
-        let (band, haze) = (look.height_fog.unwrap_or_default(), look.haze.unwrap_or_default());
+    fn of_look(look: &Look, texture: Option<TextureSlot>) -> Self {
+        let band = look.height_fog.unwrap_or_default();
+        let haze = look.haze.unwrap_or_default();
         let packed = Self {
             ambient: look.ambient,
             ambient_ground: look.ambient_ground.unwrap_or(look.ambient),
@@ -135,10 +145,10 @@ impl GpuZone {
         };
         match texture {
             None => packed,
-            Some(Placement::Cube(layer)) => {
+            Some(TextureSlot::Cube(layer)) => {
                 Self { flags: packed.flags | ZoneFlags::CUBE, cube_layer: layer as f32, ..packed }
             }
-            Some(Placement::Volume { origin, size }) => Self {
+            Some(TextureSlot::Volume { origin, size }) => Self {
                 flags: packed.flags | ZoneFlags::VOLUME,
                 volume_origin: origin.as_vec3(),
                 volume_size: size.as_vec3(),

@@ -2,11 +2,11 @@
 //! binding even if nothing reads it.
 
 use ash::vk::{self, Format, ImageViewType as Kind};
-use glam::{UVec2, UVec4};
+use glam::UVec2;
 
 use crate::{
     error::Result,
-    gpu::{GpuArray, Image, ImageDesc, MemoryUse, Recorder},
+    gpu::{Image, ImageDesc, MemoryUse, Recorder},
 };
 
 pub struct Placeholders {
@@ -16,7 +16,6 @@ pub struct Placeholders {
     pub cubes: Image,
     pub volume: Image,
     pub shadows: Image,
-    pub texels: GpuArray<UVec4>,
 }
 
 impl Placeholders {
@@ -38,7 +37,6 @@ impl Placeholders {
             cubes: filled("no zone cubes", Format::R8G8B8A8_UNORM, Kind::CUBE_ARRAY, 6, 0.0)?,
             volume: filled("no zone volumes", Format::R8G8B8A8_UNORM, Kind::TYPE_3D, 1, 1.0)?,
             shadows: filled("no shadow maps", Format::D16_UNORM, Kind::TYPE_2D_ARRAY, 1, 0.0)?,
-            texels: GpuArray::of_texels(recorder, "no texels", MemoryUse::Scene)?,
         })
     }
 }

@@ -2,43 +2,41 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ash::vk::DescriptorType as Kind;
+use ash::vk::{DescriptorType as Kind, Format};
+use glam::{Mat4, UVec2};
 use spirq::{
     ReflectConfig,
     spirv::{Decoration, Op},
-    ty::{DescriptorType, StructType, Type},
+    ty::{DescriptorType, ScalarType, StructType, Type},
     var::Variable,
 };
 
-use super::*;
+use super::{programs::ProgramList, *};
 use crate::{
     gpu::{
-        MOST_SAMPLED_IMAGES, MOST_SAMPLERS, MOST_STORAGE_BUFFERS, Program, SCATTER,
+        MOST_SAMPLED_IMAGES, MOST_SAMPLERS, MOST_STORAGE_BUFFERS, Program, Quirks,
         shader::{self, Shader},
     },
-    layout::{self, Twin},
+    layout::{
+        self, twins,
+        twins::{Twin, twin},
+    },
     rules::zone_index::Bucket,
 };
 
-/// Declared where `twins!` is out of reach, or as plain words.
-const OTHER_TWINS: &[Twin] = &[
-    (
-        "ZlBucket",
-        size_of::<Bucket>(),
-        &[
-            ("first", std::mem::offset_of!(Bucket, first)),
-            ("count", std::mem::offset_of!(Bucket, count)),
-            ("capacity", std::mem::offset_of!(Bucket, capacity)),
-            ("epoch", std::mem::offset_of!(Bucket, epoch)),
-        ],
-    ),
-    ("Counters", 16, &[("swept", 0), ("haze_dropped", 4), ("padding", 8)]),
-    ("ScatterConstants", 8, &[("count", 0), ("rows", 4)]),
-    ("DrawConstants", size_of::<glam::Mat4>(), &[("clip_from_offset", 0)]),
-    ("CopyDepthConstants", size_of::<glam::UVec2>(), &[("origin", 0)]),
-];
+/// `rules` declares it, and may not import `layout`.
+const BUCKET: Twin =
+    twin!(Bucket as "ZlBucket" { first: u32, count: u32, capacity: u32, epoch: u32 });
 
-fn twins() -> BTreeMap<&'static str, Twin> {
+// The library reads or pushes these as plain words.
+twins! {
+    struct Counters as "Counters" { swept: u32, haze_dropped: u32, padding: UVec2, }
+    struct ScatterConstants as "ScatterConstants" { count: u32, rows: u32, }
+    struct DrawConstants as "DrawConstants" { clip_from_offset: Mat4, }
+    struct CopyDepthConstants as "CopyDepthConstants" { origin: UVec2, }
+}
+
+fn all_twins() -> BTreeMap<&'static str, &'static Twin> {
     use layout::*;
     let lists = [
         light::TWINS,
@@ -49,6 +47,7 @@ fn twins() -> BTreeMap<&'static str, Twin> {
         paint::TWINS,
         view::TWINS,
         zone::TWINS,
+        antialias::TWINS,
         bin::TWINS,
         bloom::TWINS,
         classify::TWINS,
@@ -59,39 +58,27 @@ fn twins() -> BTreeMap<&'static str, Twin> {
         resolve::TWINS,
         survey::TWINS,
         tonemap::TWINS,
-        OTHER_TWINS,
+        upscale::TWINS,
+        TWINS,
+        &[BUCKET],
     ];
-    lists.concat().into_iter().map(|twin| (twin.0, twin)).collect()
+    lists.into_iter().flatten().map(|twin| (twin.name, twin)).collect()
 }
 
-fn programs() -> Vec<&'static Program> {
-    let single = [
-        &SCATTER,
-        &antialias::PROGRAM,
-        &bin::GROUPS,
-        &bin::TILES,
-        &bloom::DOWN,
-        &bloom::UP,
-        &classify::PROGRAM,
-        &copy_depth::PROGRAM,
-        &cull::PROGRAM,
-        &cull::COUNT_SEATS,
-        &cull::FILL_SEATS,
-        &hide_lights::PROGRAM,
-        &overlay::PROGRAM,
-        &paint::PROGRAM,
-        &prefilter::PROGRAM,
-        &survey::CELLS,
-        &survey::HORIZON,
-        &tonemap::PROGRAM,
-        &zone_boxes::PROGRAM,
-    ];
-    single
-        .into_iter()
-        .chain(geometry::PROGRAMS)
-        .chain(&resolve::OWN)
-        .chain(&resolve::HOST)
-        .collect()
+const NO_QUIRKS: Quirks = Quirks { slow_storage_reads: false, slow_uniform_reads: false };
+const ALL_QUIRKS: Quirks = Quirks { slow_storage_reads: true, slow_uniform_reads: true };
+
+/// Those that `prepare` builds on a device with these quirks.
+fn programs(quirks: Quirks) -> Vec<&'static Program> {
+    let mut programs = vec![&copy_depth::PROGRAM, &overlay::PROGRAM, &upscale::PROGRAM];
+    for in_compute in [false, true] {
+        let atmosphere = ProgramList::of_atmosphere(Format::UNDEFINED, in_compute);
+        let renderer = ProgramList::of_renderer(Format::UNDEFINED, in_compute, quirks);
+        for (program, _) in atmosphere.0.into_iter().chain(renderer.0) {
+            programs.extend((!programs.contains(&program)).then_some(program));
+        }
+    }
+    programs
 }
 
 /// spirq cannot evaluate every `OpSpecConstantOp`, and no layout depends on one.
@@ -102,9 +89,9 @@ fn without_constant_arithmetic(spirv: &[u32]) -> Vec<u32> {
     header.iter().chain(kept.flatten()).copied().collect()
 }
 
-fn variables(shader: &Shader) -> Vec<Variable> {
+fn variables(shader: &Shader, quirks: Quirks) -> Vec<Variable> {
     let reflected = ReflectConfig::new()
-        .spv(without_constant_arithmetic(&shader.words()))
+        .spv(without_constant_arithmetic(&shader.words(quirks)))
         .ref_all_rscs(true)
         .reflect();
     reflected.unwrap_or_else(|error| panic!("{}: {error}", shader.name)).remove(0).vars
@@ -113,6 +100,24 @@ fn variables(shader: &Shader) -> Vec<Variable> {
 fn plain_name(name: &Option<String>) -> &str {
     let name = name.as_deref().unwrap_or_default();
     name.strip_prefix("zl_").unwrap_or(name)
+}
+
+/// As GLSL spells it.
+fn glsl_type(ty: &Type) -> String {
+    let spellings = |scalar: &ScalarType| match scalar {
+        ScalarType::Float { bits: 32 } => ["float", "vec"],
+        ScalarType::Integer { bits: 32, is_signed: true } => ["int", "ivec"],
+        ScalarType::Integer { bits: 32, is_signed: false } => ["uint", "uvec"],
+        _ => panic!("{scalar} needs a device feature"),
+    };
+    match ty {
+        Type::Scalar(scalar) => spellings(scalar)[0].into(),
+        Type::Vector(vector) => format!("{}{}", spellings(&vector.scalar_ty)[1], vector.nscalar),
+        Type::Matrix(it) if it.nvector == it.vector_ty.nscalar => format!("mat{}", it.nvector),
+        Type::Array(it) => format!("{}[{}]", glsl_type(&it.element_ty), it.nelement.unwrap_or(0)),
+        Type::Struct(found) => found.name.clone().unwrap_or_default(),
+        _ => ty.to_string(),
+    }
 }
 
 /// Calls `visit` with each struct within `ty`, and with its stride if it lies in an array.
@@ -133,22 +138,22 @@ fn each_struct(
 
 #[test]
 fn every_shared_struct_matches_member_by_member() {
-    let (twins, mut met) = (twins(), BTreeSet::new());
+    let twins = all_twins();
+    let mut met = BTreeSet::new();
     let mut compare = |found: &StructType, stride: Option<usize>| {
         let name = found.name.as_deref().unwrap_or_default();
-        let &(name, size, members) =
-            twins.get(name).unwrap_or_else(|| panic!("{name} has no twin"));
-        let spirv =
-            found.members.iter().map(|member| (plain_name(&member.name), member.offset.unwrap()));
-        assert_eq!(spirv.collect::<Vec<_>>(), members, "the members of {name}");
-        assert_eq!(
-            stride.or(Type::Struct(found.clone()).nbyte()),
-            Some(size),
-            "the size of {name}"
-        );
-        met.insert(name);
+        let twin = twins.get(name).unwrap_or_else(|| panic!("{name} has no twin"));
+        assert_eq!(found.members.len(), twin.members.len(), "the members of {name}");
+        for (spirv, rust) in found.members.iter().zip(twin.members) {
+            assert_eq!(plain_name(&spirv.name), rust.name, "a member of {name}");
+            assert_eq!(spirv.offset, Some(rust.offset), "the offset of {name}.{}", rust.name);
+            assert_eq!(glsl_type(&spirv.ty), (rust.glsl_type)(), "{name}.{}", rust.name);
+        }
+        let size = stride.or(Type::Struct(found.clone()).nbyte());
+        assert_eq!(size, Some(twin.size), "the size of {name}");
+        met.insert(twin.name);
     };
-    for variable in shader::ALL.iter().flat_map(|shader| variables(shader)) {
+    for variable in shader::ALL.iter().flat_map(|shader| variables(shader, NO_QUIRKS)) {
         match variable {
             Variable::Descriptor { ty: Type::Struct(block), .. }
             | Variable::PushConstant { ty: Type::Struct(block), .. }
@@ -174,13 +179,30 @@ fn every_shared_struct_matches_member_by_member() {
 }
 
 #[test]
+fn texel_reads_step_by_each_structs_size() {
+    let source = include_str!("../../shaders/include/zonelight/detail/texel_reads.glsl");
+    for name in ["ZlZone", "ZlLight", "ZlClassification"] {
+        let (_, reader) = source.split_once(&format!("\n{name} zl_read_")).unwrap();
+        let (_, stride) = reader.split_once("int first = ").unwrap();
+        assert!(stride.starts_with(&format!("{} * ", all_twins()[name].size / 16)), "{name}");
+    }
+}
+
+#[test]
 fn every_binding_matches_its_programs_layout() {
     let mut used = BTreeSet::new();
-    for (program, shader) in
-        programs().into_iter().flat_map(|it| it.shaders.iter().map(move |shader| (it, shader)))
-    {
-        used.insert(shader.name);
-        for variable in variables(shader) {
+    for quirks in [NO_QUIRKS, ALL_QUIRKS] {
+        for program in programs(quirks) {
+            used.extend(program.shaders.iter().map(|shader| shader.name));
+            check_bindings(program, quirks);
+        }
+    }
+    assert_eq!(used, shader::ALL.iter().map(|shader| shader.name).collect());
+}
+
+fn check_bindings(program: &Program, quirks: Quirks) {
+    for shader in program.shaders {
+        for variable in variables(shader, quirks) {
             let Variable::Descriptor { name, desc_bind, desc_ty, ty, .. } = &variable else {
                 continue;
             };
@@ -207,19 +229,20 @@ fn every_binding_matches_its_programs_layout() {
             let slot = program
                 .sets
                 .get(desc_bind.set() as usize)
-                .and_then(|set| set.slots.get(desc_bind.bind() as usize));
-            assert_eq!(Some(&found), slot, "{} at {desc_bind:?}", shader.name);
+                .and_then(|set| set.slots.get(desc_bind.bind() as usize))
+                .filter(|slot| quirks.slow_storage_reads || !slot.for_quirk)
+                .map(|slot| (slot.name, slot.kind));
+            assert_eq!(Some(found), slot, "{} at {desc_bind:?}", shader.name);
         }
     }
-    assert_eq!(used, shader::ALL.iter().map(|shader| shader.name).collect());
 }
 
 #[test]
 fn every_program_fits_the_required_limits() {
-    for program in programs() {
+    for program in programs(ALL_QUIRKS) {
         let count = |kinds: &[Kind]| {
             let slots = program.sets.iter().flat_map(|set| set.slots);
-            slots.filter(|(_, kind)| kinds.contains(kind)).count() as u32
+            slots.filter(|slot| kinds.contains(&slot.kind)).count() as u32
         };
         let samplers = count(&[Kind::SAMPLER, Kind::COMBINED_IMAGE_SAMPLER]);
         let images =
@@ -235,7 +258,7 @@ fn every_program_fits_the_required_limits() {
 fn every_fragment_shader_fits_the_required_outputs() {
     use DescriptorType::{StorageBuffer, StorageImage};
     for shader in shader::ALL.iter().filter(|shader| shader.name.ends_with(".frag")) {
-        let outputs = variables(shader).into_iter().filter(|variable| match variable {
+        let outputs = variables(shader, ALL_QUIRKS).into_iter().filter(|variable| match variable {
             Variable::Descriptor { desc_ty, .. } => {
                 matches!(desc_ty, StorageBuffer(_) | StorageImage(_))
             }
@@ -247,30 +270,31 @@ fn every_fragment_shader_fits_the_required_outputs() {
 }
 
 #[test]
-fn every_bit_has_the_same_place_in_the_shaders() {
+fn every_bit_has_the_same_value_in_the_shaders() {
     use layout::*;
     for (file, names) in [
-        ("include/zonelight/features.glsl", features::feature::NAMES),
-        ("include/zonelight/types.glsl", mask::flag::NAMES),
-        ("include/zonelight/types.glsl", view::flag::NAMES),
-        ("include/zonelight/types.glsl", zone::flag::NAMES),
-        ("common/objects.glsl", material::flag::NAMES),
-        ("common/objects.glsl", object::drawable::NAMES),
-        ("common/surface_options.glsl", material::option::NAMES),
-        ("common/color.glsl", output::option::NAMES),
-        ("common/resolve_inputs.glsl", resolve::option::NAMES),
-        ("common/resolve_inputs.glsl", resolve::normal::NAMES),
-        ("passes/bin_tiles.comp", bin::option::NAMES),
-        ("passes/classify.comp", classify::option::NAMES),
-        ("passes/cull.comp", cull::option::NAMES),
-        ("passes/paint.comp", paint::option::NAMES),
-        ("passes/paint.comp", paint::stage::NAMES),
-        ("passes/tonemap.frag", tonemap::option::NAMES),
+        ("include/zonelight/features.glsl", features::Features::NAMES),
+        ("include/zonelight/types.glsl", mask::MaskFlags::NAMES),
+        ("include/zonelight/types.glsl", view::ViewFlags::NAMES),
+        ("include/zonelight/types.glsl", zone::ZoneFlags::NAMES),
+        ("common/objects.glsl", material::MaterialFlags::NAMES),
+        ("common/objects.glsl", object::DrawableFlags::NAMES),
+        ("common/surface_options.glsl", material::SurfaceOptions::NAMES),
+        ("common/color.glsl", output::OutputOptions::NAMES),
+        ("common/resolve_inputs.glsl", resolve::Options::NAMES),
+        ("common/resolve_inputs.glsl", resolve::NormalFlags::NAMES),
+        ("passes/bin_tiles.comp", bin::Options::NAMES),
+        ("passes/classify.comp", classify::Options::NAMES),
+        ("passes/cull.comp", cull::Options::NAMES),
+        ("passes/paint.comp", paint::PaintOptions::NAMES),
+        ("passes/paint.comp", paint::PaintStage::NAMES),
+        ("passes/tonemap.frag", tonemap::Options::NAMES),
     ] {
         let source =
             std::fs::read_to_string(format!("{}/shaders/{file}", env!("CARGO_MANIFEST_DIR")))
                 .unwrap();
-        for (name, bit) in names {
+        // The bits above the low word are the CPU's alone.
+        for (name, bit) in names.iter().filter(|(_, bit)| *bit < u32::BITS) {
             assert!(
                 source.contains(&format!("const uint {name} = 1u << {bit};")),
                 "{name} in {file}"
@@ -287,6 +311,6 @@ fn shaders_that_share_a_depth_buffer_place_a_vertex_alike() {
             words[0] == 4 << 16 | Op::MemberDecorate as u32
                 && words[2..] == [0, Decoration::Invariant as u32]
         };
-        assert!(shader.words().windows(4).any(is_invariant), "{}", shader.name);
+        assert!(shader.words(NO_QUIRKS).windows(4).any(is_invariant), "{}", shader.name);
     }
 }

@@ -3,13 +3,13 @@
 use ash::vk;
 
 use crate::{
-    gpu::{Binding, Inputs, Sampled, SetLayout, Slot, Texels, Texture, Variant, descriptor_set},
+    gpu::{Binding, Inputs, Sampled, SetLayout, Slot, Texture, Variant, descriptor_set},
     layout::features::Features,
 };
 
 descriptor_set! {
-    /// `bindings.glsl` as our own shaders take it. Hosts' shaders rely on this order too, so
-    /// bindings are only ever added.
+    /// `bindings.glsl` as our own shaders take it. Hosts' shaders rely on the order of the
+    /// first [`HOST_BINDINGS`].
     pub struct SharedInputs {
         view: Uniform,
         zones: Read,
@@ -42,21 +42,15 @@ descriptor_set! {
 
 /// The same as a host's shaders take it, with a sampler in each image's binding. Ours share one,
 /// which leaves room in a stage's 16 for a material's maps.
-pub struct HostInputs<'a> {
-    pub shared: SharedInputs<'a>,
-    /// Fills the texel bindings on a device with no use for them. Hosts' shaders that were compiled
-    /// against the first release declare them.
-    pub no_texels: Texels<'a>,
-}
+pub struct HostInputs<'a>(pub SharedInputs<'a>);
 
-/// All but the shared sampler.
-const HOST_BINDINGS: usize = SharedInputs::LAYOUT.slots.len() - 1;
+/// Those up to `local_shadows`.
+const HOST_BINDINGS: usize = 18;
 
 const HOST_SLOTS: [Slot; HOST_BINDINGS] = {
     let mut slots = *SharedInputs::LAYOUT.slots.first_chunk().unwrap();
     let mut index = 0;
     while index < HOST_BINDINGS {
-        slots[index].for_quirk = false;
         if slots[index].kind.as_raw() == Texture::TYPE.as_raw() {
             slots[index].kind = Sampled::TYPE;
         }
@@ -69,9 +63,8 @@ impl Inputs for HostInputs<'_> {
     const LAYOUT: &'static SetLayout = &SetLayout { name: "HostInputs", slots: &HOST_SLOTS };
 
     fn bindings(&self) -> impl Iterator<Item = Binding<'_>> {
-        self.shared.bindings().take(HOST_BINDINGS).map(|binding| match binding {
-            Binding::Image(image, _, None) => Sampled(image, *self.shared.trilinear.0).binding(),
-            Binding::Absent => self.no_texels.binding(),
+        self.0.bindings().take(HOST_BINDINGS).map(|binding| match binding {
+            Binding::Image(image, _, None) => Sampled(image, *self.0.trilinear.0).binding(),
             other => other,
         })
     }

@@ -8,7 +8,7 @@ use crate::{
     atmosphere::GpuScene,
     layout::{features::Features, object::DrawableFlags},
     mirror::DrawData,
-    rules::zone_box::Obb,
+    rules::obb::Obb,
     scene::{Aabb, Scene, changes::Cursor},
 };
 

@@ -13,7 +13,7 @@ use crate::{
     layout::object::DrawableFlags,
     mirror::DrawData,
     passes::geometry::DEPTH_FORMAT,
-    rules::{planar::Planar, zone_box::Obb},
+    rules::{obb::Obb, planar::Planar},
     scene::{Aabb, Filter, Relief, Scene, changes::Cursor},
 };
 

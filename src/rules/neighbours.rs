@@ -2,12 +2,7 @@
 
 use std::cmp::Reverse;
 
-use glam::Vec3;
-
-use super::{
-    zone_box::{Obb, Rank},
-    zone_map::ZoneMap,
-};
+use super::{obb::Obb, zone_index::Rank, zone_map::ZoneMap};
 use crate::scene::Aabb;
 
 /// Metres from a gradient's face within which a zone is its neighbour.
@@ -40,16 +35,10 @@ pub struct Face<'a> {
 impl<'a> Face<'a> {
     /// The faces at min z and at max z.
     pub fn both(zones: &'a ZoneMap, gradient: u32) -> [Self; 2] {
-        let shape = &zones[gradient].shape;
-        let inset = ((shape.max - shape.min) / 2.0 - MARGIN).max(Vec3::ZERO);
-        [shape.min.z, shape.max.z].map(|z| {
-            let middle = ((shape.min + shape.max) / 2.0).with_z(z);
-            let solid = |half: Vec3| {
-                let half = half.with_z(GAP);
-                shape.solid(middle - half, middle + half)
-            };
-            Self { zones, gradient, slab: solid(inset), center: solid(Vec3::ZERO) }
-        })
+        let bounds = &zones[gradient].shape.bounds;
+        let slabs = bounds.z_faces(GAP, MARGIN);
+        let centers = bounds.z_faces(GAP, f32::INFINITY);
+        [0, 1].map(|side| Self { zones, gradient, slab: slabs[side], center: centers[side] })
     }
 
     /// Finds the best neighbour among all the zones.
@@ -96,7 +85,7 @@ fn better(a: Option<Neighbour>, b: Option<Neighbour>) -> Option<Neighbour> {
 
 #[cfg(test)]
 mod tests {
-    use glam::Quat;
+    use glam::{Quat, Vec3};
 
     use super::*;
     use crate::scene::{Scene, Transform, Zone};
@@ -104,7 +93,8 @@ mod tests {
     /// On a coarse grid, so that faces meet, boxes nest and ranks tie.
     fn any_zone(random: &mut fastrand::Rng) -> Zone {
         let mut steps = |most: u8| Vec3::from_array([(); 3].map(|()| random.u8(..most).into()));
-        let (position, size) = (steps(6), 2.0 * (steps(4) + 1.0));
+        let position = steps(6);
+        let size = 2.0 * (steps(4) + 1.0);
         let turn = Quat::from_rotation_y([0.0, 0.0, 0.6][random.usize(..3)]);
         Zone::new(Transform::at(position).with_rotation(turn), size)
             .with_priority(random.i32(0..8) / 6)
@@ -118,12 +108,13 @@ mod tests {
         let mut off_center = 0;
         for round in 0..600 {
             for _ in 0..random.usize(1..5) {
-                let (zone, place) = (any_zone(random), random.usize(..zones.len().max(1)));
+                let zone = any_zone(random);
+                let index = random.usize(..zones.len().max(1));
                 match if zones.len() < 24 { 0 } else { random.u8(..4) } {
                     0 => zones.push(scene.add(zone).unwrap()),
-                    1 => _ = scene.remove(zones.swap_remove(place)).unwrap(),
-                    2 => _ = scene.replace(zones[place], zone).unwrap(),
-                    _ => scene.edit(zones[place], |zone| zone.enabled ^= true).unwrap(),
+                    1 => _ = scene.remove(zones.swap_remove(index)).unwrap(),
+                    2 => _ = scene.replace(zones[index], zone).unwrap(),
+                    _ => scene.edit(zones[index], |zone| zone.enabled ^= true).unwrap(),
                 }
             }
             map.sync(&scene);

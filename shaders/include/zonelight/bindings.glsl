@@ -13,6 +13,7 @@ layout(set = ZL_SET, binding = 0) uniform ZlViewBlock {
     ZlView zl_view;
     ZlSunShadow zl_sun_cascades[ZL_MAX_SUN_SHADOWS];
     ZlSun zl_suns[ZL_MAX_SUNS];
+    uvec4 zl_reserved[4]; // zero
 };
 // By zone number.
 layout(set = ZL_SET, binding = 1) readonly buffer ZlZones { ZlZone zl_zones[]; };
@@ -49,6 +50,5 @@ layout(set = ZL_SET, binding = 14) readonly buffer ZlAirZones { uint zl_air_zone
 layout(set = ZL_SET, binding = 15) readonly buffer ZlTiles { uint zl_tiles[]; };
 layout(set = ZL_SET, binding = 16) uniform sampler2DArrayShadow zl_sun_shadows;
 layout(set = ZL_SET, binding = 17) uniform sampler2DArrayShadow zl_local_shadows;
-// Bindings 18 to 24 are internal: see detail/texel_reads.glsl.
 
 #endif

@@ -5,6 +5,9 @@
 #ifndef ZL_TYPES_GLSL
 #define ZL_TYPES_GLSL
 
+// Rises whenever a shared struct, flag or binding changes. It is SHADER_VERSION in Rust.
+#define ZL_VERSION 1
+
 const float ZL_PI = 3.14159265;
 
 // A zone's number is one more than its handle's index.
@@ -30,7 +33,7 @@ struct ZlZone {
     float fog_start;
     vec3 fog_color;
     float fog_end;
-    uvec3 rank;         // the less, word by word, the better
+    uvec3 rank;         // compared word by word; less is better
     uint zone_mask;     // 0 for a zone that is disabled or removed
     vec3 origin;        // in the world
     uint flags;
@@ -54,6 +57,12 @@ struct ZlZone {
     uint neighbours;    // a gradient's: at min z in the low half, at max z in the high half
     vec3 volume_size;
     float cube_layer;
+    vec3 reserved_vec3; // all zero; a new property renames one of its type, and nothing moves
+    float reserved_float_0;
+    float reserved_float_1;
+    float reserved_float_2;
+    uint reserved_uint_0;
+    uint reserved_uint_1;
 };
 
 // A run of the index's entries: zone numbers, best first.
@@ -122,7 +131,7 @@ struct ZlSun {
     vec3 radiance;
     float fill; // 1 if the mask dims it as fill, else 0
     vec3 bounce;
-    int shadow; // its place in zl_sun_cascades, or -1
+    int shadow; // its index in zl_sun_cascades, or -1
 };
 
 struct ZlSunShadow {
@@ -131,16 +140,16 @@ struct ZlSunShadow {
     mat4 cascades; // a column each: the eye in its clip space, and clip units per metre
 };
 
-// A picture laid over the world from above. A "place" is in texels from the first one's centre.
+// A picture laid over the world from above.
 struct ZlPlanar {
-    vec2 eye_place;
+    vec2 eye_place;  // the eye's position, in texels from the first one's centre
     vec2 texels_per_metre;
-    vec2 last_place;
+    vec2 last_place; // the last texel's
     vec2 shift;  // where the first texel lies in the image, which wraps
     vec2 extent; // of the image
     float base;  // value = base + scale * red
     float scale;
-    float vacant_red; // stands in for a red of exactly 0
+    float vacant_red; // replaces a red of exactly 0
     uint nearest;
     uint first_cell;   // of its survey
     float cell_texels; // 0 if it has no survey: it then changes by at most 1 a metre
@@ -198,7 +207,7 @@ struct ZlBins {
     uint light_capacity;
     uint air_count;
     uint air_capacity;
-    uint shelter_count; // the first of the air zones
+    uint shelter_count; // how many air zones are shelters; they come first
     uint tight_start;   // of the second set of lists, which is cut to the depth buffer
     uvec2 groups;       // of 8 x 8 tiles
 };
