@@ -19,7 +19,8 @@ void main() {
     float grazing = 1.0 - abs(dot(sight, surface.normal));
     vec3 film = 1.0 + 0.5 * cos(9.0 * grazing + 3.0 * surface.normal.y + vec3(0.0, 2.1, 4.2));
     uint zone = zl_zone_of(object, offset, surface.normal);
-    surface.emissive = 2.0 * film * zl_zone_cube(zone, reflect(sight, surface.normal), surface.roughness).rgb;
+    vec3 mirrored = reflect(sight, surface.normal);
+    surface.emissive = 2.0 * film * zl_zone_cube(zone, mirrored, surface.roughness).rgb;
 
     target = zl_forward(surface, mix(0.25, 0.95, grazing * grazing));
 }

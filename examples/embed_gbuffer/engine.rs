@@ -66,7 +66,7 @@ impl<'a> Engine<'a> {
         camera: &Camera,
         props: &Props,
     ) -> GBuffer {
-        // The example's depth is standard; any other convention needs only these two values changed.
+        // This depth is standard. Any other convention needs only these two values changed.
         let depth_at =
             |metres: f32| view.clip_from_offset().project_point3(camera.forward() * metres).z;
         let is_reversed = depth_at(1.0) > depth_at(2.0);

@@ -13,7 +13,7 @@ use zonelight_link_shaderc as _;
 
 use super::{Gpu, Props, Result};
 
-/// A crate that depends on zonelight gets this folder in its `build.rs`, as `DEP_ZONELIGHT_INCLUDE`.
+/// A crate that depends on zonelight gets this folder in `build.rs`, as `DEP_ZONELIGHT_INCLUDE`.
 const INCLUDES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/include");
 
 /// `defines` are set, with no value.

@@ -18,12 +18,12 @@ ZlView view_copy;
 int carried_words = 0;
 
 void carry(inout uint word) {
-    int place = carried_words++;
-    if (place >= 4 * CARRIED_ROWS) return;
+    int index = carried_words++;
+    if (index >= 4 * CARRIED_ROWS) return;
 #ifdef VERTEX
-    carried[place >> 2][place & 3] = word;
+    carried[index >> 2][index & 3] = word;
 #else
-    word = carried[place >> 2][place & 3];
+    word = carried[index >> 2][index & 3];
 #endif
 }
 

@@ -33,8 +33,8 @@ vec4 blend_row(ivec4 rows, vec4 weights) {
 
 Transform skin(Drawable drawable) {
     uvec4 influence = texelFetch(influences, gl_VertexIndex + drawable.influence_offset);
-    uvec4 places = drawable.first_joint + (influence.xxyy >> uvec4(0u, 16u, 0u, 16u) & 0xFFFFu);
-    ivec4 rows = 3 * ivec4(places);
+    uvec4 indices = drawable.first_joint + (influence.xxyy >> uvec4(0u, 16u, 0u, 16u) & 0xFFFFu);
+    ivec4 rows = 3 * ivec4(indices);
     vec4 weights = vec4(unpackUnorm2x16(influence.z), unpackUnorm2x16(influence.w));
     weights /= dot(weights, vec4(1.0));
     return Transform(blend_row(rows, weights), blend_row(rows + 1, weights),

@@ -45,7 +45,7 @@ impl Atmosphere {
     }
 
     /// Builds the general variants of `programs`, and whatever the last frame lacked. Then lets
-    /// `record` run a frame on a copy of this that has no device, but builds into the same pipelines.
+    /// `record` run a frame on a copy of this with no device, which builds into the same pipelines.
     pub(crate) fn dry_run(
         &mut self,
         scene: &Scene,

@@ -80,7 +80,8 @@ impl Tracker {
 
     /// Notes a use, and gives the two sides of the barrier before it, if it needs one.
     pub fn advance(&self, next: Access) -> Option<[Access; 2]> {
-        let ((write, reads), earlier) = (self.0.get(), self.uses());
+        let (write, reads) = self.0.get();
+        let earlier = self.uses();
         if next.writes() {
             self.0.set((next, Access::default()));
             return Some([earlier, next]);

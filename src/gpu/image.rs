@@ -157,7 +157,8 @@ impl Image {
 
     /// The image as seen through another of its views.
     pub fn through(&self, view: vk::ImageView) -> ImageRef<'_> {
-        let (format, range) = (self.desc.format, whole_range(&self.desc));
+        let format = self.desc.format;
+        let range = whole_range(&self.desc);
         ImageRef { raw: *self.raw, view, format, range, tracker: &self.tracker }
     }
 

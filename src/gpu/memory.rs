@@ -232,7 +232,8 @@ mod tests {
 
     #[test]
     fn staging_is_kept_out_of_video_memory_where_there_is_other_memory() {
-        let (video, system) = (Flags::DEVICE_LOCAL, Flags::HOST_VISIBLE | Flags::HOST_COHERENT);
+        let video = Flags::DEVICE_LOCAL;
+        let system = Flags::HOST_VISIBLE | Flags::HOST_COHERENT;
         let discrete = [video, system, system | Flags::HOST_CACHED, video | system];
         assert_eq!(types_for_staging(&discrete), 0b0110);
         assert_eq!(types_for_staging(&[video, video | system]), 0b11);

@@ -100,7 +100,8 @@ mod tests {
 
     #[test]
     fn runs_never_overlap_and_freeing_them_all_leaves_nothing() {
-        let (mut random, mut ranges) = (fastrand::Rng::with_seed(3), Ranges::default());
+        let mut random = fastrand::Rng::with_seed(3);
+        let mut ranges = Ranges::default();
         let mut held = vec![0..0; 60];
         for _ in 0..3000 {
             let length = random.usize(..40).saturating_sub(10);

@@ -93,8 +93,8 @@ impl Recorder {
     ) {
         self.need_image(image.whole(), Access::TRANSFER_WRITE);
         self.flush();
-        let (region, layout) =
-            (copy_region(texels, image, origin, size), Access::TRANSFER_WRITE.layout);
+        let region = copy_region(texels, image, origin, size);
+        let layout = Access::TRANSFER_WRITE.layout;
         // SAFETY: the box lies in the image, and the caller staged its texels.
         self.command(|device, commands| unsafe {
             device.cmd_copy_buffer_to_image(
@@ -111,10 +111,8 @@ impl Recorder {
         self.need_image(image.whole(), Access::TRANSFER_READ);
         self.need_buffer(texels, Access::TRANSFER_WRITE);
         self.flush();
-        let (region, layout) = (
-            copy_region(texels, image, UVec3::ZERO, image.desc.size),
-            Access::TRANSFER_READ.layout,
-        );
+        let region = copy_region(texels, image, UVec3::ZERO, image.desc.size);
+        let layout = Access::TRANSFER_READ.layout;
         // SAFETY: the caller sized the buffer for the image.
         self.command(|device, commands| unsafe {
             device.cmd_copy_image_to_buffer(
@@ -137,7 +135,8 @@ impl Recorder {
         self.need_image(from.whole(), Access::TRANSFER_READ);
         self.need_image(to.whole(), Access::TRANSFER_WRITE);
         self.flush();
-        let (read, written) = (Access::TRANSFER_READ.layout, Access::TRANSFER_WRITE.layout);
+        let read = Access::TRANSFER_READ.layout;
+        let written = Access::TRANSFER_WRITE.layout;
         for copy in copies {
             let source = image_box(from, copy.from, copy.size);
             let target = image_box(to, copy.to, copy.size);
@@ -148,7 +147,8 @@ impl Recorder {
                 dst_offset: target.image_offset,
                 extent: source.image_extent,
             };
-            let (from, to) = (from.whole().raw, to.whole().raw);
+            let from = from.whole().raw;
+            let to = to.whole().raw;
             // SAFETY: both boxes lie in their images, which are in those layouts.
             self.command(|device, commands| unsafe {
                 device.cmd_copy_image(commands, from, read, to, written, &[region])
@@ -195,7 +195,8 @@ impl Recorder {
                 )
             });
         let region = vk::ImageBlit { src_subresource, src_offsets, dst_subresource, dst_offsets };
-        let (read, written) = (Access::TRANSFER_READ.layout, Access::TRANSFER_WRITE.layout);
+        let read = Access::TRANSFER_READ.layout;
+        let written = Access::TRANSFER_WRITE.layout;
         // SAFETY: both levels are in those layouts, and of formats that every device can blit.
         self.command(|device, commands| unsafe {
             device.cmd_blit_image(
@@ -216,7 +217,8 @@ impl Recorder {
 fn mipmap_tiles(changed: Rect, size: UVec2) -> impl Iterator<Item = Rect> {
     // A side of odd length cannot be split.
     let side = UVec2::select((size % 2).cmpeq(UVec2::ZERO), UVec2::splat(512), size);
-    let (first, last) = (changed.origin / side, (changed.end() - 1) / side);
+    let first = changed.origin / side;
+    let last = (changed.end() - 1) / side;
     let tiles =
         (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| UVec2::new(x, y)));
     tiles.map(move |tile| Rect::new(tile * side, side.min(size - tile * side)))

@@ -58,7 +58,7 @@ impl Frame {
     }
 }
 
-/// An array of [`Bounds`](crate::Bounds) in a host's storage buffer. An element's place in it is
+/// An array of [`Bounds`](crate::Bounds) in a host's storage buffer. An element's index in it is
 /// its object index. Their numbers are finite, and the host makes its writes visible to compute
 /// shaders first.
 #[derive(Debug, Clone)]

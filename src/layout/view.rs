@@ -175,8 +175,8 @@ impl GpuView {
             let [across, down] = gradient.across;
             [gradient.at(Vec2::NEG_ONE), across * 2.0 / size.x as f32, down * 2.0 / size.y as f32]
         };
-        let ([origin, origin_dx, origin_dy], [direction, direction_dx, direction_dy]) =
-            (by_pixel(projection.origins), by_pixel(projection.directions));
+        let [origin, origin_dx, origin_dy] = by_pixel(projection.origins);
+        let [direction, direction_dx, direction_dy] = by_pixel(projection.directions);
         let settings = scene.settings();
         let mut view = Self {
             clip_from_offset: projection.clip_from_offset,

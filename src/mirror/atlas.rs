@@ -31,9 +31,9 @@ impl Packer {
         let mut origins = vec![UVec3::ZERO; boxes.len()];
         loop {
             let mut trial = Self { size, free: vec![Space { origin: UVec3::ZERO, size }] };
-            let mut place =
-                |&index: &usize| trial.place(boxes[index]).map(|at| origins[index] = at);
-            if volume_of(size) >= least && order.iter().try_for_each(&mut place).is_some() {
+            let mut allocate =
+                |&index: &usize| trial.allocate(boxes[index]).map(|at| origins[index] = at);
+            if volume_of(size) >= least && order.iter().try_for_each(&mut allocate).is_some() {
                 return (trial, origins);
             }
             let shortest = size.min_position();
@@ -42,7 +42,7 @@ impl Packer {
     }
 
     /// Finds room for a box in the smallest space that takes it.
-    pub fn place(&mut self, size: UVec3) -> Option<UVec3> {
+    pub fn allocate(&mut self, size: UVec3) -> Option<UVec3> {
         let fitting =
             self.free.iter().enumerate().filter(|(_, space)| size.cmple(space.size).all());
         let (index, _) = fitting.min_by_key(|(_, space)| volume_of(space.size))?;

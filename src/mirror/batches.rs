@@ -118,7 +118,8 @@ impl Batches {
         let Ticket { batch: old, seat } = self.tickets[slot as usize];
         if let Some(old) = old {
             let entry = &mut self.batches[old];
-            let (seating, is_seated) = (&mut entry.value.seating, !entry.key.state.blended);
+            let seating = &mut entry.value.seating;
+            let is_seated = !entry.key.state.blended;
             if Some(entry.key) == key
                 && (!is_seated || seating.seats[seat as usize].serial == serial)
             {

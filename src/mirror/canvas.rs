@@ -132,11 +132,10 @@ impl CanvasMirror {
 
     /// Marks the strips that a move of the centre brings in. False if nothing can be kept.
     fn follow(&mut self, mask: &LightMask, planar: &Planar) -> bool {
-        let (steps, resolution) = (mask.canvas_steps(), planar.resolution);
-        let (old_steps, old_corner) = (
-            std::mem::replace(&mut self.steps, steps),
-            std::mem::replace(&mut self.corner, planar.corner),
-        );
+        let steps = mask.canvas_steps();
+        let resolution = planar.resolution;
+        let old_steps = std::mem::replace(&mut self.steps, steps);
+        let old_corner = std::mem::replace(&mut self.corner, planar.corner);
         self.shift =
             steps.map_or(UVec2::ZERO, |steps| steps.rem_euclid(resolution.as_dvec2()).as_uvec2());
         let Some((new, old)) = steps.zip(old_steps) else {

@@ -158,7 +158,8 @@ impl DrawData {
             let drawable = scene.objects.at(slot).map(|object| self.drawable(slot, object));
             (slot < end).then(|| (slot, drawable.unwrap_or(Drawable::zeroed())))
         };
-        let (most, reseated) = (changes.most_since(self.own_cursor), &self.batches.reseated);
+        let most = changes.most_since(self.own_cursor);
+        let reseated = &self.batches.reseated;
         self.drawables.scatter(recorder, most, changes.since(self.own_cursor).filter_map(row))?;
         self.drawables.scatter(
             recorder,
@@ -203,7 +204,8 @@ impl DrawData {
     }
 
     fn drawable(&self, slot: u32, object: &Object) -> Drawable {
-        let (member, ticket) = (self.members[slot as usize], self.batches.tickets[slot as usize]);
+        let member = self.members[slot as usize];
+        let ticket = self.batches.tickets[slot as usize];
         let mesh = &self.meshes.stored[object.mesh.slot as usize];
         let first_joint = mesh.is_skinned().then(|| self.poses.first_joint(slot)).flatten();
         Drawable {

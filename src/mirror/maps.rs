@@ -36,7 +36,8 @@ impl Map {
             *self = Self::default();
             return Ok(());
         };
-        let (size, format) = (texture.size().truncate(), native_format(texture.format()));
+        let size = texture.size().truncate();
+        let format = native_format(texture.format());
         let desc =
             ImageDesc::flat(size, format, vk::ImageUsageFlags::TRANSFER_DST, MemoryUse::Mask);
         let is_new = Image::ensure(&mut self.image, &recorder.gpu, name, desc)?;
@@ -95,7 +96,8 @@ impl Maps {
     }
 
     fn widen_ground(&mut self, texture: &Texture, rect: Rect) {
-        let (reds, whole) = (texture.reds(rect), rect == texture.whole());
+        let reds = texture.reds(rect);
+        let whole = rect == texture.whole();
         let start = if whole { [f32::MAX, f32::MIN] } else { self.ground_reds };
         self.ground_reds = reds.fold(start, |[least, most], red| [least.min(red), most.max(red)]);
     }

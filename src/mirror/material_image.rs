@@ -97,7 +97,8 @@ fn upload(
     rect: Rect,
     image: &Image,
 ) -> Result {
-    let (origin, size) = (rect.origin.extend(0), rect.size.extend(1));
+    let origin = rect.origin.extend(0);
+    let size = rect.size.extend(1);
     let span = match texture.format() {
         TexelFormat::Rgba8 | TexelFormat::Rgba16Float if !usage.premultiplied => {
             return upload_rect(recorder, texture, rect, image, rect.origin);

@@ -44,7 +44,8 @@ pub struct Materials {
 impl DrawState {
     /// With no combination of textures yet.
     fn of_material(material: &Material) -> Self {
-        let (options, blended) = (material.options(), material.is_blended());
+        let options = material.options();
+        let blended = material.is_blended();
         let rich = blended || !options.is_empty() || material.has_extras();
         Self { blended, rich, options, double_sided: material.double_sided, ..Self::default() }
     }
@@ -58,7 +59,8 @@ impl Materials {
     /// It takes `images` only if it succeeds.
     pub fn new(recorder: &mut Recorder, images: &mut SoundImages) -> Result<Self> {
         let mut placings = GpuArray::of_texels(recorder, "map placings", MemoryUse::Scene)?;
-        let (mut placing_ranges, mut first) = (Ranges::default(), 0..0);
+        let mut placing_ranges = Ranges::default();
+        let mut first = 0..0;
         placing_ranges.resize(&mut first, 1)?;
         placings.queue(recorder, first, [PLAIN])?;
         Ok(Self {
@@ -104,7 +106,8 @@ impl Materials {
 
         self.table.fit(recorder, scene.materials.end() as usize)?;
         let rows = self.outdated.iter().filter_map(|&slot| {
-            let (material, known) = (scene.materials.at(slot)?, &mut self.known[slot as usize]);
+            let material = scene.materials.at(slot)?;
+            let known = &mut self.known[slot as usize];
             let maps = known.state?.maps;
             known.loaded = self.maps.is_loaded(maps);
             let cutoffs = self.maps.cutoffs(scene, material, maps);

@@ -62,7 +62,8 @@ impl Stored {
 
     /// With no instance yet.
     pub fn draw(&self, first_instance: u32) -> Draw {
-        let (index_count, first_index) = (self.indices.len() as u32, self.indices.start);
+        let index_count = self.indices.len() as u32;
+        let first_index = self.indices.start;
         Draw {
             index_count,
             instance_count: 0,
@@ -81,7 +82,7 @@ struct Layout {
 }
 
 impl Layout {
-    fn place(&mut self, stored: &mut Stored, mesh: &Mesh) -> Result {
+    fn allocate(&mut self, stored: &mut Stored, mesh: &Mesh) -> Result {
         self.vertices.resize(&mut stored.vertices, mesh.positions.len())?;
         self.indices.resize(&mut stored.indices, mesh.indices.len())?;
         self.influences.resize(&mut stored.influences, mesh.influences.len())
@@ -120,8 +121,9 @@ pub struct Meshes {
 
 impl Meshes {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
-        let (vertex, index, purpose) =
-            (Usage::VERTEX_BUFFER, Usage::INDEX_BUFFER, MemoryUse::Meshes);
+        let vertex = Usage::VERTEX_BUFFER;
+        let index = Usage::INDEX_BUFFER;
+        let purpose = MemoryUse::Meshes;
         Ok(Self {
             positions: GpuArray::with_usage(recorder, "positions", vertex, purpose)?,
             attributes: GpuArray::with_usage(recorder, "attributes", vertex, purpose)?,
@@ -167,17 +169,17 @@ impl Meshes {
         let nothing = Mesh::default();
         // Those that have gone are freed first, so that their room can be used at once.
         for slot in scene.meshes.changes.since(self.cursor) {
-            let (stored, id) =
-                (&mut self.stored[slot as usize], scene.meshes.entry(slot).unzip().0);
+            let stored = &mut self.stored[slot as usize];
+            let id = scene.meshes.entry(slot).unzip().0;
             if stored.id != id {
-                self.layout.place(stored, &nothing)?;
+                self.layout.allocate(stored, &nothing)?;
                 *stored = Stored::default();
             }
         }
         for slot in scene.meshes.changes.since(self.cursor) {
             let Some((id, mesh)) = scene.meshes.entry(slot) else { continue };
             let stored = &mut self.stored[slot as usize];
-            self.layout.place(stored, mesh)?;
+            self.layout.allocate(stored, mesh)?;
             if stored.is_loaded() {
                 stored.state =
                     if stored.id.replace(id).is_some() { State::Outdated } else { State::New };
@@ -195,7 +197,7 @@ impl Meshes {
             let stored = &mut self.stored[id.slot as usize];
             let state = if stored.state == State::New { State::New } else { State::Outdated };
             *stored = Stored { id: Some(id), state, ..Stored::default() };
-            self.layout.place(stored, mesh)?;
+            self.layout.allocate(stored, mesh)?;
             self.queue.push(id.slot);
         }
         Ok(())

@@ -110,10 +110,11 @@ impl Objects {
         }
 
         self.meshes.resize(scene.meshes.span() as usize, (None, false));
-        let (changed, mut any_replaced) = (self.mesh_cursor, false);
+        let changed = self.mesh_cursor;
+        let mut any_replaced = false;
         for slot in scene.meshes.changes.drain(&mut self.mesh_cursor) {
-            let (mesh, (known, replaced)) =
-                (scene.meshes.entry(slot).map(|(id, _)| id), &mut self.meshes[slot as usize]);
+            let mesh = scene.meshes.entry(slot).map(|(id, _)| id);
+            let (known, replaced) = &mut self.meshes[slot as usize];
             *replaced = std::mem::replace(known, mesh) == mesh;
             any_replaced |= *replaced;
         }

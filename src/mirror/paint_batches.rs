@@ -27,7 +27,7 @@ const _: () = assert!(
 pub struct PaintBatches {
     /// The present batch's tiles, each with its run of `lists`.
     pub tiles: Vec<PaintTile>,
-    /// Shapes by their place in the present batch.
+    /// Shapes by their index in the present batch.
     pub lists: Vec<u32>,
     /// For each of [`Tiles::used`], the corners of its polygon and its sight.
     corners: Vec<usize>,
@@ -78,7 +78,8 @@ impl PaintBatches {
     }
 
     fn end_within_buffers(&self, tiles: &Tiles, start: usize) -> usize {
-        let (mut corners, mut entries) = (0, 0);
+        let mut corners = 0;
+        let mut entries = 0;
         let overflows = |&shape: &usize| {
             corners += self.corners[shape];
             entries += tiles.tiles_reached[shape] as usize;

@@ -19,7 +19,7 @@ pub struct Seat {
 #[derive(Debug, Default)]
 pub struct Seating {
     pub seats: Vec<Seat>,
-    /// Those that found no vacancy near their place, and wait for [`Self::settle`].
+    /// Those that found no vacancy near their rank, and wait for [`Self::settle`].
     standing: Vec<Seat>,
     taken: usize,
 }
@@ -28,18 +28,18 @@ impl Seating {
     pub fn join(&mut self, serial: u64, object: u32, seated: impl FnMut(u32, u32)) {
         let newcomer = Seat { serial, object: Some(object) };
         self.taken += 1;
-        let place = self.seats.partition_point(|seat| seat.serial < serial);
+        let index = self.seats.partition_point(|seat| seat.serial < serial);
         let is_free =
-            |&place: &usize| self.seats.get(place).is_none_or(|seat| seat.object.is_none());
-        let Some(free) = (place..=place + MOST_SHIFTED).find(is_free) else {
+            |&index: &usize| self.seats.get(index).is_none_or(|seat| seat.object.is_none());
+        let Some(free) = (index..=index + MOST_SHIFTED).find(is_free) else {
             return self.standing.push(newcomer);
         };
         match self.seats.get_mut(free) {
             Some(vacant) => *vacant = newcomer,
             None => self.seats.push(newcomer),
         }
-        self.seats[place..=free].rotate_right(1);
-        self.report(place..free + 1, seated);
+        self.seats[index..=free].rotate_right(1);
+        self.report(index..free + 1, seated);
     }
 
     pub fn leave(&mut self, seat: u32) {
@@ -64,10 +64,10 @@ impl Seating {
         self.report(0..self.seats.len(), seated);
     }
 
-    fn report(&self, places: std::ops::Range<usize>, mut seated: impl FnMut(u32, u32)) {
-        for place in places {
-            if let Some(object) = self.seats[place].object {
-                seated(object, place as u32);
+    fn report(&self, indices: std::ops::Range<usize>, mut seated: impl FnMut(u32, u32)) {
+        for index in indices {
+            if let Some(object) = self.seats[index].object {
+                seated(object, index as u32);
             }
         }
     }
@@ -79,8 +79,11 @@ mod tests {
 
     #[test]
     fn seats_rise_with_serials_whatever_the_order_of_arrival_and_few_move() {
-        let (mut random, mut seating) = (fastrand::Rng::with_seed(2), Seating::default());
-        let (mut seats, mut moves, mut joins) = (vec![None; 2000], 0, 0);
+        let mut random = fastrand::Rng::with_seed(2);
+        let mut seating = Seating::default();
+        let mut seats = vec![None; 2000];
+        let mut moves = 0;
+        let mut joins = 0;
         for round in 0..400 {
             let mut objects: Vec<_> = (0..50).map(|_| random.u32(..2000)).collect();
             objects.sort_unstable();

@@ -53,7 +53,7 @@ impl ZoneVolumes {
         self.peak = self.peak.max(texels);
         let mut homeless = self.held.values_mut().filter(|held| held.origin.is_none());
         let all_fit = homeless.all(|held| {
-            held.origin = self.packer.place(held.size);
+            held.origin = self.packer.allocate(held.size);
             held.origin.is_some()
         });
         if !all_fit || 4 * texels <= self.peak {
@@ -70,7 +70,7 @@ impl ZoneVolumes {
                 None => recorder.pace.admits(volume_of(held.size) as usize * HALF_BYTES),
             };
             if let Some(origin) = held.origin.filter(|_| goes) {
-                upload_halves(recorder, atlas, origin, held.size, |place| texture.color(place))?;
+                upload_halves(recorder, atlas, origin, held.size, |at| texture.color(at))?;
                 held.revision = Some(texture.revision);
             }
         }

@@ -149,7 +149,8 @@ impl Zones {
     }
 
     fn upload_zones(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
-        let (map, textures) = (&self.map, &self.textures);
+        let map = &self.map;
+        let textures = &self.textures;
         let most = map.changes.most_since(self.uploaded_cursor);
         let rows = map.changes.drain(&mut self.uploaded_cursor).map(|number| {
             let row = match scene.numbered_zone(number) {

@@ -34,6 +34,12 @@ pub fn record(
             recorder.set(&CopyDepthInputs { depth_buffer: Sampled::texels(depth.image()) })?;
         let attachments =
             Attachments::new(rect).with_depth(Attachment { image: target, load: Load::Discard });
-        recorder.fullscreen(&attachments, &PROGRAM, Variant::GENERAL, &[set], &rect.origin)
+        recorder.fullscreen(
+            &attachments,
+            &PROGRAM,
+            Variant::GENERAL,
+            &[set],
+            &rect.origin.as_ivec2(),
+        )
     })
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ash::vk::{DescriptorType as Kind, Format};
-use glam::{Mat4, UVec2};
+use glam::{IVec2, Mat4, UVec2};
 use spirq::{
     ReflectConfig,
     spirv::{Decoration, Op},
@@ -33,7 +33,7 @@ twins! {
     struct Counters as "Counters" { swept: u32, haze_dropped: u32, padding: UVec2, }
     struct ScatterConstants as "ScatterConstants" { count: u32, rows: u32, }
     struct DrawConstants as "DrawConstants" { clip_from_offset: Mat4, }
-    struct CopyDepthConstants as "CopyDepthConstants" { origin: UVec2, }
+    struct CopyDepthConstants as "CopyDepthConstants" { origin: IVec2, }
 }
 
 fn all_twins() -> BTreeMap<&'static str, &'static Twin> {

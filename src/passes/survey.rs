@@ -59,8 +59,8 @@ pub fn record_cells(
 ) -> Result {
     // A texel on a cell's first edge is also on the last edge of the cell before.
     let cell = |texel: UVec2| (texel / planar.cell_texels as u32).min(planar.cells() - 1);
-    let (first_cell, last) =
-        (cell(texels.origin.saturating_sub(UVec2::ONE)), cell(texels.end() - 1));
+    let first_cell = cell(texels.origin.saturating_sub(UVec2::ONE));
+    let last = cell(texels.end() - 1);
     let set = recorder.set(&SurveyInputs { map, cells: Write(survey) })?;
     recorder.bind(&CELLS, Variant::GENERAL, &[set])?;
     recorder.push(&Constants { planar, first_cell });

@@ -73,8 +73,8 @@ impl Renderer {
         Ok(Self { state: None, salvage: Salvage::default(), scene: None, failures: 0, atmosphere })
     }
 
-    /// What [`Stage::features`](field@Stage::features) will be for `scene` as it is now, so that the
-    /// host can build its own pipelines ahead of play.
+    /// What [`Stage::features`] will be for `scene` as it is now, so that the host
+    /// can build its own pipelines ahead of play.
     pub fn features(scene: &Scene) -> u32 {
         (features::of_whole_scene(scene) | WITH_HOST_DRAWS).constant()
     }

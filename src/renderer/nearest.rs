@@ -33,7 +33,8 @@ impl Nearest {
         view_mask: u32,
     ) -> Option<f32> {
         self.sync(scene, draw_data);
-        let (beam, mut nearest) = (Beam::of(projection), projection.far);
+        let beam = Beam::of(projection);
+        let mut nearest = projection.far;
         let end = scene.objects.end() as usize;
         for (first, objects) in (0..).step_by(BLOCK).zip(self.objects[..end].chunks(BLOCK)) {
             let all = || objects.iter().copied().fold(Aabb::EMPTY, Aabb::union);

@@ -50,7 +50,7 @@ impl RendererState {
         })
     }
 
-    /// Uploads the meshes, materials and batches that changed, and finds the maps that they outdate.
+    /// Uploads the meshes, materials and batches that changed, and finds which maps are stale.
     pub fn upload_draw_data(
         &mut self,
         frame: &mut AtmosphereFrame<'_>,

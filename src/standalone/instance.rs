@@ -66,7 +66,8 @@ impl VulkanInstance {
             offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
         };
         if validation && !has_layer(VALIDATION) {
-            let text = "the Vulkan validation layer is not installed (on Debian and Ubuntu: apt install vulkan-validationlayers)";
+            let text = "the Vulkan validation layer is not installed \
+                        (on Debian and Ubuntu: apt install vulkan-validationlayers)";
             return Err(RenderError::Unsupported(text.into()));
         }
 

@@ -49,7 +49,8 @@ impl Offscreen {
         shot: &Shot<'_>,
         size: impl Into<UVec2>,
     ) -> std::result::Result<Texture, RenderError> {
-        let (size, (texels, _)) = (size.into(), self.formats());
+        let size = size.into();
+        let (texels, _) = self.formats();
         self.fit(shot, size)?;
         let mut readback = Buffer::readback(
             &self.driver.recorder.gpu,
@@ -145,7 +146,8 @@ impl Offscreen {
     }
 
     fn fit(&mut self, shot: &Shot<'_>, size: UVec2) -> Result {
-        let ((texels, format), most) = (self.formats(), crate::limits::TEXTURE_SIDE);
+        let (texels, format) = self.formats();
+        let most = crate::limits::TEXTURE_SIDE;
         shot.check()?;
         let holds = size.min_element() > 0 && size.max_element() <= most;
         check::that(

@@ -54,11 +54,12 @@ impl Overlay {
             format_args!("{} long", indices.len()),
             "whole triangles of the vertices given",
         )?;
-        let (first_vertex, start) = (self.vertices.len() as u32, self.indices.len() as u32);
+        let first_vertex = self.vertices.len() as u32;
+        let start = self.indices.len() as u32;
         self.vertices.extend(vertices);
         self.indices.extend(indices.iter().map(|index| first_vertex + index));
-        let (end, clip) =
-            (self.indices.len() as u32, clip.unwrap_or(Rect::sized(glam::UVec2::MAX)));
+        let end = self.indices.len() as u32;
+        let clip = clip.unwrap_or(Rect::sized(glam::UVec2::MAX));
         match self.parts.last_mut() {
             Some((range, last)) if *last == clip => range.end = end,
             _ => self.parts.push((start..end, clip)),

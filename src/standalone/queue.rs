@@ -72,7 +72,8 @@ impl Queue {
     pub fn begin(&mut self) -> Result<Frame> {
         self.serial += 1;
         self.wait_for(self.slot_index())?;
-        let (raw, commands) = (&self.device.0.raw, self.slots[self.slot_index()].commands);
+        let raw = &self.device.0.raw;
+        let commands = self.slots[self.slot_index()].commands;
         let info = vk::CommandBufferBeginInfo::default()
             .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: the buffer is not on the device. A failed frame may have left it recording.
@@ -87,7 +88,8 @@ impl Queue {
 
     /// `semaphores` are one to wait for before writing any image, and one to signal.
     pub fn submit(&mut self, semaphores: Option<[vk::Semaphore; 2]>) -> Result {
-        let (raw, index) = (&self.device.0.raw, self.slot_index());
+        let raw = &self.device.0.raw;
+        let index = self.slot_index();
         let Slot { commands, fence, serial } = &mut self.slots[index];
         let stages = [Self::FIRST_WRITES, vk::PipelineStageFlags2::ALL_COMMANDS];
         let [wait, signal] = [0, 1].map(|side| {
@@ -121,7 +123,8 @@ impl Queue {
     }
 
     fn wait_for(&mut self, index: usize) -> Result {
-        let (raw, Slot { fence, serial, .. }) = (&self.device.0.raw, &mut self.slots[index]);
+        let raw = &self.device.0.raw;
+        let Slot { fence, serial, .. } = &mut self.slots[index];
         if serial.is_some() {
             // SAFETY: the fence was submitted, and is reset only once it has signalled.
             unsafe {

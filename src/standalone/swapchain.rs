@@ -137,8 +137,8 @@ impl Swapchain {
             .present_mode(vk::PresentModeKHR::FIFO)
             .clipped(true);
 
-        let (raw, api) =
-            (&device.0.raw, khr::swapchain::Device::new(&device.0.instance.raw, &device.0.raw));
+        let raw = &device.0.raw;
+        let api = khr::swapchain::Device::new(&device.0.instance.raw, &device.0.raw);
         // SAFETY: the surface offers each value, and all that is made drops with the result.
         unsafe {
             let created =
@@ -200,7 +200,9 @@ impl Swapchain {
 
     /// Says whether the swapchain still suits the window.
     pub fn present(&self, image: u32) -> Result<bool> {
-        let (waits, chains, images) = ([self.images[image as usize].drawn], [self.raw], [image]);
+        let waits = [self.images[image as usize].drawn];
+        let chains = [self.raw];
+        let images = [image];
         let info = vk::PresentInfoKHR::default()
             .wait_semaphores(&waits)
             .swapchains(&chains)

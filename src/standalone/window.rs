@@ -44,10 +44,8 @@ impl Window {
     {
         let unusable =
             |error| RenderError::Unsupported(format!("the window cannot be drawn to: {error}"));
-        let (display, handle) = (
-            window.display_handle().map_err(unusable)?.as_raw(),
-            window.window_handle().map_err(unusable)?.as_raw(),
-        );
+        let display = window.display_handle().map_err(unusable)?.as_raw();
+        let handle = window.window_handle().map_err(unusable)?.as_raw();
         // RenderDoc's layer has no Wayland surface.
         let is_wayland = matches!(display, RawDisplayHandle::Wayland(_));
         let for_instance = options.with_renderdoc(options.renderdoc && !is_wayland);
@@ -61,8 +59,8 @@ impl Window {
             options,
             Some(&|physical, family| surface.is_served_by(physical, family)),
         )?;
-        let (format, driver) =
-            (surface.format(&device)?, FrameDriver::new(&device, FRAMES_IN_FLIGHT)?);
+        let format = surface.format(&device)?;
+        let driver = FrameDriver::new(&device, FRAMES_IN_FLIGHT)?;
         Ok(Self {
             swapchain: None,
             driver,
@@ -163,10 +161,8 @@ impl Window {
         swapchain: &Swapchain,
         image: u32,
     ) -> Result {
-        let (image, tracker) = (
-            &swapchain.images[image as usize],
-            Tracker::after(Access { stages: Queue::FIRST_WRITES, ..Access::default() }),
-        );
+        let image = &swapchain.images[image as usize];
+        let tracker = Tracker::after(Access { stages: Queue::FIRST_WRITES, ..Access::default() });
         let target = ImageRef {
             raw: image.image,
             view: image.view,

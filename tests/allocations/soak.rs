@@ -32,7 +32,7 @@ fn random_edits_leave_memory_flat_and_the_picture_fresh() {
         let [mut rig, mut fresh] =
             [0; 2].map(|_| Rig::new(gpu, device.host().with_resolve_stage(ResolveStage::Compute)));
         rig.frames = Frames::new(gpu, 3).unwrap();
-        // The general pipelines then draw every mix of features, and in compute one serves every plan.
+        // The general pipelines then draw every mix of features, and one compute resolve serves.
         for rig in [&mut rig, &mut fresh] {
             rig.renderer.prepare(&Scene::new(), UNORM).unwrap();
         }

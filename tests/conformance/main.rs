@@ -2,7 +2,6 @@
 
 mod faults;
 mod long_rays;
-mod prepared;
 #[path = "../support/mod.rs"]
 mod support;
 mod swiftshader;

@@ -1,14 +1,18 @@
 //! `prepare` is a dry run: it finds every pipeline that play will need, and makes nothing else.
 
+use std::fs;
+
 use zonelight::{
-    Influence, Light, LightMask, MaskSource, Material, Mesh, Object, Outline, Scene, Shape,
-    Transform, Zone,
+    Influence, Light, LightMask, MaskSource, Material, Mesh, Object, Outline, ResolveStage, Scene,
+    Shape, Transform, Zone,
+    assets::SceneFile,
     glam::{Vec2, Vec3},
 };
 
 use crate::{
     rig::{Rig, SIZE, UNORM, view_into, with_gpu},
     scenes,
+    support::repository,
 };
 
 /// With an untextured skin, a painted box, and a shadowed lamp that no default camera sees.
@@ -24,6 +28,32 @@ fn awkward() -> Scene {
     let (lamp, _) = scene.iter::<Light>().nth(1).unwrap();
     scene.replace(lamp, Light::point([0.0, 2.0, 5.0]).with_range(2.0).with_shadows(true)).unwrap();
     scene
+}
+
+/// Frames are only recorded here, which is when pipelines are chosen.
+#[test]
+fn no_conformance_scene_takes_a_stand_in() {
+    let folders = ["tests/conformance/cases", "tests/conformance/faults"].map(repository);
+    let entries = folders.iter().flat_map(|folder| fs::read_dir(folder).unwrap());
+    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
+    paths.sort();
+    assert!(paths.len() > 70);
+
+    with_gpu(|gpu, device| {
+        let image = gpu.image(UNORM, SIZE).unwrap();
+        let mut rigs = [ResolveStage::Fragment, ResolveStage::Compute]
+            .map(|stage| Rig::new(gpu, device.host().with_resolve_stage(stage)));
+        for path in &paths {
+            let SceneFile { scene, camera, .. } = SceneFile::load(path).unwrap();
+            for rig in &mut rigs {
+                rig.renderer.prepare(&scene, UNORM).unwrap();
+                rig.record(&scene, &mut [view_into(camera, &image)]).unwrap();
+                rig.renderer.abandon();
+                assert_eq!(rig.renderer.stats().pipelines_lacking, 0, "{}", path.display());
+            }
+        }
+    });
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::math::{between, heading, lift};
 pub const COUNT: usize = 6;
 /// Metres a second in the dark.
 const SPEED: f32 = 3.6;
-/// Seconds of light that a shade survives: long enough to cross a dwindling pool, but not a full one.
+/// Seconds of light that a shade survives: enough to cross a dwindling pool, but not a full one.
 const ENDURANCE: f32 = 2.4;
 /// The oil that a touch takes.
 const THEFT: f32 = 0.1;

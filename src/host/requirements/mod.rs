@@ -48,7 +48,9 @@ const fn union(flags: &[Usage]) -> Usage {
 /// let mut features = vk::PhysicalDeviceFeatures::default();
 /// let mut features_1_3 = vk::PhysicalDeviceVulkan13Features::default();
 /// Requirements::enable(&mut features, &mut features_1_3);
-/// let info = vk::DeviceCreateInfo::default().enabled_features(&features).push_next(&mut features_1_3);
+/// let info = vk::DeviceCreateInfo::default()
+///     .enabled_features(&features)
+///     .push_next(&mut features_1_3);
 /// # assert!(!info.p_next.is_null());
 /// ```
 #[derive(Debug)]
