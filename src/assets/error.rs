@@ -126,7 +126,7 @@ struct Detail {
     line: Option<u32>,
     key: Option<String>,
     /// Whether `key` starts at the document's root, and not at some table within it.
-    placed: bool,
+    located: bool,
     cause: Cause,
 }
 
@@ -144,7 +144,7 @@ impl Fault {
         Self::from(cause).with_key(key)
     }
 
-    /// Names a key within the table that the fault will be placed in.
+    /// Names a key within the table that the fault will be located in.
     pub fn with_key(mut self, key: impl Into<String>) -> Self {
         self.0.key = Some(key.into());
         self
@@ -155,10 +155,10 @@ impl Fault {
         self
     }
 
-    /// Places it in the table at `path`, unless a table further in already has.
-    pub fn placed(mut self, path: &str, line_of: impl FnOnce(&str) -> Option<u32>) -> Self {
+    /// Locates it in the table at `path`, unless a table further in already has.
+    pub fn located(mut self, path: &str, line_of: impl FnOnce(&str) -> Option<u32>) -> Self {
         let detail = &mut *self.0;
-        if !std::mem::replace(&mut detail.placed, true) {
+        if !std::mem::replace(&mut detail.located, true) {
             let key = detail.key.as_deref().unwrap_or_default();
             detail.line = line_of(key);
             detail.key = Some(join_keys(path, key)).filter(|key| !key.is_empty());
@@ -183,7 +183,7 @@ pub(super) fn join_keys(outer: &str, inner: &str) -> String {
 
 impl From<Cause> for Fault {
     fn from(cause: Cause) -> Self {
-        Self(Box::new(Detail { line: None, key: None, placed: false, cause }))
+        Self(Box::new(Detail { line: None, key: None, located: false, cause }))
     }
 }
 

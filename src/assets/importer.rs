@@ -7,13 +7,13 @@ use std::{
 };
 
 use super::{
+    blueprint::Resources,
     document::{
-        Data, Table,
+        Data, Reader,
         form::{BOOL, COUNT, NUMBER, TEXT},
     },
     error::{Fault, Result},
     loader::Loader,
-    model::Resources,
     picture::{self, Picture},
 };
 use crate::{
@@ -34,7 +34,7 @@ pub struct Importer<'a> {
 /// What a zone's texture is made from.
 #[derive(PartialEq, Eq, Hash)]
 struct ZoneTexture {
-    /// One, six, or none for a texture that is written in place.
+    /// One, six, or none for a texture that is written inline.
     paths: Vec<PathBuf>,
     left_handed: bool,
 }
@@ -65,7 +65,7 @@ impl<'a> Importer<'a> {
     }
 
     /// Warns of any of `keys` that is given, since the table's other keys leave it with no use.
-    pub fn warn_of_unused(&mut self, table: &Table<'_>, keys: &[&'static str], reason: &str) {
+    pub fn warn_of_unused(&mut self, table: &Reader<'_>, keys: &[&'static str], reason: &str) {
         for key in keys.iter().filter(|key| table.has(key)) {
             self.warn_of(table.at(key, Fault::malformed(reason)), "it has no effect");
         }
@@ -94,11 +94,11 @@ impl<'a> Importer<'a> {
         Ok(texture)
     }
 
-    /// The picture that `key` names, or holds in place.
-    pub fn picture(&mut self, table: &Table<'_>, key: &'static str) -> Result<Option<Picture>> {
+    /// The picture that `key` names, or holds inline.
+    pub fn picture(&mut self, table: &Reader<'_>, key: &'static str) -> Result<Option<Picture>> {
         match table.value(key).map(|value| &value.data) {
             None => Ok(None),
-            Some(Data::Table(_)) => table.nested(key, read_in_place),
+            Some(Data::Table(_)) => table.nested(key, read_inline),
             Some(Data::Text(path)) if !path.is_empty() => {
                 let path = self.resolve(path);
                 picture::load(self.loader, &path).map(Some).map_err(|error| table.at(key, error))
@@ -108,7 +108,7 @@ impl<'a> Importer<'a> {
     }
 
     /// [`Self::picture`], added to the scene.
-    pub fn texture(&mut self, table: &Table<'_>, key: &'static str) -> Result<Option<TextureId>> {
+    pub fn texture(&mut self, table: &Reader<'_>, key: &'static str) -> Result<Option<TextureId>> {
         if let Some(path) = self.path(table, key) {
             return self.texture_file(path).map(Some).map_err(|fault| table.at(key, fault));
         }
@@ -116,7 +116,7 @@ impl<'a> Importer<'a> {
     }
 
     /// A zone's `texture`: a cube or 3D one, six faces, or a panorama.
-    pub fn zone_texture(&mut self, table: &Table<'_>) -> Result<Option<TextureId>> {
+    pub fn zone_texture(&mut self, table: &Reader<'_>) -> Result<Option<TextureId>> {
         const KEY: &str = "texture";
         const LEFT_HANDED: &str = "texture_left_handed";
         let listed = matches!(table.value(KEY).map(|value| &value.data), Some(Data::List(_)));
@@ -161,14 +161,14 @@ impl<'a> Importer<'a> {
     }
 
     /// The file that `key` names, if it names one.
-    fn path(&self, table: &Table<'_>, key: &'static str) -> Option<PathBuf> {
+    fn path(&self, table: &Reader<'_>, key: &'static str) -> Option<PathBuf> {
         let Data::Text(name) = &table.value(key)?.data else { return None };
         (!name.is_empty()).then(|| self.resolve(name))
     }
 }
 
 /// `{ size = [w, h], red = [...] }`, or `rgba`, or with a depth.
-fn read_in_place(table: &Table<'_>) -> Result<Picture> {
+fn read_inline(table: &Reader<'_>) -> Result<Picture> {
     let size = table.require_list("size", COUNT)?;
     let (kind, size) = match size[..] {
         [width, height] => (TextureKind::Flat, [width, height, 1].into()),

@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+mod blueprint;
 mod document;
 mod error;
 mod gltf;
@@ -17,8 +18,9 @@ mod picture;
 mod scene_file;
 
 pub use self::{
+    blueprint::{Clip, Pose},
     error::{AssetError, Cause},
-    model::{Clip, Instance, Model, Placement, Pose},
+    model::{Instance, Model, Placement},
     picture::{check_picture_path, load_cube, load_cube_faces, load_texture, save_picture},
     scene_file::SceneFile,
 };

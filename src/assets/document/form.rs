@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::{EulerRot, Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
 
-use super::{Data, Dialect, Value};
-use crate::assets::picture::linear_from_srgb;
+use super::value::{Data, Dialect, Value};
+use crate::scene::linear_from_srgb;
 
 /// One way to read a `T`, and what to ask for when a value is not one.
 #[derive(Clone)]

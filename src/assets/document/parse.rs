@@ -7,7 +7,7 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use super::{Data, Value, excerpt};
+use super::value::{Data, Value, excerpt};
 use crate::assets::error::{Fault, Result};
 
 /// UTF-8, or whatever a byte order mark says.

@@ -4,15 +4,22 @@ use std::{array, borrow::Cow};
 
 use bytemuck::pod_read_unaligned;
 
-use super::{item, required_item};
+use super::references::{item, required_item};
 use crate::assets::{
     document::{
-        Table,
+        Reader,
         form::{BOOL, COUNT},
     },
     error::{Fault, Result},
     loader::Loader,
 };
+
+/// A document, with its binary data located and checked.
+pub struct Gltf<'a> {
+    pub root: Reader<'a>,
+    pub views: &'a [View<'a>],
+    pub accessors: Vec<Accessor<'a>>,
+}
 
 pub struct View<'a> {
     pub bytes: &'a [u8],
@@ -20,7 +27,7 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    pub fn read(table: &Table<'_>, buffers: &'a [Cow<'_, [u8]>]) -> Result<Self> {
+    pub fn read(table: &Reader<'_>, buffers: &'a [Cow<'_, [u8]>]) -> Result<Self> {
         let buffer = required_item(table, "buffer", buffers)?;
         let bytes = span(table, buffer, table.require("byteLength", COUNT)?.into(), "buffer")?;
         Ok(Self { bytes, stride: table.get("byteStride", COUNT)?.map(|stride| stride as usize) })
@@ -28,12 +35,12 @@ impl<'a> View<'a> {
 }
 
 /// The `length` bytes at the table's `byteOffset`.
-fn span<'a>(table: &Table<'_>, bytes: &'a [u8], length: u64, holder: &str) -> Result<&'a [u8]> {
+fn span<'a>(table: &Reader<'_>, bytes: &'a [u8], length: u64, holder: &str) -> Result<&'a [u8]> {
     let start = u64::from(table.get("byteOffset", COUNT)?.unwrap_or(0));
     let (end, found) = (start.saturating_add(length), bytes.len());
     if end > found as u64 {
         let message = format_args!("it ends at byte {end}, but its {holder} has only {found}");
-        return Err(table.place(Fault::malformed(message)));
+        return Err(table.blame(Fault::malformed(message)));
     }
     Ok(&bytes[start as usize..end as usize])
 }
@@ -141,12 +148,12 @@ pub struct Accessor<'a> {
     bytes: &'a [u8],
     stride: usize,
     /// The elements that `sparse_values` replace, in rising order.
-    sparse_places: Vec<u32>,
+    sparse_indices: Vec<u32>,
     sparse_values: &'a [u8],
 }
 
 impl<'a> Accessor<'a> {
-    pub fn read(loader: &mut Loader, table: &Table<'_>, views: &[View<'a>]) -> Result<Self> {
+    pub fn read(loader: &mut Loader, table: &Reader<'_>, views: &[View<'a>]) -> Result<Self> {
         let shape = table.require_choice("type", SHAPES)?;
         let component = table.require_choice("componentType", COMPONENTS)?;
         let count = table.require("count", COUNT)? as usize;
@@ -168,7 +175,7 @@ impl<'a> Accessor<'a> {
         }
         let sparse =
             table.nested("sparse", |table| read_sparse(loader, table, views, count, element))?;
-        let (sparse_places, sparse_values) = sparse.unwrap_or_default();
+        let (sparse_indices, sparse_values) = sparse.unwrap_or_default();
         Ok(Self {
             count,
             shape,
@@ -176,14 +183,14 @@ impl<'a> Accessor<'a> {
             normalized,
             bytes,
             stride,
-            sparse_places,
+            sparse_indices,
             sparse_values,
         })
     }
 
     /// The accessor that `key` refers to, which must have one of `shapes`.
     pub fn at<'l>(
-        table: &Table<'_>,
+        table: &Reader<'_>,
         key: &'static str,
         accessors: &'l [Self],
         shapes: &[Shape],
@@ -201,23 +208,23 @@ impl<'a> Accessor<'a> {
         matches!(self.component, Component::U8 | Component::U16 | Component::U32)
     }
 
-    /// The element at `place`, with zeros for any components that it lacks.
-    pub fn floats<const N: usize>(&self, place: usize) -> [f32; N] {
+    /// The element at `index`, with zeros for any components that it lacks.
+    pub fn floats<const N: usize>(&self, index: usize) -> [f32; N] {
         let scale = |value| if self.normalized { self.component.normalize(value) } else { value };
-        self.element(place).map(|value| scale(value) as f32)
+        self.element(index).map(|value| scale(value) as f32)
     }
 
-    /// The element at `place` of an accessor that [is unsigned](Self::is_unsigned).
-    pub fn integers<const N: usize>(&self, place: usize) -> [u32; N] {
-        self.element(place).map(|value| value as u32)
+    /// The element at `index` of an accessor that [is unsigned](Self::is_unsigned).
+    pub fn integers<const N: usize>(&self, index: usize) -> [u32; N] {
+        self.element(index).map(|value| value as u32)
     }
 
-    fn element<const N: usize>(&self, place: usize) -> [f64; N] {
+    fn element<const N: usize>(&self, index: usize) -> [f64; N] {
         let length = self.shape.bytes(self.component);
-        let bytes = match self.sparse_places.binary_search(&(place as u32)) {
+        let bytes = match self.sparse_indices.binary_search(&(index as u32)) {
             Ok(sparse) => &self.sparse_values[sparse * length..][..length],
             Err(_) if self.bytes.is_empty() => &[],
-            Err(_) => &self.bytes[place * self.stride..][..length],
+            Err(_) => &self.bytes[index * self.stride..][..length],
         };
         let mut components = bytes.chunks_exact(self.component.bytes());
         array::from_fn(|_| components.next().map_or(0.0, |bytes| self.component.decode(bytes)))
@@ -226,24 +233,24 @@ impl<'a> Accessor<'a> {
 
 fn read_sparse<'a>(
     loader: &mut Loader,
-    sparse: &Table<'_>,
+    sparse: &Reader<'_>,
     views: &[View<'a>],
     elements: usize,
     element_bytes: usize,
 ) -> Result<(Vec<u32>, &'a [u8])> {
     let count = u64::from(sparse.require("count", COUNT)?);
-    let packed = |table: &Table<'_>, each: usize| {
+    let packed = |table: &Reader<'_>, each: usize| {
         span(table, required_item(table, "bufferView", views)?.bytes, count * each as u64, "view")
     };
     let (indices, values) = (sparse.require_table("indices")?, sparse.require_table("values")?);
     let component = indices.require_choice("componentType", UNSIGNED_COMPONENTS)?;
-    let places = packed(&indices, component.bytes())?.chunks_exact(component.bytes());
+    let replaced = packed(&indices, component.bytes())?.chunks_exact(component.bytes());
     loader.spend(count * size_of::<u32>() as u64)?;
-    let places: Vec<u32> = places.map(|bytes| component.decode(bytes) as u32).collect();
-    let inside = places.last().is_none_or(|&last| (last as usize) < elements);
-    if !inside || !places.is_sorted_by(|a, b| a < b) {
+    let replaced: Vec<u32> = replaced.map(|bytes| component.decode(bytes) as u32).collect();
+    let inside = replaced.last().is_none_or(|&last| (last as usize) < elements);
+    if !inside || !replaced.is_sorted_by(|a, b| a < b) {
         let message = format_args!("they must rise, and stay below the count, {elements}");
-        return Err(indices.place(Fault::malformed(message)));
+        return Err(indices.blame(Fault::malformed(message)));
     }
-    Ok((places, packed(&values, element_bytes)?))
+    Ok((replaced, packed(&values, element_bytes)?))
 }

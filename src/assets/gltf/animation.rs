@@ -3,15 +3,14 @@
 use glam::{Affine3A, Mat4, Vec4};
 
 use super::{
-    Gltf,
-    accessor::{Accessor, Shape},
-    index, indices, required_item,
+    accessor::{Accessor, Gltf, Shape},
+    references::{index, indices, required_item},
 };
 use crate::assets::{
-    document::{Table, form::TEXT},
+    blueprint::{Clip, Hierarchy, Interpolation, Joint, Property, Track},
+    document::{Reader, form::TEXT},
     error::{Fault, Result},
     importer::Importer,
-    model::{Clip, Hierarchy, Interpolation, Joint, Property, Track},
 };
 
 const INTERPOLATIONS: &[(&str, Interpolation)] = &[
@@ -20,16 +19,16 @@ const INTERPOLATIONS: &[(&str, Interpolation)] = &[
     ("CUBICSPLINE", Interpolation::CubicSpline),
 ];
 
-pub fn read_skin(gltf: &Gltf<'_>, table: &Table<'_>, nodes: usize) -> Result<Vec<Joint>> {
+pub fn read_skin(gltf: &Gltf<'_>, table: &Reader<'_>, nodes: usize) -> Result<Vec<Joint>> {
     const KEY: &str = "inverseBindMatrices";
     let joints = indices(table, "joints", nodes)?;
     let matrices = Accessor::at(table, KEY, &gltf.accessors, &[Shape::Mat4])?;
     if matrices.is_some_and(|matrices| matrices.count < joints.len()) {
         return Err(table.invalid(KEY, format_args!("an accessor of {} matrices", joints.len())));
     }
-    let joint = |(place, node)| {
+    let joint = |(number, node)| {
         let matrix =
-            matrices.map_or(Mat4::IDENTITY, |all| Mat4::from_cols_array(&all.floats(place)));
+            matrices.map_or(Mat4::IDENTITY, |all| Mat4::from_cols_array(&all.floats(number)));
         match matrix.is_finite() {
             true => Ok(Joint { node, inverse_bind: Affine3A::from_mat4(matrix) }),
             false => Err(table.invalid(KEY, "an accessor of finite matrices")),
@@ -56,7 +55,7 @@ pub fn read_clips<'a>(
 fn read_channels<'a>(
     importer: &mut Importer<'_>,
     gltf: &'a Gltf<'a>,
-    animation: &Table<'a>,
+    animation: &Reader<'a>,
     hierarchy: &Hierarchy,
 ) -> Result<Vec<Channel<'a>>> {
     let (samplers, mut channels) = (animation.tables("samplers")?, Vec::new());
@@ -87,7 +86,7 @@ fn read_channels<'a>(
 
 /// A [`Track`] that is not yet decoded.
 struct Channel<'a> {
-    sampler: Table<'a>,
+    sampler: Reader<'a>,
     node: usize,
     property: Property,
     interpolation: Interpolation,
@@ -98,7 +97,7 @@ struct Channel<'a> {
 impl<'a> Channel<'a> {
     fn read(
         gltf: &'a Gltf<'a>,
-        sampler: Table<'a>,
+        sampler: Reader<'a>,
         node: usize,
         property: Property,
     ) -> Result<Self> {
@@ -126,7 +125,7 @@ impl<'a> Channel<'a> {
                 .sampler
                 .at("input", Fault::malformed("its times must be finite, and rise")));
         }
-        let values = (0..output.count).map(|place| Vec4::from(output.floats(place))).collect();
+        let values = (0..output.count).map(|number| Vec4::from(output.floats(number))).collect();
         let track = Track { node, property, interpolation, times: times.collect(), values };
         if !track.is_sound() {
             let message = "its values must be finite, and its rotations not zero";

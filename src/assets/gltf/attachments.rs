@@ -6,7 +6,7 @@ use crate::{
     Camera, Light, Projection,
     assets::{
         document::{
-            Table,
+            Reader,
             form::{NUMBER, VEC3},
         },
         error::Result,
@@ -18,7 +18,7 @@ use crate::{
 /// Metres to the far plane of a camera that has none, since fog and the background need one.
 const ENDLESS_FAR: f32 = 10_000.0;
 
-pub fn read_light(table: &Table<'_>) -> Result<Light> {
+pub fn read_light(table: &Reader<'_>) -> Result<Light> {
     let mut light = Light::spot(Vec3::ZERO, Vec3::NEG_Z).with_range(f32::INFINITY);
     light.kind = table.require_choice("type", KINDS)?;
     table.set("color", VEC3, &mut light.color)?;
@@ -32,7 +32,7 @@ pub fn read_light(table: &Table<'_>) -> Result<Light> {
     Ok(light)
 }
 
-pub fn read_camera(table: &Table<'_>) -> Result<Camera> {
+pub fn read_camera(table: &Reader<'_>) -> Result<Camera> {
     let perspective =
         table.require_choice("type", &[("perspective", true), ("orthographic", false)])?;
     let lens = table.require_table(if perspective { "perspective" } else { "orthographic" })?;

@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 
 use crate::assets::{
     document::{
-        Table, Value, decode_text, excerpt,
+        Reader, Value, decode_text, excerpt,
         form::{COUNT, TEXT},
         parse_json,
     },
@@ -35,7 +35,7 @@ impl<'a> Container<'a> {
     pub fn buffers(
         &self,
         importer: &mut Importer<'_>,
-        root: &Table<'_>,
+        root: &Reader<'_>,
     ) -> Result<Vec<Cow<'a, [u8]>>> {
         // Only the first buffer can be the GLB's own.
         let mut binary = self.binary;
@@ -45,7 +45,7 @@ impl<'a> Container<'a> {
 
 fn read_buffer<'a>(
     importer: &mut Importer<'_>,
-    table: &Table<'_>,
+    table: &Reader<'_>,
     binary: Option<&'a [u8]>,
 ) -> Result<Cow<'a, [u8]>> {
     let length = table.require("byteLength", COUNT)? as usize;
@@ -87,8 +87,8 @@ fn parsed_bytes(json: &[u8]) -> u64 {
 fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     const HEADER_BYTES: usize = 12;
     let cut_short = |part| Fault::malformed(format_args!("the GLB is cut short, within {part}"));
-    let word = |bytes: &[u8], place: usize| {
-        bytes.as_chunks().0.get(place).map(|&word| u32::from_le_bytes(word) as usize)
+    let word = |bytes: &[u8], index: usize| {
+        bytes.as_chunks().0.get(index).map(|&word| u32::from_le_bytes(word) as usize)
     };
     let (version, length) =
         word(bytes, 1).zip(word(bytes, 2)).ok_or_else(|| cut_short("its header"))?;
@@ -119,7 +119,7 @@ pub enum Uri {
 }
 
 /// What a buffer's or an image's `uri` holds or names.
-pub fn uri(importer: &Importer<'_>, table: &Table<'_>) -> Result<Option<Uri>> {
+pub fn uri(importer: &Importer<'_>, table: &Reader<'_>) -> Result<Option<Uri>> {
     let Some(uri) = table.get("uri", TEXT)? else { return Ok(None) };
     if let Ok(data) = DataUrl::process(&uri) {
         let (bytes, _) = data.decode_to_vec().map_err(|error| {

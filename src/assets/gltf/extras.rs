@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use crate::assets::{
-    document::{Data, Dialect, Table, Value, excerpt, is_misspelling},
+    document::{Data, Dialect, Reader, Value, excerpt, is_misspelling},
     error::{Fault, Result, join_keys},
     importer::Importer,
 };
@@ -63,7 +63,7 @@ pub struct Extras {
 
 impl Extras {
     /// Gathers `fog.end` and its like into tables. Extras that are not a table hold no keys.
-    pub fn of(importer: &mut Importer<'_>, owner: &Table<'_>) -> Self {
+    pub fn of(importer: &mut Importer<'_>, owner: &Reader<'_>) -> Self {
         let path = join_keys(owner.path(), "extras");
         let mut entries = BTreeMap::new();
         let mut groups: BTreeMap<&str, BTreeMap<String, Value>> = BTreeMap::new();
@@ -92,7 +92,7 @@ impl Extras {
     }
 
     /// For an owner that takes no keys.
-    pub fn warn_of_all(importer: &mut Importer<'_>, owner: &Table<'_>) {
+    pub fn warn_of_all(importer: &mut Importer<'_>, owner: &Reader<'_>) {
         if let Ok(table) = Self::of(importer, owner).table() {
             warn_of_unread(importer, &table);
         }
@@ -102,13 +102,13 @@ impl Extras {
     pub fn read<T>(
         &mut self,
         importer: &mut Importer<'_>,
-        read: impl Fn(&mut Importer<'_>, &Self, &Table<'_>) -> Result<T>,
+        read: impl Fn(&mut Importer<'_>, &Self, &Reader<'_>) -> Result<T>,
     ) -> Result<T> {
         loop {
             let table = self.table()?;
             let fault = match read(importer, self, &table) {
                 Ok(result) => return Ok(result),
-                Err(fault) => table.place(fault),
+                Err(fault) => table.blame(fault),
             };
             let Some(key) = self.remove_blamed(&fault) else { return Err(fault) };
             importer.warn_of(fault, format_args!("`{key}` is left out"));
@@ -123,16 +123,16 @@ impl Extras {
         let Data::Table(entries) = &mut self.value.data else { return None };
         let find = |wanted| entries.iter().position(|(key, _)| key == wanted);
         // A box that lacks one corner has no use for the other.
-        let place = find(blamed).or_else(|| match blamed {
+        let index = find(blamed).or_else(|| match blamed {
             "min" => find("max"),
             "max" => find("min"),
             _ => None,
         })?;
-        Some(entries.remove(place).0)
+        Some(entries.remove(index).0)
     }
 
-    fn table(&self) -> Result<Table<'_>> {
-        Table::new(&self.value, self.path.clone(), Dialect::Extras)
+    fn table(&self) -> Result<Reader<'_>> {
+        Reader::new(&self.value, self.path.clone(), Dialect::Extras)
     }
 
     pub fn make_a_zone(&self, node_is_empty: bool) -> bool {
@@ -146,7 +146,7 @@ impl Extras {
 }
 
 /// Warns of keys that went unread but look meant for this library. The rest are the game's own.
-pub fn warn_of_unread(importer: &mut Importer<'_>, extras: &Table<'_>) {
+pub fn warn_of_unread(importer: &mut Importer<'_>, extras: &Reader<'_>) {
     let known = || [LOOK_KEYS, ZONE_KEYS, OTHER_KEYS].into_iter().flatten();
     for key in extras.unknown_keys() {
         let stem = key.split('.').next().unwrap_or(key);

@@ -2,29 +2,29 @@
 
 use glam::{Affine3A, Mat4, Quat, Vec4};
 
-use super::{index, indices};
+use super::references::{index, indices};
 use crate::{
     Transform,
     assets::{
+        blueprint::{Hierarchy, Node},
         document::{
-            Table,
+            Reader,
             form::{MATRIX, TEXT, VEC3, VEC4},
         },
         error::{Fault, Result},
         importer::Importer,
-        model::{Hierarchy, Node},
     },
 };
 
 /// Refuses anything but a set of trees, so that no node can be reached twice.
-pub fn read(tables: &[Table<'_>]) -> Result<Hierarchy> {
+pub fn read(tables: &[Reader<'_>]) -> Result<Hierarchy> {
     let mut nodes: Vec<Node> = tables.iter().map(read_node).collect::<Result<_>>()?;
     let children = tables.iter().map(|table| indices(table, "children", tables.len()));
     let children: Vec<_> = children.collect::<Result<_>>()?;
     for (parent, children) in children.iter().enumerate() {
         for &child in children {
             if let Some(other) = nodes[child].parent.replace(parent) {
-                return Err(tables[child].place(Fault::malformed(format_args!(
+                return Err(tables[child].blame(Fault::malformed(format_args!(
                     "it is a child of nodes[{other}] and of nodes[{parent}], \
                      but a node has one parent"
                 ))));
@@ -40,12 +40,12 @@ pub fn read(tables: &[Table<'_>]) -> Result<Hierarchy> {
     if order.len() < nodes.len() {
         order.sort_unstable();
         let unreached = (0..).zip(&order).take_while(|&(node, &reached)| node == reached).count();
-        return Err(tables[unreached].place(Fault::malformed("its ancestors form a cycle")));
+        return Err(tables[unreached].blame(Fault::malformed("its ancestors form a cycle")));
     }
     Ok(Hierarchy { nodes, order })
 }
 
-fn read_node(table: &Table<'_>) -> Result<Node> {
+fn read_node(table: &Reader<'_>) -> Result<Node> {
     let mut rest = Transform::default();
     table.set("translation", VEC3, &mut rest.position)?;
     table.set("scale", VEC3, &mut rest.scale)?;
@@ -72,7 +72,7 @@ fn read_node(table: &Table<'_>) -> Result<Node> {
 /// For each node, whether it is in the default scene. With no scenes, all are.
 pub fn shown_nodes(
     importer: &mut Importer<'_>,
-    root: &Table<'_>,
+    root: &Reader<'_>,
     hierarchy: &Hierarchy,
 ) -> Result<Vec<bool>> {
     let (scenes, count) = (root.tables("scenes")?, hierarchy.nodes.len());

@@ -5,15 +5,15 @@ use std::collections::HashMap;
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use super::{
-    Gltf,
+    accessor::Gltf,
     container::{Uri, uri},
-    extension_of, index, item, required_item,
+    references::{extension_of, index, item, required_item},
 };
 use crate::{
     AlphaMode, Filter, Material, MaterialId, Sampler, TextureId, TextureMap, Wrap,
     assets::{
         document::{
-            Table,
+            Reader,
             form::{BOOL, COUNT, NUMBER, TEXT, VEC2, VEC3, VEC4},
         },
         error::Result,
@@ -41,9 +41,9 @@ const MINIFIERS: &[(&str, (Filter, Option<Filter>))] = &[
 /// Adds each material and image to the scene when it is first used.
 pub struct Materials<'a> {
     gltf: &'a Gltf<'a>,
-    materials: Vec<Table<'a>>,
-    textures: Vec<Table<'a>>,
-    images: Vec<Table<'a>>,
+    materials: Vec<Reader<'a>>,
+    textures: Vec<Reader<'a>>,
+    images: Vec<Reader<'a>>,
     samplers: Vec<Sampler>,
     /// `None` is the default material.
     added_materials: HashMap<Option<usize>, MaterialId>,
@@ -63,27 +63,31 @@ impl<'a> Materials<'a> {
         })
     }
 
-    pub fn of(&mut self, importer: &mut Importer<'_>, primitive: &Table<'_>) -> Result<MaterialId> {
-        let place = index(primitive, "material", self.materials.len())?;
-        if let Some(&material) = self.added_materials.get(&place) {
+    pub fn of(
+        &mut self,
+        importer: &mut Importer<'_>,
+        primitive: &Reader<'_>,
+    ) -> Result<MaterialId> {
+        let number = index(primitive, "material", self.materials.len())?;
+        if let Some(&material) = self.added_materials.get(&number) {
             return Ok(material);
         }
         let mut material = Material::new(Vec3::ONE).with_metallic(1.0).with_roughness(1.0);
-        if let Some(table) = place.map(|place| self.materials[place].clone()) {
+        if let Some(table) = number.map(|number| self.materials[number].clone()) {
             table.read(|table| self.read(importer, table, &mut material))?;
         }
         let material = importer.add_material(material)?;
-        self.added_materials.insert(place, material);
+        self.added_materials.insert(number, material);
         Ok(material)
     }
 
     fn read(
         &mut self,
         importer: &mut Importer<'_>,
-        table: &Table<'_>,
+        table: &Reader<'_>,
         material: &mut Material,
     ) -> Result {
-        let mut map = |table: &Table<'_>, key| {
+        let mut map = |table: &Reader<'_>, key| {
             table.nested(key, |info| self.read_map(importer, info)).map(Option::flatten)
         };
         table.nested("pbrMetallicRoughness", |pbr| {
@@ -127,7 +131,7 @@ impl<'a> Materials<'a> {
     fn read_map(
         &mut self,
         importer: &mut Importer<'_>,
-        info: &Table<'_>,
+        info: &Reader<'_>,
     ) -> Result<Option<TextureMap>> {
         let (mut uv_set, mut transform) = (0, Affine2::IDENTITY);
         info.set("texCoord", COUNT, &mut uv_set)?;
@@ -153,11 +157,11 @@ impl<'a> Materials<'a> {
         Ok(Some(TextureMap { texture: self.image(importer, source)?, sampler, uv_set, transform }))
     }
 
-    fn image(&mut self, importer: &mut Importer<'_>, place: usize) -> Result<TextureId> {
-        if let Some(&texture) = self.added_images.get(&place) {
+    fn image(&mut self, importer: &mut Importer<'_>, number: usize) -> Result<TextureId> {
+        if let Some(&texture) = self.added_images.get(&number) {
             return Ok(texture);
         }
-        let texture = self.images[place].read(|image| {
+        let texture = self.images[number].read(|image| {
             let picture = match uri(importer, image)? {
                 Some(Uri::File(path)) => return importer.texture_file(path),
                 Some(Uri::Data(bytes)) => picture::decode(importer.loader, &bytes)?,
@@ -172,19 +176,19 @@ impl<'a> Materials<'a> {
             let name = image.get("name", TEXT)?.unwrap_or_else(|| image.path().into());
             importer.add_texture(picture.texture.with_name(name))
         })?;
-        self.added_images.insert(place, texture);
+        self.added_images.insert(number, texture);
         Ok(texture)
     }
 }
 
 /// A factor from 0 to 1, which is 1 if it is left out.
-fn share(table: &Table<'_>, key: &'static str) -> Result<f32> {
+fn share(table: &Reader<'_>, key: &'static str) -> Result<f32> {
     let value = table.get(key, NUMBER)?.unwrap_or(1.0);
-    check::share(key, value).map_err(|error| table.place(error))?;
+    check::share(key, value).map_err(|error| table.blame(error))?;
     Ok(value)
 }
 
-fn read_sampler(table: &Table<'_>) -> Result<Sampler> {
+fn read_sampler(table: &Reader<'_>) -> Result<Sampler> {
     let magnify = table.choice("magFilter", MAGNIFIERS)?.unwrap_or_default();
     let trilinear = (Filter::Linear, Some(Filter::Linear));
     let (minify, mipmaps) = table.choice("minFilter", MINIFIERS)?.unwrap_or(trilinear);

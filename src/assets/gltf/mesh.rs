@@ -3,15 +3,14 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::{
-    Gltf,
-    accessor::{Accessor, Shape},
+    accessor::{Accessor, Gltf, Shape},
     morph::{Displacement, Weights},
     tangents,
 };
 use crate::{
     Influence, Material, Mesh,
     assets::{
-        document::{Table, excerpt},
+        document::{Reader, excerpt},
         error::{Fault, Result},
         importer::Importer,
     },
@@ -38,7 +37,7 @@ const MODES: &[(&str, Topology)] = &[
 
 /// A primitive that is checked but not yet decoded, so that its cost is known beforehand.
 pub struct Primitive<'a> {
-    pub table: Table<'a>,
+    pub table: Reader<'a>,
     topology: Topology,
     indices: Option<&'a Accessor<'a>>,
     positions: &'a Accessor<'a>,
@@ -55,7 +54,7 @@ impl<'a> Primitive<'a> {
     pub fn read(
         importer: &mut Importer<'_>,
         gltf: &'a Gltf<'a>,
-        table: Table<'a>,
+        table: Reader<'a>,
         morph_weights: &Weights,
     ) -> Result<Option<Self>> {
         let topology = table.choice("mode", MODES)?.unwrap_or(Topology::Triangles);
@@ -129,7 +128,7 @@ impl<'a> Primitive<'a> {
             _ => return Ok(()),
         };
         let message = format_args!("it draws {} vertices, which is {problem}", self.drawn());
-        Err(self.table.place(Fault::malformed(message)))
+        Err(self.table.blame(Fault::malformed(message)))
     }
 
     /// The length of the list, strip or fan.
@@ -183,9 +182,9 @@ impl<'a> Primitive<'a> {
     }
 
     fn triangles(&self) -> Result<Vec<u32>> {
-        let index = |place: usize| match self.indices {
-            Some(indices) => indices.integers::<1>(place)[0],
-            None => place as u32,
+        let index = |corner: usize| match self.indices {
+            Some(indices) => indices.integers::<1>(corner)[0],
+            None => corner as u32,
         };
         let corners = |triangle: usize| match self.topology {
             Topology::Strip => [triangle, triangle + 1 + triangle % 2, triangle + 2 - triangle % 2],
@@ -224,7 +223,7 @@ impl<'a> Primitive<'a> {
 fn read_morphs<'a>(
     importer: &mut Importer<'_>,
     gltf: &'a Gltf<'a>,
-    primitive: &Table<'_>,
+    primitive: &Reader<'_>,
     weights: &Weights,
     vertices: usize,
 ) -> Result<Vec<Displacement<'a>>> {
@@ -232,7 +231,7 @@ fn read_morphs<'a>(
     // They are read again for each set of weights.
     importer
         .loader
-        .spend((targets.items().map_or(0, <[_]>::len) * size_of::<Table<'_>>()) as u64)?;
+        .spend((targets.items().map_or(0, <[_]>::len) * size_of::<Reader<'_>>()) as u64)?;
     let targets = primitive.tables("targets");
     match targets.and_then(|targets| Displacement::read_all(gltf, &targets, weights, vertices)) {
         Ok(displacements) => {

@@ -12,21 +12,22 @@ mod morph;
 mod node_keys;
 mod nodes;
 mod objects;
+mod references;
 mod tangents;
 
 use std::path::Path;
 
-use self::{accessor::Accessor, container::Container};
+use self::{
+    accessor::{Accessor, Gltf},
+    container::Container,
+};
 use super::{
-    document::{
-        Dialect, Table, excerpt,
-        form::{COUNT, TEXT},
-    },
+    blueprint::{Blueprint, Resources},
+    document::{Dialect, Reader, excerpt, form::TEXT},
     error::{AssetError, Fault, Result},
     importer::Importer,
     limits,
     loader::{Loader, extension},
-    model::{Blueprint, Resources},
 };
 use crate::{Scene, Zoning};
 
@@ -64,19 +65,12 @@ pub fn load(
     })
 }
 
-/// A document, with its binary data located and checked.
-struct Gltf<'a> {
-    root: Table<'a>,
-    views: &'a [accessor::View<'a>],
-    accessors: Vec<Accessor<'a>>,
-}
-
 fn read(
     importer: &mut Importer<'_>,
     container: &Container<'_>,
     zoning: Zoning,
 ) -> Result<Blueprint> {
-    let root = Table::new(&container.json, String::new(), Dialect::Gltf)?;
+    let root = Reader::new(&container.json, String::new(), Dialect::Gltf)?;
     check_version(&root)?;
     check_extensions(importer, &root)?;
     let buffers = container.buffers(importer, &root)?;
@@ -86,7 +80,7 @@ fn read(
     nodes::read(importer, &Gltf { root, views: &views, accessors }, zoning)
 }
 
-fn check_version(root: &Table<'_>) -> Result {
+fn check_version(root: &Reader<'_>) -> Result {
     let asset = root.require_table("asset")?;
     let (version, least) = (asset.require("version", TEXT)?, asset.get("minVersion", TEXT)?);
     // A later 2.x can be read as 2.0, unless the file says otherwise.
@@ -99,7 +93,7 @@ fn check_version(root: &Table<'_>) -> Result {
     Err(asset.at(key, Fault::unsupported(message)))
 }
 
-fn check_extensions(importer: &mut Importer<'_>, root: &Table<'_>) -> Result {
+fn check_extensions(importer: &mut Importer<'_>, root: &Reader<'_>) -> Result {
     let unsupported = |key| -> Result<Vec<String>> {
         let names = root.list(key, TEXT)?.unwrap_or_default();
         let names = names.iter().filter(|name| !SUPPORTED_EXTENSIONS.contains(&&***name));
@@ -114,42 +108,4 @@ fn check_extensions(importer: &mut Importer<'_>, root: &Table<'_>) -> Result {
         importer.warn(format_args!("the extension {name} is not supported, and is left out"));
     }
     Ok(())
-}
-
-/// The table of one of an object's extensions.
-fn extension_of<'a>(table: &Table<'a>, name: &'static str) -> Result<Option<Table<'a>>> {
-    table.table("extensions")?.map_or(Ok(None), |extensions| extensions.table(name))
-}
-
-/// The place that `key` gives in a list of `count` things.
-fn index(table: &Table<'_>, key: &'static str, count: usize) -> Result<Option<usize>> {
-    match table.get(key, COUNT)?.map(|index| index as usize) {
-        Some(index) if index >= count => Err(table.invalid(key, below(count))),
-        index => Ok(index),
-    }
-}
-
-/// The places that `key` gives in a list of `count` things.
-fn indices(table: &Table<'_>, key: &'static str, count: usize) -> Result<Vec<usize>> {
-    let indices = table.list(key, COUNT)?.unwrap_or_default();
-    match indices.iter().position(|&index| index as usize >= count) {
-        Some(place) => {
-            let key = format!("{key}[{place}]");
-            Err(table.place(Fault::invalid(&key, indices[place], below(count))))
-        }
-        None => Ok(indices.into_iter().map(|index| index as usize).collect()),
-    }
-}
-
-fn below(count: usize) -> String {
-    format!("below {count}, the length of the list that it refers to")
-}
-
-/// The item of `list` that `key` refers to.
-fn item<'l, T>(table: &Table<'_>, key: &'static str, list: &'l [T]) -> Result<Option<&'l T>> {
-    Ok(index(table, key, list.len())?.map(|index| &list[index]))
-}
-
-fn required_item<'l, T>(table: &Table<'_>, key: &'static str, list: &'l [T]) -> Result<&'l T> {
-    item(table, key, list)?.ok_or_else(|| table.missing(key))
 }

@@ -1,13 +1,10 @@
 //! Morph targets, blended into a mesh once at the weights that the file leaves them at.
 
-use super::{
-    Gltf,
-    accessor::{Accessor, Shape},
-};
+use super::accessor::{Accessor, Gltf, Shape};
 use crate::{
     Mesh,
     assets::{
-        document::{Table, form::NUMBER},
+        document::{Reader, form::NUMBER},
         error::Result,
         importer::Importer,
     },
@@ -20,7 +17,7 @@ pub struct Weights(Vec<u32>);
 
 impl Weights {
     /// Those of a node or a mesh, if it has any that can be used.
-    pub fn read(importer: &mut Importer<'_>, table: &Table<'_>) -> Option<Self> {
+    pub fn read(importer: &mut Importer<'_>, table: &Reader<'_>) -> Option<Self> {
         let read = table.list("weights", NUMBER).and_then(|weights| match weights {
             Some(weights) if !weights.iter().all(|weight| weight.is_finite()) => {
                 Err(table.invalid("weights", "finite"))
@@ -67,7 +64,7 @@ impl<'a> Displacement<'a> {
     /// Those of a primitive's targets whose weight is not zero. Each must have `vertices` offsets.
     pub fn read_all(
         gltf: &'a Gltf<'a>,
-        targets: &[Table<'_>],
+        targets: &[Reader<'_>],
         weights: &Weights,
         vertices: usize,
     ) -> Result<Vec<Self>> {
@@ -89,7 +86,7 @@ impl<'a> Displacement<'a> {
         Ok(displacements)
     }
 
-    /// `vertices` gives the place in the accessors of each of the mesh's vertices.
+    /// `vertices` gives the index in the accessors of each of the mesh's vertices.
     pub fn apply(&self, mesh: &mut Mesh, vertices: &[u32]) {
         match self.attribute {
             Attribute::Position => self.add_to(&mut mesh.positions, vertices),

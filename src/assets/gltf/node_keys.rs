@@ -6,7 +6,7 @@ use super::extras::{Extras, warn_of_unread};
 use crate::{
     Item, Light, Scene, Transform, Zone,
     assets::{
-        document::{Table, form::BOOL},
+        document::{Reader, form::BOOL},
         error::Result,
         importer::Importer,
         keys::{self, object::ObjectKeys},
@@ -57,7 +57,7 @@ impl NodeKeys {
     }
 }
 
-fn read_zone(importer: &mut Importer<'_>, table: &Table<'_>) -> Result<Zone> {
+fn read_zone(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result<Zone> {
     // Blender draws an empty cube from -1 to 1.
     let mut zone = Zone::new(Transform::default(), Vec3::splat(2.0));
     keys::zone::read(importer, table, &mut zone)?;
@@ -65,7 +65,7 @@ fn read_zone(importer: &mut Importer<'_>, table: &Table<'_>) -> Result<Zone> {
     Ok(zone)
 }
 
-fn read_light(importer: &mut Importer<'_>, table: &Table<'_>, mut light: Light) -> Result<Light> {
+fn read_light(importer: &mut Importer<'_>, table: &Reader<'_>, mut light: Light) -> Result<Light> {
     keys::light::read(importer, table, &mut light)?;
     light.check()?;
     Ok(light)

@@ -3,20 +3,22 @@
 use glam::{Affine3A, Vec3};
 
 use super::{
-    Gltf, animation, attachments, extension_of,
+    accessor::Gltf,
+    animation, attachments,
     extras::Extras,
-    hierarchy, index, item,
+    hierarchy,
     node_keys::{Contents, NodeKeys},
-    objects, required_item,
+    objects,
+    references::{extension_of, index, item, required_item},
 };
 use crate::{
     Light, Object, Transform, Zone, Zoning,
     assets::{
-        document::{Table, excerpt},
+        blueprint::{Blueprint, Branches, Carried, Clip, Hierarchy, NodeMesh, is_collapsed},
+        document::{Reader, excerpt},
         error::{Fault, Result},
         importer::Importer,
         keys::{object::ObjectKeys, zone::ZoneNames},
-        model::{Blueprint, Branches, Carried, Clip, Hierarchy, NodeMesh, is_collapsed},
     },
     limits::DISTANCE,
     scene::check,
@@ -37,7 +39,7 @@ pub fn read<'a>(
     let (cameras, lights) = (root.tables("cameras")?, read_lights(root)?);
     let mut objects = objects::read(importer, gltf, &nodes)?;
 
-    let mut reader = Reader {
+    let mut reader = NodeReader {
         may_collapse: scale_is_animated(&hierarchy, &clips),
         blueprint: Blueprint::new(hierarchy, skins, clips),
         importer,
@@ -84,7 +86,7 @@ pub fn read<'a>(
     Ok(blueprint)
 }
 
-fn read_lights(root: &Table<'_>) -> Result<Vec<Light>> {
+fn read_lights(root: &Reader<'_>) -> Result<Vec<Light>> {
     let extension = extension_of(root, "KHR_lights_punctual")?;
     extension.map_or(Ok(Vec::new()), |table| table.each("lights", attachments::read_light))
 }
@@ -108,7 +110,7 @@ fn hide_in_dark(blueprint: &mut Blueprint, mut marks: Vec<bool>) {
     }
 }
 
-struct Reader<'r, 'a> {
+struct NodeReader<'r, 'a> {
     importer: &'r mut Importer<'a>,
     blueprint: Blueprint,
     /// By node. A scale of zero is how a clip hides a thing, and otherwise worth a warning.
@@ -116,7 +118,7 @@ struct Reader<'r, 'a> {
     zoning: Zoning,
 }
 
-impl Reader<'_, '_> {
+impl NodeReader<'_, '_> {
     fn add_zone(&mut self, node: usize, mut zone: Zone) -> Result {
         zone.name.clone_from(&self.blueprint.hierarchy.nodes[node].name);
         let rest = self.blueprint.rest[node];
@@ -137,7 +139,7 @@ impl Reader<'_, '_> {
     fn add_mesh(
         &mut self,
         node: usize,
-        table: &Table<'_>,
+        table: &Reader<'_>,
         keys: &ObjectKeys,
         mut objects: Vec<Object>,
     ) -> Result {
@@ -173,7 +175,7 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn add_camera(&mut self, node: usize, table: &Table<'_>) -> Result {
+    fn add_camera(&mut self, node: usize, table: &Reader<'_>) -> Result {
         if self.blueprint.camera.is_some() {
             self.importer.warn("cameras after the first are left out");
             return Ok(());

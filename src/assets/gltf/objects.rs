@@ -5,22 +5,20 @@ use std::collections::{BTreeMap, btree_map::Entry};
 use glam::{Affine3A, Quat, Vec3};
 
 use super::{
-    Gltf,
-    accessor::{Accessor, Shape},
-    extension_of,
+    accessor::{Accessor, Gltf, Shape},
     extras::Extras,
-    index,
     material::Materials,
     mesh::Primitive,
     morph::Weights,
+    references::{extension_of, index},
 };
 use crate::{
     Aabb, Object, SceneError, Transform,
     assets::{
-        document::{Table, excerpt, form::TEXT},
+        blueprint::NodeTransform,
+        document::{Reader, excerpt, form::TEXT},
         error::{Fault, Result},
         importer::Importer,
-        model::NodeTransform,
     },
     limits::OBJECTS,
 };
@@ -36,7 +34,7 @@ struct Variant {
 pub fn read<'a>(
     importer: &mut Importer<'_>,
     gltf: &'a Gltf<'a>,
-    nodes: &[(usize, &Table<'_>)],
+    nodes: &[(usize, &Reader<'_>)],
 ) -> Result<BTreeMap<usize, Vec<Object>>> {
     // Everything is counted before anything is decoded, so that too much is refused at once.
     let tables = gltf.root.tables("meshes")?;
@@ -45,7 +43,7 @@ pub fn read<'a>(
     for &(node, table) in nodes {
         let Some(mesh) = index(table, "mesh", tables.len())? else { continue };
         let rest = rest_weights.entry(mesh).or_insert_with(|| {
-            // Blender has custom properties on a mesh's data too, where they are easily put by mistake.
+            // In Blender, custom properties are easily put on a mesh's data by mistake.
             Extras::warn_of_all(importer, &tables[mesh]);
             Weights::read(importer, &tables[mesh]).unwrap_or_default()
         });
@@ -53,13 +51,13 @@ pub fn read<'a>(
         importer.loader.spend(weights.bytes())?;
         let variant = Variant { mesh, weights };
         if let Entry::Vacant(entry) = primitives.entry(variant.clone()) {
-            let read = |mesh: &Table<'a>| read_primitives(importer, gltf, mesh, &variant.weights);
+            let read = |mesh: &Reader<'a>| read_primitives(importer, gltf, mesh, &variant.weights);
             entry.insert(tables[mesh].read(read)?);
         }
         let copies = Copies::read(importer, gltf, table)?;
         objects = objects.saturating_add(primitives[&variant].len().saturating_mul(copies.count));
         if objects > OBJECTS {
-            return Err(table.place(SceneError::Limit { kind: "object", limit: OBJECTS }));
+            return Err(table.blame(SceneError::Limit { kind: "object", limit: OBJECTS }));
         }
         users.push((node, variant, copies));
     }
@@ -74,8 +72,8 @@ pub fn read<'a>(
         meshes.insert(variant, parts);
     }
     let objects_of = |parts: &[Object], copies: &Copies<'_>| {
-        let places = (0..parts.len() * copies.count).map(|n| (n / parts.len(), n % parts.len()));
-        places
+        let pairs = (0..parts.len() * copies.count).map(|n| (n / parts.len(), n % parts.len()));
+        pairs
             .map(|(copy, part)| Object { transform: copies.transform(copy), ..parts[part].clone() })
             .collect()
     };
@@ -88,7 +86,7 @@ pub fn read<'a>(
 fn read_primitives<'a>(
     importer: &mut Importer<'_>,
     gltf: &'a Gltf<'a>,
-    mesh: &Table<'a>,
+    mesh: &Reader<'a>,
     weights: &Weights,
 ) -> Result<Vec<Primitive<'a>>> {
     let mut primitives = Vec::new();
@@ -103,7 +101,7 @@ fn read_primitives<'a>(
 fn add_mesh(
     importer: &mut Importer<'_>,
     materials: &mut Materials<'_>,
-    table: &Table<'_>,
+    table: &Reader<'_>,
     primitives: &[Primitive<'_>],
 ) -> Result<Vec<Object>> {
     let name = table.get("name", TEXT)?;
@@ -132,7 +130,7 @@ struct Copies<'a> {
 }
 
 impl<'a> Copies<'a> {
-    fn read(importer: &mut Importer<'_>, gltf: &'a Gltf<'a>, node: &Table<'_>) -> Result<Self> {
+    fn read(importer: &mut Importer<'_>, gltf: &'a Gltf<'a>, node: &Reader<'_>) -> Result<Self> {
         let Some(extension) = extension_of(node, "EXT_mesh_gpu_instancing")? else {
             return Ok(Self { count: 1, positions: None, rotations: None, scales: None });
         };
@@ -144,7 +142,7 @@ impl<'a> Copies<'a> {
         let mut counts = [positions, rotations, scales].into_iter().flatten().map(|all| all.count);
         let count = counts.next().unwrap_or(1);
         if counts.any(|other| other != count) {
-            return Err(table.place(Fault::malformed("their accessors differ in length")));
+            return Err(table.blame(Fault::malformed("their accessors differ in length")));
         }
         for name in table.unknown_keys() {
             importer.warn(format_args!("the instance attribute {} is left out", excerpt(name)));

@@ -29,9 +29,9 @@ pub fn generate(importer: &mut Importer<'_>, mesh: Mesh, uv_set: u32) -> Result<
     let mut corners = Corners { mesh: &mesh, uvs, tangents: vec![Vec4::ZERO; mesh.indices.len()] };
     generate_tangents(&mut corners).map_err(Fault::malformed)?;
 
-    let (mut places, mut sources, mut tangents) = (HashMap::new(), Vec::new(), Vec::new());
+    let (mut indices, mut sources, mut tangents) = (HashMap::new(), Vec::new(), Vec::new());
     let indices = mesh.indices.iter().zip(corners.tangents).map(|(&vertex, tangent)| {
-        *places.entry((vertex, tangent.to_array().map(f32::to_bits))).or_insert_with(|| {
+        *indices.entry((vertex, tangent.to_array().map(f32::to_bits))).or_insert_with(|| {
             sources.push(vertex);
             tangents.push(tangent);
             sources.len() as u32 - 1

@@ -1,10 +1,10 @@
-//! The keys of a light that `KHR_lights_punctual` has no place for.
+//! The keys of a light that `KHR_lights_punctual` lacks.
 
 use crate::{
     Light, LightKind,
     assets::{
         document::{
-            Table,
+            Reader,
             form::{BITS, BOOL, COLOR},
         },
         error::Result,
@@ -19,7 +19,7 @@ pub const KINDS: &[(&str, LightKind)] = &[
 ];
 
 /// Lays the table's keys over `light`.
-pub fn read(importer: &mut Importer<'_>, table: &Table<'_>, light: &mut Light) -> Result {
+pub fn read(importer: &mut Importer<'_>, table: &Reader<'_>, light: &mut Light) -> Result {
     table.set("shadows", BOOL, &mut light.shadows)?;
     table.set("fill", BOOL, &mut light.fill)?;
     table.set("bounce", COLOR, &mut light.bounce)?;

@@ -4,7 +4,7 @@ use crate::{
     Object, Zoning,
     assets::{
         document::{
-            Table,
+            Reader,
             form::{BITS, BOOL, INTEGER},
         },
         error::Result,
@@ -30,7 +30,7 @@ pub struct ObjectKeys {
 }
 
 impl ObjectKeys {
-    pub fn read(table: &Table<'_>) -> Result<Self> {
+    pub fn read(table: &Reader<'_>) -> Result<Self> {
         Ok(Self {
             zoning: table.choice("zoning", ZONINGS)?,
             visible: table.get("visible", BOOL)?,

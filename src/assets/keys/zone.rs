@@ -1,4 +1,4 @@
-//! A zone's keys, other than those that place it.
+//! A zone's keys, other than those of its transform.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -6,7 +6,7 @@ use crate::{
     Aabb, Fog, Haze, HeightFog, Look, Zone,
     assets::{
         document::{
-            Table, excerpt,
+            Reader, excerpt,
             form::{BITS, BOOL, COLOR, INTEGER, NUMBER, PER_AXIS, TEXT, VEC3},
             nearest,
         },
@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// Lays the table's keys over `zone`.
-pub fn read(importer: &mut Importer<'_>, table: &Table<'_>, zone: &mut Zone) -> Result {
+pub fn read(importer: &mut Importer<'_>, table: &Reader<'_>, zone: &mut Zone) -> Result {
     read_bounds(table, &mut zone.bounds)?;
     table.set("priority", INTEGER, &mut zone.priority)?;
     table.set("enabled", BOOL, &mut zone.enabled)?;
@@ -31,7 +31,7 @@ pub fn read(importer: &mut Importer<'_>, table: &Table<'_>, zone: &mut Zone) -> 
     read_look(importer, table, &mut zone.look)
 }
 
-fn read_bounds(table: &Table<'_>, bounds: &mut Aabb) -> Result {
+fn read_bounds(table: &Reader<'_>, bounds: &mut Aabb) -> Result {
     let corners = [table.has("min"), table.has("max")];
     if corners.contains(&true) {
         table.forbid(&["size"], "min and max give the box")?;
@@ -44,7 +44,7 @@ fn read_bounds(table: &Table<'_>, bounds: &mut Aabb) -> Result {
 }
 
 /// Lays the table's keys over `look`.
-pub fn read_look(importer: &mut Importer<'_>, table: &Table<'_>, look: &mut Look) -> Result {
+pub fn read_look(importer: &mut Importer<'_>, table: &Reader<'_>, look: &mut Look) -> Result {
     table.set("ambient", COLOR, &mut look.ambient)?;
     look.ambient_ground = table.get("ambient_ground", COLOR)?;
     look.fog = table.nested("fog", read_fog)?.unwrap_or_default();
@@ -56,7 +56,7 @@ pub fn read_look(importer: &mut Importer<'_>, table: &Table<'_>, look: &mut Look
     table.set("texture_lighting", BOOL, &mut look.texture_lighting)
 }
 
-fn read_fog(table: &Table<'_>) -> Result<Fog> {
+fn read_fog(table: &Reader<'_>) -> Result<Fog> {
     let mut fog = Fog::default();
     table.set("color", COLOR, &mut fog.color)?;
     table.set("start", NUMBER, &mut fog.start)?;
@@ -65,7 +65,7 @@ fn read_fog(table: &Table<'_>) -> Result<Fog> {
     Ok(fog)
 }
 
-fn read_height_fog(table: &Table<'_>) -> Result<HeightFog> {
+fn read_height_fog(table: &Reader<'_>) -> Result<HeightFog> {
     let mut band = HeightFog::default();
     table.set("level", NUMBER, &mut band.level)?;
     table.set("scale", NUMBER, &mut band.scale)?;
@@ -73,7 +73,7 @@ fn read_height_fog(table: &Table<'_>) -> Result<HeightFog> {
     Ok(band)
 }
 
-fn read_haze(table: &Table<'_>) -> Result<Haze> {
+fn read_haze(table: &Reader<'_>) -> Result<Haze> {
     let mut haze = Haze::default();
     table.set("color", COLOR, &mut haze.color)?;
     table.set("density", PER_AXIS, &mut haze.density)?;
@@ -94,7 +94,7 @@ impl<T: Copy> ZoneNames<T> {
     }
 
     /// The zone that an object's `zone` key names.
-    pub fn pin(&self, table: &Table<'_>) -> Result<Option<T>> {
+    pub fn pin(&self, table: &Reader<'_>) -> Result<Option<T>> {
         let Some(name) = table.get("zone", TEXT)? else { return Ok(None) };
         let allowed = match self.0.get(&name) {
             Some(&Some(zone)) => return Ok(Some(zone)),

@@ -2,8 +2,11 @@
 
 use glam::Affine3A;
 
-use super::{Blueprint, Placement, resources::unless_gone};
-use crate::{Aabb, Group, GroupId, Scene, SceneError};
+use super::placement::Placement;
+use crate::{
+    Aabb, Group, GroupId, Scene, SceneError,
+    assets::blueprint::{Blueprint, unless_gone},
+};
 
 type Result<T = ()> = std::result::Result<T, SceneError>;
 
@@ -33,10 +36,10 @@ impl Groups {
 
     /// The group of what `node` carries.
     pub fn of(&self, blueprint: &Blueprint, node: usize) -> Option<GroupId> {
-        self.place_of(blueprint, node).map(|place| self.ids[place])
+        self.index_of(blueprint, node).map(|index| self.ids[index])
     }
 
-    fn place_of(&self, blueprint: &Blueprint, node: usize) -> Option<usize> {
+    fn index_of(&self, blueprint: &Blueprint, node: usize) -> Option<usize> {
         match self.is_whole {
             true => Some(0),
             false => blueprint.branches.of(node).filter(|&branch| branch < self.ids.len()),
@@ -51,8 +54,8 @@ impl Groups {
     ) -> Vec<Aabb> {
         let mut boxes = vec![Aabb::EMPTY; self.ids.len()];
         for (node, bounds) in parts {
-            if let Some(place) = self.place_of(blueprint, node) {
-                boxes[place] = boxes[place].union(bounds);
+            if let Some(index) = self.index_of(blueprint, node) {
+                boxes[index] = boxes[index].union(bounds);
             }
         }
         boxes

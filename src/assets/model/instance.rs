@@ -4,12 +4,12 @@ use std::{collections::HashSet, sync::Arc};
 
 use glam::{Affine3A, Vec3};
 
-use super::{
-    Blueprint, Carried, NodeMesh, NodeTransform, Placement, Pose, groups::Groups, is_collapsed,
-    resources::unless_gone,
-};
+use super::{groups::Groups, placement::Placement};
 use crate::{
     Aabb, Camera, GroupId, LightId, Object, ObjectId, Scene, SceneError, Transform, ZoneId,
+    assets::blueprint::{
+        Blueprint, Carried, NodeMesh, NodeTransform, Pose, is_collapsed, unless_gone,
+    },
     scene::check,
 };
 
@@ -19,7 +19,8 @@ type Result<T = (), E = SceneError> = std::result::Result<T, E>;
 ///
 /// They are ordinary items of the scene, which may be edited or removed by their handles; the
 /// instance only ever sets where they are. While a pose scales a node to nothing, its objects are
-/// hidden and its zone is disabled; its light still shines. Dropping an instance leaves it in the scene.
+/// hidden and its zone is disabled; its light still shines. Dropping an instance leaves it in the
+/// scene.
 #[derive(Debug)]
 pub struct Instance {
     blueprint: Arc<Blueprint>,

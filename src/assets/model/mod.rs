@@ -1,12 +1,8 @@
 //! A glTF file that is loaded once and placed many times.
 
-mod blueprint;
-mod clip;
 mod groups;
-mod hierarchy;
 mod instance;
 mod placement;
-mod resources;
 
 use std::{
     path::{Path, PathBuf},
@@ -15,18 +11,13 @@ use std::{
 
 use glam::Affine3A;
 
-pub(super) use self::{
-    blueprint::{Blueprint, Carried, Joint, NodeMesh},
-    clip::{Interpolation, Property, Track},
-    hierarchy::{Branches, Hierarchy, Node, NodeTransform, is_collapsed},
-    resources::Resources,
+pub use self::{instance::Instance, placement::Placement};
+use super::{
+    blueprint::{Blueprint, Clip, Pose, Resources},
+    error::AssetError,
+    gltf,
+    loader::Loader,
 };
-pub use self::{
-    clip::{Clip, Pose},
-    instance::Instance,
-    placement::Placement,
-};
-use super::{AssetError, gltf, loader::Loader};
 use crate::{Scene, SceneError, Zoning};
 
 /// A glTF file whose meshes, materials and textures are in a scene, for its [`Instance`]s to share.
@@ -112,7 +103,7 @@ impl Model {
         self.clips().iter().find(|clip| clip.name() == Some(name))
     }
 
-    /// The place, in the file and in a [`Pose`], of the first node of this name.
+    /// The index, in the file and in a [`Pose`], of the first node of this name.
     pub fn node(&self, name: &str) -> Option<usize> {
         self.blueprint.hierarchy.nodes.iter().position(|node| node.name.as_deref() == Some(name))
     }

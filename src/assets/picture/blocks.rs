@@ -3,7 +3,10 @@
 use bytemuck::Pod;
 use glam::UVec3;
 
-use super::channel::{Channel, widen, widen_signed_pairs};
+use super::{
+    channel::{Channel, widen, widen_signed_pairs},
+    grid::coordinates,
+};
 use crate::TexelFormat;
 
 /// A way to compress 4 by 4 texels.
@@ -84,16 +87,16 @@ struct Tiles<'a> {
 }
 
 impl Tiles<'_> {
-    /// Lays each decoded block in its place, less whatever overhangs the picture's edge.
+    /// Copies each decoded block into the picture, less whatever overhangs its edge.
     fn decode<T: Pod>(self, channels: usize, decode: impl Fn(&[u8], &mut [T], usize)) -> Vec<u8> {
         let [width, height, depth] = self.size.to_array().map(|side| side as usize);
         let texel_bytes = channels * size_of::<T>();
         let mut texels = vec![0; width * height * depth * texel_bytes];
         let mut tile = vec![T::zeroed(); 16 * channels];
         let grid = (self.size.truncate() + 3) / 4;
-        for (place, block) in super::places(grid.extend(self.size.z)).zip(self.blocks) {
+        for (cell, block) in coordinates(grid.extend(self.size.z)).zip(self.blocks) {
             decode(block, &mut tile, 4 * channels);
-            let (left, top, slice) = (place.x as usize * 4, place.y as usize * 4, place.z as usize);
+            let (left, top, slice) = (cell.x as usize * 4, cell.y as usize * 4, cell.z as usize);
             let length = (width - left).min(4) * texel_bytes;
             for (y, row) in (top..height).zip(tile.chunks_exact(4 * channels)) {
                 let start = ((slice * height + y) * width + left) * texel_bytes;

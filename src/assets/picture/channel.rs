@@ -30,8 +30,8 @@ pub fn widen(bytes: &[u8], channel: Channel, order: &str) -> Vec<u8> {
     let sources = [(red, zero), (green, zero), (blue, zero), (order.find('a'), one)];
     let mut texels = Vec::with_capacity(bytes.len() / order.len() * 4);
     for texel in bytes.chunks_exact(width * order.len()) {
-        for (place, missing) in sources {
-            texels.extend_from_slice(place.map_or(missing, |at| &texel[at * width..][..width]));
+        for (index, missing) in sources {
+            texels.extend_from_slice(index.map_or(missing, |at| &texel[at * width..][..width]));
         }
     }
     texels

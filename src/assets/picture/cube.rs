@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::{UVec3, Vec4};
 use half::f16;
 
-use super::{load, panorama::cube_texels, places, reserve};
+use super::{decoded::reserve, grid::coordinates, load::load, panorama::cube_texels};
 use crate::{
     TexelFormat, Texture, TextureKind,
     assets::{
@@ -37,8 +37,8 @@ fn join_faces(loader: &mut Loader, faces: &[Texture]) -> Result<Texture> {
     let (side, format) = (first.size().x, first.format());
     // An editor saves a face that has no colour in it as grey, so the six may differ.
     if faces.iter().any(|face| (face.format(), face.linear) != (format, first.linear)) {
-        let texel = |place: UVec3| (place, faces[place.z as usize].color(place.with_z(0)));
-        return shade(loader, side, faces, places(UVec3::new(side, side, 6)).map(texel));
+        let texel = |coords: UVec3| (coords, faces[coords.z as usize].color(coords.with_z(0)));
+        return shade(loader, side, faces, coordinates(UVec3::new(side, side, 6)).map(texel));
     }
     reserve(loader, TextureKind::Cube, UVec3::new(side, side, 6), format)?;
     let bytes = faces.iter().map(Texture::bytes).collect::<Vec<_>>().concat();

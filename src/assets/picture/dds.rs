@@ -9,11 +9,10 @@ use ddsfile::{
 use glam::UVec3;
 
 use super::{
-    Picture,
     blocks::Block,
     channel::Channel::{F16, F32, U8, U16},
+    decoded::{Picture, reserve},
     encoding::Encoding::{self, Blocks, Plain},
-    reserve,
 };
 use crate::{
     TextureKind,

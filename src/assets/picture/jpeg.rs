@@ -6,7 +6,11 @@ use zune_jpeg::{
     zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions},
 };
 
-use super::{Picture, channel::Channel, encoding::Encoding, reserve};
+use super::{
+    channel::Channel,
+    decoded::{Picture, reserve},
+    encoding::Encoding,
+};
 use crate::{
     TextureKind,
     assets::{

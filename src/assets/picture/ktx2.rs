@@ -8,7 +8,12 @@ use ::ktx2::{
 use glam::UVec3;
 use ruzstd::decoding::FrameDecoder;
 
-use super::{Picture, blocks::Block, channel::Channel, encoding::Encoding, reserve};
+use super::{
+    blocks::Block,
+    channel::Channel,
+    decoded::{Picture, reserve},
+    encoding::Encoding,
+};
 use crate::{
     TextureKind,
     assets::{

@@ -6,7 +6,7 @@ use bytemuck::pod_read_unaligned;
 use glam::{IVec3, UVec3};
 use half::f16;
 
-use super::places;
+use super::grid::coordinates;
 use crate::{TexelFormat, limits::FACTOR};
 
 /// Gives each value that is NaN the mean of its neighbours in the slice. One that is infinite, or
@@ -20,9 +20,9 @@ pub fn mend(bytes: &mut Cow<'_, [u8]>, size: UVec3, format: TexelFormat) -> Opti
     let mut texels = Texels { bytes: bytes.to_mut(), size, format };
     let mut first = None;
     let mut count = 0u64;
-    for place in places(size) {
-        if texels.mend(place) {
-            first.get_or_insert(place);
+    for coords in coordinates(size) {
+        if texels.mend(coords) {
+            first.get_or_insert(coords);
             count += 1;
         }
     }
@@ -42,13 +42,13 @@ struct Texels<'a> {
 
 impl Texels<'_> {
     /// Says whether the texel needed it.
-    fn mend(&mut self, place: UVec3) -> bool {
+    fn mend(&mut self, coords: UVec3) -> bool {
         let mut mended = false;
         for channel in 0..self.format.channels() {
-            let range = self.range(place, channel);
+            let range = self.range(coords, channel);
             let value = read(&self.bytes[range.clone()]);
             if !is_sound(value) {
-                let replacement = self.replacement(value, place, channel).unwrap_or(0.0);
+                let replacement = self.replacement(value, coords, channel).unwrap_or(0.0);
                 write(&mut self.bytes[range], replacement);
                 mended = true;
             }
@@ -57,10 +57,10 @@ impl Texels<'_> {
     }
 
     /// Neighbours that are already mended count, so a patch fills in from its edge.
-    fn replacement(&self, value: f32, place: UVec3, channel: usize) -> Option<f32> {
+    fn replacement(&self, value: f32, coords: UVec3, channel: usize) -> Option<f32> {
         let neighbours = [IVec3::NEG_X, IVec3::X, IVec3::NEG_Y, IVec3::Y]
             .into_iter()
-            .map(|step| place.wrapping_add_signed(step))
+            .map(|step| coords.wrapping_add_signed(step))
             .filter(|neighbour| neighbour.cmplt(self.size).all())
             .map(|neighbour| read(&self.bytes[self.range(neighbour, channel)]))
             .filter(|&value| is_sound(value));
@@ -75,8 +75,8 @@ impl Texels<'_> {
         }
     }
 
-    fn range(&self, place: UVec3, channel: usize) -> std::ops::Range<usize> {
-        let texel = (place.z * self.size.y + place.y) * self.size.x + place.x;
+    fn range(&self, coords: UVec3, channel: usize) -> std::ops::Range<usize> {
+        let texel = (coords.z * self.size.y + coords.y) * self.size.x + coords.x;
         let length = self.format.channel_bytes();
         let start = texel as usize * self.format.bytes() + channel * length;
         start..start + length

@@ -16,7 +16,7 @@ use exr::{
 use glam::{I64Vec2, UVec3};
 use half::f16;
 
-use super::{Picture, reserve};
+use super::decoded::{Picture, reserve};
 use crate::{
     TexelFormat, Texture, TextureKind,
     assets::{
@@ -100,7 +100,7 @@ fn position(Vec2(x, y): Vec2<i32>) -> I64Vec2 {
     I64Vec2::new(x.into(), y.into())
 }
 
-/// The places in `list` of a lone channel, or of red, green, blue and alpha.
+/// The indices in `list` of a lone channel, or of red, green, blue and alpha.
 fn sources(list: &[ChannelDescription]) -> Result<Vec<Option<usize>>> {
     let find = |name: &str| list.iter().position(|channel| channel.name.eq(name));
     match [find("R"), find("G"), find("B"), find("Y")] {

@@ -10,7 +10,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec2, DVec3, DVec4, UVec3, Vec4};
 
-use super::places;
+use super::grid::coordinates;
 use crate::Texture;
 
 /// Radians of longitude. A cube texel's side is curved on the map, and is cut into straight pieces
@@ -19,7 +19,7 @@ const LONGEST_PIECE: f64 = 0.02;
 /// A side that ends on a pole spans any longitude there, however short it is cut.
 const MOST_HALVINGS: u32 = 10;
 
-/// A direction, and its place on the map.
+/// A direction, and its position on the map.
 #[derive(Clone, Copy)]
 struct Point {
     direction: DVec3,
@@ -40,16 +40,16 @@ impl Point {
 pub fn cube_texels(panorama: &Texture, side: u32) -> impl Iterator<Item = (UVec3, Vec4)> {
     // Mirroring along y or z takes both grids onto themselves, so a quarter of the overlaps serve.
     // That quarter is above the horizon, since areas are measured from the top pole.
-    let is_in_quarter = move |place: &UVec3| {
-        let center = (place.truncate().as_dvec2() + 0.5) * 2.0 / f64::from(side) - 1.0;
-        let direction = direction(place.z, center);
+    let is_in_quarter = move |coords: &UVec3| {
+        let center = (coords.truncate().as_dvec2() + 0.5) * 2.0 / f64::from(side) - 1.0;
+        let direction = direction(coords.z, center);
         direction.y >= 0.0 && direction.z >= 0.0
     };
     let mut resampler = Resampler::new(panorama, side);
-    places(UVec3::new(side, side, 6)).filter(is_in_quarter).flat_map(move |place| {
-        let below = mirror_y(place, side);
-        let mirrored = [place, mirror_z(place, side), below, mirror_z(below, side)];
-        mirrored.into_iter().zip(resampler.average(place))
+    coordinates(UVec3::new(side, side, 6)).filter(is_in_quarter).flat_map(move |coords| {
+        let below = mirror_y(coords, side);
+        let mirrored = [coords, mirror_z(coords, side), below, mirror_z(below, side)];
+        mirrored.into_iter().zip(resampler.average(coords))
     })
 }
 
@@ -74,10 +74,10 @@ impl<'a> Resampler<'a> {
         Self { panorama, side, row_edges: row_edges.collect(), outline, overlaps }
     }
 
-    /// The mean linear light over one texel of the cube, whose face is `place.z`. After it come
+    /// The mean linear light over one texel of the cube, whose face is `coords.z`. After it come
     /// those of its mirror images: along z, along y, and along both.
-    fn average(&mut self, place: UVec3) -> [Vec4; 4] {
-        self.trace_outline(place);
+    fn average(&mut self, coords: UVec3) -> [Vec4; 4] {
+        self.trace_outline(coords);
         let low = self.outline.iter().fold(DVec2::MAX, |low, &point| low.min(point));
         let high = self.outline.iter().fold(DVec2::MIN, |high, &point| high.max(point));
         let first_column = low.x.floor() as i32;
@@ -118,10 +118,10 @@ impl<'a> Resampler<'a> {
         inner_edges.partition_point(|&edge| edge <= drop)
     }
 
-    fn trace_outline(&mut self, place: UVec3) {
+    fn trace_outline(&mut self, coords: UVec3) {
         let corners = [[0, 0], [1, 0], [1, 1], [0, 1]].map(|[right, down]| {
-            let corner = DVec2::new((place.x + right).into(), (place.y + down).into());
-            Point::new(direction(place.z, corner * 2.0 / f64::from(self.side) - 1.0))
+            let corner = DVec2::new((coords.x + right).into(), (coords.y + down).into());
+            Point::new(direction(coords.z, corner * 2.0 / f64::from(self.side) - 1.0))
         });
         let column = (0.5 + corners[0].longitude / TAU) * f64::from(self.panorama.size().x);
         self.outline.clear();

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use glam::UVec2;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
-use super::{Picture, reserve};
+use super::decoded::{Picture, reserve};
 use crate::{
     TexelFormat, TextureKind,
     assets::{

@@ -46,7 +46,7 @@ enum Container {
     Exr,
 }
 
-/// A hidden file that is deleted unless it takes the target's place.
+/// A hidden file that is deleted unless it replaces the target.
 struct Draft {
     container: Container,
     file: NamedTempFile,

@@ -6,7 +6,7 @@ use crate::{
     Aabb, Camera, DefaultZone, Object, Projection, Scene, Zone,
     assets::{
         document::{
-            Table,
+            Reader,
             form::{ANGLE, BITS, NUMBER, VEC3},
         },
         error::Result,
@@ -15,7 +15,7 @@ use crate::{
     scene::check,
 };
 
-pub fn read(table: &Table<'_>) -> Result<Camera> {
+pub fn read(table: &Reader<'_>) -> Result<Camera> {
     let (position, target) = (table.require("position", VEC3)?, table.require("target", VEC3)?);
     let up = table.get("up", VEC3)?.unwrap_or(Vec3::Y);
     check::coordinate("position", position)?;

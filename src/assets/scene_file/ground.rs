@@ -6,7 +6,7 @@ use crate::{
     Ground, HeightMap, Object, Relief,
     assets::{
         document::{
-            Table,
+            Reader,
             form::{BOOL, EXTENT, NUMBER, VEC2},
         },
         error::Result,
@@ -27,7 +27,7 @@ impl Default for Baking {
     }
 }
 
-pub fn read(importer: &mut Importer<'_>, table: &Table<'_>) -> Result<Baking> {
+pub fn read(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result<Baking> {
     let mut ground = Ground::default();
     table.set("height", NUMBER, &mut ground.height)?;
     let mut baking = Baking { bake: table.get("bake", BOOL)?, ..Baking::default() };
@@ -55,7 +55,7 @@ pub fn read(importer: &mut Importer<'_>, table: &Table<'_>) -> Result<Baking> {
 
 impl Baking {
     /// Call it once the objects are in the scene. `table` is the file's `[ground]`.
-    pub fn apply(self, importer: &mut Importer<'_>, table: Option<Table<'_>>) -> Result {
+    pub fn apply(self, importer: &mut Importer<'_>, table: Option<Reader<'_>>) -> Result {
         let ground = *importer.scene.ground();
         let is_flat = ground.relief == Relief::Flat;
         let is_marked = || importer.scene.iter::<Object>().any(|(_, object)| object.ground);

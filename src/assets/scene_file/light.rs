@@ -6,7 +6,7 @@ use crate::{
     Light, LightId, LightKind,
     assets::{
         document::{
-            Table,
+            Reader,
             form::{COLOR, NUMBER, PAIR, VEC3},
         },
         error::Result,
@@ -15,7 +15,7 @@ use crate::{
     },
 };
 
-pub fn read(importer: &mut Importer<'_>, table: &Table<'_>) -> Result<LightId> {
+pub fn read(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result<LightId> {
     let mut light = Light::point(Vec3::ZERO);
     light.kind = table.require_choice("type", KINDS)?;
     let vectors = [

@@ -4,13 +4,14 @@ use std::{path::Path, sync::Arc};
 
 use glam::{Affine3A, UVec2, Vec3};
 
-use super::{SceneFile, camera, objects::load_model, render::Render};
+use super::{camera, loaded::SceneFile, objects::load_model, render::Render};
 use crate::{
     DefaultZone, Fog, Light, Look, Scene,
     assets::{
+        blueprint::Blueprint,
         error::{AssetError, Result},
         loader::Loader,
-        model::{Blueprint, Instance, Placement},
+        model::{Instance, Placement},
     },
     limits::DISTANCE,
 };

@@ -8,12 +8,12 @@ use crate::{
     LocalLights, MaskSource, Rim, TexelFormat, Texture, TextureKind,
     assets::{
         document::{
-            Table,
+            Reader,
             form::{BOOL, COLOR, EXTENT, NUMBER, VEC2},
         },
         error::Result,
         importer::Importer,
-        picture::{Picture, places},
+        picture::{Picture, coordinates},
     },
     limits::CANVAS_SIDE,
     scene::check,
@@ -23,7 +23,7 @@ const FILTERS: &[(&str, Filter)] = &[("linear", Filter::Linear), ("nearest", Fil
 const CANVAS_RESOLUTION: UVec2 = UVec2::splat(512);
 const EXPLORED_RESOLUTION: UVec2 = UVec2::splat(256);
 
-pub fn read(importer: &mut Importer<'_>, table: &Table<'_>) -> Result {
+pub fn read(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result {
     let mut mask = LightMask::new(MaskSource::Host, table.require("size", VEC2)?);
     table.set("center", VEC2, &mut mask.center)?;
     mask.filter = table.choice("filter", FILTERS)?.unwrap_or_default();
@@ -47,7 +47,7 @@ pub fn read(importer: &mut Importer<'_>, table: &Table<'_>) -> Result {
 }
 
 /// Gives the mask its texture, a canvas, or a canvas over its texture.
-fn read_source(importer: &mut Importer<'_>, table: &Table<'_>, mask: &mut LightMask) -> Result {
+fn read_source(importer: &mut Importer<'_>, table: &Reader<'_>, mask: &mut LightMask) -> Result {
     let shapes = table.each("paint", |table| {
         let shape = paint::read_shape(importer, table)?;
         Ok(importer.scene.add(shape)?)
@@ -103,7 +103,7 @@ fn only_red(texture: Texture) -> Result<Texture> {
     Ok(Texture::flat(texture.size().truncate(), red, &reds.flatten().copied().collect::<Vec<_>>())?)
 }
 
-fn read_boundary(table: &Table<'_>) -> Result<Boundary> {
+fn read_boundary(table: &Reader<'_>) -> Result<Boundary> {
     let mut boundary = Boundary::default();
     table.set("level", NUMBER, &mut boundary.level)?;
     table.set("scale", NUMBER, &mut boundary.scale)?;
@@ -119,11 +119,11 @@ fn read_boundary(table: &Table<'_>) -> Result<Boundary> {
     Ok(boundary)
 }
 
-fn read_fill_light(table: &Table<'_>) -> Result<FillLight> {
+fn read_fill_light(table: &Reader<'_>) -> Result<FillLight> {
     Ok(FillLight::new(table.get("intensity", NUMBER)?.unwrap_or(1.0)))
 }
 
-fn read_dark_fog(table: &Table<'_>) -> Result<DarkFog> {
+fn read_dark_fog(table: &Reader<'_>) -> Result<DarkFog> {
     Ok(DarkFog {
         color: table.get("color", COLOR)?,
         start: table.get("start", NUMBER)?,
@@ -131,14 +131,14 @@ fn read_dark_fog(table: &Table<'_>) -> Result<DarkFog> {
     })
 }
 
-fn read_local_lights(table: &Table<'_>) -> Result<LocalLights> {
+fn read_local_lights(table: &Reader<'_>) -> Result<LocalLights> {
     let mut cut = LocalLights::default();
     table.set("height", NUMBER, &mut cut.height)?;
     table.set("fade", NUMBER, &mut cut.fade)?;
     Ok(cut)
 }
 
-fn read_ground_fog(table: &Table<'_>) -> Result<GroundFog> {
+fn read_ground_fog(table: &Reader<'_>) -> Result<GroundFog> {
     let mut fog = GroundFog::default();
     table.set("color", COLOR, &mut fog.color)?;
     table.set("density", NUMBER, &mut fog.density)?;
@@ -158,14 +158,14 @@ fn read_ground_fog(table: &Table<'_>) -> Result<GroundFog> {
 
 fn read_explored(
     importer: &mut Importer<'_>,
-    table: &Table<'_>,
+    table: &Reader<'_>,
     mask: &LightMask,
 ) -> Result<Explored> {
     let memory = if let Some(Picture { texture, .. }) = importer.picture(table, "texture")? {
         importer.warn_of_unused(table, &["resolution"], "the texture gives it");
         texture.kind().check_flat("texture")?;
-        let red =
-            places(texture.size()).map(|place| (texture.texel(place).x * 255.0).round() as u8);
+        let red = coordinates(texture.size())
+            .map(|coords| (texture.texel(coords).x * 255.0).round() as u8);
         Texture::flat(texture.size().truncate(), TexelFormat::R8, &red.collect::<Vec<_>>())?
     } else {
         let resolution = table.get("resolution", EXTENT)?.unwrap_or(EXPLORED_RESOLUTION);

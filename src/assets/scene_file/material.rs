@@ -6,7 +6,7 @@ use crate::{
     AlphaMode, Material, MaterialId, Scene, TextureId,
     assets::{
         document::{
-            Table,
+            Reader,
             form::{BOOL, COLOR, NUMBER},
         },
         error::Result,
@@ -22,7 +22,7 @@ const ALPHA_MODES: &[(&str, AlphaMode)] = &[
 
 /// Lays the table's keys over `material`.
 pub fn read(
-    table: &Table<'_>,
+    table: &Reader<'_>,
     mut material: Material,
     light_map: Option<TextureId>,
 ) -> Result<Material> {
@@ -49,7 +49,7 @@ impl Materials {
     pub fn get(
         &mut self,
         scene: &mut Scene,
-        table: &Table<'_>,
+        table: &Reader<'_>,
         base: Option<MaterialId>,
         light_map: Option<TextureId>,
     ) -> Result<MaterialId> {

@@ -3,6 +3,7 @@
 mod camera;
 mod ground;
 mod light;
+mod loaded;
 mod lone_gltf;
 mod mask;
 mod material;
@@ -10,15 +11,19 @@ mod objects;
 mod paint;
 mod render;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use glam::{UVec2, Vec3};
+use glam::Vec3;
 
-use self::{objects::Placed, render::Render};
+pub use self::loaded::SceneFile;
+use self::{
+    objects::{Placed, read_transform},
+    render::Render,
+};
 use super::{
     document::{
-        Dialect, Table, decode_text,
-        form::{BITS, BOOL, COUNT, PER_AXIS, ROTATION, TEXT, VEC3},
+        Dialect, Reader, decode_text,
+        form::{BITS, BOOL, COUNT, TEXT},
         parse_toml,
     },
     error::{AssetError, Fault, Result},
@@ -26,42 +31,10 @@ use super::{
     keys, limits,
     loader::{Loader, check_length, extension},
 };
-use crate::{Camera, DefaultZone, ObjectId, Scene, Transform, Zone, ZoneId};
+use crate::{DefaultZone, Scene, Zone, ZoneId};
 
 /// The newest version of the format.
 const VERSION: u32 = 1;
-
-/// A scene with its camera, as a `.toml`, `.gltf` or `.glb` file describes it.
-///
-/// ```
-/// use zonelight::assets::SceneFile;
-///
-/// let file = SceneFile::parse("[[object]]\nmesh = 'cube'\ncolor = '#ffb060'", ".")?;
-/// let cube = file.scene.get(file.objects[0][0])?;
-/// assert_eq!(file.scene.get(cube.material)?.color.x, 1.0);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct SceneFile {
-    /// Everything that is drawn.
-    pub scene: Scene,
-    /// The file's camera, else the first glTF camera, else one that frames the scene.
-    pub camera: Camera,
-    /// The picture's size, in pixels.
-    pub size: UVec2,
-    /// Each `[[zone]]` in file order, and then the zones that glTF files hold.
-    pub zones: Vec<ZoneId>,
-    /// For each `[[object]]` in file order, the objects that it made. For a glTF file alone,
-    /// one entry for each node that has a mesh.
-    pub objects: Vec<Vec<ObjectId>>,
-    /// What was left out, each said once.
-    pub warnings: Vec<String>,
-    /// Every file that was read or sought, to watch for changes.
-    pub files: Vec<PathBuf>,
-    is_framed: bool,
-    is_blank: bool,
-}
 
 impl SceneFile {
     /// Loads a `.toml`, `.gltf` or `.glb` file, and the files that it names.
@@ -87,27 +60,13 @@ impl SceneFile {
         Ok(file.map_err(|fault| fault.in_file(name))?.with_accounts(loader))
     }
 
-    /// Sets the picture's size. If the file has no camera, the scene is framed again to fit it.
-    pub fn set_size(&mut self, size: impl Into<UVec2>) {
-        self.size = size.into();
-        if self.is_framed {
-            self.camera = camera::framing(&self.scene, self.size.max(UVec2::ONE));
-        }
-    }
-
-    /// Whether it is a scene file with no key in it, as one is while an editor writes it anew.
-    /// A program that reloads files may rather keep the last scene.
-    pub fn is_blank(&self) -> bool {
-        self.is_blank
-    }
-
     fn with_accounts(self, loader: Loader) -> Self {
         Self { warnings: loader.warnings, files: loader.files.into_iter().collect(), ..self }
     }
 
     fn read(loader: &mut Loader, text: &str, path: &Path, folder: &Path) -> Result<Self> {
         let document = parse_toml(text)?;
-        Table::new(&document, String::new(), Dialect::SceneFile)?.read(|root| {
+        Reader::new(&document, String::new(), Dialect::SceneFile)?.read(|root| {
             check_version(root)?;
             let mut scene = Scene::new();
             let importer = &mut Importer::new(&mut scene, loader, path, folder);
@@ -136,16 +95,9 @@ impl SceneFile {
             Ok(file)
         })
     }
-
-    fn new(scene: Scene, camera: Option<Camera>, size: UVec2, objects: Vec<Vec<ObjectId>>) -> Self {
-        let zones = scene.iter().map(|(zone, _)| zone).collect();
-        let (is_framed, (warnings, files)) = (camera.is_none(), Default::default());
-        let camera = camera.unwrap_or_else(|| camera::framing(&scene, size));
-        Self { scene, camera, size, zones, objects, warnings, files, is_framed, is_blank: false }
-    }
 }
 
-fn check_version(root: &Table<'_>) -> Result {
+fn check_version(root: &Reader<'_>) -> Result {
     match root.get("version", COUNT)?.unwrap_or(VERSION) {
         0 => Err(root.invalid("version", VERSION)),
         1..=VERSION => Ok(()),
@@ -159,16 +111,7 @@ fn check_version(root: &Table<'_>) -> Result {
     }
 }
 
-fn read_transform(table: &Table<'_>) -> Result<Transform> {
-    let mut transform = Transform::default();
-    table.set("position", VEC3, &mut transform.position)?;
-    table.set("rotation", ROTATION, &mut transform.rotation)?;
-    table.set("scale", PER_AXIS, &mut transform.scale)?;
-    transform.check()?;
-    Ok(transform)
-}
-
-fn read_default_zone(importer: &mut Importer<'_>, table: &Table<'_>) -> Result {
+fn read_default_zone(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result {
     let mut zone = DefaultZone::default();
     keys::zone::read_look(importer, table, &mut zone.look)?;
     table.set("sky", BOOL, &mut zone.sky)?;
@@ -183,7 +126,7 @@ fn read_default_zone(importer: &mut Importer<'_>, table: &Table<'_>) -> Result {
     Ok(importer.scene.set_default_zone(zone)?)
 }
 
-fn read_zone(importer: &mut Importer<'_>, table: &Table<'_>) -> Result<ZoneId> {
+fn read_zone(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result<ZoneId> {
     let mut zone = Zone::new(read_transform(table)?, Vec3::splat(20.0));
     zone.name = table.get("name", TEXT)?;
     keys::zone::read(importer, table, &mut zone)?;

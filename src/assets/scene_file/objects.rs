@@ -2,23 +2,21 @@
 
 use std::{collections::HashMap, path::Path, sync::Arc};
 
-use super::{
-    material::{self, Materials},
-    read_transform,
-};
+use super::material::{self, Materials};
 use crate::{
-    Camera, Material, Mesh, MeshId, Object, ObjectId, Scene, SceneError, Zoning,
+    Camera, Material, Mesh, MeshId, Object, ObjectId, Scene, SceneError, Transform, Zoning,
     assets::{
+        blueprint::Blueprint,
         document::{
-            Table,
-            form::{BOOL, TEXT},
+            Reader,
+            form::{BOOL, PER_AXIS, ROTATION, TEXT, VEC3},
         },
         error::{AssetError, Result},
         gltf,
         importer::Importer,
         keys::{object::ObjectKeys, zone::ZoneNames},
         loader::{Loader, extension},
-        model::{Blueprint, Instance, Placement},
+        model::{Instance, Placement},
     },
     limits::OBJECTS,
 };
@@ -37,7 +35,7 @@ enum Source {
     Model(Arc<Blueprint>),
 }
 
-pub fn read(importer: &mut Importer<'_>, tables: &[Table<'_>], zoning: Zoning) -> Result<Placed> {
+pub fn read(importer: &mut Importer<'_>, tables: &[Reader<'_>], zoning: Zoning) -> Result<Placed> {
     let sources = load_sources(importer, tables, zoning)?;
     let mut placer =
         Placer { importer, zoning, materials: Materials::default(), first_camera: None };
@@ -61,11 +59,11 @@ pub fn read(importer: &mut Importer<'_>, tables: &[Table<'_>], zoning: Zoning) -
 /// that each name a large model can ask for more than there is room for.
 fn load_sources(
     importer: &mut Importer<'_>,
-    tables: &[Table<'_>],
+    tables: &[Reader<'_>],
     zoning: Zoning,
 ) -> Result<Vec<Source>> {
     let (mut loaded, mut objects) = (HashMap::new(), 0);
-    let mut load = |table: &Table<'_>| -> Result<Source> {
+    let mut load = |table: &Reader<'_>| -> Result<Source> {
         let name = table.require("mesh", TEXT)?;
         if !loaded.contains_key(&name) {
             loaded.insert(name.clone(), load_source(importer, table, &name, zoning)?);
@@ -85,7 +83,7 @@ fn load_sources(
 
 fn load_source(
     importer: &mut Importer<'_>,
-    table: &Table<'_>,
+    table: &Reader<'_>,
     name: &str,
     zoning: Zoning,
 ) -> Result<Source> {
@@ -126,7 +124,7 @@ struct Placer<'r, 'a> {
 }
 
 impl Placer<'_, '_> {
-    fn place(&mut self, table: &Table<'_>, source: &Source) -> Result<Vec<ObjectId>> {
+    fn place(&mut self, table: &Reader<'_>, source: &Source) -> Result<Vec<ObjectId>> {
         let (transform, keys) = (read_transform(table)?, ObjectKeys::read(table)?);
         let (name, light_map) =
             (table.get("name", TEXT)?, self.importer.texture(table, "light_map")?);
@@ -165,4 +163,13 @@ impl Placer<'_, '_> {
             }
         }
     }
+}
+
+pub fn read_transform(table: &Reader<'_>) -> Result<Transform> {
+    let mut transform = Transform::default();
+    table.set("position", VEC3, &mut transform.position)?;
+    table.set("rotation", ROTATION, &mut transform.rotation)?;
+    table.set("scale", PER_AXIS, &mut transform.scale)?;
+    transform.check()?;
+    Ok(transform)
 }

@@ -4,7 +4,7 @@ use crate::{
     Outline, Shape, Wall,
     assets::{
         document::{
-            Table,
+            Reader,
             form::{ANGLE, BOOL, COLOR, NUMBER, VEC2},
         },
         error::Result,
@@ -12,7 +12,7 @@ use crate::{
     },
 };
 
-type ReadOutline = fn(&Table<'_>) -> Result<Outline>;
+type ReadOutline = fn(&Reader<'_>) -> Result<Outline>;
 
 const OUTLINES: &[(&str, ReadOutline)] = &[
     ("circle", |table| Ok(Outline::Circle { radius: table.require("radius", NUMBER)? })),
@@ -34,7 +34,7 @@ const OUTLINES: &[(&str, ReadOutline)] = &[
 /// The keys of every outline.
 const OUTLINE_KEYS: &[&str] = &["radius", "to", "size", "half_angle", "points"];
 
-pub fn read_shape(importer: &mut Importer<'_>, table: &Table<'_>) -> Result<Shape> {
+pub fn read_shape(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result<Shape> {
     let read_outline = table.require_choice("outline", OUTLINES)?;
     let position = table.get("position", VEC2)?.unwrap_or_default();
     let mut shape = Shape::new(position, read_outline(table)?);
@@ -50,6 +50,6 @@ pub fn read_shape(importer: &mut Importer<'_>, table: &Table<'_>) -> Result<Shap
     Ok(shape)
 }
 
-pub fn read_wall(table: &Table<'_>) -> Result<Wall> {
+pub fn read_wall(table: &Reader<'_>) -> Result<Wall> {
     Ok(Wall::new(table.require("from", VEC2)?, table.require("to", VEC2)?))
 }

@@ -6,7 +6,7 @@ use crate::{
     Fallback, FogDistance, Quality, Scene, Settings, Tonemap, Zoning,
     assets::{
         document::{
-            Table,
+            Reader,
             form::{BOOL, COUNT, DOUBLE, EXTENT, NUMBER},
         },
         error::Result,
@@ -36,7 +36,7 @@ impl Default for Render {
     }
 }
 
-pub fn read(scene: &mut Scene, table: &Table<'_>) -> Result<Render> {
+pub fn read(scene: &mut Scene, table: &Reader<'_>) -> Result<Render> {
     let mut settings = Settings::default();
     table.set("exposure", NUMBER, &mut settings.exposure)?;
     table.set("antialias", BOOL, &mut settings.antialias)?;

@@ -27,14 +27,14 @@ pub struct Hierarchy {
 }
 
 impl Hierarchy {
-    /// From each node's space to the model's, given each one's place in its parent.
+    /// From each node's space to the model's, given each one's transform within its parent.
     pub fn resolve(&self, local: impl Fn(usize) -> Transform) -> Arc<[NodeTransform]> {
         let mut resolved = vec![NodeTransform::IDENTITY; self.nodes.len()];
-        for &place in &self.order {
-            let node = &self.nodes[place];
+        for &index in &self.order {
+            let node = &self.nodes[index];
             let parent = node.parent.map_or(NodeTransform::IDENTITY, |parent| resolved[parent]);
             let base = node.matrix.map_or(parent, |matrix| parent * matrix);
-            resolved[place] = base * NodeTransform::from(local(place));
+            resolved[index] = base * NodeTransform::from(local(index));
         }
         resolved.into()
     }

@@ -1,10 +1,18 @@
 //! What every instance of a model is made from.
 
+mod clip;
+mod hierarchy;
+mod resources;
+
 use std::sync::Arc;
 
 use glam::Affine3A;
 
-use super::{Branches, Clip, Hierarchy, NodeTransform};
+pub use self::{
+    clip::{Clip, Interpolation, Pose, Property, Track},
+    hierarchy::{Branches, Hierarchy, Node, NodeTransform, is_collapsed},
+    resources::{Resources, unless_gone},
+};
 use crate::{Camera, Light, Object, Zone};
 
 #[derive(Debug)]
@@ -57,11 +65,11 @@ pub struct Carried<T> {
 #[derive(Debug)]
 pub struct NodeMesh {
     pub objects: Vec<Object>,
-    /// A place in [`Blueprint::skins`].
+    /// An index into [`Blueprint::skins`].
     pub skin: Option<usize>,
     /// How many of the skin's joints, from its first, the meshes refer to.
     pub used_joints: usize,
-    /// A place in [`Blueprint::zones`].
+    /// An index into [`Blueprint::zones`].
     pub pin: Option<usize>,
 }
 

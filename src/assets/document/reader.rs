@@ -2,13 +2,17 @@
 
 use std::{cell::RefCell, fmt::Display};
 
-use super::{Data, Dialect, Value, excerpt, form::Form, is_misspelling, nearest};
+use super::{
+    form::Form,
+    spelling::{is_misspelling, nearest},
+    value::{Data, Dialect, Value, excerpt},
+};
 use crate::assets::error::{Cause, Fault, Result, join_keys};
 
-/// A table that remembers which keys it was asked for. Those are its known keys, so a key cannot
-/// be accepted and then go unread.
+/// Reads one table, and remembers which keys it was asked for. Those are its known keys, so a key
+/// cannot be accepted and then go unread.
 #[derive(Debug, Clone)]
-pub struct Table<'a> {
+pub struct Reader<'a> {
     value: &'a Value,
     /// From the document's root: `zone[2].fog`.
     path: String,
@@ -16,12 +20,12 @@ pub struct Table<'a> {
     known: RefCell<Vec<&'static str>>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Reader<'a> {
     pub fn new(value: &'a Value, path: String, dialect: Dialect) -> Result<Self> {
         let table = Self { value, path, dialect, known: RefCell::default() };
         match value.data {
             Data::Table(_) => Ok(table),
-            _ => Err(table.place(Fault::invalid("", value, "a table"))),
+            _ => Err(table.blame(Fault::invalid("", value, "a table"))),
         }
     }
 
@@ -64,7 +68,7 @@ impl<'a> Table<'a> {
         let read = |(index, item): (usize, &Value)| {
             (form.read)(item, self.dialect).ok_or_else(|| {
                 let fault = Fault::invalid(&format!("{key}[{index}]"), item, form.expected);
-                fault.placed(&self.path, |_| item.line)
+                fault.located(&self.path, |_| item.line)
             })
         };
         items.iter().enumerate().map(read).collect::<Result<_>>().map(Some)
@@ -131,9 +135,9 @@ impl<'a> Table<'a> {
         self.tables(key)?.into_iter().map(|table| table.read(&mut read)).collect()
     }
 
-    /// Runs `read`, places its fault here, and [finishes](Self::finish) the table.
+    /// Runs `read`, blames this table for its fault, and [finishes](Self::finish) the table.
     pub fn read<T>(&self, read: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
-        let result = read(self).map_err(|fault| self.place(fault))?;
+        let result = read(self).map_err(|fault| self.blame(fault))?;
         self.finish().map(|()| result)
     }
 
@@ -166,7 +170,7 @@ impl<'a> Table<'a> {
 
     pub fn invalid(&self, key: &'static str, allowed: impl Display) -> Fault {
         let value = self.value(key).map_or_else(|| "left out".into(), Value::to_string);
-        self.place(Fault::invalid(key, value, allowed))
+        self.blame(Fault::invalid(key, value, allowed))
     }
 
     /// The fault for a required key: that it is misspelled, or else that it is left out.
@@ -179,17 +183,17 @@ impl<'a> Table<'a> {
 
     fn unknown(&self, key: &str, nearest: &'static str) -> Fault {
         let fault = Fault::from(Cause::UnknownKey { nearest }).with_key(excerpt(key));
-        fault.placed(&self.path, |_| self.line_of(key))
+        fault.located(&self.path, |_| self.line_of(key))
     }
 
     /// Blames `key` for a fault.
     pub fn at(&self, key: &str, fault: impl Into<Fault>) -> Fault {
-        fault.into().placed(&join_keys(&self.path, key), |_| self.line_of(key))
+        fault.into().located(&join_keys(&self.path, key), |_| self.line_of(key))
     }
 
     /// Blames this table for a fault, or whichever of its keys the fault names.
-    pub fn place(&self, fault: impl Into<Fault>) -> Fault {
-        fault.into().placed(&self.path, |key| self.line_of(key))
+    pub fn blame(&self, fault: impl Into<Fault>) -> Fault {
+        fault.into().located(&self.path, |key| self.line_of(key))
     }
 
     /// The line of a dotted key, or of as much of it as is there.
