@@ -8,6 +8,7 @@ use super::{
     injection::{Environment, Injection},
     instance::VulkanInstance,
     loader::INSTALL_A_DRIVER,
+    pipeline_cache::{self, PipelineCache},
     queue::Queue,
 };
 use crate::{
@@ -82,6 +83,7 @@ pub(super) struct Shared {
     pub instance: Arc<VulkanInstance>,
     info: DeviceInfo,
     anisotropy: bool,
+    pipeline_cache: PipelineCache,
     pub options: DeviceOptions,
 }
 
@@ -180,7 +182,12 @@ impl Device {
             let queue = raw.get_device_queue(family, 0);
             (raw, Mutex::new(queue))
         };
+        // SAFETY: the device is this instance's.
+        let properties = unsafe { instance.raw.get_physical_device_properties(info.physical) };
+        // RenderDoc poses as another driver, and would replace the file with an empty cache.
+        let folder = pipeline_cache::folder().filter(|_| !options.uses_renderdoc());
         Ok(Self(Arc::new(Shared {
+            pipeline_cache: PipelineCache::load(&raw, &properties, folder),
             raw,
             physical: info.physical,
             queue,
@@ -198,12 +205,13 @@ impl Device {
     }
 
     /// For a [`Renderer`](crate::Renderer) or an [`Atmosphere`](crate::Atmosphere), which this
-    /// must outlive.
+    /// must outlive. Its pipeline cache is the device's own, which is kept on disk.
     pub fn host(&self) -> HostDevice {
         let Shared { raw, physical, family, instance, anisotropy, options, .. } = &*self.0;
         HostDevice::new(&instance.raw, *physical, raw, *family)
             .with_debug_utils(instance.debug_utils)
             .with_anisotropy(*anisotropy)
+            .with_pipeline_cache(self.0.pipeline_cache.raw)
             .with_resolve_stage(options.resolve_stage)
     }
 
@@ -229,9 +237,15 @@ impl Device {
     /// Lets go of the device, and fails with whatever validation has reported. If this was its last
     /// holder, that includes any object that was never destroyed.
     pub fn close(self) -> std::result::Result<(), RenderError> {
+        self.save_pipeline_cache();
         let instance = self.0.instance.clone();
         drop(self);
         instance.check()
+    }
+
+    /// Writes any new pipelines to disk now, since a program may never get to drop its device.
+    pub(super) fn save_pipeline_cache(&self) {
+        self.0.pipeline_cache.save(&self.0.raw);
     }
 
     pub(super) fn with_queue<T>(&self, call: impl FnOnce(vk::Queue) -> T) -> T {
@@ -241,8 +255,12 @@ impl Device {
 
 impl Drop for Shared {
     fn drop(&mut self) {
+        self.pipeline_cache.save(&self.raw);
         // SAFETY: everything made here holds the device, and waited for its own work as it went.
-        unsafe { self.raw.destroy_device(None) };
+        unsafe {
+            self.raw.destroy_pipeline_cache(self.pipeline_cache.raw, None);
+            self.raw.destroy_device(None);
+        }
     }
 }
 

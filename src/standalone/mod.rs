@@ -26,6 +26,7 @@ mod instance;
 mod loader;
 mod offscreen;
 mod overlay;
+mod pipeline_cache;
 mod queue;
 #[cfg(feature = "capture")]
 mod renderdoc;

@@ -4,6 +4,8 @@
 mod driver;
 mod files;
 mod outputs;
+#[cfg(target_os = "linux")]
+mod pipeline_cache;
 mod refusals;
 mod run;
 #[cfg(all(target_os = "linux", feature = "viewer"))]
