@@ -143,6 +143,7 @@ struct Session {
     paused: bool,
     /// A place in [`DebugView::ALL`].
     view: usize,
+    is_new_view: bool,
     wants_capture: bool,
     notice: (String, Instant),
 }
@@ -153,13 +154,16 @@ impl Session {
             .with_title("zonelight")
             .with_inner_size(PhysicalSize::new(size.x, size.y));
         let window = Arc::new(events.create_window(attributes)?);
-        let renderer = Window::new(window.clone(), options)?;
+        let mut renderer = Window::new(window.clone(), options)?;
         let is_software = renderer.device().info().kind == PhysicalDeviceType::CPU;
         let detail = if is_software { Detail::Sparing } else { Detail::Full };
 
         let mut scene = Scene::new();
         let world = World::new(&mut scene)?;
-        let art = Art::new(&mut scene, &world, detail)?;
+        let mut art = Art::new(&mut scene, &world, detail)?;
+        // Pipelines are built now, so that none stalls a frame of play.
+        art.pose(&mut scene, &world.places, &world.state, world.state.camera().position)?;
+        renderer.prepare(&scene)?;
         window.request_redraw();
         Ok(Self {
             renderer,
@@ -176,6 +180,7 @@ impl Session {
             is_occluded: false,
             paused: false,
             view: 0,
+            is_new_view: false,
             wants_capture: false,
             notice: (String::new(), Instant::now()),
         })
@@ -229,6 +234,10 @@ impl Session {
             .with_scale(self.governor.scale())
             .with_overlay(self.hud.draw(size, &state, self.paused, notice)?);
         self.renderer.draw(&self.scene, &shot, size)?;
+        // A debug view's first frame uses a slow, general pipeline, until its own is built.
+        if std::mem::take(&mut self.is_new_view) && self.renderer.stats().pipelines_lacking > 0 {
+            self.renderer.prepare(&self.scene)?;
+        }
         Ok(())
     }
 
@@ -239,6 +248,7 @@ impl Session {
 
     fn next_view(&mut self) {
         self.view = (self.view + 1) % DebugView::ALL.len();
+        self.is_new_view = true;
         self.tell(format!("View: {}", DebugView::ALL[self.view].name()));
     }
 

@@ -36,6 +36,10 @@ pub struct Viewer {
     /// The last scene that was drawn, until a reloaded one has been.
     last_good: Option<SceneFile>,
     reloads: Reloads,
+    /// Whether `prepare` has been called since `file` was loaded.
+    is_prepared: bool,
+    /// How many pipelines were built, and how many lacking, before the last `prepare`.
+    pipeline_counts: (u32, u32),
     last_frame: Instant,
     is_occluded: bool,
     wants_capture: bool,
@@ -59,6 +63,8 @@ impl Viewer {
             panel: Panel::new(&gui.context, name, device, arguments.view),
             fly: Fly::new(file.camera, &file.scene),
             last_good: None,
+            is_prepared: false,
+            pipeline_counts: (0, 0),
             last_frame: Instant::now(),
             is_occluded: false,
             wants_capture: false,
@@ -142,11 +148,26 @@ impl Viewer {
     fn show(&mut self, file: SceneFile) -> SceneFile {
         self.fly.set_home(file.camera);
         self.panel.follow(&self.file, &file);
+        self.is_prepared = false;
         mem::replace(&mut self.file, file)
+    }
+
+    /// Builds the pipelines for a new scene, or those that an edit has left it without.
+    fn prepare(&mut self) -> std::result::Result<(), RenderError> {
+        let stats = self.renderer.stats();
+        let counts = (stats.pipelines_built, stats.pipelines_lacking);
+        // It costs as much as a first frame, so it is not repeated if it changed nothing.
+        if self.is_prepared && (stats.pipelines_lacking == 0 || counts == self.pipeline_counts) {
+            return Ok(());
+        }
+        self.is_prepared = true;
+        self.pipeline_counts = counts;
+        self.renderer.prepare(&self.file.scene)
     }
 
     fn frame(&mut self, size: [u32; 2]) -> Result {
         let seconds = mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
+        let prepared = self.prepare();
         self.fly.advance(seconds.min(LONGEST_STEP));
         self.panel.advance(seconds, self.renderer.stats(), &mut self.file.scene);
         let overlay = self.gui.run(&self.window, |ui| {
@@ -160,7 +181,7 @@ impl Viewer {
         let capture = mem::take(&mut self.wants_capture);
         let capture = capture.then(|| Capture::start(self.renderer.device()));
         self.window.pre_present_notify();
-        let drawn = self.renderer.draw(&self.file.scene, &shot, size);
+        let drawn = prepared.and_then(|()| self.renderer.draw(&self.file.scene, &shot, size));
         if let Some(capture) = capture {
             let path = unused_capture_path();
             match capture.and_then(|capture| capture.save(&path)) {
