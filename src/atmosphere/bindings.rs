@@ -14,9 +14,9 @@ pub struct SunCascades {
     pub cascades: [Cascade; CASCADES],
 }
 
-/// What a renderer brings to a view.
+/// A view's shadow maps, which only a renderer has.
 #[derive(Default, Clone, Copy)]
-pub struct Additions<'a> {
+pub struct ShadowInputs<'a> {
     pub sun_shadows: Option<&'a Image>,
     /// For each sun with shadows that the view sees, in order.
     pub cascades: &'a [SunCascades],
@@ -24,8 +24,6 @@ pub struct Additions<'a> {
     pub local_shadows: Option<&'a Image>,
     /// The lights that have maps among those, sorted by slot.
     pub light_shadows: &'a [LightShadow],
-    /// No shader of a host's runs in this view, so it needs no set of its own.
-    pub without_host: bool,
 }
 
 impl GpuScene {
@@ -33,14 +31,14 @@ impl GpuScene {
         &'a self,
         view: BufferRef<'a>,
         maps: &MapBindings<'a>,
-        additions: &Additions<'a>,
+        shadows: &ShadowInputs<'a>,
     ) -> SharedInputs<'a> {
         let none = &self.placeholders;
         let textures = &self.zones.textures;
         let texture = |image: &'a Option<Image>, placeholder: &'a Image| {
             Texture(image.as_ref().unwrap_or(placeholder).whole())
         };
-        let shadows = |maps: Option<&'a Image>| {
+        let compared = |maps: Option<&'a Image>| {
             Sampled(maps.unwrap_or(&none.shadows).whole(), SamplerDesc::SHADOW)
         };
         SharedInputs {
@@ -60,8 +58,8 @@ impl GpuScene {
             lights: Read(self.lights.table.whole()),
             air_zones: Read(self.zones.air_zones.whole()),
             tiles: Read(self.tile_bins.whole()),
-            sun_shadows: shadows(additions.sun_shadows),
-            local_shadows: shadows(additions.local_shadows),
+            sun_shadows: compared(shadows.sun_shadows),
+            local_shadows: compared(shadows.local_shadows),
             zone_texels: self.zones.table.quirk_texels(),
             bucket_texels: self.zones.buckets.quirk_texels(),
             entry_texels: self.zones.entries.quirk_texels(),

@@ -22,7 +22,7 @@ pub struct Classifier {
 impl Classifier {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
         Ok(Self {
-            table: GpuArray::shaded(recorder, "classifications", MemoryUse::Scene)?,
+            table: GpuArray::read_per_pixel(recorder, "classifications", MemoryUse::Scene)?,
             count: 0,
             of_host: false,
         })
@@ -60,7 +60,7 @@ impl HostBounds {
 }
 
 impl GpuScene {
-    /// Returns how many objects were classified for their own sake.
+    /// Returns how many objects it classified, not counting those near a changed zone.
     pub(super) fn classify(
         &mut self,
         recorder: &mut Recorder,
@@ -116,9 +116,11 @@ impl GpuScene {
             pass.record(recorder, Work::Sweep { count: known, disturbed })?;
         }
         if recorder.gpu.is_dry_run() {
-            // It is a first frame, and stands for later ones too, in which objects and zones move.
+            // Later frames, in which objects and zones move, need these variants.
             let indices = BufferRef::untracked(unused.raw, 0, 0);
-            pass.record(recorder, Work::Listed(IndexList { indices, count }))?;
+            if host.is_none() {
+                pass.record(recorder, Work::Listed(IndexList { indices, count }))?;
+            }
             pass.record(recorder, Work::Sweep { count, disturbed: Default::default() })?;
         }
         recorder.need_buffer(classifier.table.whole(), Access::SHADER_READ);

@@ -5,7 +5,7 @@ use std::time::Instant;
 use ash::vk;
 use glam::UVec2;
 
-use super::{Additions, Atmosphere, AtmosphereView, GpuScene, Phase, Stats};
+use super::{Atmosphere, AtmosphereView, GpuScene, Phase, ShadowInputs, Stats};
 use crate::{
     error::{RenderError, Result},
     gpu::{ImagePool, Recorder},
@@ -55,7 +55,7 @@ impl<'a> AtmosphereFrame<'a> {
         let host_mask = frame.mask.map(|mask| Borrowed::new("frame.mask", mask)).transpose()?;
 
         if *phase == Phase::Finished {
-            atmosphere.sound_through = atmosphere.last_serial;
+            atmosphere.last_good_serial = atmosphere.last_serial;
         }
         atmosphere.last_serial = Some(frame.serial);
         *phase = Phase::Open;
@@ -115,7 +115,8 @@ impl<'a> AtmosphereFrame<'a> {
         camera: &Camera,
         size: UVec2,
     ) -> Result<AtmosphereView<'_>> {
-        let mut view = AtmosphereView::open(self, camera, size, Additions::default(), None)?;
+        let mut view =
+            AtmosphereView::open(self, camera, size, ShadowInputs::default(), None, true)?;
         view.guarded("zonelight view", |view| {
             view.survey()?;
             view.hide_lights()?;
@@ -129,7 +130,7 @@ impl<'a> AtmosphereFrame<'a> {
     pub fn finish(self) {
         self.recorder.label(format_args!("zonelight finish"), |recorder| {
             self.host_mask.into_iter().for_each(|mask| mask.give_back(recorder));
-            recorder.end(self.gpu_scene.counters.items(0..GpuScene::COUNTERS));
+            recorder.end(self.gpu_scene.counters.whole());
         });
         self.stats.finish(self.recorder, self.started.elapsed());
         match self.phase {

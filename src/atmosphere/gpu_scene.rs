@@ -28,9 +28,6 @@ pub struct GpuScene {
 }
 
 impl GpuScene {
-    /// Words of `Counters`.
-    pub const COUNTERS: u32 = 4;
-
     pub fn new(recorder: &mut Recorder, scene: &Scene) -> Result<Self> {
         let usage = BufferUsageFlags::STORAGE_BUFFER;
         Ok(Self {
@@ -45,7 +42,7 @@ impl GpuScene {
             placeholders: Placeholders::new(recorder)?,
             counters: GpuArray::new(recorder, "counters")?,
             group_bins: GpuArray::with_usage(recorder, "group bins", usage, MemoryUse::Targets)?,
-            tile_bins: GpuArray::shaded(recorder, "tile bins", MemoryUse::Targets)?,
+            tile_bins: GpuArray::read_per_pixel(recorder, "tile bins", MemoryUse::Targets)?,
         })
     }
 }

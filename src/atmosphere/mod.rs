@@ -18,7 +18,7 @@ mod view_passes;
 use ash::vk;
 
 pub(crate) use self::{
-    bindings::{Additions, SunCascades},
+    bindings::{ShadowInputs, SunCascades},
     gpu_scene::GpuScene,
     map_bindings::BakedGround,
     prepare::null_image,
@@ -41,7 +41,7 @@ use crate::{
 };
 
 /// The CPU cannot see a host's surfaces, which may have no object, nor the masks in its bounds.
-const OVER_A_HOST: Features = Features::PIXEL_ZONING.union(Features::LIGHT_MASKS);
+const HOST_GBUFFER_FEATURES: Features = Features::PIXEL_ZONING.union(Features::LIGHT_MASKS);
 
 /// Where the last frame got to.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -81,7 +81,7 @@ pub struct Atmosphere {
     phase: Phase,
     last_serial: Option<u64>,
     /// The last frame before the present one that was finished, unless it was abandoned.
-    sound_through: Option<u64>,
+    last_good_serial: Option<u64>,
 }
 
 // SAFETY: the barriers that it gathers hold pointers only in `p_next`, which stay null.
@@ -119,7 +119,7 @@ impl Atmosphere {
             stats: Stats::default(),
             phase: Phase::Finished,
             last_serial: None,
-            sound_through: None,
+            last_good_serial: None,
         })
     }
 
@@ -133,7 +133,7 @@ impl Atmosphere {
     /// build its own pipelines ahead of play.
     pub fn features(scene: &Scene) -> u32 {
         let shadows = Features::SUN_SHADOWS | Features::LOCAL_SHADOWS;
-        ((features::of_whole_scene(scene) | OVER_A_HOST) - shadows).constant()
+        ((features::of_whole_scene(scene) | HOST_GBUFFER_FEATURES) - shadows).constant()
     }
 
     /// Starts a frame: uploads what changed in `scene`, paints the mask, and classifies.
@@ -162,7 +162,7 @@ impl Atmosphere {
         frame: &Frame,
         scene: &'a Scene,
     ) -> Result<AtmosphereFrame<'a>> {
-        let mut frame = AtmosphereFrame::open(self, frame, scene, OVER_A_HOST)?;
+        let mut frame = AtmosphereFrame::open(self, frame, scene, HOST_GBUFFER_FEATURES)?;
         frame.recorder.begin_label(format_args!("zonelight scene"));
         let recorded = frame.upload().and_then(|changed| {
             frame.prefilter_cubes()?;
@@ -178,7 +178,7 @@ impl Atmosphere {
     pub fn abandon(&mut self) {
         self.recorder.abandon();
         self.phase = Phase::Broken;
-        self.sound_through = None;
+        self.last_good_serial = None;
     }
 
     /// Reads the GPU's times and counts as soon as a frame has finished, rather than when the
@@ -212,8 +212,8 @@ impl Atmosphere {
     }
 
     /// After a failed frame, the last one whose uploads the device is sure to see.
-    pub(crate) fn sound_through(&self) -> Option<u64> {
-        self.sound_through
+    pub(crate) fn last_good_serial(&self) -> Option<u64> {
+        self.last_good_serial
     }
 
     fn check_serials(&self, frame: &Frame) -> Result {

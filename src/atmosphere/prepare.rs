@@ -18,7 +18,8 @@ impl Atmosphere {
     /// [`Stats::pipelines_lacking`](crate::Stats::pipelines_lacking) says so. Call it again to get
     /// exact ones.
     ///
-    /// It walks the whole scene as a first frame does, but takes no device memory.
+    /// It walks the whole scene as a first frame does, and so refuses one that is past the device's
+    /// limits. It takes no device memory.
     pub fn prepare(
         &mut self,
         scene: &Scene,
@@ -36,8 +37,8 @@ impl Atmosphere {
             for frame in [of_scene, of_host] {
                 let mut frame = dry.start_frame(&frame, scene)?;
                 let mut view = frame.start_view(&Camera::default(), target.size)?;
-                view.resolve_checked(&GBuffer::lit(any, any), &target)?;
-                view.resolve_checked(&GBuffer::unlit(any, any, any), &target)?;
+                view.check_and_resolve(&GBuffer::lit(any, any), &target)?;
+                view.check_and_resolve(&GBuffer::unlit(any, any, any), &target)?;
                 frame.finish();
             }
             Ok(())

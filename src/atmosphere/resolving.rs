@@ -37,10 +37,10 @@ impl<'a> AtmosphereView<'a> {
         gbuffer: &GBuffer,
         target: &HostImage,
     ) -> std::result::Result<(), RenderError> {
-        self.resolve_checked(gbuffer, target)
+        self.check_and_resolve(gbuffer, target)
     }
 
-    pub(super) fn resolve_checked(&mut self, gbuffer: &GBuffer, target: &HostImage) -> Result {
+    pub(super) fn check_and_resolve(&mut self, gbuffer: &GBuffer, target: &HostImage) -> Result {
         let images = gbuffer.borrow(self.size)?;
         let target = Borrowed::new("target", *target)?;
         check::that(
@@ -85,14 +85,14 @@ impl<'a> AtmosphereView<'a> {
                 output,
             );
         }
-        let light = self.take_light_image()?;
+        let light = self.take_hdr_image()?;
         let linear = Output::linear(&light);
         resolve::record(self.recorder, self.shared, program, &inputs, constants, &linear)?;
         tonemap::record(self.recorder, &light, None, 0.0, output)
     }
 
     /// What the resolve writes when it cannot write the target.
-    pub(crate) fn take_light_image(&self) -> Result<PooledImage<'a>> {
+    pub(crate) fn take_hdr_image(&self) -> Result<PooledImage<'a>> {
         let mut role = ImageRole::color("light", HALF_FORMAT);
         if self.resolves_in_compute {
             role.usage |= ImageUsageFlags::STORAGE;

@@ -54,7 +54,7 @@ pub struct Survey {
 
 impl Survey {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
-        let mut table = GpuArray::shaded(recorder, "survey", MemoryUse::Mask)?;
+        let mut table = GpuArray::read_per_pixel(recorder, "survey", MemoryUse::Mask)?;
         table.reserve(recorder, 1 + CellGrid::EXPLORED.end() as usize)?;
         Ok(Self { table, stale: Surveyed::default() })
     }

@@ -4,7 +4,7 @@ use ash::vk;
 use glam::{Mat4, UVec2, Vec2};
 
 use super::{
-    Additions, AtmosphereFrame, GpuScene, Phase, Stats,
+    AtmosphereFrame, GpuScene, Phase, ShadowInputs, Stats,
     map_bindings::{BakedGround, MapBindings, MapSources},
     survey::{ALL_TEXELS, Surveyed},
 };
@@ -60,8 +60,9 @@ impl<'a> AtmosphereView<'a> {
         frame: &'a mut AtmosphereFrame<'_>,
         camera: &Camera,
         size: UVec2,
-        additions: Additions<'_>,
+        shadows: ShadowInputs<'_>,
         baked_ground: Option<BakedGround<'a>>,
+        needs_host_set: bool,
     ) -> Result<Self> {
         let AtmosphereFrame { recorder, gpu_scene, images, stats, scene, phase, host_mask, .. } =
             frame;
@@ -69,7 +70,7 @@ impl<'a> AtmosphereView<'a> {
         // If anything here fails, the frame stays broken.
         let phase_before = std::mem::replace(*phase, Phase::Broken);
 
-        gpu_scene.lights.set_shadows(recorder, additions.light_shadows)?;
+        gpu_scene.lights.set_shadows(recorder, shadows.light_shadows)?;
         let bins = gpu_scene.fit_bins(recorder, scene, size)?;
         let ground = baked_ground.and_then(|baked| baked.changed.then_some(ALL_TEXELS));
         gpu_scene.survey.mark_stale(Surveyed { ground, ..Surveyed::default() });
@@ -88,23 +89,22 @@ impl<'a> AtmosphereView<'a> {
             GpuView::new(scene, &gpu_scene.zones.map, &projection, size, camera.view_mask);
         view.bins = bins;
         view.object_count = gpu_scene.classifier.count;
-        view.cascade_ends = additions.cascade_depths.ends.into();
-        view.shadow_sides = Vec2::new(side(additions.sun_shadows), side(additions.local_shadows));
+        view.cascade_ends = shadows.cascade_depths.ends.into();
+        view.shadow_sides = Vec2::new(side(shadows.sun_shadows), side(shadows.local_shadows));
         maps.describe(scene, projection.eye, &mut view);
         let suns = scene.suns(camera.view_mask).map(|(_, sun)| sun);
-        let zero_depth = additions.cascade_depths.zero;
-        let cascades =
-            additions.cascades.iter().map(|sun| SunShadow::of(&sun.cascades, zero_depth));
+        let zero_depth = shadows.cascade_depths.zero;
+        let cascades = shadows.cascades.iter().map(|sun| SunShadow::of(&sun.cascades, zero_depth));
         let block = recorder.upload(&[ViewBlock::new(view, suns, cascades)])?;
 
-        let inputs = gpu_scene.shared_inputs(block, &maps, &additions);
+        let inputs = gpu_scene.shared_inputs(block, &maps, &shadows);
         let features = gpu_scene.features
-            - Features::SUN_SHADOWS.when(additions.sun_shadows.is_none())
-            - Features::LOCAL_SHADOWS.when(additions.local_shadows.is_none());
+            - Features::SUN_SHADOWS.when(shadows.sun_shadows.is_none())
+            - Features::LOCAL_SHADOWS.when(shadows.local_shadows.is_none());
         let shared = Shared { set: recorder.set(&inputs)?, features };
-        let host_set = match additions.without_host {
-            true => vk::DescriptorSet::null(),
-            false => recorder.set(&HostInputs(inputs))?,
+        let host_set = match needs_host_set {
+            false => vk::DescriptorSet::null(),
+            true => recorder.set(&HostInputs(inputs))?,
         };
 
         **phase = phase_before;
@@ -132,7 +132,7 @@ impl<'a> AtmosphereView<'a> {
         self.host_set
     }
 
-    /// The value to specialize `ZL_FEATURES` with, for the leanest shaders. One with more bits set
+    /// The value to specialize `ZL_FEATURES` with, for the smallest shaders. One with more bits set
     /// does as well.
     pub fn features(&self) -> u32 {
         self.shared.features.constant()

@@ -62,7 +62,11 @@ impl<T: Pod> GpuArray<T> {
     }
 
     /// A storage buffer that shading indexes for each pixel, and so has [`Self::quirk_texels`].
-    pub fn shaded(recorder: &mut Recorder, name: &'static str, purpose: MemoryUse) -> Result<Self> {
+    pub fn read_per_pixel(
+        recorder: &mut Recorder,
+        name: &'static str,
+        purpose: MemoryUse,
+    ) -> Result<Self> {
         let mut usage = Usage::STORAGE_BUFFER;
         if recorder.gpu.quirks.slow_storage_reads {
             usage |= Usage::UNIFORM_TEXEL_BUFFER;
@@ -209,7 +213,7 @@ impl<T: Pod> GpuArray<T> {
         }
         // One span, so that both halves can be filled at once.
         let split = (most * size_of::<u32>()).next_multiple_of(256);
-        let (span, bytes) = recorder.stage::<u8>(split + most * size_of::<Part>())?;
+        let (span, bytes) = recorder.map_bound::<u8>(split + most * size_of::<Part>())?;
         let (indices, parts) = bytes.split_at_mut(split);
         let indices: &mut [u32] = bytemuck::cast_slice_mut(indices);
         let parts: &mut [Part] = bytemuck::cast_slice_mut(parts);

@@ -9,13 +9,15 @@ use glam::UVec2;
 use super::{Attachment, Gpu, Image, ImageDesc, ImageRef, Load, MemoryUse};
 use crate::error::Result;
 
-/// Frames for which an image must be needed at one size, or not at all, before it is given up for
-/// being over twice that size.
+/// An image is freed after this many frames in which it is too large.
 const PATIENCE: u32 = 16;
+/// How many times the area in use is too large, while the size holds still and while it varies.
+const SLACK_WHEN_STEADY: u64 = 2;
+const SLACK_WHEN_VARYING: u64 = 8;
 /// Texels that are not worth giving up. Bloom's smallest levels come and go with the resolution.
-const ALWAYS_KEPT: u32 = 64 * 64;
+const ALWAYS_KEPT: u64 = 64 * 64;
 
-/// What a pooled image is for. The pool holds one of each name.
+/// What a pooled image is for.
 #[derive(Debug, Clone, Copy)]
 pub struct ImageRole {
     pub name: &'static str,
@@ -45,8 +47,8 @@ struct Entry {
     /// The most that this frame has asked for.
     needed: UVec2,
     last_needed: UVec2,
-    /// Frames in a row that asked for the same.
-    steady_frames: u32,
+    /// In a row.
+    oversized_frames: u32,
 }
 
 impl ImagePool {
@@ -62,17 +64,22 @@ impl ImagePool {
         self.entries.get_mut().retain_mut(|entry| {
             let needed = std::mem::take(&mut entry.needed);
             let is_steady = std::mem::replace(&mut entry.last_needed, needed) == needed;
-            entry.steady_frames = if is_steady { entry.steady_frames.saturating_add(1) } else { 0 };
-            let worth_keeping = (2 * needed.element_product()).max(ALWAYS_KEPT);
-            entry.steady_frames < PATIENCE || entry.image.size().element_product() <= worth_keeping
+            let slack = if is_steady { SLACK_WHEN_STEADY } else { SLACK_WHEN_VARYING };
+            let is_oversized = area(entry.image.size()) > (slack * area(needed)).max(ALWAYS_KEPT);
+            entry.oversized_frames = if is_oversized { entry.oversized_frames + 1 } else { 0 };
+            entry.oversized_frames < PATIENCE
         });
     }
 
     /// Its texels are undefined. It comes back to the pool when it is dropped.
     pub fn take(&self, role: ImageRole, size: UVec2) -> Result<PooledImage<'_>> {
         let mut entries = self.entries.borrow_mut();
-        let index = entries.iter().position(|entry| entry.name == role.name);
-        let old = index.map(|index| entries.swap_remove(index));
+        let growth = |entry: &Entry| area(entry.image.size().max(size)) - area(entry.image.size());
+        // A wide view and a tall one get an image each, since one for both would be far larger.
+        let suits = |entry: &Entry| entry.name == role.name && growth(entry) <= area(size);
+        let suitable = (0..entries.len()).filter(|&index| suits(&entries[index]));
+        let best = suitable.min_by_key(|&index| growth(&entries[index]));
+        let old = best.map(|index| entries.swap_remove(index));
 
         let largest = old.as_ref().map_or(size, |old| old.image.size().max(size));
         let desc = ImageDesc::flat(largest, role.format, role.usage, MemoryUse::Targets);
@@ -83,12 +90,16 @@ impl ImagePool {
                 image: Image::new(&self.gpu, role.name, desc)?,
                 needed: size,
                 last_needed: size,
-                steady_frames: 0,
+                oversized_frames: 0,
             },
         };
         entry.needed = entry.needed.max(size);
         Ok(PooledImage { size, pool: self, entry: Some(entry) })
     }
+}
+
+fn area(size: UVec2) -> u64 {
+    size.as_u64vec2().element_product()
 }
 
 /// A shader that filters it must keep within `size`, and count in texels: what lies beyond is left

@@ -115,10 +115,11 @@ impl Recorder {
         Ok(())
     }
 
-    /// Ends a frame, bringing `counters` back with it.
+    /// Ends a frame, bringing the first words of `counters` back with it.
     pub fn end(&mut self, counters: BufferRef<'_>) {
         let raw = self.frame.counters.whole().raw;
-        self.copy_buffer(counters, BufferRef::untracked(raw, 0, counters.size));
+        let size = self.frame.counters.size;
+        self.copy_buffer(counters.part(0, size), BufferRef::untracked(raw, 0, size));
         self.wait([Access::TRANSFER_WRITE, Access::HOST_READ]);
         self.flush();
         self.frame.unread = true;

@@ -102,12 +102,12 @@ impl Uploads {
 
 impl Recorder {
     /// Room that shaders can read, for the caller to fill. Write it, but never read it.
-    pub fn stage<T: Pod>(&mut self, count: usize) -> Result<(BufferRef<'static>, &mut [T])> {
+    pub fn map_bound<T: Pod>(&mut self, count: usize) -> Result<(BufferRef<'static>, &mut [T])> {
         self.room(count, Traffic::Bound)
     }
 
-    /// As [`Self::stage`], for items that are only copied from. A dry run gives an empty slice.
-    pub fn load<T: Pod>(&mut self, count: usize) -> Result<(BufferRef<'static>, &mut [T])> {
+    /// As [`Self::map_bound`], for items that are only copied from. A dry run gives an empty slice.
+    pub fn map_staging<T: Pod>(&mut self, count: usize) -> Result<(BufferRef<'static>, &mut [T])> {
         self.room(count, Traffic::Copied)
     }
 
@@ -122,7 +122,7 @@ impl Recorder {
     }
 
     pub fn upload<T: Pod>(&mut self, items: &[T]) -> Result<BufferRef<'static>> {
-        let (span, room) = self.stage(items.len())?;
+        let (span, room) = self.map_bound(items.len())?;
         room.copy_from_slice(items);
         Ok(span)
     }
@@ -132,7 +132,7 @@ impl Recorder {
         count: usize,
         items: impl IntoIterator<Item = T>,
     ) -> Result<BufferRef<'static>> {
-        let (span, room) = self.stage(count)?;
+        let (span, room) = self.map_bound(count)?;
         room.iter_mut().zip(items).for_each(|(slot, item)| *slot = item);
         Ok(span)
     }
@@ -143,7 +143,7 @@ impl Recorder {
         count: usize,
         items: impl IntoIterator<Item = T>,
     ) -> Result<BufferRef<'static>> {
-        let (span, room) = self.load(count)?;
+        let (span, room) = self.map_staging(count)?;
         room.iter_mut().zip(items).for_each(|(slot, item)| *slot = item);
         Ok(span)
     }

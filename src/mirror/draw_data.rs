@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 use super::{
     Objects,
     batches::{BatchKey, Batches, DrawState, Ticket},
-    material_maps::SoundImages,
+    material_maps::IntactImages,
     materials::Materials,
     meshes::{MeshNews, Meshes},
     poses::Poses,
@@ -37,7 +37,7 @@ struct Member {
 #[derive(Default)]
 pub struct Salvage {
     meshes: Option<Meshes>,
-    images: SoundImages,
+    images: IntactImages,
 }
 
 impl Salvage {
@@ -64,6 +64,7 @@ pub struct DrawData {
     members: Vec<Member>,
     /// Some visible object may be waiting for its mesh.
     any_waiting: bool,
+    draws_hidden: bool,
     object_cursor: Cursor,
     own_cursor: Cursor,
 }
@@ -87,6 +88,7 @@ impl DrawData {
             changes: ChangeLog::default(),
             members: Vec::new(),
             any_waiting: false,
+            draws_hidden: false,
             object_cursor: Cursor::default(),
             own_cursor: Cursor::default(),
         })
@@ -96,8 +98,17 @@ impl DrawData {
     pub fn salvage(self, serial: u64) -> Salvage {
         Salvage {
             meshes: Some(self.meshes).filter(|meshes| meshes.written_in <= serial),
-            images: self.materials.maps.sound_through(serial),
+            images: self.materials.maps.written_through(serial),
         }
+    }
+
+    /// From now on, draws the objects that are not visible too. Says whether there are any.
+    pub fn show_hidden(&mut self, scene: &Scene) -> bool {
+        for (id, _) in scene.objects.iter().filter(|(_, object)| !object.visible) {
+            self.changes.mark(id.slot);
+            self.draws_hidden = true;
+        }
+        self.draws_hidden
     }
 
     pub fn flags_of(&self, slot: u32) -> DrawableFlags {
@@ -172,7 +183,11 @@ impl DrawData {
     }
 
     fn enrol(&mut self, scene: &Scene, slot: u32) {
-        let (id, object) = scene.objects.entry(slot).filter(|(_, object)| object.visible).unzip();
+        let (id, object) = scene
+            .objects
+            .entry(slot)
+            .filter(|(_, object)| object.visible || self.draws_hidden)
+            .unzip();
         let key = object.and_then(|object| {
             let mesh = &self.meshes.stored[object.mesh.slot as usize];
             self.any_waiting |= !mesh.is_loaded();

@@ -39,7 +39,7 @@ pub struct Lights {
 impl Lights {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
         Ok(Self {
-            table: GpuArray::shaded(recorder, "lights", MemoryUse::Scene)?,
+            table: GpuArray::read_per_pixel(recorder, "lights", MemoryUse::Scene)?,
             hiders: GpuArray::new(recorder, "lights that hide")?,
             features: Tally::default(),
             shadowed: BTreeSet::new(),

@@ -69,9 +69,9 @@ struct Held {
 
 /// The images that a failed frame left whole.
 #[derive(Default)]
-pub struct SoundImages(HashMap<TextureUse, Held>);
+pub struct IntactImages(HashMap<TextureUse, Held>);
 
-impl SoundImages {
+impl IntactImages {
     /// Drops those that are out of date, or that no material reads.
     pub fn keep_current(&mut self, scene: &Scene) {
         if self.0.is_empty() {
@@ -106,16 +106,16 @@ pub struct MapSets {
 }
 
 impl MapSets {
-    pub fn new(SoundImages(images): SoundImages) -> Self {
+    pub fn new(IntactImages(images): IntactImages) -> Self {
         let (rewritten, sets, changed, cursor) = Default::default();
         let reconciliations = images.values().map(|held| held.used).max().unwrap_or(0);
         Self { rewritten, sets, images, changed, reconciliations, cursor, stale: true }
     }
 
     /// Those that no frame after `serial` wrote to.
-    pub fn sound_through(mut self, serial: u64) -> SoundImages {
+    pub fn written_through(mut self, serial: u64) -> IntactImages {
         self.images.retain(|_, held| held.image.written_in <= serial);
-        SoundImages(self.images)
+        IntactImages(self.images)
     }
 
     pub fn acquire(&mut self, material: &Material) -> u32 {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     batches::DrawState,
-    material_maps::{MapSets, SoundImages},
+    material_maps::{IntactImages, MapSets},
 };
 use crate::{
     error::Result,
@@ -57,7 +57,7 @@ impl DrawState {
 
 impl Materials {
     /// It takes `images` only if it succeeds.
-    pub fn new(recorder: &mut Recorder, images: &mut SoundImages) -> Result<Self> {
+    pub fn new(recorder: &mut Recorder, images: &mut IntactImages) -> Result<Self> {
         let mut placings = GpuArray::of_texels(recorder, "map placings", MemoryUse::Scene)?;
         let mut placing_ranges = Ranges::default();
         let mut first = 0..0;

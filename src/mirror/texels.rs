@@ -38,7 +38,7 @@ pub fn upload_rect(
     origin: UVec2,
 ) -> Result {
     let row_bytes = rect.size.x as usize * texture.format().bytes();
-    let (span, room) = recorder.load::<u8>(row_bytes * rect.size.y as usize)?;
+    let (span, room) = recorder.map_staging::<u8>(row_bytes * rect.size.y as usize)?;
     room.chunks_exact_mut(row_bytes)
         .zip(texture.rows(rect))
         .for_each(|(to, from)| to.copy_from_slice(from));

@@ -60,9 +60,9 @@ impl Zones {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
         Ok(Self {
             map: ZoneMap::default(),
-            table: GpuArray::shaded(recorder, "zones", MemoryUse::Scene)?,
-            buckets: GpuArray::shaded(recorder, "zone index buckets", MemoryUse::Scene)?,
-            entries: GpuArray::shaded(recorder, "zone index entries", MemoryUse::Scene)?,
+            table: GpuArray::read_per_pixel(recorder, "zones", MemoryUse::Scene)?,
+            buckets: GpuArray::read_per_pixel(recorder, "zone index buckets", MemoryUse::Scene)?,
+            entries: GpuArray::read_per_pixel(recorder, "zone index entries", MemoryUse::Scene)?,
             air_zones: GpuArray::new(recorder, "air zones")?,
             air_count: 0,
             shelter_count: 0,

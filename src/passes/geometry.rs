@@ -124,7 +124,7 @@ pub enum Destination {
 }
 
 impl Destination {
-    /// The lean one, and the one for all that the lean one cannot draw.
+    /// The program for plain materials and meshes, and the full one.
     pub fn programs(self) -> [&'static Program; 2] {
         match self {
             Self::Depth => [&DEPTH, &DEPTH_CUTOUT],
@@ -147,10 +147,10 @@ impl Destination {
     }
 
     fn program(self, state: DrawState) -> &'static Program {
-        let [lean, full] = self.programs();
-        let is_lean =
+        let [plain, full] = self.programs();
+        let is_plain =
             if self == Self::Depth { self.options(state).is_empty() } else { !state.rich };
-        if is_lean { lean } else { full }
+        if is_plain { plain } else { full }
     }
 }
 

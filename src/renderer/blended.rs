@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{culler::Subjects, drawer::Drawer, viewpoint::Viewpoint};
+use super::{culler::CullSet, drawer::Drawer, viewpoint::Viewpoint};
 use crate::{
     atmosphere::AtmosphereView,
     error::Result,
@@ -11,7 +11,7 @@ use crate::{
     scene::{AlphaMode, Scene},
 };
 
-/// It only keeps its room between views.
+/// Scratch vectors, kept to avoid allocating.
 #[derive(Default)]
 pub struct BlendedQueue {
     sorted: Vec<Entry>,
@@ -33,7 +33,7 @@ impl BlendedQueue {
         air: &mut AtmosphereView<'_>,
         drawer: &mut Drawer<'_, '_>,
         eye: &Viewpoint,
-        light: &PooledImage<'_>,
+        hdr: &PooledImage<'_>,
         depth: &PooledImage<'_>,
     ) -> Result {
         let draw_data = drawer.culler.draw_data;
@@ -41,10 +41,10 @@ impl BlendedQueue {
             self.sort(air.scene, draw_data, eye.origin, air.projection.forward);
             self.runs.clear();
             if !self.sorted.is_empty() {
-                let subjects = self.upload(recorder, air.scene, draw_data)?;
-                drawer.culler.cull(recorder, eye, subjects)?;
+                let cull_set = self.upload(recorder, air.scene, draw_data)?;
+                drawer.culler.cull(recorder, eye, cull_set)?;
             }
-            drawer.draw_blended(recorder, eye, &self.runs, light, depth)
+            drawer.draw_blended(recorder, eye, &self.runs, hdr, depth)
         })
     }
 
@@ -69,7 +69,7 @@ impl BlendedQueue {
         recorder: &mut Recorder,
         scene: &Scene,
         draw_data: &DrawData,
-    ) -> Result<Subjects> {
+    ) -> Result<CullSet> {
         let batch_of = |&Entry { slot, .. }: &Entry| {
             let BatchKey { state, mesh } = draw_data.batch_of(slot)?;
             let object = scene.objects.at(slot)?;
@@ -86,6 +86,6 @@ impl BlendedQueue {
         });
         let empty_draws = recorder.upload_each(count, draws)?;
         let indices = recorder.upload_each(count, self.sorted.iter().map(|entry| entry.slot))?;
-        Ok(Subjects::Blended { sorted: IndexList { indices, count: count as u32 }, empty_draws })
+        Ok(CullSet::Blended { sorted: IndexList { indices, count: count as u32 }, empty_draws })
     }
 }

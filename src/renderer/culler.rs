@@ -53,7 +53,7 @@ fn seat_blocks(draw_data: &DrawData) -> u32 {
 
 /// Which objects a cull looks at.
 #[derive(Clone, Copy)]
-pub enum Subjects {
+pub enum CullSet {
     Opaque,
     /// Those that cast shadows from a light with this mask.
     Casters {
@@ -78,16 +78,16 @@ pub struct Culler<'a> {
 
 impl Culler<'_> {
     pub fn cull_opaque(&self, recorder: &mut Recorder, eye: &Viewpoint) -> Result {
-        recorder.pass("cull", |recorder| self.cull(recorder, eye, Subjects::Opaque))
+        recorder.pass("cull", |recorder| self.cull(recorder, eye, CullSet::Opaque))
     }
 
-    pub fn cull(&self, recorder: &mut Recorder, from: &Viewpoint, subjects: Subjects) -> Result {
+    pub fn cull(&self, recorder: &mut Recorder, from: &Viewpoint, cull_set: CullSet) -> Result {
         let batches = &self.draw_data.batches;
-        let mut cull = self.constants(from, subjects);
+        let mut cull = self.constants(from, cull_set);
         // A binding that goes unread still needs some buffer.
         let mut list = batches.table.whole();
         let mut empty_draws = batches.empty_draws.items(0..batches.draw_count);
-        if let Subjects::Blended { sorted, empty_draws: one_each } = subjects {
+        if let CullSet::Blended { sorted, empty_draws: one_each } = cull_set {
             cull.count = sorted.count;
             list = sorted.indices;
             empty_draws = one_each;
@@ -113,19 +113,19 @@ impl Culler<'_> {
         cull::record(recorder, self.shared, &inputs, &cull)
     }
 
-    fn constants(&self, from: &Viewpoint, subjects: Subjects) -> Cull {
+    fn constants(&self, from: &Viewpoint, cull_set: CullSet) -> Cull {
         let features = self.shared.features;
         let any_hides = self.draw_data.flags.any.contains(DrawableFlags::HIDE_IN_DARK);
         let hiding = Options::HIDE_IN_DARK.when(any_hides && features.contains(Features::MASK));
         let masked = Options::CASTERS.when(features.contains(Features::SHADOW_MASKS));
         // Only opaque objects need seats: the order of instances does not show in depth alone.
-        let (kind, options) = match subjects {
-            Subjects::Opaque => (DrawableFlags::OPAQUE, Options::SEATS | hiding),
-            Subjects::Casters { .. } => {
+        let (kind, options) = match cull_set {
+            CullSet::Opaque => (DrawableFlags::OPAQUE, Options::SEATS | hiding),
+            CullSet::Casters { .. } => {
                 (DrawableFlags::CASTER, Options::INSTANCES | hiding | masked)
             }
-            Subjects::Ground => (DrawableFlags::GROUND, Options::INSTANCES),
-            Subjects::Blended { .. } => {
+            CullSet::Ground => (DrawableFlags::GROUND, Options::INSTANCES),
+            CullSet::Blended { .. } => {
                 (DrawableFlags::BLENDED, Options::INSTANCES | Options::LISTED | hiding)
             }
         };
@@ -139,7 +139,7 @@ impl Culler<'_> {
             sweep: from.sweep.map_or(Vec3::ZERO, |sweep| sweep.direction),
             kind,
             view_mask: from.view_mask,
-            light_mask: if let Subjects::Casters { light_mask } = subjects {
+            light_mask: if let CullSet::Casters { light_mask } = cull_set {
                 light_mask
             } else {
                 u32::MAX

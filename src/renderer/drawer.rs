@@ -4,7 +4,7 @@ use ash::vk;
 
 use super::{
     HostDraws, Stage, StageKind,
-    culler::{CullBuffers, Culler, Subjects},
+    culler::{CullBuffers, CullSet, Culler},
     viewpoint::Viewpoint,
 };
 use crate::{
@@ -104,7 +104,7 @@ impl<'a, 'host> Drawer<'a, 'host> {
         map: Attachments<'_>,
     ) -> Result {
         let light = &self.scene.lights[id];
-        self.culler.cull(recorder, from, Subjects::Casters { light_mask: light.light_mask })?;
+        self.culler.cull(recorder, from, CullSet::Casters { light_mask: light.light_mask })?;
         let stage =
             if light.is_directional() { StageKind::SunShadow } else { StageKind::LocalShadow };
         let rendering = Rendering {
@@ -124,7 +124,7 @@ impl<'a, 'host> Drawer<'a, 'host> {
         from: &Viewpoint,
         heights: &Image,
     ) -> Result {
-        self.culler.cull(recorder, from, Subjects::Ground)?;
+        self.culler.cull(recorder, from, CullSet::Ground)?;
         let depth = Attachment { image: heights.whole(), load: Load::ClearDepth(0.0) };
         let rendering = Rendering {
             attachments: Attachments::new(Rect::sized(heights.size())).with_depth(depth),

@@ -52,9 +52,9 @@ pub fn record_frame(
 
         frame.recorder.begin_label(format_args!("zonelight view {view_id}"));
         state.assign_shadow_maps(frame, view_id, view)?;
-        let additions = state.additions(view_id, with_host);
-        let mut air =
-            AtmosphereView::open(frame, &view.camera, size, additions, state.ground.baked())?;
+        let shadows = state.shadow_inputs(view_id);
+        let ground = state.ground.baked();
+        let mut air = AtmosphereView::open(frame, &view.camera, size, shadows, ground, with_host)?;
         let images = air.images;
         let eye = Viewpoint::of_eye(&air.projection, view.camera.view_mask);
         let host = view.host_draws.as_deref_mut();
@@ -84,35 +84,35 @@ pub fn record_frame(
         // The resolve applies the tone curve itself, unless light is added after it.
         let curve = view.debug_view.tonemap(scene);
         let adds_light = blends || blooms;
-        let early_curve = if adds_light { Tonemap::None } else { curve };
-        let late_curve = if adds_light { curve } else { Tonemap::None };
+        let resolve_curve = if adds_light { Tonemap::None } else { curve };
+        let post_curve = if adds_light { curve } else { Tonemap::None };
         let target = Borrowed::new("target", view.target)?;
         let output = Output::target(target.image(), view.target.rect)?;
 
         if !(adds_light || antialiases || shows_zones || air.resolves_in_compute) {
             air.resolve_own(&gbuffer, view.debug_view, &output.with_tonemap(curve))?;
         } else {
-            let light = air.take_light_image()?;
-            let resolved = Output::linear(&light).with_tonemap(early_curve);
+            let hdr = air.take_hdr_image()?;
+            let resolved = Output::linear(&hdr).with_tonemap(resolve_curve);
             air.resolve_own(&gbuffer, view.debug_view, &resolved)?;
             if blends {
-                state.blended.draw(&mut air, &mut drawer, &eye, &light, &gbuffer.depth)?;
+                state.blended.draw(&mut air, &mut drawer, &eye, &hdr, &gbuffer.depth)?;
             }
             if shows_zones {
-                zone_boxes::record(air.recorder, air.shared, scene.zones.span(), &light)?;
+                zone_boxes::record(air.recorder, air.shared, scene.zones.span(), &hdr)?;
             }
-            let glow = blooms.then(|| bloom::record(air.recorder, images, &light)).transpose()?;
+            let glow = blooms.then(|| bloom::record(air.recorder, images, &hdr)).transpose()?;
 
             if !antialiases {
-                let output = output.with_tonemap(late_curve);
-                tonemap::record(air.recorder, &light, glow.as_ref(), settings.bloom, &output)?;
-            } else if blooms || late_curve != Tonemap::None {
+                let output = output.with_tonemap(post_curve);
+                tonemap::record(air.recorder, &hdr, glow.as_ref(), settings.bloom, &output)?;
+            } else if blooms || post_curve != Tonemap::None {
                 let mapped = images.take(TONE_MAPPED, size)?;
-                let linear = Output::linear(&mapped).with_tonemap(late_curve);
-                tonemap::record(air.recorder, &light, glow.as_ref(), settings.bloom, &linear)?;
+                let linear = Output::linear(&mapped).with_tonemap(post_curve);
+                tonemap::record(air.recorder, &hdr, glow.as_ref(), settings.bloom, &linear)?;
                 antialias::record(air.recorder, &mapped, &output)?;
             } else {
-                antialias::record(air.recorder, &light, &output)?;
+                antialias::record(air.recorder, &hdr, &output)?;
             }
         }
         target.give_back(air.recorder);

@@ -19,7 +19,7 @@ use crate::{
 
 /// All that decides what a light's maps hold, besides the casters.
 #[derive(Clone, Copy, PartialEq)]
-struct Setup {
+struct CacheKey {
     light: Light,
     view_mask: u32,
     /// The shadow mask of whatever lies in no zone.
@@ -28,17 +28,17 @@ struct Setup {
 }
 
 /// A light's run of layers.
-struct Allotment {
+struct LayerRange {
     id: LightId,
     first: u32,
     faces: u32,
     /// What its maps were drawn for, unless they are out of date.
-    drawn: Option<Setup>,
+    drawn: Option<CacheKey>,
     /// Whether the present view uses it.
     wanted: bool,
 }
 
-impl Allotment {
+impl LayerRange {
     fn overlaps(&self, first: u32, faces: u32) -> bool {
         self.first < first + faces && first < self.first + self.faces
     }
@@ -47,7 +47,7 @@ impl Allotment {
 #[derive(Default)]
 pub struct LocalShadows {
     pub maps: Option<DepthMaps>,
-    allotments: Vec<Allotment>,
+    ranges: Vec<LayerRange>,
     budget: ShadowBudget,
     casters: Casters,
 }
@@ -65,9 +65,9 @@ impl LocalShadows {
             *self = Self::default();
             return Ok(());
         }
-        self.allotments.retain(|allotment| {
-            scene.get(allotment.id).is_ok_and(|light| {
-                light.shadows && !light.is_directional() && light.shadow_faces() == allotment.faces
+        self.ranges.retain(|range| {
+            scene.get(range.id).is_ok_and(|light| {
+                light.shadows && !light.is_directional() && light.shadow_faces() == range.faces
             })
         });
 
@@ -78,12 +78,12 @@ impl LocalShadows {
         let count = needed.max(held).min(scene.settings().local_shadow_maps).max(1);
         let side = scene.settings().quality.local_shadow_side();
         if DepthMaps::ensure(&mut self.maps, gpu, "local shadows", DEPTH_FORMAT, side, count)? {
-            self.allotments.clear();
+            self.ranges.clear();
         }
 
         self.casters.sync(scene, gpu_scene, draw_data, |bounds| {
-            for allotment in &mut self.allotments {
-                allotment.drawn.take_if(|Setup { light, .. }| {
+            for range in &mut self.ranges {
+                range.drawn.take_if(|CacheKey { light, .. }| {
                     let nearest = light.position.clamp(bounds.min, bounds.max);
                     nearest.distance(light.position) <= light.range
                 });
@@ -106,41 +106,40 @@ impl LocalShadows {
         let side = maps.side();
         let room = maps.count();
         let over_budget = self.budget.choose(scene, lights, eye);
-        for allotment in &mut self.allotments {
-            allotment.wanted = self.budget.chosen.iter().any(|light| light.id == allotment.id);
+        for range in &mut self.ranges {
+            range.wanted = self.budget.chosen.iter().any(|light| light.id == range.id);
         }
-        if !self.allot(scene, room) {
+        if !self.allocate(scene, room) {
             // Spots have left no gap wide enough for a point light.
-            self.allotments.clear();
-            self.allot(scene, room);
+            self.ranges.clear();
+            self.allocate(scene, room);
         }
 
-        let wanted = self.allotments.iter().filter(|allotment| allotment.wanted);
-        shadows.extend(wanted.map(|allotment| LightShadow {
-            slot: allotment.id.slot,
-            row: ShadowRow::of(&scene.lights[allotment.id], allotment.first, side),
+        let wanted = self.ranges.iter().filter(|range| range.wanted);
+        shadows.extend(wanted.map(|range| LightShadow {
+            slot: range.id.slot,
+            row: ShadowRow::of(&scene.lights[range.id], range.first, side),
         }));
         shadows.sort_unstable_by_key(|shadow| shadow.slot);
         over_budget
     }
 
     /// Finds maps for each chosen light that has none. False if one does not fit.
-    fn allot(&mut self, scene: &Scene, room: u32) -> bool {
+    fn allocate(&mut self, scene: &Scene, room: u32) -> bool {
         for id in self.budget.chosen.iter().map(|light| light.id) {
-            if self.allotments.iter().any(|allotment| allotment.id == id) {
+            if self.ranges.iter().any(|range| range.id == id) {
                 continue;
             }
             let faces = scene.lights[id].shadow_faces();
             let gap = |may_evict: bool| {
                 (0..(room + 1).saturating_sub(faces)).find(|&first| {
-                    let mut in_the_way =
-                        self.allotments.iter().filter(|it| it.overlaps(first, faces));
-                    in_the_way.all(|allotment| may_evict && !allotment.wanted)
+                    let mut in_the_way = self.ranges.iter().filter(|it| it.overlaps(first, faces));
+                    in_the_way.all(|range| may_evict && !range.wanted)
                 })
             };
             let Some(first) = gap(false).or_else(|| gap(true)) else { return false };
-            self.allotments.retain(|allotment| !allotment.overlaps(first, faces));
-            self.allotments.push(Allotment { id, first, faces, drawn: None, wanted: true });
+            self.ranges.retain(|range| !range.overlaps(first, faces));
+            self.ranges.push(LayerRange { id, first, faces, drawn: None, wanted: true });
         }
         true
     }
@@ -155,18 +154,18 @@ impl LocalShadows {
         let Some(maps) = &self.maps else { return Ok(()) };
         if let Some(host) = drawer.host.as_deref_mut() {
             // Lights out of view are asked about too, or they would come back with stale maps.
-            for allotment in &mut self.allotments {
-                allotment.drawn.take_if(|_| host.casters_changed(allotment.id));
+            for range in &mut self.ranges {
+                range.drawn.take_if(|_| host.casters_changed(range.id));
             }
         }
         let fallback_mask = air.fallback_shadow_mask();
         let with_host = drawer.host.is_some();
         air.recorder.pass("local shadows", |recorder| {
-            for allotment in self.allotments.iter_mut().filter(|allotment| allotment.wanted) {
-                let Allotment { id, first, faces, .. } = *allotment;
+            for range in self.ranges.iter_mut().filter(|range| range.wanted) {
+                let LayerRange { id, first, faces, .. } = *range;
                 let light = Light { color: Vec3::ONE, intensity: 1.0, ..air.scene.lights[id] };
-                let setup = Setup { light, view_mask: eye.view_mask, fallback_mask, with_host };
-                if allotment.drawn.replace(setup) == Some(setup) {
+                let key = CacheKey { light, view_mask: eye.view_mask, fallback_mask, with_host };
+                if range.drawn.replace(key) == Some(key) {
                     continue;
                 }
                 for face in 0..faces {

@@ -54,9 +54,9 @@ const WITH_HOST_DRAWS: Features = Features::PIXEL_ZONING;
 pub struct Renderer {
     state: Option<RendererState>,
     salvage: Salvage,
-    /// The scene that both are of.
+    /// The scene that `state` and `salvage` belong to.
     scene: Option<SceneId>,
-    /// Frames in a row that found them untrusted.
+    /// Frames in a row that had to build them again.
     failures: u32,
     atmosphere: Atmosphere,
 }
@@ -110,7 +110,7 @@ impl Renderer {
             return;
         }
         let is_same_scene = self.scene.replace(scene.id) == Some(scene.id);
-        match (self.state.take(), self.atmosphere.sound_through().filter(|_| is_same_scene)) {
+        match (self.state.take(), self.atmosphere.last_good_serial().filter(|_| is_same_scene)) {
             (Some(state), Some(serial)) => self.salvage = state.draw_data.salvage(serial),
             (None, Some(_)) => {}
             (_, None) => self.salvage = Salvage::default(),

@@ -49,8 +49,17 @@ impl Renderer {
             self.atmosphere.resolves_in_compute,
             recorder.gpu.quirks,
         );
-        self.atmosphere.dry_run(scene, programs, |dry, frame| {
-            run_frame(dry, &mut None, &mut Salvage::default(), &frame, scene, &mut [view])
+        self.atmosphere.dry_run(scene, programs, |dry, mut frame| {
+            let mut state = None;
+            let salvage = &mut Salvage::default();
+            let views = &mut [view];
+            run_frame(dry, &mut state, salvage, &frame, scene, views)?;
+            // Games keep objects hidden until they are needed.
+            if state.as_mut().is_some_and(|state| state.draw_data.show_hidden(scene)) {
+                frame.serial += 1;
+                run_frame(dry, &mut state, salvage, &frame, scene, views)?;
+            }
+            Ok(())
         })
     }
 }

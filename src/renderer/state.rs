@@ -11,7 +11,7 @@ use super::{
     viewpoint::Viewpoint,
 };
 use crate::{
-    atmosphere::{Additions, AtmosphereFrame, checked_projection},
+    atmosphere::{AtmosphereFrame, ShadowInputs, checked_projection},
     error::Result,
     gpu::Recorder,
     mirror::{DrawData, LightShadow, Salvage},
@@ -88,7 +88,7 @@ impl RendererState {
 
         let mut eye = Viewpoint::of_eye(&projection, view.camera.view_mask);
         if recorder.gpu.is_dry_run() {
-            // It stands for every camera.
+            // No frustum, so that every light is considered.
             eye.planes.fill(glam::Vec4::W);
         }
         stats.shadows_over_budget +=
@@ -96,15 +96,14 @@ impl RendererState {
         Ok(())
     }
 
-    pub fn additions(&self, view_id: usize, with_host: bool) -> Additions<'_> {
+    pub fn shadow_inputs(&self, view_id: usize) -> ShadowInputs<'_> {
         let kept = &self.views[view_id];
-        Additions {
+        ShadowInputs {
             sun_shadows: self.sun_shadows.maps.as_ref().map(|maps| &maps.image),
             cascades: &kept.cascades.suns,
             cascade_depths: kept.cascades.depths,
             local_shadows: self.local_shadows.maps.as_ref().map(|maps| &maps.image),
             light_shadows: &kept.light_shadows,
-            without_host: !with_host,
         }
     }
 }

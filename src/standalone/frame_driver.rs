@@ -24,10 +24,11 @@ struct Atlas {
 // Fields drop in order: the queue waits for its frames first, and the device goes last.
 pub struct FrameDriver {
     pub queue: Queue,
+    /// Driven only through its public API.
     pub renderer: Renderer,
     images: ImagePool,
     atlas: Option<Atlas>,
-    /// For this module's own commands. The renderer is driven only through its public API.
+    /// For this module's own commands.
     pub recorder: Recorder,
     pub device: Device,
 }
@@ -53,6 +54,7 @@ impl FrameDriver {
         for program in [&upscale::PROGRAM, &overlay::PROGRAM] {
             self.recorder.pipelines.build_general(program, Formats::color(format))?;
         }
+        self.device.save_pipeline_cache();
         Ok(())
     }
 

@@ -1,15 +1,15 @@
 //! A resolution that changes from frame to frame.
 
 use zonelight::{
-    Allocator, DefaultAllocator, ImageState, Memory, MemoryLocation, MemoryRequest, Rect,
-    ResolveStage, View,
+    Allocator, DefaultAllocator, ImageState, Memory, MemoryLocation, MemoryRequest, MemoryUse,
+    Rect, ResolveStage, View,
     ash::prelude::VkResult,
     standalone::{Offscreen, Shot},
 };
 
 use crate::{
     heap::allocations_in,
-    rig::{Rig, UNORM, with_gpu},
+    rig::{Rig, UNORM, view_into, with_gpu},
     scenes,
 };
 
@@ -58,6 +58,31 @@ fn what_a_larger_frame_left_behind_does_not_show() {
     });
 }
 
+#[test]
+fn images_are_never_far_larger_than_their_views() {
+    let scene = scenes::with_props(scenes::plain());
+    with_gpu(|gpu, device| {
+        let bytes_after = |sizes: &[[u32; 2]]| {
+            let mut rig = Rig::new(gpu, device.host());
+            for &size in sizes {
+                rig.draw(
+                    &scene,
+                    &mut [view_into(scenes::camera(), &gpu.image(UNORM, size).unwrap())],
+                );
+            }
+            let mut memory = rig.renderer.stats().memory.iter();
+            memory.find(|(purpose, _)| *purpose == MemoryUse::Targets).unwrap().1
+        };
+        let wide_and_tall = [[512, 64], [64, 512]];
+        let apart: u64 = wide_and_tall.map(|size| bytes_after(&[size])).iter().sum();
+        assert!(bytes_after(&wide_and_tall) <= apart);
+
+        let varying = [[100, 60], [90, 54]].repeat(11);
+        let after_a_large_one = [&[[400, 240]], &varying[..]].concat();
+        assert_eq!(bytes_after(&after_a_large_one), bytes_after(&varying));
+    });
+}
+
 /// Hands out memory that reads as NaN until it is written, wherever the host can reach it.
 struct Poisoned(DefaultAllocator);
 
@@ -86,8 +111,8 @@ fn what_no_frame_has_written_does_not_show() {
         // SAFETY: the device outlives the renderer that will own this.
         let inner = unsafe { DefaultAllocator::new(&gpu.instance, gpu.physical, &gpu.device) };
         let mut rig = Rig::new(gpu, device.host().with_allocator(Poisoned(inner.unwrap())));
-        // These two make the images large, and fill little of them.
-        for size in [[120, 20], [20, 70]] {
+        // These two make the images large, and leave their far corners unwritten.
+        for size in [[120, 40], [70, 70]] {
             rig.render(&scene, scenes::camera(), &gpu.image(UNORM, size).unwrap());
         }
         let image = gpu.image(UNORM, [83, 47]).unwrap();

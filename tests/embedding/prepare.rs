@@ -3,8 +3,8 @@
 use std::fs;
 
 use zonelight::{
-    Influence, Light, LightMask, MaskSource, Material, Mesh, Object, Outline, ResolveStage, Scene,
-    Shape, Transform, Zone,
+    AlphaMode, Influence, Light, LightMask, MaskSource, Material, Mesh, Object, Outline,
+    ResolveStage, Scene, Shape, Transform, Zone,
     assets::SceneFile,
     glam::{Vec2, Vec3},
 };
@@ -76,6 +76,25 @@ fn play_takes_no_stand_in_whatever_moves() {
             rig.draw(&scene, &mut [view_into(scenes::camera(), &image)]);
             assert_eq!(rig.renderer.stats().pipelines_lacking, 0, "step {step}");
             assert!(step > 0 || rig.renderer.stats().shadow_maps_drawn == 4 + 6);
+        }
+    });
+}
+
+#[test]
+fn what_is_hidden_at_load_takes_no_stand_in_when_it_is_shown() {
+    let mut scene = scenes::with_props(scenes::plain());
+    let cube = scene.add(Mesh::cube()).unwrap();
+    let glass = scene.add(Material::default().with_alpha_mode(AlphaMode::Blend)).unwrap();
+    let hidden = Object::new(cube, glass, Transform::default()).with_visible(false);
+    let hidden = scene.add(hidden).unwrap();
+    with_gpu(|gpu, device| {
+        let image = gpu.image(UNORM, SIZE).unwrap();
+        let mut rig = Rig::new(gpu, device.host());
+        rig.renderer.prepare(&scene, UNORM).unwrap();
+        for visible in [false, true] {
+            scene.edit(hidden, |object| object.visible = visible).unwrap();
+            rig.draw(&scene, &mut [view_into(scenes::camera(), &image)]);
+            assert_eq!(rig.renderer.stats().pipelines_lacking, 0, "visible: {visible}");
         }
     });
 }
