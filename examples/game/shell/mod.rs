@@ -143,6 +143,7 @@ struct Session {
     paused: bool,
     /// A place in [`DebugView::ALL`].
     view: usize,
+    /// Until a frame has been drawn in it.
     is_new_view: bool,
     wants_capture: bool,
     notice: (String, Instant),
@@ -180,7 +181,7 @@ impl Session {
             is_occluded: false,
             paused: false,
             view: 0,
-            is_new_view: false,
+            is_new_view: true,
             wants_capture: false,
             notice: (String::new(), Instant::now()),
         })
@@ -234,7 +235,7 @@ impl Session {
             .with_scale(self.governor.scale())
             .with_overlay(self.hud.draw(size, &state, self.paused, notice)?);
         self.renderer.draw(&self.scene, &shot, size)?;
-        // A debug view's first frame uses a slow, general pipeline, until its own is built.
+        // A view that was not prepared for draws with slow, general pipelines until it is.
         if std::mem::take(&mut self.is_new_view) && self.renderer.stats().pipelines_lacking > 0 {
             self.renderer.prepare(&self.scene)?;
         }
