@@ -2,11 +2,10 @@
 
 pub mod script;
 
-use std::path::Path;
+use std::{fs, path::Path};
 
 use zonelight::{
-    Scene,
-    assets::save_picture,
+    Scene, Texture,
     glam::UVec2,
     standalone::{Device, DeviceOptions, Offscreen, Shot},
 };
@@ -78,7 +77,7 @@ pub const ROUTE: &[Cue] = &[
 ];
 
 pub fn write(folder: &Path, size: UVec2, options: DeviceOptions) -> Result {
-    std::fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+    fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
     let device = Device::new(options)?;
     let mut offscreen = Offscreen::new(&device)?;
     let mut scene = Scene::new();
@@ -95,11 +94,25 @@ pub fn write(folder: &Path, size: UVec2, options: DeviceOptions) -> Result {
             shot = shot.with_overlay(hud.draw(size, &world.state, false, "")?);
         }
         let path = folder.join(name).with_extension("png");
-        save_picture(&path, &offscreen.render(&scene, &shot, size)?)?;
+        let picture = offscreen.render(&scene, &shot, size)?;
+        save_png(&path, &picture).map_err(|error| format!("{}: {error}", path.display()))?;
         println!("{}", path.display());
     }
     drop(offscreen);
     Ok(device.close()?)
+}
+
+/// As `assets::save_picture`, which would add every decoder to the game's build.
+fn save_png(path: &Path, picture: &Texture) -> Result {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, picture.size().x, picture.size().y);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.write_header()?.write_image_data(picture.bytes())?;
+    // A failure leaves an older picture as it was.
+    let unfinished = path.with_extension("part");
+    let saved = fs::write(&unfinished, bytes).and_then(|()| fs::rename(&unfinished, path));
+    Ok(saved.inspect_err(|_| drop(fs::remove_file(&unfinished)))?)
 }
 
 #[cfg(test)]
