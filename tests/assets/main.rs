@@ -12,6 +12,7 @@ mod gltf_meshes;
 mod gltf_morphs;
 mod gltf_scenes;
 mod gpu_textures;
+mod imports;
 mod mended_pictures;
 mod models;
 mod pictures;
