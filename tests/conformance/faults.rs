@@ -5,9 +5,9 @@
 
 use std::{fs, ops::Range};
 
-use zonelight::{Texture, assets::SceneFile, glam::Vec3};
+use zonelight::{ResolveStage, Texture, assets::SceneFile, glam::Vec3, standalone::Shot};
 
-use crate::support::{render, repository};
+use crate::{support::repository, zz_pool::with_renderer};
 
 const FOLDER: &str = "tests/conformance/faults";
 
@@ -31,14 +31,21 @@ fn mean(picture: &Texture, columns: Range<u32>, rows: Range<u32>) -> Vec3 {
 fn check(name: &str) {
     let path = repository(FOLDER).join(name.replace('_', "-")).with_extension("toml");
     let (file, text) = (SceneFile::load(&path).unwrap(), fs::read_to_string(&path).unwrap());
-    let picture = render(&file.scene, file.camera, file.size.into());
+    with_renderer(ResolveStage::Auto, |_, mut offscreen| {
+        let picture = offscreen.render(&file.scene, &Shot::new(file.camera), file.size);
+        check_pixels(&picture.unwrap_or_else(|error| panic!("{error}")), &text);
+        offscreen
+    });
+}
+
+fn check_pixels(picture: &Texture, text: &str) {
     let lines: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("# expect:")).collect();
     assert!(!lines.is_empty(), "it expects nothing");
     for line in lines {
         let words: Vec<_> = line.split_whitespace().collect();
         let numbers: Vec<f32> = words[2..].iter().map(|word| word.parse().unwrap()).collect();
         let (want, tolerance) = (Vec3::from_slice(&numbers), numbers[3]);
-        let got = mean(&picture, span(words[0]), span(words[1]));
+        let got = mean(picture, span(words[0]), span(words[1]));
         assert!(got.abs_diff_eq(want, tolerance), "{got} for{line}");
     }
 }

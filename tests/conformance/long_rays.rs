@@ -4,15 +4,12 @@
 use fastrand::Rng;
 use zonelight::{
     Boundary, Camera, DefaultZone, Filter, Fog, Ground, GroundFog, HeightMap, LightMask, Look,
-    Projection, Relief, Scene, Settings, TexelFormat, Texture, TextureId, Tonemap,
+    Projection, Relief, ResolveStage, Scene, Settings, TexelFormat, Texture, TextureId, Tonemap,
     glam::{UVec2, Vec2, Vec3, Vec3Swizzles},
-    standalone::{Offscreen, Shot},
+    standalone::Shot,
 };
 
-use crate::{
-    support::{validated, with_device},
-    transmittance::smoothstep,
-};
+use crate::{transmittance::smoothstep, zz_pool::with_renderer};
 
 const SIZE: UVec2 = UVec2::new(15, 20);
 /// Metres along the maps' sides.
@@ -122,8 +119,8 @@ impl Land {
         let mut scene = self.scene();
         let views =
             [(4.8, Vec3::new(300.0, 2.5, -400.0), 1f32), (7.0, Vec3::new(0.0, -9.0, -90.0), 20.0)];
-        with_device(validated(), |device| {
-            let mut offscreen = Offscreen::new(device).unwrap().with_float(true);
+        with_renderer(ResolveStage::Auto, |_, offscreen| {
+            let mut offscreen = offscreen.with_float(true);
             for (height, target, degrees) in views {
                 let camera = Camera::looking_at([0.0, height, 3.0], target)
                     .with_projection(Projection::Perspective(degrees.to_radians()))
@@ -148,6 +145,7 @@ impl Land {
                     );
                 }
             }
+            offscreen
         });
     }
 }

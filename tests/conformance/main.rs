@@ -6,10 +6,12 @@ mod long_rays;
 mod support;
 mod swiftshader;
 mod transmittance;
+#[path = "../support/pool.rs"]
+mod zz_pool;
 
 use std::fs;
 
-use support::{Tolerance, load_picture, repository, validated, with_device};
+use support::{Tolerance, load_picture, repository};
 use zonelight::{
     ResolveStage, Texture,
     assets::SceneFile,
@@ -56,8 +58,9 @@ impl Case {
 fn check(name: &str) {
     let case = Case::load(name);
     for stage in [ResolveStage::Fragment, ResolveStage::Compute] {
-        with_device(validated().with_resolve_stage(stage), |device| {
-            case.check(&format!("{name}-{stage:?}"), &mut Offscreen::new(device).unwrap());
+        zz_pool::with_renderer(stage, |_, mut offscreen| {
+            case.check(&format!("{name}-{stage:?}"), &mut offscreen);
+            offscreen
         });
     }
 }

@@ -3,12 +3,13 @@
 use fastrand::Rng;
 use zonelight::{
     Boundary, Camera, Canvas, DefaultZone, Filter, Fog, Ground, GroundFog, HeightMap, LightMask,
-    Look, Queries, Relief, Scene, Settings, Shape, TexelFormat, Texture, TextureId, Tonemap, Wall,
+    Look, Queries, Relief, ResolveStage, Scene, Settings, Shape, TexelFormat, Texture, TextureId,
+    Tonemap, Wall,
     glam::{Vec2, Vec3, Vec3Swizzles},
-    standalone::{Offscreen, Shot},
+    standalone::Shot,
 };
 
-use crate::support::{validated, with_device};
+use crate::zz_pool::with_renderer;
 
 const SIZE: [u32; 2] = [32, 18];
 /// Metres: of the maps' sides, and to the far plane.
@@ -109,8 +110,8 @@ fn world(random: &mut Rng, kind: Mask, hilly: bool) -> (Scene, Vec<f32>) {
 }
 
 fn check(kind: Mask, seeds: std::ops::Range<u64>) {
-    with_device(validated(), |device| {
-        let mut offscreen = Offscreen::new(device).unwrap().with_float(true);
+    with_renderer(ResolveStage::Auto, |_, offscreen| {
+        let mut offscreen = offscreen.with_float(true);
         for seed in seeds {
             let random = &mut Rng::with_seed(seed);
             let (scene, hills) = world(random, kind, seed % 2 == 0);
@@ -151,6 +152,7 @@ fn check(kind: Mask, seeds: std::ops::Range<u64>) {
                 "{kind:?}, seed {seed}: 1% of pixels err by {worst_of_most}, in {fog:?}"
             );
         }
+        offscreen
     });
 }
 

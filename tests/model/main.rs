@@ -3,6 +3,8 @@
 
 #[path = "../support/mod.rs"]
 mod support;
+#[path = "../support/pool.rs"]
+mod zz_pool;
 
 mod docs;
 

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use zonelight::{
-    Camera, Scene, Texture,
+    Camera, Scene, TexelFormat, Texture,
     assets::{load_texture, save_picture},
     standalone::{Device, DeviceOptions, Offscreen, Shot},
 };
@@ -61,6 +61,9 @@ fn to_linear(code: u8) -> f64 {
 }
 
 fn codes(picture: &Texture) -> Vec<[u8; 3]> {
+    if picture.format() == TexelFormat::Rgba8 {
+        return picture.bytes().as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
+    }
     let size = picture.size();
     let texels = (0..size.y).flat_map(|y| (0..size.x).map(move |x| picture.texel([x, y, 0])));
     texels.map(|texel| (texel.truncate() * 255.0).round().as_u8vec3().to_array()).collect()
@@ -76,6 +79,11 @@ impl Tolerance {
         let around =
             |at: u32, end: u32| at.saturating_sub(self.radius)..end.min(at + self.radius + 1);
         let agrees = |&pixel: &u32| {
+            // The range holds the pixel itself, which settles most of them quickly.
+            let ([r, g, b], own) = (got[pixel as usize], want[pixel as usize]);
+            if r.abs_diff(own[0]) <= 3 && g.abs_diff(own[1]) <= 3 && b.abs_diff(own[2]) <= 3 {
+                return true;
+            }
             let (x, y) = (pixel % width, pixel / width);
             let near = around(y, height).flat_map(|y| around(x, width).map(move |x| y * width + x));
             (0..3).all(|channel| {

@@ -8,7 +8,7 @@ use zonelight::{
 
 use crate::kit::{
     dice::Dice,
-    picture::{from_above, in_studio},
+    picture::{from_above, in_new_studio, in_studio},
     set::{Set, matte, texel_centers},
 };
 
@@ -96,7 +96,7 @@ fn meshes_textures_and_materials_come_and_go_in_the_same_memory() {
     };
     let places: Vec<_> = texel_centers(4, 4.0).map(|at| Transform::at([at.x, 0.0, at.y])).collect();
     let mut tiles: Vec<_> = places.iter().map(|&place| tile(&mut set, &mut dice, place)).collect();
-    in_studio(|studio| {
+    in_new_studio(|studio| {
         let mut held = Vec::new();
         for _ in 0..120 {
             for number in [0; 3].map(|_| dice.below(16) as usize) {

@@ -9,7 +9,7 @@ use zonelight::{
 
 use crate::kit::{
     dice::Dice,
-    picture::{Studio, from_above, in_studio},
+    picture::{Studio, from_above, in_new_studio},
     set::{Set, matte},
 };
 
@@ -64,7 +64,7 @@ fn volume(size: impl Into<UVec3>, grey: u8) -> Texture {
 fn writing_to_a_materials_texture_uploads_only_what_was_written() {
     let mut dice = Dice::new(1);
     let mut bytes = |count: u32| (0..4 * count).map(|_| dice.below(256) as u8).collect::<Vec<_>>();
-    in_studio(|studio| {
+    in_new_studio(|studio| {
         for (size, mode) in [([1100, 256], AlphaMode::Opaque), ([200, 90], AlphaMode::Mask)] {
             let mut set = Set::new(1.0);
             let texture = set
@@ -97,7 +97,7 @@ fn writing_to_a_materials_texture_uploads_only_what_was_written() {
 fn a_new_cube_is_the_only_one_uploaded_as_their_array_grows_and_shrinks() {
     let mut row = Row::new();
     let cube_bytes = 6 * 32 * 32 * 8;
-    in_studio(|studio| {
+    in_new_studio(|studio| {
         row.check(studio);
         for number in 0..9 {
             let grey = [20 * number + 30_u8; 6 * 32 * 32];
@@ -123,7 +123,7 @@ fn a_3d_texture_is_the_only_one_uploaded_when_it_is_replaced_or_added() {
     let mut row = Row::new();
     (0..64).for_each(|number| row.push(volume([16; 3], 3 * number)));
     let bytes = |size: [u32; 3]| 8 * u64::from(UVec3::from(size).element_product());
-    in_studio(|studio| {
+    in_new_studio(|studio| {
         row.check(studio);
         for (place, size) in
             [[16; 3], [20; 3], [4, 9, 3], [16, 16, 512], [16; 3]].into_iter().enumerate()
@@ -146,7 +146,7 @@ fn memory_is_given_back_when_a_level_is_unloaded() {
     let mut set = Set::new(1.0);
     let player = set.block(Vec3::ZERO, [2.0; 3]);
     let camera = from_above([0.0; 2], 1.0);
-    in_studio(|studio| {
+    in_new_studio(|studio| {
         let mut settled = |set: &Set, color: Vec3| {
             (0..3).for_each(|_| studio.draw(set, camera, 2).assert(0.01, |_| color));
             held(studio.stats(), MemoryUse::Scene) + held(studio.stats(), MemoryUse::Meshes)
@@ -193,7 +193,7 @@ fn a_budget_spreads_a_load_over_frames_and_ends_in_the_same_picture() {
         set.put(Object::new(mesh, material, Transform::at(place)));
     }
     let (camera, budget) = (from_above([1.5, 1.0], 6.0), 600 << 10);
-    in_studio(|studio| {
+    in_new_studio(|studio| {
         let want = studio.fresh().draw(set, camera, 24);
         let (mut frames, mut waiting) = (0, u64::MAX);
         while waiting > 0 {
@@ -213,7 +213,7 @@ fn a_loaded_material_stays_in_view_when_it_is_edited_during_a_load() {
     let (floor, green) = (set.floor(4.0), set.texture(1, &[Vec3::Y.extend(1.0)]));
     let material = set.dress(floor, matte(Vec3::ONE).with_color_map(green));
     let shot = Shot::new(from_above([0.0; 2], 1.0));
-    in_studio(|studio| {
+    in_new_studio(|studio| {
         studio.shoot(&set, shot, [2; 2]);
         (0..3).for_each(|_| _ = set.put(Mesh::sphere()));
         set.edit(material, |material| material.alpha_mode = AlphaMode::Blend).unwrap();

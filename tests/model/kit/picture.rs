@@ -1,12 +1,15 @@
 //! Linear pictures, with the ray behind each pixel.
 
 use zonelight::{
-    Camera, Projection, Scene, Stats,
+    Camera, Projection, ResolveStage, Scene, Stats,
     glam::{UVec2, Vec2, Vec3, Vec3Swizzles},
     standalone::{Device, Offscreen, Shot},
 };
 
-use crate::support::{validated, with_device};
+use crate::{
+    support::{validated, with_device},
+    zz_pool::with_renderer,
+};
 
 /// One renderer, kept from frame to frame.
 pub struct Studio<'a> {
@@ -14,7 +17,17 @@ pub struct Studio<'a> {
     pub offscreen: Offscreen,
 }
 
+/// On a renderer that other tests have used, for the sake of its pipelines.
 pub fn in_studio(test: impl FnOnce(&mut Studio<'_>)) {
+    with_renderer(ResolveStage::Auto, |device, offscreen| {
+        let mut studio = Studio { device, offscreen: offscreen.with_float(true) };
+        test(&mut studio);
+        studio.offscreen
+    });
+}
+
+/// For a test that counts what a renderer uploads or holds.
+pub fn in_new_studio(test: impl FnOnce(&mut Studio<'_>)) {
     with_device(validated(), |device| test(&mut Studio::new(device)));
 }
 

@@ -7,7 +7,7 @@ use zonelight::{
 
 use super::{painter::canvas, texels::showing};
 use crate::kit::{
-    picture::{clearly, from_above, in_studio},
+    picture::{clearly, from_above, in_new_studio, in_studio},
     set::Set,
 };
 
@@ -73,7 +73,7 @@ fn a_saved_map_loads_into_a_running_game_and_the_queries_agree() {
 #[test]
 fn only_the_frontier_is_uploaded() {
     let (mut set, _, mut queries) = after_a_walk();
-    in_studio(|studio| {
+    in_new_studio(|studio| {
         let mut uploaded = |set: &mut Set| {
             // The shapes go first, so that only the explored map is left to count.
             studio.offscreen.update(set).unwrap();

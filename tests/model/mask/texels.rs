@@ -9,7 +9,7 @@ use zonelight::{
 
 use crate::kit::{
     dice::Dice,
-    picture::{Studio, clearly, from_above, in_studio, white_if},
+    picture::{Studio, clearly, from_above, in_new_studio, in_studio, white_if},
     set::{Set, texel_centers},
 };
 
@@ -82,7 +82,7 @@ fn a_small_change_to_a_huge_mask_uploads_only_that() {
     let (mut set, texture) = showing(Texture::blank([4096; 2], TexelFormat::R8).unwrap(), 4096.0);
     set.edit_mask(|mask| mask.filter = Filter::Nearest).unwrap();
     let camera = from_above([-32.0, 968.0], 64.0);
-    in_studio(|studio| {
+    in_new_studio(|studio| {
         studio.draw(&set, camera, 64);
         assert!(studio.stats().uploaded_bytes > 4096 * 4096);
 
