@@ -8,7 +8,7 @@ use super::{
     injection::{Environment, Injection},
     instance::VulkanInstance,
     loader::INSTALL_A_DRIVER,
-    pipeline_cache::{self, PipelineCache},
+    pipeline_cache::PipelineCache,
     queue::Queue,
 };
 use crate::{
@@ -185,9 +185,9 @@ impl Device {
         // SAFETY: the device is this instance's.
         let properties = unsafe { instance.raw.get_physical_device_properties(info.physical) };
         // RenderDoc poses as another driver, and would replace the file with an empty cache.
-        let folder = pipeline_cache::folder().filter(|_| !options.uses_renderdoc());
+        let cache = (!options.uses_renderdoc()).then(|| PipelineCache::load(&raw, &properties));
         Ok(Self(Arc::new(Shared {
-            pipeline_cache: PipelineCache::load(&raw, &properties, folder),
+            pipeline_cache: cache.unwrap_or_default(),
             raw,
             physical: info.physical,
             queue,

@@ -20,8 +20,9 @@ const FOLDER_VARIABLE: &str = "ZONELIGHT_PIPELINE_CACHE";
 /// Drivers never evict, so a larger file is left unread and then replaced.
 const MOST_BYTES: u64 = 256 << 20;
 
+#[derive(Default)]
 pub struct PipelineCache {
-    /// Null if the driver would make none.
+    /// Null by default, or if the driver would make none.
     pub raw: vk::PipelineCache,
     path: Option<PathBuf>,
     /// Part of the checksum, so that another driver's file is refused like a damaged one.
@@ -30,14 +31,9 @@ pub struct PipelineCache {
 }
 
 impl PipelineCache {
-    /// With no `folder`, it lasts only as long as the device.
-    pub fn load(
-        device: &ash::Device,
-        properties: &vk::PhysicalDeviceProperties,
-        folder: Option<PathBuf>,
-    ) -> Self {
+    pub fn load(device: &ash::Device, properties: &vk::PhysicalDeviceProperties) -> Self {
         let name = format!("pipelines-{:x}-{:x}.bin", properties.vendor_id, properties.device_id);
-        let path = folder.map(|folder| folder.join(name));
+        let path = folder().map(|folder| folder.join(name));
         let driver = (properties.driver_version, properties.pipeline_cache_uuid);
         let data = path.as_ref().and_then(|path| read(path, driver)).unwrap_or_default();
         let create = |data: &[u8]| {
@@ -64,7 +60,7 @@ impl PipelineCache {
 }
 
 /// The one that the environment names, or else one in the user's cache folder.
-pub fn folder() -> Option<PathBuf> {
+fn folder() -> Option<PathBuf> {
     if let Some(chosen) = env::var_os(FOLDER_VARIABLE).filter(|chosen| !chosen.is_empty()) {
         return (chosen != "off").then(|| chosen.into());
     }
