@@ -11,6 +11,10 @@ layout(set = ZL_SET, binding = 22) uniform usamplerBuffer zl_cell_texels;
 layout(set = ZL_SET, binding = 23) uniform usamplerBuffer zl_light_texels;
 layout(set = ZL_SET, binding = 24) uniform usamplerBuffer zl_tile_texels;
 
+// Never set. Being a specialization constant, it keeps the storage buffers in the SPIR-V, so that a
+// capture shows their structs.
+layout(constant_id = 2001) const bool ZL_READ_STORAGE = false;
+
 // Row `row` of the item that starts at `first` in ZL_TEXELS: whole, or as a vec3 and the word
 // after. The compiler drops the fetch of any row that the caller does not use.
 #define ZL_ROW(row) texelFetch(ZL_TEXELS, first + row)
@@ -18,6 +22,7 @@ layout(set = ZL_SET, binding = 24) uniform usamplerBuffer zl_tile_texels;
 #define ZL_VEC3_UINT(row) uintBitsToFloat(ZL_ROW(row).xyz), ZL_ROW(row).w
 
 ZlZone zl_read_zone(uint number) {
+    if (ZL_READ_STORAGE) return zl_zones[number];
     int first = 16 * int(number);
 #define ZL_TEXELS zl_zone_texels
     return ZlZone(ZL_VEC3_FLOAT(0), ZL_VEC3_FLOAT(1), ZL_ROW(2).xyz, ZL_ROW(2).w, ZL_VEC3_UINT(3),
@@ -30,6 +35,7 @@ ZlZone zl_read_zone(uint number) {
 }
 
 ZlLight zl_read_light(uint index) {
+    if (ZL_READ_STORAGE) return zl_lights[index];
     int first = 5 * int(index);
 #define ZL_TEXELS zl_light_texels
     uvec4 reach = ZL_ROW(3), shadow = ZL_ROW(4);
@@ -40,6 +46,7 @@ ZlLight zl_read_light(uint index) {
 }
 
 ZlClassification zl_read_classification(uint object) {
+    if (ZL_READ_STORAGE) return zl_classifications[object];
     int first = 3 * int(object);
 #define ZL_TEXELS zl_classification_texels
     uvec4 found = ZL_ROW(0), own = ZL_ROW(1), layers = ZL_ROW(2);
