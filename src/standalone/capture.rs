@@ -93,8 +93,8 @@ fn why_absent(device: &Device) -> &'static str {
              WAYLAND_DISPLAY to use X11)"
         }
         Injection::None => {
-            "RenderDoc is not loaded: launch the program from RenderDoc, or ask for it at the start \
-             (with --capture, or DeviceOptions::with_renderdoc)"
+            "RenderDoc is not loaded: launch the program from RenderDoc, or ask for it at the \
+             start (with --capture, or DeviceOptions::with_renderdoc)"
         }
         _ if cfg!(target_vendor = "apple") => "RenderDoc is not made for macOS",
         _ => "RenderDoc is not installed (on Debian: apt install renderdoccmd)",

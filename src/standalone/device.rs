@@ -45,8 +45,8 @@ setters!(DeviceOptions {
 });
 
 impl DeviceOptions {
-    /// Whether RenderDoc is asked for, or launched this program. It cannot capture a Wayland window,
-    /// so a program on Linux should then open its window through X11.
+    /// Whether RenderDoc is asked for, or launched this program. It cannot capture a Wayland
+    /// window, so a program on Linux should then open its window through X11.
     pub fn uses_renderdoc(&self) -> bool {
         (self.renderdoc && !self.validation)
             || Environment::new(false).injection == Injection::Launched

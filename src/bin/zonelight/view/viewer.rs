@@ -131,7 +131,7 @@ impl Viewer {
     fn reload(&mut self) {
         while let Ok(loaded) = self.reloads.try_recv() {
             match loaded {
-                // An editor that writes in place empties the file first, and may stall or fail there.
+                // An editor that writes in place empties the file first, and may stall there.
                 Ok(file) if file.is_blank() => self.panel.messages.broken(file.warnings.join("\n")),
                 Ok(file) => {
                     file.warnings.iter().for_each(|warning| crate::tell("warning", warning));
