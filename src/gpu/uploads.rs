@@ -132,9 +132,7 @@ impl Recorder {
         count: usize,
         items: impl IntoIterator<Item = T>,
     ) -> Result<BufferRef<'static>> {
-        let (span, room) = self.map_bound(count)?;
-        room.iter_mut().zip(items).for_each(|(slot, item)| *slot = item);
-        Ok(span)
+        self.fill(count, Traffic::Bound, items)
     }
 
     /// As [`Self::upload_each`], for items that are only copied from.
@@ -143,7 +141,16 @@ impl Recorder {
         count: usize,
         items: impl IntoIterator<Item = T>,
     ) -> Result<BufferRef<'static>> {
-        let (span, room) = self.map_staging(count)?;
+        self.fill(count, Traffic::Copied, items)
+    }
+
+    fn fill<T: Pod>(
+        &mut self,
+        count: usize,
+        traffic: Traffic,
+        items: impl IntoIterator<Item = T>,
+    ) -> Result<BufferRef<'static>> {
+        let (span, room) = self.room(count, traffic)?;
         room.iter_mut().zip(items).for_each(|(slot, item)| *slot = item);
         Ok(span)
     }
