@@ -5,7 +5,7 @@ use std::time::Instant;
 use ash::vk;
 use glam::UVec2;
 
-use super::{Atmosphere, AtmosphereView, GpuScene, Phase, ShadowInputs, Stats};
+use super::{Atmosphere, AtmosphereView, GpuScene, Phase, ShadowInputs, Stats, checked_projection};
 use crate::{
     error::{RenderError, Result},
     gpu::{ImagePool, Recorder},
@@ -115,8 +115,10 @@ impl<'a> AtmosphereFrame<'a> {
         camera: &Camera,
         size: UVec2,
     ) -> Result<AtmosphereView<'_>> {
+        let projection = checked_projection(&self.recorder.gpu, camera, size)?;
+        let shadows = ShadowInputs::default();
         let mut view =
-            AtmosphereView::open(self, camera, size, ShadowInputs::default(), None, true)?;
+            AtmosphereView::open(self, projection, camera.view_mask, size, shadows, None, true)?;
         view.guarded("zonelight view", |view| {
             view.survey()?;
             view.hide_lights()?;

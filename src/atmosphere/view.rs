@@ -55,10 +55,12 @@ pub fn checked_projection(gpu: &Context, camera: &Camera, size: UVec2) -> Result
 }
 
 impl<'a> AtmosphereView<'a> {
-    /// Writes the view's descriptor set. No pass is recorded yet.
+    /// Writes the view's descriptor set. No pass is recorded yet. `projection` is from
+    /// [`checked_projection`].
     pub(crate) fn open(
         frame: &'a mut AtmosphereFrame<'_>,
-        camera: &Camera,
+        projection: ViewProjection,
+        view_mask: u32,
         size: UVec2,
         shadows: ShadowInputs<'_>,
         baked_ground: Option<BakedGround<'a>>,
@@ -66,7 +68,6 @@ impl<'a> AtmosphereView<'a> {
     ) -> Result<Self> {
         let AtmosphereFrame { recorder, gpu_scene, images, stats, scene, phase, host_mask, .. } =
             frame;
-        let projection = checked_projection(&recorder.gpu, camera, size)?;
         // If anything here fails, the frame stays broken.
         let phase_before = std::mem::replace(*phase, Phase::Broken);
 
@@ -85,14 +86,13 @@ impl<'a> AtmosphereView<'a> {
         let maps = MapBindings::new(&sources, scene, projection.eye);
 
         let side = |maps: Option<&Image>| maps.map_or(1.0, |maps| maps.size().x as f32);
-        let mut view =
-            GpuView::new(scene, &gpu_scene.zones.map, &projection, size, camera.view_mask);
+        let mut view = GpuView::new(scene, &gpu_scene.zones.map, &projection, size, view_mask);
         view.bins = bins;
         view.object_count = gpu_scene.classifier.count;
         view.cascade_ends = shadows.cascade_depths.ends.into();
         view.shadow_sides = Vec2::new(side(shadows.sun_shadows), side(shadows.local_shadows));
         maps.describe(scene, projection.eye, &mut view);
-        let suns = scene.suns(camera.view_mask).map(|(_, sun)| sun);
+        let suns = scene.suns(view_mask).map(|(_, sun)| sun);
         let zero_depth = shadows.cascade_depths.zero;
         let cascades = shadows.cascades.iter().map(|sun| SunShadow::of(&sun.cascades, zero_depth));
         let block = recorder.upload(&[ViewBlock::new(view, suns, cascades)])?;

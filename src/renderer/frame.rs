@@ -5,7 +5,7 @@ use glam::UVec2;
 
 use super::{View, drawer::Drawer, state::RendererState, viewpoint::Viewpoint};
 use crate::{
-    atmosphere::{AtmosphereFrame, AtmosphereView, GBufferImages},
+    atmosphere::{AtmosphereFrame, AtmosphereView, GBufferImages, checked_projection},
     error::Result,
     gpu::ImageRole,
     host::Borrowed,
@@ -42,6 +42,8 @@ pub fn record_frame(
 
     for (view_id, view) in views.iter_mut().enumerate() {
         let size = view.target.rect.size;
+        let projection = checked_projection(&frame.recorder.gpu, &view.camera, size)?;
+        let eye = Viewpoint::of_eye(&projection, view.camera.view_mask);
         let with_host = view.host_draws.is_some();
         let has_extras = with_host || state.draw_data.materials.has_extras();
         let is_final = view.debug_view == DebugView::Final;
@@ -51,12 +53,19 @@ pub fn record_frame(
         let shows_zones = view.debug_view == DebugView::Zones;
 
         frame.recorder.begin_label(format_args!("zonelight view {view_id}"));
-        state.assign_shadow_maps(frame, view_id, view)?;
+        state.assign_shadow_maps(frame, view_id, view, &projection, eye);
         let shadows = state.shadow_inputs(view_id);
         let ground = state.ground.baked();
-        let mut air = AtmosphereView::open(frame, &view.camera, size, shadows, ground, with_host)?;
+        let mut air = AtmosphereView::open(
+            frame,
+            projection,
+            eye.view_mask,
+            size,
+            shadows,
+            ground,
+            with_host,
+        )?;
         let images = air.images;
-        let eye = Viewpoint::of_eye(&air.projection, view.camera.view_mask);
         let host = view.host_draws.as_deref_mut();
         let mut drawer = Drawer::new(&air, &state.draw_data, &state.cull_buffers, host);
 
@@ -78,7 +87,7 @@ pub fn record_frame(
             extras: has_extras.then(|| images.take(EXTRAS, size)).transpose()?,
             depth: images.take(DEPTH, size)?,
         };
-        drawer.draw_gbuffer(air.recorder, &eye, &gbuffer, air.projection.cleared_depth())?;
+        drawer.draw_gbuffer(air.recorder, &eye, &gbuffer, projection.cleared_depth())?;
         air.bin_tiles(gbuffer.depth.image(), UVec2::ZERO)?;
 
         // The resolve applies the tone curve itself, unless light is added after it.

@@ -11,10 +11,11 @@ use super::{
     viewpoint::Viewpoint,
 };
 use crate::{
-    atmosphere::{AtmosphereFrame, ShadowInputs, checked_projection},
+    atmosphere::{AtmosphereFrame, ShadowInputs},
     error::Result,
     gpu::Recorder,
     mirror::{DrawData, LightShadow, Salvage},
+    rules::view_projection::ViewProjection,
 };
 
 pub struct RendererState {
@@ -80,20 +81,19 @@ impl RendererState {
         frame: &mut AtmosphereFrame<'_>,
         view_id: usize,
         view: &View<'_>,
-    ) -> Result {
+        projection: &ViewProjection,
+        mut eye: Viewpoint,
+    ) {
         let AtmosphereFrame { recorder, gpu_scene, scene, stats, .. } = frame;
         let kept = &mut self.views[view_id];
-        let projection = checked_projection(&recorder.gpu, &view.camera, view.target.rect.size)?;
-        self.sun_shadows.fit(scene, &self.draw_data, &projection, view, &mut kept.cascades);
+        self.sun_shadows.fit(scene, &self.draw_data, projection, view, &mut kept.cascades);
 
-        let mut eye = Viewpoint::of_eye(&projection, view.camera.view_mask);
         if recorder.gpu.is_dry_run() {
             // No frustum, so that every light is considered.
             eye.planes.fill(glam::Vec4::W);
         }
         stats.shadows_over_budget +=
             self.local_shadows.assign(scene, &gpu_scene.lights, &eye, &mut kept.light_shadows);
-        Ok(())
     }
 
     pub fn shadow_inputs(&self, view_id: usize) -> ShadowInputs<'_> {
