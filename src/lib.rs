@@ -1,8 +1,8 @@
 //! A Vulkan deferred renderer that gives each region of a world its own light and air.
 //!
-//! A [`Scene`] holds [`Zone`]s, which are boxes with their own ambient light, fog, haze, masks and
-//! texture, and a [`LightMask`], which is laid over the world from above to make night with lantern
-//! pools, or fog of war. [`Queries`] answers gameplay's questions about both on the CPU.
+//! A [`Scene`] holds [`Zone`]s, which are regions with their own ambient light, fog, haze, masks
+//! and texture, and a [`LightMask`], which is laid over the world from above to make night with
+//! lantern pools, or fog of war. [`Queries`] answers gameplay's questions about both on the CPU.
 //!
 //! There are three ways to draw it:
 //!

@@ -11,6 +11,7 @@ const uint VIEW_ALBEDO = 5u;
 const uint VIEW_NORMALS = 6u;
 const uint VIEW_DEPTH = 7u;
 const uint VIEW_LIGHTS = 8u;
+const uint VIEW_LIT_AIR = 9u;
 
 vec3 hue(float turns) {
     return clamp(abs(fract(turns + vec3(0.0, 2.0, 1.0) / 3.0) * 6.0 - 3.0) - 1.0, 0.0, 1.0);

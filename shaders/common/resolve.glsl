@@ -1,10 +1,12 @@
 // The one full-screen pass: zones, lights, the mask, fog, haze and ground fog.
 //
 // The includer supplies the G-buffer, as read_depth(), read_surface() and read_lit().
+#define ZL_UNLIT_AIR
 #include <zonelight/detail/air.glsl>
 #include <zonelight/detail/shade.glsl>
 
 #include "debug_view.glsl"
+#include "rgb9e5.glsl"
 
 // The slope above the horizon over which the sky fades from the mask's value to its mean.
 const float HORIZON_FADE = 0.04;
@@ -65,6 +67,7 @@ vec3 debug_color(ZlSurface surface, ZlRay ray, ZlShadingContext context, ZlAirPa
     case VIEW_MASK: return vec3(covered * context.mask.shown);
     case VIEW_FOG: return 1.0 - seen * min(path.air.transmittance + path.ground_fog, 1.0);
     case VIEW_GROUND_FOG: return vec3(path.ground_fog);
+    case VIEW_LIT_AIR: return path.scattered;
     case VIEW_ALBEDO: return covered * surface.albedo;
     case VIEW_NORMALS: return covered * from_srgb(surface.normal * 0.5 + 0.5);
     case VIEW_DEPTH:
@@ -99,10 +102,13 @@ vec4 resolve_pixel(ivec2 pixel) {
         color = zl_through_fog(lit, context);
     }
 
-    ZlAirPath path = zl_air(ray, metres);
+    ZlAirPath path = zl_air(ray, metres, false);
+    // It is stored exposed, so that it fits the format.
+    if (WANTS(resolve, LIT_AIR)) path.scattered = unpack_rgb9e5(texelFetch(lit_air, pixel, 0).r);
     if (ZL_USES(AIR_ZONES) && path.dropped) atomicAdd(counters.haze_dropped, 1u);
     color = (color + zl_fog_color(context, ray)) * path.air.transmittance + path.air.color;
-    color = tonemap(clamp(color * zl_view.exposure, 0.0, ZL_BRIGHTEST), resolve.encoding);
+    color = clamp(color * zl_view.exposure + path.scattered, 0.0, ZL_BRIGHTEST);
+    color = tonemap(color, resolve.encoding);
     if (WITH(DEBUG_VIEW) && resolve.debug_view != VIEW_FINAL)
         color = debug_color(surface, ray, context, path, background);
     return encode(color, vec2(pixel), resolve.encoding);

@@ -8,6 +8,7 @@
 const uint OPTION_DEBUG_VIEW = 1u << 4;
 const uint OPTION_EXTRAS = 1u << 5;
 const uint OPTION_HOST_LIT = 1u << 6;
+const uint OPTION_LIT_AIR = 1u << 7;
 
 const uint NORMAL_UNSIGNED = 1u << 0;
 const uint NORMAL_OCTAHEDRAL = 1u << 1;
@@ -31,3 +32,4 @@ layout(push_constant) uniform ResolveConstants {
 
 layout(set = 1, binding = 0) buffer CountersBlock { Counters counters; };
 layout(set = 1, binding = 1) uniform sampler2D depth_buffer;
+layout(set = 1, binding = 2) uniform usampler2D lit_air;

@@ -52,7 +52,8 @@ bool light_reaches(TileFrustum frustum, uint index) {
 
 // Air counts all the way from the eye, not only at the surfaces' depth.
 bool air_reaches(TileFrustum frustum, uint index) {
-    ZlObb box = zl_zone_bounds(zl_read_zone(zl_air_zones[index]));
+    ZlZone zone = zl_read_zone(zl_air_zones[index]);
+    ZlObb box = zl_zone_bounds(zone, ZL_ALSO_USES(HAZE_BLEND) ? zone.haze_margin : 0.0);
     vec3 center = (box.anchor - zl_view.eye) + box.offset;
     float depth = dot(center, zl_view.forward);
     float reach = zl_radius_along(box.half_edges, zl_view.forward);

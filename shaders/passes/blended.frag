@@ -11,7 +11,7 @@ void main() {
     float cutoff;
     vec4 color = base_color(cutoff);
     // Both kinds from one evaluation, since some devices pay for a branch that is not taken.
-    mat2x3 seen = zl_light_and_air(material_surface(color.rgb));
     float covers = float((MATERIAL.flags & MATERIAL_ADDITIVE) == 0u);
+    mat2x3 seen = zl_light_and_air(material_surface(color.rgb), covers > 0.0);
     target = vec4(min(seen[0] + seen[1] * covers, ZL_BRIGHTEST), covers) * color.a;
 }

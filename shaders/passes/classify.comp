@@ -30,6 +30,7 @@ layout(set = 0, binding = 7) writeonly buffer Classifications {
 };
 layout(set = 0, binding = 8) buffer CountersBlock { Counters counters; };
 layout(set = 0, binding = 9) readonly buffer Groups { Group groups[]; };
+layout(set = 0, binding = 10) readonly buffer ZlFacets { vec4 zl_facets[]; };
 
 layout(push_constant) uniform ClassifyConstants {
     vec3 disturbed_min; // bounds of every zone that changed
@@ -44,8 +45,11 @@ ZlZone zl_read_zone(uint number) { return zl_zones[number]; }
 ZlIndexHeader zl_read_index() { return zl_index; }
 ZlBucket zl_read_bucket(uint bucket) { return zl_buckets[bucket]; }
 uint zl_read_entry(uint entry) { return zl_entries[entry]; }
+vec4 zl_read_facet(uint row) { return zl_facets[row]; }
 
 #include <zonelight/detail/zone_index.glsl>
+
+#include "../common/overlap.glsl"
 
 #define WANTS(option) (WITH(option) && (classify.options & (OPTION_##option)) != 0u)
 
@@ -55,7 +59,7 @@ const float MOST_CELLS = 512.0;
 void try_touch(uint number, ZlObb box, uint zone_mask, inout ZlHit best) {
     ZlZone zone = zl_zones[number];
     if ((zone.zone_mask & zone_mask) != 0u && zl_outranks(zone.rank, best.rank)
-        && zl_zone_touches(zone, box)) {
+        && touches(zone, box)) {
         best = ZlHit(number, zone.rank, 1.0, true);
     }
 }

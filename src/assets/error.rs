@@ -170,6 +170,17 @@ impl Fault {
         self.0.key.as_deref()
     }
 
+    /// Says whose outline is at fault, if one is. A name is quicker to find than an index.
+    pub fn naming(mut self, name: Option<String>) -> Self {
+        let is_of_outline = self.key().is_some_and(|key| key.ends_with("points"));
+        if let (true, Some(name), Cause::Invalid { value, .. }) =
+            (is_of_outline, name, &mut self.0.cause)
+        {
+            *value = format!("{value} in \"{name}\"");
+        }
+        self
+    }
+
     pub fn in_file(self, file: &Path) -> AssetError {
         AssetError { file: file.to_owned(), fault: self }
     }

@@ -60,6 +60,7 @@ impl GpuScene {
             tiles: Read(self.tile_bins.whole()),
             sun_shadows: compared(shadows.sun_shadows),
             local_shadows: compared(shadows.local_shadows),
+            facets: Read(self.zones.facets.table.whole()),
             zone_texels: self.zones.table.quirk_texels(),
             bucket_texels: self.zones.buckets.quirk_texels(),
             entry_texels: self.zones.entries.quirk_texels(),
@@ -67,6 +68,7 @@ impl GpuScene {
             cell_texels: self.survey.table.quirk_texels(),
             light_texels: self.lights.table.quirk_texels(),
             tile_texels: self.tile_bins.quirk_texels(),
+            facet_texels: self.zones.facets.table.quirk_texels(),
             trilinear: Sampler(&SamplerDesc::TRILINEAR),
         }
     }

@@ -89,6 +89,7 @@ impl GpuScene {
             classifications: Write(classifier.table.whole()),
             counters: Write(self.counters.whole()),
             groups: Read(objects.groups.whole()),
+            facets: Read(zones.facets.table.whole()),
         };
         let options = Options::HOST_BOUNDS.when(host.is_some())
             | Options::GROUPS.when(host.is_none() && scene.groups.len() > 0)

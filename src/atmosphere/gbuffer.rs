@@ -236,7 +236,12 @@ impl BorrowedGBuffer {
         self.part(0).expect("every G-buffer has depth")
     }
 
-    pub fn inputs<'a>(&'a self, counters: Write<'a>, none: &'a Placeholders) -> HostGBuffer<'a> {
+    pub fn inputs<'a>(
+        &'a self,
+        counters: Write<'a>,
+        lit_air: Sampled<'a>,
+        none: &'a Placeholders,
+    ) -> HostGBuffer<'a> {
         let [depth_buffer, color, normal, roughness, metallic, specular, emissive] =
             std::array::from_fn(|part_index| {
                 Sampled::texels(self.part(part_index).unwrap_or(none.white.whole()))
@@ -245,6 +250,7 @@ impl BorrowedGBuffer {
         HostGBuffer {
             counters,
             depth_buffer,
+            lit_air,
             color,
             normal,
             roughness,

@@ -24,7 +24,10 @@ pub struct GpuScene {
     pub placeholders: Placeholders,
     pub counters: GpuArray<u32>,
     pub group_bins: GpuArray<u32>,
+    /// And after them, the cascades' depth bounds.
     pub tile_bins: GpuArray<u32>,
+    /// The pixels whose lit air is traced one by one.
+    pub air_edges: GpuArray<u32>,
 }
 
 impl GpuScene {
@@ -43,6 +46,12 @@ impl GpuScene {
             counters: GpuArray::new(recorder, "counters")?,
             group_bins: GpuArray::with_usage(recorder, "group bins", usage, MemoryUse::Targets)?,
             tile_bins: GpuArray::read_per_pixel(recorder, "tile bins", MemoryUse::Targets)?,
+            air_edges: GpuArray::with_usage(
+                recorder,
+                "air edges",
+                usage | BufferUsageFlags::INDIRECT_BUFFER,
+                MemoryUse::Targets,
+            )?,
         })
     }
 }

@@ -71,10 +71,15 @@ impl<'a> AtmosphereView<'a> {
         output: &Output<'_>,
     ) -> Result {
         self.bin_tiles(images.depth(), gbuffer.depth.rect.origin)?;
+        let lit_air = self.light_air(images.depth(), gbuffer.depth.rect.origin)?;
         let program = resolve::host_program(self.resolves_in_compute);
-        let inputs =
-            images.inputs(Write(self.gpu_scene.counters.whole()), &self.gpu_scene.placeholders);
-        let constants = gbuffer.constants(&self.projection);
+        let inputs = images.inputs(
+            Write(self.gpu_scene.counters.whole()),
+            self.or_placeholder(lit_air.as_ref()),
+            &self.gpu_scene.placeholders,
+        );
+        let mut constants = gbuffer.constants(&self.projection);
+        constants.options |= resolve::Options::LIT_AIR.when(lit_air.is_some());
         if !self.resolves_in_compute {
             return resolve::record(
                 self.recorder,
@@ -91,6 +96,16 @@ impl<'a> AtmosphereView<'a> {
         tonemap::record(self.recorder, &light, None, 0.0, output)
     }
 
+    /// For an image of integers.
+    fn or_placeholder<'i>(&self, image: Option<&'i PooledImage<'_>>) -> Sampled<'i>
+    where
+        'a: 'i,
+    {
+        Sampled::texels(
+            image.map_or(self.gpu_scene.placeholders.integer.whole(), PooledImage::image),
+        )
+    }
+
     /// What the resolve writes when it cannot write the target.
     pub(crate) fn take_hdr_image(&self) -> Result<PooledImage<'a>> {
         let mut role = ImageRole::color("light", HALF_FORMAT);
@@ -104,19 +119,21 @@ impl<'a> AtmosphereView<'a> {
     pub(crate) fn resolve_own(
         &mut self,
         gbuffer: &GBufferImages<'_>,
+        lit_air: Option<&PooledImage<'_>>,
         debug_view: DebugView,
         output: &Output<'_>,
     ) -> Result {
-        let no_extras = self.gpu_scene.placeholders.integer.whole();
         let inputs = OwnGBuffer {
             counters: Write(self.gpu_scene.counters.whole()),
             depth_buffer: Sampled::texels(gbuffer.depth.image()),
+            lit_air: self.or_placeholder(lit_air),
             gbuffer: Sampled::texels(gbuffer.surfaces.image()),
-            extras: Sampled::texels(gbuffer.extras.as_ref().map_or(no_extras, PooledImage::image)),
+            extras: self.or_placeholder(gbuffer.extras.as_ref()),
         };
         let constants = ResolveConstants {
             debug_view: debug_view as u32,
-            options: resolve::Options::EXTRAS.when(gbuffer.extras.is_some()),
+            options: resolve::Options::EXTRAS.when(gbuffer.extras.is_some())
+                | resolve::Options::LIT_AIR.when(lit_air.is_some()),
             ..ResolveConstants::default()
         };
         let program = resolve::own_program(self.resolves_in_compute, self.recorder.gpu.quirks);

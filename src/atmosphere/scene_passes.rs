@@ -24,7 +24,7 @@ impl AtmosphereFrame<'_> {
             recorder.need_image(mask.image(), Access::SHADER_READ);
         }
 
-        let of_items = gpu_scene.zones.features.any
+        let of_items = gpu_scene.zones.features()
             | gpu_scene.objects.features.any
             | gpu_scene.lights.features.any;
         // The CPU cannot see what a host's bounds ask for.

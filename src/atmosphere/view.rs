@@ -14,10 +14,10 @@ use crate::{
     layout::{
         features::Features,
         light::SunShadow,
-        view::{Bins, GpuView, ViewBlock},
+        view::{Bins, GpuLitAir, GpuView, ViewBlock},
     },
     passes::{HostInputs, Shared},
-    rules::{view_projection::ViewProjection, zone_map::DEFAULT_ZONE},
+    rules::{shadow::CASCADES, view_projection::ViewProjection, zone_map::DEFAULT_ZONE},
     scene::{Camera, Fallback, Rect, Scene, check},
 };
 
@@ -72,7 +72,8 @@ impl<'a> AtmosphereView<'a> {
         let phase_before = std::mem::replace(*phase, Phase::Broken);
 
         gpu_scene.lights.set_shadows(recorder, shadows.light_shadows)?;
-        let bins = gpu_scene.fit_bins(recorder, scene, size)?;
+        let cascade_count = (shadows.cascades.len() * CASCADES) as u32;
+        let bins = gpu_scene.fit_bins(recorder, scene, size, cascade_count)?;
         let ground = baked_ground.and_then(|baked| baked.changed.then_some(ALL_TEXELS));
         gpu_scene.survey.mark_stale(Surveyed { ground, ..Surveyed::default() });
         let unsurveyed = gpu_scene.survey.take_stale(gpu_scene.features);
@@ -94,6 +95,7 @@ impl<'a> AtmosphereView<'a> {
         maps.describe(scene, projection.eye, &mut view);
         let suns = scene.suns(view_mask).map(|(_, sun)| sun);
         let zero_depth = shadows.cascade_depths.zero;
+        view.lit_air = GpuLitAir::new(scene, &bins, zero_depth);
         let cascades = shadows.cascades.iter().map(|sun| SunShadow::of(&sun.cascades, zero_depth));
         let block = recorder.upload(&[ViewBlock::new(view, suns, cascades)])?;
 

@@ -5,36 +5,45 @@ use glam::UVec2;
 use super::{AtmosphereView, GpuScene};
 use crate::{
     error::Result,
-    gpu::{ImageRef, Read, Recorder, Sampled, Write},
+    gpu::{Image, ImageRef, PooledImage, Read, Recorder, Sampled, Write},
     layout::{features::Features, view::Bins},
     passes::{
         bin::{self, TileInputs},
+        depth_bounds::{self, BoundsInputs},
         hide_lights::{self, HideInputs},
+        lit_air::{self, LitAir},
         survey,
     },
     scene::Scene,
 };
 
 impl GpuScene {
-    /// Lays out a view's bins, and makes room for them.
+    /// Lays out a view's bins, and makes room for them and for its lit air.
     pub(super) fn fit_bins(
         &mut self,
         recorder: &Recorder,
         scene: &Scene,
         size: UVec2,
+        cascades: u32,
     ) -> Result<Bins> {
         let lights =
             if self.features.contains(Features::LOCAL_LIGHTS) { scene.lights.end() } else { 0 };
         let bins = Bins::new(size, lights, self.zones.air_count, self.zones.shelter_count);
+        let mut tile_words = 0;
         if !bins.is_empty() {
             self.group_bins.enlarge(recorder, bins.most_group_words(size))?;
-            self.tile_bins.enlarge(recorder, bins.most_tile_words(size))?;
+            tile_words += bins.most_tile_words(size);
         }
+        if self.features.contains(Features::LIT_AIR) {
+            self.air_edges.enlarge(recorder, lit_air::list_words(size))?;
+            tile_words += depth_bounds::words(cascades) as usize;
+        }
+        self.tile_bins.enlarge(recorder, tile_words)?;
         Ok(bins)
     }
 }
 
-impl AtmosphereView<'_> {
+impl<'a> AtmosphereView<'a> {
     /// Bounds the maps for ground fog, and averages the mask round the horizon.
     pub(crate) fn survey(&mut self) -> Result {
         if !self.shared.features.contains(Features::MASK) {
@@ -79,7 +88,8 @@ impl AtmosphereView<'_> {
             .pass("bin", |recorder| bin::record_groups(recorder, self.shared, &self.bins, groups))
     }
 
-    /// Lists them for each tile, for forward shading. A host's shaders can run after this.
+    /// Lists them for each tile, for forward shading and lit air. A host's shaders can run after
+    /// this.
     pub(crate) fn bin_tiles_at_any_depth(&mut self) -> Result {
         self.record_tile_bins(self.gpu_scene.placeholders.white.whole(), None)?;
         self.recorder.flush();
@@ -90,6 +100,42 @@ impl AtmosphereView<'_> {
     /// the depth buffer.
     pub(crate) fn bin_tiles(&mut self, depth: ImageRef<'_>, origin: UVec2) -> Result {
         self.record_tile_bins(depth, Some(origin))
+    }
+
+    pub(crate) fn has_lit_air(&self) -> bool {
+        self.shared.features.contains(Features::LIT_AIR)
+    }
+
+    /// Bounds the depths of the first `count` cascades, for lit air.
+    pub(crate) fn bound_cascades(&mut self, cascades: &Image, count: u32) -> Result {
+        let inputs = BoundsInputs {
+            cascades: Sampled::texels(cascades.whole()),
+            tiles: Write(self.gpu_scene.tile_bins.whole()),
+        };
+        self.recorder.pass("depth bounds", |recorder| {
+            depth_bounds::record(recorder, &inputs, count, self.bins.tile_words())
+        })
+    }
+
+    /// The light that the air scatters in front of each surface, if any air does. `origin` is the
+    /// view's in the depth buffer.
+    pub(crate) fn light_air(
+        &mut self,
+        depth: ImageRef<'_>,
+        origin: UVec2,
+    ) -> Result<Option<PooledImage<'a>>> {
+        if !self.has_lit_air() {
+            return Ok(None);
+        }
+        let pass = LitAir {
+            shared: self.shared,
+            depth,
+            depth_origin: origin,
+            size: self.size,
+            quality: self.scene.settings().quality,
+            list: self.gpu_scene.air_edges.whole(),
+        };
+        pass.record(self.recorder, self.images).map(Some)
     }
 
     fn record_tile_bins(&mut self, depth: ImageRef<'_>, origin: Option<UVec2>) -> Result {

@@ -164,29 +164,36 @@ impl Recorder {
         });
     }
 
+    pub fn bind_vertices<const N: usize>(&mut self, streams: [BufferRef<'_>; N]) {
+        let buffers = streams.map(|stream| stream.raw);
+        let offsets = streams.map(|stream| stream.offset);
+        // SAFETY: the buffers have this usage.
+        self.command(|device, commands| unsafe {
+            device.cmd_bind_vertex_buffers(commands, 0, &buffers, &offsets)
+        });
+    }
+
     /// The indices are 32 bits wide.
     pub fn bind_geometry<const N: usize>(
         &mut self,
         streams: [BufferRef<'_>; N],
         indices: BufferRef<'_>,
     ) {
-        let buffers = streams.map(|stream| stream.raw);
-        let offsets = streams.map(|stream| stream.offset);
-        // SAFETY: the buffers have these usages.
+        self.bind_vertices(streams);
+        // SAFETY: the buffer has this usage.
         self.command(|device, commands| unsafe {
-            device.cmd_bind_vertex_buffers(commands, 0, &buffers, &offsets);
             device.cmd_bind_index_buffer(
                 commands,
                 indices.raw,
                 indices.offset,
                 vk::IndexType::UINT32,
-            );
+            )
         });
     }
 
     pub fn draw(&mut self, vertices: u32, instances: u32) {
         self.draw_calls += 1;
-        // SAFETY: a graphics program is bound that reads no vertex buffer.
+        // SAFETY: a graphics program is bound, with any vertices that it reads.
         self.command(|device, commands| unsafe {
             device.cmd_draw(commands, vertices, instances, 0, 0)
         });

@@ -8,6 +8,8 @@ use crate::error::Result;
 
 /// The `constant_id` of a pass's own `OPTIONS`.
 const OPTIONS_ID: u32 = 0;
+/// The `constant_id` of `ZL_MORE_FEATURES`.
+const MORE_FEATURES_ID: u32 = 2002;
 /// As many as any device allows.
 pub const MOST_COLOR_ATTACHMENTS: usize = 8;
 
@@ -109,7 +111,7 @@ impl Formats {
 /// Which code a pipeline has compiled in. One with more bits set draws the same, at more cost.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Variant {
-    /// The scene's. The low word specializes `ZL_FEATURES`.
+    /// The scene's. Its words specialize `ZL_FEATURES` and `ZL_MORE_FEATURES`.
     pub features: u64,
     /// The pass's own, which specialize `OPTIONS`.
     pub options: u32,
@@ -146,7 +148,7 @@ impl Program {
     ) -> Result<Owned<vk::Pipeline>> {
         profiling::scope!("build pipeline", self.name);
         formats.check(gpu)?;
-        let values = [variant.features as u32, variant.options];
+        let values = [variant.features as u32, variant.options, (variant.features >> 32) as u32];
         let entries = [
             vk::SpecializationMapEntry {
                 constant_id: crate::FEATURES_CONSTANT_ID,
@@ -154,6 +156,7 @@ impl Program {
                 size: 4,
             },
             vk::SpecializationMapEntry { constant_id: OPTIONS_ID, offset: 4, size: 4 },
+            vk::SpecializationMapEntry { constant_id: MORE_FEATURES_ID, offset: 8, size: 4 },
         ];
         let constants = vk::SpecializationInfo::default()
             .map_entries(&entries)

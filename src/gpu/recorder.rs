@@ -330,6 +330,15 @@ impl Recorder {
         self.command(|device, commands| unsafe { device.cmd_dispatch(commands, x, y, z) });
     }
 
+    /// With the three counts that start `groups`, whose use has been declared.
+    pub fn dispatch_indirect(&mut self, groups: BufferRef<'_>) {
+        self.flush();
+        // SAFETY: a compute program is bound with its sets, and the buffer has this usage.
+        self.command(|device, commands| unsafe {
+            device.cmd_dispatch_indirect(commands, groups.raw, groups.offset)
+        });
+    }
+
     /// At least `groups` workgroups, in rows.
     pub fn dispatch_groups(&mut self, groups: u32) {
         let rows = groups.div_ceil(MOST_GROUPS).max(1);

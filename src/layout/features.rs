@@ -1,13 +1,19 @@
 //! Which parts of the shaders a scene needs.
 
+use glam::Vec3;
+
 use super::flags;
-use crate::scene::{
-    Fallback, Light, LightKind, Look, Object, Relief, Scene, TextureKind, Zone, Zoning,
+use crate::{
+    rules::zone_shape::Fade,
+    scene::{
+        Fallback, Haze, Light, LightKind, Look, Object, Relief, Scene, TextureKind, Zone,
+        ZoneShape, Zoning,
+    },
 };
 
 flags! {
-    /// The low word is `ZL_FEATURES`. The top byte only chooses passes and their options, and the
-    /// bits between are free for a second specialization constant.
+    /// The low word is `ZL_FEATURES`, and the next 24 bits are `ZL_MORE_FEATURES`. The top byte
+    /// only chooses passes and their options.
     pub struct Features(u64) as "ZL_FEATURE_" {
         PIXEL_ZONING = 0,
         BLEND = 1,
@@ -39,6 +45,19 @@ flags! {
         BILLOW = 27,
         GLOW = 28,
         GROUND_FOG_ZONES = 29,
+        LIT_AIR = 30,
+        MORE = 31,
+        ROUND_ZONES = 32,
+        PRISMS = 33,
+        HULLS = 34,
+        BLEND_FACES = 35,
+        BLEND_INWARD = 36,
+        INHERITED_FOG = 37,
+        HAZE_BLEND = 38,
+        HAZE_FALLOFF = 39,
+        HAZE_TEXTURE = 40,
+        HAZE_BILLOW = 41,
+        MANY_AIR_ZONES = 42,
         TOUCH_ZONING = 56,
         SHADOW_MASKS = 57,
     }
@@ -46,7 +65,18 @@ flags! {
 
 impl Features {
     /// Those that shaders are specialized with.
-    pub const IN_SHADERS: Self = Self::from_bits_truncate(u32::MAX as u64);
+    pub const IN_SHADERS: Self = Self::from_bits_truncate(u64::MAX >> 8);
+    /// Those that decide which zones hold a point, and with what weight.
+    pub const OF_SHAPES: Self = Self::BLEND
+        .union(Self::MORE)
+        .union(Self::ROUND_ZONES)
+        .union(Self::PRISMS)
+        .union(Self::HULLS)
+        .union(Self::BLEND_FACES)
+        .union(Self::BLEND_INWARD);
+    /// Those that count only with `MORE`.
+    const UNDER_MORE: Self = Self::from_bits_truncate(Self::IN_SHADERS.bits() >> 32 << 32)
+        .difference(Self::MANY_AIR_ZONES);
 
     /// The value of `ZL_FEATURES`.
     pub fn constant(self) -> u32 {
@@ -59,6 +89,32 @@ fn of_masks(light_mask: u32, shadow_mask: u32) -> Features {
         | Features::SHADOW_MASKS.when(shadow_mask != u32::MAX)
 }
 
+fn of_haze(haze: Haze) -> Features {
+    Features::HAZE
+        | Features::LIT_AIR.when(haze.takes_light())
+        | Features::HAZE_FALLOFF.when(haze.falloff > 0.0)
+        | Features::HAZE_TEXTURE.when(haze.texture.is_some())
+        | Features::HAZE_BILLOW.when(haze.billow.is_some())
+}
+
+fn of_shape(zone: &Zone) -> Features {
+    let shape = match zone.shape {
+        ZoneShape::Box => Features::empty(),
+        ZoneShape::Sphere | ZoneShape::Cylinder => Features::ROUND_ZONES,
+        ZoneShape::Prism(_) => Features::PRISMS,
+        ZoneShape::Hull(_) => Features::HULLS,
+    };
+    let of_fade = |fade: Fade, blend: Features| {
+        let kind =
+            Features::BLEND_FACES.when(fade.by_face) | Features::BLEND_INWARD.when(fade.inward);
+        (blend | kind).when(fade.widest() > 0.0)
+    };
+    let of_haze = |haze| of_fade(Fade::of_haze(zone, &haze), Features::HAZE_BLEND);
+    shape
+        | of_fade(Fade::of_zone(zone), Features::BLEND)
+        | zone.look.haze.map(of_haze).unwrap_or_default()
+}
+
 fn of_look(scene: &Scene, look: &Look) -> Features {
     let lighting = look
         .texture
@@ -68,7 +124,7 @@ fn of_look(scene: &Scene, look: &Look) -> Features {
         | Features::HEMISPHERE.when(look.ambient_ground.is_some())
         | Features::HEIGHT_FOG.when(look.height_fog.is_some())
         | Features::SUN_SCATTER.when(look.fog.sun_scatter > 0.0)
-        | Features::HAZE.when(look.haze.is_some())
+        | look.haze.map(of_haze).unwrap_or_default()
         | Features::VOLUMES.when(lighting == Some(TextureKind::Volume))
         | Features::CUBES.when(lighting == Some(TextureKind::Cube))
 }
@@ -76,7 +132,8 @@ fn of_look(scene: &Scene, look: &Look) -> Features {
 pub fn of_zone(scene: &Scene, zone: &Zone) -> Features {
     let features = of_look(scene, &zone.look)
         | Features::GROUND_FOG_ZONES
-        | Features::BLEND.when(zone.blend > 0.0)
+        | of_shape(zone)
+        | Features::INHERITED_FOG.when(zone.inherit_fog)
         | Features::EYE_ZONES.when(zone.r#override)
         | Features::GRADIENT.when(zone.gradient)
         | Features::AIR_ZONES.when(zone.sheltered || zone.look.haze.is_some())
@@ -111,6 +168,7 @@ pub fn of_scene(scene: &Scene, items: Features) -> Features {
         | Features::SKY.when(scene.default_zone().sky)
         | Features::MORE_SUNS.when(scene.directional.len() > 1)
         | Features::EYE_ZONES.when(scene.settings().fallback == Fallback::Camera);
+    let features = features | Features::MORE.when(features.intersects(Features::UNDER_MORE));
     let Some(mask) = scene.mask() else {
         return features - Features::MASK_ZONES - Features::GROUND_FOG_ZONES;
     };
@@ -129,6 +187,7 @@ pub fn of_scene(scene: &Scene, items: Features) -> Features {
         | fog.map_or(Features::empty(), |fog| {
             Features::GROUND_FOG
                 | Features::MASK_SURVEY.when(!mask.is_plain_distance(scene))
+                | Features::LIT_AIR.when(fog.scatter != Vec3::ZERO)
                 | Features::BILLOW.when(fog.billow.is_some())
                 | Features::GLOW.when(fog.glow > 0.0 && mask.fill_light.is_some())
         })

@@ -3,7 +3,7 @@
 use bitflags::Flags;
 
 /// Declares such a set, with the prefix that its names have in the shaders. A test holds each bit
-/// of the low word to them.
+/// to them.
 macro_rules! flags {
     (
         $(#[$doc:meta])*

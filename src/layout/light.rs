@@ -26,7 +26,7 @@ twins! {
         shadow_layer: u32,
         shadow_faces: u32,
         shadow_tangent: f32,
-        reserved: u32,
+        scatter: f32,
     }
 
     pub struct Hider as "Hider" {
@@ -65,6 +65,7 @@ impl GpuLight {
             cos_outer: -1.0,
             range,
             view_mask: light.view_mask,
+            scatter: light.scatter,
             ..Self::zeroed()
         };
         match light.kind {
@@ -87,15 +88,21 @@ impl GpuLight {
     }
 }
 
-/// The last 16 bytes of a [`GpuLight`], which say where its maps are. Zero is no shadow.
-#[derive(Clone, Copy, Default, PartialEq, bytemuck::Pod, Zeroable)]
+/// The last 16 bytes of a [`GpuLight`], which say where its maps are.
+#[derive(Clone, Copy, PartialEq, bytemuck::Pod, Zeroable)]
 #[repr(transparent)]
 pub struct ShadowRow(UVec4);
 
 impl ShadowRow {
     /// For maps of `side` texels, from `layer` on.
     pub fn of(light: &Light, layer: u32, side: u32) -> Self {
-        Self(UVec4::new(layer, light.shadow_faces(), light.shadow_tangent(side).to_bits(), 0))
+        let tangent = light.shadow_tangent(side).to_bits();
+        Self(UVec4::new(layer, light.shadow_faces(), tangent, light.scatter.to_bits()))
+    }
+
+    /// The same light's, with no maps.
+    pub fn without_shadow(self) -> Self {
+        Self(UVec4::ZERO.with_w(self.0.w))
     }
 
     /// Its index among the rows of the lights' table.

@@ -31,7 +31,7 @@ pub enum DebugView {
     /// The picture.
     #[default]
     Final,
-    /// A colour for each zone, grey for the default, with every zone's box.
+    /// A colour for each zone, grey for the default, with every zone's wireframe.
     Zones,
     /// How lit the mask shows each surface.
     Mask,
@@ -47,6 +47,8 @@ pub enum DebugView {
     Depth,
     /// How many point and spot lights reach each pixel: blue for one, to red for 32.
     Lights,
+    /// The light that haze and ground fog scatter toward the eye, exposed.
+    LitAir,
 }
 
 impl DebugView {
@@ -61,6 +63,7 @@ impl DebugView {
         Self::Normals,
         Self::Depth,
         Self::Lights,
+        Self::LitAir,
     ];
 
     /// False colours take no tone map.
@@ -70,8 +73,18 @@ impl DebugView {
 
     /// As the command's `--view` spells it.
     pub fn name(self) -> &'static str {
-        ["final", "zones", "mask", "fog", "ground-fog", "albedo", "normals", "depth", "lights"]
-            [self as usize]
+        [
+            "final",
+            "zones",
+            "mask",
+            "fog",
+            "ground-fog",
+            "albedo",
+            "normals",
+            "depth",
+            "lights",
+            "lit-air",
+        ][self as usize]
     }
 }
 

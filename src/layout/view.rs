@@ -15,7 +15,7 @@ use crate::{
         view_projection::{Gradient, ViewProjection},
         zone_map::{DEFAULT_ZONE, Layers, ZoneMap},
     },
-    scene::{Fallback, FogDistance, Light, Scene, limits},
+    scene::{Fallback, FogDistance, Light, Quality, Scene, limits},
 };
 
 /// Pixels along a side.
@@ -40,6 +40,15 @@ twins! {
         shelter_count: u32,
         tight_start: u32,
         pub groups: UVec2,
+    }
+
+    pub struct GpuLitAir as "ZlLitAir" {
+        fog_scatter: Vec3,
+        fog_anisotropy: f32,
+        coarseness: f32,
+        first_depth: f32,
+        first_bounds: u32,
+        masks_suns: u32,
     }
 
     pub struct GpuView as "ZlView" {
@@ -83,12 +92,14 @@ twins! {
         pub explored_map: GpuPlanar,
         sun_shadow: SunShadow,
         sun: Sun,
+        pub lit_air: GpuLitAir,
     }
 
     pub struct ViewBlock as "ZlViewBlock" {
         view: GpuView,
         sun_cascades: [SunShadow; limits::SHADOWED_DIRECTIONAL_LIGHTS],
         suns: [Sun; limits::DIRECTIONAL_LIGHTS],
+        sun_scatter: [Vec4; limits::DIRECTIONAL_LIGHTS / 4],
         reserved: [UVec4; 4],
     }
 }
@@ -126,6 +137,11 @@ impl Bins {
         }
     }
 
+    /// Where the tiles' lists end.
+    pub fn tile_words(&self) -> u32 {
+        if self.is_empty() { 0 } else { 2 * self.tight_start }
+    }
+
     /// Of lights and air zones.
     pub fn count(&self) -> u32 {
         self.light_count + self.air_count
@@ -160,6 +176,25 @@ impl Bins {
 
 fn finest_tiles(size: UVec2) -> UVec2 {
     (size + (FINEST_TILE - 1)) / FINEST_TILE
+}
+
+impl GpuLitAir {
+    /// The cascades start at the view depth `first_depth`.
+    pub fn new(scene: &Scene, bins: &Bins, first_depth: f32) -> Self {
+        let fog = scene.mask().and_then(|mask| mask.ground_fog).unwrap_or_default();
+        Self {
+            fog_scatter: fog.scatter,
+            fog_anisotropy: fog.anisotropy,
+            coarseness: match scene.settings().quality {
+                Quality::Low => 2.0,
+                Quality::Medium => 1.0,
+                Quality::High => 0.6,
+            },
+            first_depth,
+            first_bounds: bins.tile_words(),
+            masks_suns: scene.mask().is_some().into(),
+        }
+    }
 }
 
 impl GpuView {
@@ -202,6 +237,7 @@ impl GpuView {
         };
         view.set_zones(
             scene,
+            zones,
             zones.layers_at(projection.eye.into()),
             zones.layers_at(Point {
                 anchor: projection.eye,
@@ -212,7 +248,7 @@ impl GpuView {
     }
 
     /// The background stacks its zones as a surface does; see `zl_stack`.
-    fn set_zones(&mut self, scene: &Scene, eye: Layers, far: Layers) {
+    fn set_zones(&mut self, scene: &Scene, zones: &ZoneMap, eye: Layers, far: Layers) {
         self.eye_zones = eye.zones.into();
         self.eye_weights = eye.weights.into();
         let overrides =
@@ -227,6 +263,7 @@ impl GpuView {
         let eye_weights = self.override_weights + self.eye_weights * fallen.element_sum();
         let layers = far.zones.into_iter().zip((kept - fallen).to_array());
         for (zone, weight) in layers.chain(eye.zones.into_iter().zip(eye_weights.to_array())) {
+            let zone = zones.fog_source(zone);
             let fog = scene.numbered_look(zone).fog;
             self.background_scatter += fog.sun_scatter * weight;
             if zone == DEFAULT_ZONE && scene.default_zone().sky {
@@ -252,7 +289,8 @@ impl ViewBlock {
             shadows.end += 1;
         }
         block.suns[0] = Sun::none();
-        for (slot, light) in block.suns.iter_mut().zip(suns) {
+        for ((index, slot), light) in block.suns.iter_mut().enumerate().zip(suns) {
+            block.sun_scatter[index / 4][index % 4] = if light.fill { 0.0 } else { light.scatter };
             *slot = Sun::of(light, if light.shadows { shadows.next() } else { None });
             block.view.sun_count += 1;
         }

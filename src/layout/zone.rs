@@ -1,12 +1,15 @@
 //! Zones and their index.
 
 use bytemuck::Zeroable;
-use glam::{UVec3, Vec3};
+use glam::{DVec3, UVec3, Vec3};
 
 use super::{ENDLESS, flags, twins};
 use crate::{
-    rules::zone_map::ZoneMap,
-    scene::{DefaultZone, Look, Zone},
+    rules::{
+        zone_map::ZoneMap,
+        zone_shape::{Fade, Form, PlacedShape},
+    },
+    scene::{DefaultZone, Haze, Look, Zone},
 };
 
 twins! {
@@ -39,12 +42,28 @@ twins! {
         neighbours: u32,
         volume_size: Vec3,
         cube_layer: f32,
+        blend_min: Vec3,
+        tolerance: f32,
+        blend_max: Vec3,
+        fog_zone: u32,
+        haze_blend_min: Vec3,
+        haze_falloff: f32,
+        haze_blend_max: Vec3,
+        haze_level: f32,
+        haze_scatter: Vec3,
+        haze_anisotropy: f32,
+        haze_volume_origin: Vec3,
+        billow_amount: f32,
+        haze_volume_size: Vec3,
+        billow_size: f32,
+        billow_phase: Vec3,
+        haze_margin: f32,
+        first_facet: u32,
+        face_count: u32,
+        corner_count: u32,
+        reserved_uint_0: u32,
         reserved_vec3: Vec3,
         reserved_float_0: f32,
-        reserved_float_1: f32,
-        reserved_float_2: f32,
-        reserved_uint_0: u32,
-        reserved_uint_1: u32,
     }
 
     /// The size of a bucket, and the first item of the buckets' buffer.
@@ -66,6 +85,15 @@ flags! {
         TEXTURE_LIGHTING = 5,
         PARALLAX = 6,
         SKY = 7,
+        SPHERE = 8,
+        CYLINDER = 9,
+        PRISM = 10,
+        HULL = 11,
+        BLEND_FACES = 12,
+        BLEND_INWARD = 13,
+        HAZE_BLEND = 14,
+        HAZE_BLEND_FACES = 15,
+        HAZE_TEXTURE = 16,
     }
 }
 
@@ -76,20 +104,30 @@ pub enum TextureSlot {
     Volume { origin: UVec3, size: UVec3 },
 }
 
+/// What a zone's row holds that is not in the zone itself.
+#[derive(Clone, Copy)]
+pub struct ZoneContext {
+    pub texture: Option<TextureSlot>,
+    pub haze_texture: Option<TextureSlot>,
+    pub first_facet: u32,
+    /// The scene's, in seconds.
+    pub time: f64,
+}
+
 /// A zone's serial as the shaders hold it: never 0, which marks one that does not exist.
 pub fn short_serial(serial: u64) -> u32 {
     (serial as u32).max(1)
 }
 
 impl GpuZone {
-    pub fn of_default(zone: &DefaultZone, texture: Option<TextureSlot>) -> Self {
-        let packed = Self::of_look(&zone.look, texture);
+    pub fn of_default(zone: &DefaultZone, context: ZoneContext) -> Self {
+        let packed = Self::of_look(&zone.look, context);
         Self { flags: packed.flags | ZoneFlags::SKY.when(zone.sky), rank: UVec3::MAX, ..packed }
     }
 
-    pub fn of(zone: &Zone, number: u32, map: &ZoneMap, texture: Option<TextureSlot>) -> Self {
+    pub fn of(zone: &Zone, number: u32, map: &ZoneMap, context: ZoneContext) -> Self {
         let Some(entry) = map.get(number) else { return Self::zeroed() };
-        let packed = Self::of_look(&zone.look, texture);
+        let packed = Self::of_look(&zone.look, context).with_shape(zone, &entry.shape);
         let bounds = entry.shape.bounds;
         let rank = entry.rank;
         let [near, far] = map.neighbours(number);
@@ -101,29 +139,86 @@ impl GpuZone {
                 short_serial(rank.serial),
             ),
             zone_mask: zone.zone_mask,
-            origin: bounds.origin,
             flags: packed.flags
                 | ZoneFlags::GRADIENT.when(zone.gradient)
                 | ZoneFlags::SHELTERED.when(zone.sheltered)
                 | ZoneFlags::PARALLAX.when(zone.parallax),
-            axis_x: bounds.axes[0],
-            axis_y: bounds.axes[1],
-            axis_z: bounds.axes[2],
-            blend: zone.blend,
-            box_min: bounds.min,
-            box_max: bounds.max,
+            first_facet: context.first_facet,
+            fog_zone: map.fog_source(number),
             mask_strength: zone.mask_strength,
-            height_fog_level: bounds.origin.y
-                + bounds.axes[1].y * scale_y * packed.height_fog_level,
+            height_fog_level: bounds.world_y(scale_y * packed.height_fog_level),
+            haze_level: bounds.world_y(scale_y * packed.haze_level),
             height_fog_scale: packed.height_fog_scale / scale_y,
             neighbours: near | far << 16,
             ..packed
         }
     }
 
-    fn of_look(look: &Look, texture: Option<TextureSlot>) -> Self {
+    fn with_shape(self, zone: &Zone, shape: &PlacedShape) -> Self {
+        let PlacedShape { bounds, fade, .. } = *shape;
+        let haze_fade = Fade::of_haze(zone, &zone.look.haze.unwrap_or_default());
+        let form = match shape.form {
+            Form::Box => ZoneFlags::empty(),
+            Form::Sphere => ZoneFlags::SPHERE,
+            Form::Cylinder => ZoneFlags::CYLINDER,
+            Form::Prism(_) => ZoneFlags::PRISM,
+            Form::Hull(_) => ZoneFlags::HULL,
+        };
+        let face_count = shape.facets().map_or(0, |facets| facets.face_count);
+        let row_count = shape.facets().map_or(0, |facets| facets.rows.len());
+        Self {
+            flags: self.flags
+                | form
+                | ZoneFlags::BLEND_FACES.when(fade.by_face)
+                | ZoneFlags::BLEND_INWARD.when(fade.inward)
+                | ZoneFlags::HAZE_BLEND.when(haze_fade.widest() > 0.0)
+                | ZoneFlags::HAZE_BLEND_FACES.when(haze_fade.by_face),
+            origin: bounds.origin,
+            axis_x: bounds.axes[0],
+            axis_y: bounds.axes[1],
+            axis_z: bounds.axes[2],
+            box_min: bounds.min,
+            box_max: bounds.max,
+            tolerance: bounds.tolerance,
+            blend: fade.widest(),
+            blend_min: fade.min,
+            blend_max: fade.max,
+            haze_blend_min: haze_fade.min,
+            haze_blend_max: haze_fade.max,
+            haze_margin: shape.margin(haze_fade),
+            face_count: face_count as u32,
+            corner_count: (row_count - face_count) as u32,
+            ..self
+        }
+    }
+
+    fn of_haze(haze: &Haze, context: ZoneContext) -> Self {
+        let billow = haze.billow.unwrap_or_default();
+        let mut packed = Self {
+            haze_color: haze.color,
+            haze_density: haze.density,
+            haze_falloff: haze.falloff,
+            haze_level: haze.level,
+            haze_scatter: haze.scatter,
+            haze_anisotropy: haze.anisotropy,
+            billow_size: billow.size,
+            ..Self::zeroed()
+        };
+        if haze.billow.is_some() {
+            packed.billow_amount = billow.amount;
+            packed.billow_phase = billow.phase(DVec3::ZERO, context.time);
+        }
+        if let Some(TextureSlot::Volume { origin, size }) = context.haze_texture {
+            packed.flags |= ZoneFlags::HAZE_TEXTURE;
+            packed.haze_volume_origin = origin.as_vec3();
+            packed.haze_volume_size = size.as_vec3();
+        }
+        packed
+    }
+
+    fn of_look(look: &Look, context: ZoneContext) -> Self {
         let band = look.height_fog.unwrap_or_default();
-        let haze = look.haze.unwrap_or_default();
+        let haze = Self::of_haze(&look.haze.unwrap_or_default(), context);
         let packed = Self {
             ambient: look.ambient,
             ambient_ground: look.ambient_ground.unwrap_or(look.ambient),
@@ -131,7 +226,8 @@ impl GpuZone {
             fog_start: look.fog.start,
             fog_end: look.fog.end.min(ENDLESS),
             sun_scatter: look.fog.sun_scatter,
-            flags: ZoneFlags::HEIGHT_FOG.when(look.height_fog.is_some())
+            flags: haze.flags
+                | ZoneFlags::HEIGHT_FOG.when(look.height_fog.is_some())
                 | ZoneFlags::TEXTURE_LIGHTING.when(look.texture_lighting),
             light_mask: look.light_mask,
             shadow_mask: look.shadow_mask,
@@ -139,11 +235,9 @@ impl GpuZone {
             height_fog_level: band.level,
             height_fog_scale: band.scale,
             height_fog_ramp: band.ramp,
-            haze_color: haze.color,
-            haze_density: haze.density,
-            ..Self::zeroed()
+            ..haze
         };
-        match texture {
+        match context.texture {
             None => packed,
             Some(TextureSlot::Cube(layer)) => {
                 Self { flags: packed.flags | ZoneFlags::CUBE, cube_layer: layer as f32, ..packed }

@@ -11,7 +11,7 @@ struct Space {
 }
 
 /// A guillotine packer. It fills along z first, then along x, then along y.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Packer {
     pub size: UVec3,
     free: Vec<Space>,
@@ -57,6 +57,23 @@ impl Packer {
         Some(origin)
     }
 
+    /// Finds room for a box, if need be in a new slab along whichever side adds least.
+    pub fn allocate_growing(&mut self, size: UVec3) -> UVec3 {
+        if let Some(origin) = self.allocate(size) {
+            return origin;
+        }
+        let slabs = (0..3).map(|axis| {
+            let mut slab = Space { origin: UVec3::ZERO, size: self.size.max(size) };
+            slab.origin[axis] = self.size[axis];
+            slab.size[axis] = size[axis].max(self.size[axis] / 4);
+            slab
+        });
+        let slab = slabs.min_by_key(|slab| volume_of(slab.origin + slab.size)).expect("three");
+        self.size = slab.origin + slab.size;
+        self.free.push(slab);
+        self.allocate(size).expect("the slab holds it")
+    }
+
     pub fn release(&mut self, origin: UVec3, size: UVec3) {
         self.free.push(Space { origin, size });
     }
@@ -66,9 +83,7 @@ impl Packer {
 mod tests {
     use super::*;
 
-    /// The atlas's texels over its boxes'.
-    fn waste(sizes: &[UVec3]) -> f32 {
-        let (packer, origins) = Packer::holding(sizes, 0);
+    fn assert_apart(packer: &Packer, origins: Vec<UVec3>, sizes: &[UVec3]) {
         let placed: Vec<_> = origins.into_iter().zip(sizes.iter().copied()).collect();
         for (index, &(origin, size)) in placed.iter().enumerate() {
             assert!((origin + size).cmple(packer.size).all());
@@ -77,6 +92,12 @@ mod tests {
             };
             assert!(placed[..index].iter().all(apart));
         }
+    }
+
+    /// The atlas's texels over its boxes'.
+    fn waste(sizes: &[UVec3]) -> f32 {
+        let (packer, origins) = Packer::holding(sizes, 0);
+        assert_apart(&packer, origins, sizes);
         volume_of(packer.size) as f32 / sizes.iter().copied().map(volume_of).sum::<u64>() as f32
     }
 
@@ -87,6 +108,15 @@ mod tests {
             (0..200).map(|_| UVec3::from_array([0; 3].map(|_| random.u32(1..40)))).collect();
         assert!(waste(&sizes) < 2.5, "{}", waste(&sizes));
         assert_eq!(waste(&sizes[..1]), 1.0);
+    }
+
+    #[test]
+    fn a_growing_packer_keeps_its_boxes_inside_and_apart() {
+        let (mut random, mut packer) = (fastrand::Rng::with_seed(6), Packer::default());
+        let sizes: Vec<_> =
+            (0..200).map(|_| UVec3::from_array([0; 3].map(|_| random.u32(1..40)))).collect();
+        let origins = sizes.iter().map(|&size| packer.allocate_growing(size)).collect();
+        assert_apart(&packer, origins, &sizes);
     }
 
     #[test]

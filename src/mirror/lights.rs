@@ -86,7 +86,7 @@ impl Lights {
         let is_lost =
             |old: &&LightShadow| wanted.binary_search_by_key(&old.slot, |it| it.slot).is_err();
         let lost = self.shadows.iter().filter(is_lost);
-        let lost = lost.map(|old| LightShadow { row: ShadowRow::default(), ..*old });
+        let lost = lost.map(|old| LightShadow { row: old.row.without_shadow(), ..*old });
         let changed = wanted.iter().copied().chain(lost);
         let rows = changed.map(|shadow| (ShadowRow::index(shadow.slot), shadow.row));
         self.table.scatter_as(recorder, self.shadows.len() + wanted.len(), rows)?;

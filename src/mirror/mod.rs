@@ -21,6 +21,7 @@ mod poses;
 mod seating;
 mod texels;
 mod zone_cubes;
+mod zone_facets;
 mod zone_textures;
 mod zone_volumes;
 mod zones;

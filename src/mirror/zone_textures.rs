@@ -10,7 +10,7 @@ use crate::{
     error::Result,
     gpu::{Image, Recorder},
     layout::zone::TextureSlot,
-    scene::{Scene, TextureId, TextureKind, changes::Cursor},
+    scene::{Look, Scene, TextureId, TextureKind, changes::Cursor},
 };
 
 #[derive(Default)]
@@ -20,7 +20,10 @@ pub struct ZoneTextures {
     pub sky: Option<Image>,
     /// How many zones use each.
     users: BTreeMap<TextureId, u32>,
-    by_zone: Vec<Option<TextureId>>,
+    /// Each zone's own, and its haze's.
+    by_zone: Vec<[Option<TextureId>; 2]>,
+    /// As `take_moved` last found them.
+    placed: Vec<[Option<TextureSlot>; 2]>,
     /// With its revision.
     sky_source: Option<(TextureId, u64)>,
     largest_cube: u32,
@@ -29,29 +32,38 @@ pub struct ZoneTextures {
 }
 
 impl ZoneTextures {
-    pub fn assign(&mut self, zone: u32, texture: Option<TextureId>) {
-        self.by_zone.resize(self.by_zone.len().max(zone as usize + 1), None);
-        let old = std::mem::replace(&mut self.by_zone[zone as usize], texture);
-        if old == texture {
+    /// `look` is `None` for a zone that does not exist.
+    pub fn assign(&mut self, zone: u32, look: Option<&Look>) {
+        let new =
+            look.map_or([None; 2], |look| [look.texture, look.haze.and_then(|it| it.texture)]);
+        self.by_zone.resize(self.by_zone.len().max(zone as usize + 1), [None; 2]);
+        let old = std::mem::replace(&mut self.by_zone[zone as usize], new);
+        if old == new {
             return;
         }
         self.stale = true;
-        if let Some(users) = old.and_then(|old| self.users.get_mut(&old)) {
-            *users -= 1;
+        for texture in old.into_iter().flatten() {
+            self.users.entry(texture).and_modify(|users| *users -= 1);
         }
-        if let Some(new) = texture {
-            *self.users.entry(new).or_default() += 1;
+        for texture in new.into_iter().flatten() {
+            *self.users.entry(texture).or_default() += 1;
         }
     }
 
-    /// `None` if the zone has no texture, or it waits its turn.
-    pub fn placement(&self, zone: u32) -> Option<TextureSlot> {
-        let texture = (*self.by_zone.get(zone as usize)?)?;
-        self.cubes.placement(texture).or_else(|| self.volumes.placement(texture))
+    /// Of a zone's own texture, and its haze's. `None` if there is none, or it waits its turn.
+    pub fn placements(&self, zone: u32) -> [Option<TextureSlot>; 2] {
+        let placement = |texture| self.cubes.placement(texture).or(self.volumes.placement(texture));
+        let textures = self.by_zone.get(zone as usize).copied().unwrap_or_default();
+        textures.map(|texture| texture.and_then(placement))
     }
 
-    pub fn textured_zones(&self) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.by_zone).filter_map(|(zone, texture)| texture.map(|_| zone))
+    /// The zones whose placements have changed since this was last asked.
+    pub fn take_moved(&mut self) -> impl Iterator<Item = u32> {
+        self.placed.resize(self.by_zone.len(), [None; 2]);
+        (0..self.by_zone.len() as u32).filter(|&zone| {
+            let now = self.placements(zone);
+            std::mem::replace(&mut self.placed[zone as usize], now) != now
+        })
     }
 
     /// Says whether any texture may have moved.

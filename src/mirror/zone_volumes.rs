@@ -18,6 +18,8 @@ use crate::{
 
 /// The most texels that a growing atlas adds for those to come.
 const MOST_SPARE: u64 = 4 << 20;
+/// Texels along a side of a 3D image that every desktop device allows.
+const LONGEST_SIDE: u32 = 2048;
 
 #[derive(Default)]
 struct Held {
@@ -56,9 +58,11 @@ impl ZoneVolumes {
             held.origin = self.packer.allocate(held.size);
             held.origin.is_some()
         });
-        if !all_fit || 4 * texels <= self.peak {
-            let spare = if self.atlas.is_some() { (texels / 2).min(MOST_SPARE) } else { 0 };
-            self.repack(recorder, scene, spare)?;
+        let is_sparse = 4 * texels <= self.peak;
+        if !all_fit || is_sparse {
+            let grown = if is_sparse { None } else { self.grown(texels) };
+            let (packer, origins) = grown.unwrap_or_else(|| self.repacked(texels));
+            self.move_into(recorder, scene, packer, origins)?;
             self.peak = texels;
         }
 
@@ -93,10 +97,30 @@ impl ZoneVolumes {
         }
     }
 
-    /// Moves into a new atlas. What is up to date is copied on the device.
-    fn repack(&mut self, recorder: &mut Recorder, scene: &Scene, spare: u64) -> Result {
+    /// A larger packing in which no texture moves, and so no zone changes, unless that wastes much.
+    fn grown(&self, texels: u64) -> Option<(Packer, Vec<UVec3>)> {
+        self.atlas.as_ref()?;
+        let mut packer = self.packer.clone();
+        let place = |held: &Held| held.origin.unwrap_or_else(|| packer.allocate_growing(held.size));
+        let origins = self.held.values().map(place).collect();
+        let is_tight = 2 * volume_of(packer.size) <= (5 * texels).min(2 * (texels + MOST_SPARE));
+        (is_tight && packer.size.max_element() <= LONGEST_SIDE).then_some((packer, origins))
+    }
+
+    fn repacked(&self, texels: u64) -> (Packer, Vec<UVec3>) {
         let sizes: Vec<_> = self.held.values().map(|held| held.size).collect();
-        let (packer, origins) = Packer::holding(&sizes, spare);
+        let spare = if self.atlas.is_some() { (texels / 2).min(MOST_SPARE) } else { 0 };
+        Packer::holding(&sizes, spare)
+    }
+
+    /// Makes a new atlas. What is up to date is copied on the device.
+    fn move_into(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        packer: Packer,
+        origins: Vec<UVec3>,
+    ) -> Result {
         let usage = Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         let desc = ImageDesc::flat(packer.size.truncate(), HALF_FORMAT, usage, MemoryUse::Textures);
         let desc = desc.shaped(ImageViewType::TYPE_3D, packer.size.z);

@@ -1,15 +1,18 @@
 //! Zones, their index, and the list of those that hold haze or shelter.
 
-use bytemuck::Zeroable;
+use std::collections::BTreeSet;
 
-use super::zone_textures::ZoneTextures;
+use bytemuck::Zeroable;
+use glam::Vec3;
+
+use super::{zone_facets::ZoneFacets, zone_textures::ZoneTextures};
 use crate::{
     error::Result,
     gpu::{GpuArray, MemoryUse, Recorder},
     layout::{
         Tally,
         features::{self, Features},
-        zone::{GpuZone, IndexHeader},
+        zone::{GpuZone, IndexHeader, ZoneContext},
     },
     rules::{
         zone_index::{Bucket, ROW, Rank},
@@ -17,6 +20,9 @@ use crate::{
     },
     scene::{DefaultZone, Scene, changes::Cursor},
 };
+
+/// With more air zones than this, a ray gains by keeping a stack of them: see `stretch.glsl`.
+const FEW_AIR_ZONES: u32 = 6;
 
 /// A zone's part in the air list.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,10 +50,14 @@ pub struct Zones {
     /// The sheltered zones, which start that list.
     pub shelter_count: u32,
     pub textures: ZoneTextures,
-    pub features: Tally<Features>,
+    pub facets: ZoneFacets,
+    features: Tally<Features>,
     /// The last sync may have changed any object's zone or masks.
     pub all_disturbed: bool,
     default: Option<DefaultZone>,
+    /// Those whose billows the wind moves, and the scene's time that their rows are for.
+    drifting: BTreeSet<u32>,
+    time: f64,
     airs: Vec<Option<Air>>,
     sorted_airs: Vec<AirEntry>,
     noted_cursor: Cursor,
@@ -67,9 +77,12 @@ impl Zones {
             air_count: 0,
             shelter_count: 0,
             textures: ZoneTextures::default(),
+            facets: ZoneFacets::new(recorder)?,
             features: Tally::default(),
             all_disturbed: false,
             default: None,
+            drifting: BTreeSet::new(),
+            time: 0.0,
             airs: Vec::new(),
             sorted_airs: Vec::new(),
             noted_cursor: Cursor::default(),
@@ -89,9 +102,14 @@ impl Zones {
             self.map.changes.mark(DEFAULT_ZONE);
         }
 
-        let airs_changed = self.note_changes(scene);
+        if std::mem::replace(&mut self.time, scene.settings().time) != self.time {
+            self.drifting.iter().for_each(|&zone| self.map.changes.mark(zone));
+        }
+
+        let airs_changed = self.note_changes(recorder, scene)?;
+        self.facets.flush(recorder)?;
         if self.textures.sync(recorder, scene)? {
-            self.textures.textured_zones().for_each(|zone| self.map.changes.mark(zone));
+            self.textures.take_moved().for_each(|zone| self.map.changes.mark(zone));
         }
         if airs_changed {
             self.upload_airs(recorder)?;
@@ -100,14 +118,26 @@ impl Zones {
         self.upload_index(recorder)
     }
 
+    pub fn features(&self) -> Features {
+        self.features.any | Features::MANY_AIR_ZONES.when(self.air_count > FEW_AIR_ZONES)
+    }
+
     /// Says whether the air list is out of date.
-    fn note_changes(&mut self, scene: &Scene) -> bool {
+    fn note_changes(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result<bool> {
         self.airs.resize(scene.zones.span() as usize + 1, None);
         let mut airs_changed = false;
         for number in self.map.changes.drain(&mut self.noted_cursor) {
             let zone = scene.numbered_zone(number).filter(|zone| zone.enabled);
             let exists = zone.is_some() || number == DEFAULT_ZONE;
-            self.textures.assign(number, scene.numbered_look(number).texture.filter(|_| exists));
+            let look = exists.then(|| scene.numbered_look(number));
+            self.textures.assign(number, look);
+            let facets = self.map.get(number).and_then(|entry| entry.shape.facets());
+            self.facets.set(recorder, number, facets)?;
+            let billow = look.and_then(|look| look.haze?.billow);
+            match billow.is_some_and(|billow| billow.wind != Vec3::ZERO) {
+                true => self.drifting.insert(number),
+                false => self.drifting.remove(&number),
+            };
             self.features
                 .set(number, zone.map(|zone| features::of_zone(scene, zone)).unwrap_or_default());
 
@@ -119,7 +149,7 @@ impl Zones {
             let air = air.filter(|air| air.sheltered || air.hazy);
             airs_changed |= std::mem::replace(&mut self.airs[number as usize], air) != air;
         }
-        airs_changed
+        Ok(airs_changed)
     }
 
     fn upload_airs(&mut self, recorder: &mut Recorder) -> Result {
@@ -150,13 +180,15 @@ impl Zones {
 
     fn upload_zones(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
         let map = &self.map;
-        let textures = &self.textures;
         let most = map.changes.most_since(self.uploaded_cursor);
         let rows = map.changes.drain(&mut self.uploaded_cursor).map(|number| {
+            let [texture, haze_texture] = self.textures.placements(number);
+            let first_facet = self.facets.first_row(number);
+            let context = ZoneContext { texture, haze_texture, first_facet, time: self.time };
             let row = match scene.numbered_zone(number) {
-                Some(zone) => GpuZone::of(zone, number, map, textures.placement(number)),
+                Some(zone) => GpuZone::of(zone, number, map, context),
                 None if number == DEFAULT_ZONE => {
-                    GpuZone::of_default(scene.default_zone(), textures.placement(number))
+                    GpuZone::of_default(scene.default_zone(), context)
                 }
                 None => GpuZone::zeroed(),
             };

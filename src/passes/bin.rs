@@ -40,7 +40,10 @@ pub static GROUPS: Program = Program {
     name: "bin groups",
     shaders: &[&shader::BIN_GROUPS_COMP],
     sets: &[SharedInputs::LAYOUT, GroupInputs::LAYOUT],
-    features: Features::SPOTS.bits() | Features::AIR_ZONES.bits(),
+    features: Features::SPOTS.bits()
+        | Features::AIR_ZONES.bits()
+        | Features::MORE.bits()
+        | Features::HAZE_BLEND.bits(),
     raster: None,
 };
 

@@ -23,6 +23,7 @@ descriptor_set! {
         classifications: Write,
         counters: Write,
         groups: Read,
+        facets: Read,
     }
 }
 
@@ -51,7 +52,7 @@ pub static PROGRAM: Program = Program {
     name: "classify",
     shaders: &[&shader::CLASSIFY_COMP],
     sets: &[ClassifyInputs::LAYOUT],
-    features: Features::BLEND.bits(),
+    features: Features::OF_SHAPES.bits(),
     raster: None,
 };
 

@@ -4,9 +4,9 @@
 use ash::vk::Format;
 
 use super::{
-    antialias, bin, bloom, classify, cull,
+    antialias, bin, bloom, classify, cull, depth_bounds,
     geometry::{CASCADE_FORMAT, DEPTH_FORMAT, Destination, GBUFFER_FORMATS},
-    hide_lights, paint, prefilter, resolve, survey, tonemap, zone_boxes,
+    hide_lights, lit_air, paint, prefilter, resolve, survey, tonemap, zone_boxes,
 };
 use crate::{
     gpu::{Formats, Program, Quirks, SCATTER},
@@ -27,6 +27,7 @@ impl ProgramList {
     pub fn of_renderer(target: Format, resolves_in_compute: bool, quirks: Quirks) -> Self {
         let mut list = Self::common();
         list.add(&[&cull::PROGRAM, &cull::COUNT_SEATS, &cull::FILL_SEATS], Formats::default());
+        list.add(&[&depth_bounds::PROGRAM], Formats::default());
         for format in [CASCADE_FORMAT, DEPTH_FORMAT] {
             list.add(&Destination::Depth.programs(), Formats::depth(format));
         }
@@ -54,6 +55,7 @@ impl ProgramList {
             [&survey::CELLS, &survey::HORIZON, &hide_lights::PROGRAM, &bin::GROUPS, &bin::TILES];
         list.add(&of_scene, Formats::default());
         list.add(&of_view, Formats::default());
+        list.add(&[&lit_air::TRACE, &lit_air::FILL], Formats::default());
         list
     }
 

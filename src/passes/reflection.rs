@@ -52,7 +52,9 @@ fn all_twins() -> BTreeMap<&'static str, &'static Twin> {
         bloom::TWINS,
         classify::TWINS,
         cull::TWINS,
+        depth_bounds::TWINS,
         hide_lights::TWINS,
+        lit_air::TWINS,
         overlay::TWINS,
         prefilter::TWINS,
         resolve::TWINS,
@@ -293,8 +295,11 @@ fn every_bit_has_the_same_value_in_the_shaders() {
         let source =
             std::fs::read_to_string(format!("{}/shaders/{file}", env!("CARGO_MANIFEST_DIR")))
                 .unwrap();
-        // The bits above the low word are the CPU's alone.
-        for (name, bit) in names.iter().filter(|(_, bit)| *bit < u32::BITS) {
+        // The top byte of the features is the CPU's alone.
+        for &(name, bit) in names.iter().filter(|(_, bit)| *bit < 56) {
+            let name =
+                name.replace("ZL_FEATURE_", if bit < 32 { "ZL_FEATURE_" } else { "ZL_MORE_" });
+            let bit = bit % 32;
             assert!(
                 source.contains(&format!("const uint {name} = 1u << {bit};")),
                 "{name} in {file}"

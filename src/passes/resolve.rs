@@ -16,6 +16,7 @@ descriptor_set! {
     pub struct OwnGBuffer {
         counters: Write,
         depth_buffer: Sampled,
+        lit_air: Sampled,
         gbuffer: Sampled,
         extras: Sampled,
     }
@@ -25,6 +26,7 @@ descriptor_set! {
     pub struct HostGBuffer {
         counters: Write,
         depth_buffer: Sampled,
+        lit_air: Sampled,
         color: Sampled,
         normal: Sampled,
         roughness: Sampled,
@@ -62,6 +64,7 @@ flags! {
         DEBUG_VIEW = 4,
         EXTRAS = 5,
         HOST_LIT = 6,
+        LIT_AIR = 7,
     }
 }
 
@@ -85,7 +88,7 @@ const fn program(
         name,
         shaders,
         sets,
-        features: Features::IN_SHADERS.bits(),
+        features: Features::IN_SHADERS.difference(Features::LIT_AIR).bits(),
         raster: if shaders.len() > 1 { Some(Raster::OPAQUE) } else { None },
     }
 }

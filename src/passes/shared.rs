@@ -29,6 +29,7 @@ descriptor_set! {
         tiles: Read,
         sun_shadows: Sampled,
         local_shadows: Sampled,
+        facets: Read,
         zone_texels: QuirkTexels,
         bucket_texels: QuirkTexels,
         entry_texels: QuirkTexels,
@@ -36,6 +37,7 @@ descriptor_set! {
         cell_texels: QuirkTexels,
         light_texels: QuirkTexels,
         tile_texels: QuirkTexels,
+        facet_texels: QuirkTexels,
         trilinear: Sampler,
     }
 }
@@ -44,8 +46,8 @@ descriptor_set! {
 /// which leaves room in a stage's 16 for a material's maps.
 pub struct HostInputs<'a>(pub SharedInputs<'a>);
 
-/// Those up to `local_shadows`.
-const HOST_BINDINGS: usize = 18;
+/// Those up to `facets`.
+const HOST_BINDINGS: usize = 19;
 
 const HOST_SLOTS: [Slot; HOST_BINDINGS] = {
     let mut slots = *SharedInputs::LAYOUT.slots.first_chunk().unwrap();

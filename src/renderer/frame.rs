@@ -74,10 +74,11 @@ pub fn record_frame(
         air.survey()?;
         air.hide_lights()?;
         air.bin_lights()?;
-        if blends || with_host {
+        if blends || with_host || air.has_lit_air() {
             air.bin_tiles_at_any_depth()?;
         }
         state.sun_shadows.draw(&mut air, &mut drawer, &eye, &state.views[view_id].cascades)?;
+        state.sun_shadows.bound_depths(&mut air, &state.views[view_id].cascades)?;
         state.local_shadows.draw(&mut air, &mut drawer, &eye)?;
 
         // Opaque surfaces.
@@ -89,6 +90,7 @@ pub fn record_frame(
         };
         drawer.draw_gbuffer(air.recorder, &eye, &gbuffer, projection.cleared_depth())?;
         air.bin_tiles(gbuffer.depth.image(), UVec2::ZERO)?;
+        let lit_air = air.light_air(gbuffer.depth.image(), UVec2::ZERO)?;
 
         // The resolve applies the tone curve itself, unless light is added after it.
         let curve = view.debug_view.tonemap(scene);
@@ -99,16 +101,21 @@ pub fn record_frame(
         let output = Output::target(target.image(), view.target.rect)?;
 
         if !(adds_light || antialiases || shows_zones || air.resolves_in_compute) {
-            air.resolve_own(&gbuffer, view.debug_view, &output.with_tonemap(curve))?;
+            air.resolve_own(
+                &gbuffer,
+                lit_air.as_ref(),
+                view.debug_view,
+                &output.with_tonemap(curve),
+            )?;
         } else {
             let hdr = air.take_hdr_image()?;
             let resolved = Output::linear(&hdr).with_tonemap(resolve_curve);
-            air.resolve_own(&gbuffer, view.debug_view, &resolved)?;
+            air.resolve_own(&gbuffer, lit_air.as_ref(), view.debug_view, &resolved)?;
             if blends {
                 state.blended.draw(&mut air, &mut drawer, &eye, &hdr, &gbuffer.depth)?;
             }
             if shows_zones {
-                zone_boxes::record(air.recorder, air.shared, scene.zones.span(), &hdr)?;
+                zone_boxes::record(air.recorder, air.shared, scene, eye.origin, &hdr)?;
             }
             let glow = blooms.then(|| bloom::record(air.recorder, images, &hdr)).transpose()?;
 

@@ -83,6 +83,15 @@ impl SunShadows {
         }
     }
 
+    /// Bounds what was drawn, if lit air will read it.
+    pub fn bound_depths(&self, air: &mut AtmosphereView<'_>, fitted: &ViewCascades) -> Result {
+        let count = (fitted.suns.len() * CASCADES) as u32;
+        match &self.maps {
+            Some(maps) if count > 0 && air.has_lit_air() => air.bound_cascades(&maps.image, count),
+            _ => Ok(()),
+        }
+    }
+
     pub fn draw(
         &self,
         air: &mut AtmosphereView<'_>,
@@ -93,8 +102,9 @@ impl SunShadows {
         let Some(maps) = self.maps.as_ref().filter(|_| !fitted.suns.is_empty()) else {
             return Ok(());
         };
-        // A host's surfaces may lie anywhere.
-        let floor = self.floor.filter(|_| drawer.host.is_none()).unwrap_or(-ENDLESS) - eye.origin.y;
+        // A host's surfaces may lie anywhere, and so may the air.
+        let only_objects_receive = drawer.host.is_none() && !air.has_lit_air();
+        let floor = self.floor.filter(|_| only_objects_receive).unwrap_or(-ENDLESS) - eye.origin.y;
         air.recorder.pass("sun shadows", |recorder| {
             let mut layer = 0;
             for &SunCascades { sun, ref cascades } in &fitted.suns {

@@ -3,6 +3,7 @@
 use glam::{UVec3, Vec3};
 
 use super::{
+    haze::haze_at,
     obb::Point,
     zone_map::{DEFAULT_ZONE, ZoneMap},
 };
@@ -25,7 +26,7 @@ pub fn look_at(scene: &Scene, zones: &ZoneMap, point: Point) -> Look {
     let mut fog = Fog::new(Vec3::ZERO, 0.0, 0.0);
     for (zone, weight) in layers.zones.into_iter().zip(layers.weights).filter(|&(_, w)| w > 0.0) {
         let [zone_up, zone_down] = ambient(scene, zones, zone, point);
-        let zone_fog = scene.numbered_look(zone).fog;
+        let zone_fog = scene.numbered_look(zones.fog_source(zone)).fog;
         up += zone_up * weight;
         down += zone_down * weight;
         fog.color += zone_fog.color * weight;
@@ -33,13 +34,14 @@ pub fn look_at(scene: &Scene, zones: &ZoneMap, point: Point) -> Look {
         fog.end += zone_fog.end * weight;
         fog.sun_scatter += zone_fog.sun_scatter * weight;
     }
-    let hazy = zones.best_at(point, |zone| scene.numbered_look(zone).haze.is_some());
+    let best = zones.best_at(point, |_| true);
     Look {
         ambient: up,
         ambient_ground: (down != up).then_some(down),
         fog,
-        haze: scene.numbered_look(hazy).haze,
-        ..*scene.numbered_look(zones.best_at(point, |_| true))
+        height_fog: scene.numbered_look(zones.fog_source(best)).height_fog,
+        haze: haze_at(scene, zones, point),
+        ..*scene.numbered_look(best)
     }
 }
 
@@ -62,7 +64,7 @@ fn ambient(scene: &Scene, zones: &ZoneMap, zone: u32, point: Point) -> [Vec3; 2]
     }
 }
 
-fn trilinear(texture: &Texture, uvw: Vec3) -> Vec3 {
+pub fn trilinear(texture: &Texture, uvw: Vec3) -> Vec3 {
     let position = (uvw * texture.size().as_vec3() - 0.5).max(Vec3::ZERO);
     let corners = (0..8).map(|bits| UVec3::new(bits & 1, bits >> 1 & 1, bits >> 2));
     corners

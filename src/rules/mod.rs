@@ -6,12 +6,15 @@
 
 pub(crate) mod coverage;
 mod explore;
+pub(crate) mod facets;
+pub(crate) mod haze;
 pub(crate) mod highlights;
 mod look;
 pub(crate) mod mask;
 mod neighbours;
 pub(crate) mod obb;
 mod outline;
+mod overlap;
 pub(crate) mod painting;
 pub(crate) mod planar;
 mod queries;
@@ -21,9 +24,10 @@ pub(crate) mod tiles;
 pub(crate) mod view_projection;
 mod walls;
 mod watch;
+mod zone_box;
 pub(crate) mod zone_index;
 pub(crate) mod zone_map;
-mod zone_shape;
+pub(crate) mod zone_shape;
 
 pub use self::{
     queries::{Queries, Query},

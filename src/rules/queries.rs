@@ -95,7 +95,8 @@ impl Query<'_> {
     }
 
     /// The light and air at `point`. Ambient and fog are blended between zones, with gradients and
-    /// 3D textures applied; the haze is the air that is there; the rest is the best zone's.
+    /// 3D textures applied. The haze is an even one like the air there, after its blends, falloff,
+    /// texture and billows. The rest is the best zone's.
     pub fn look_at(&self, point: impl Into<Vec3>) -> Look {
         look::look_at(self.scene, self.zones, point.into().into())
     }

@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, Vec3};
 
-use super::zone_shape::ZoneShape;
+use super::zone_shape::PlacedShape;
 use crate::scene::{Aabb, Zone, changes::ChangeLog};
 
 /// Metres along a cell of level 0. A power of two, so that finding a point's cell is exact.
@@ -35,7 +35,7 @@ pub struct Rank {
 
 impl Rank {
     pub fn of(zone: &Zone, serial: u64) -> Self {
-        Self { priority: Reverse(zone.priority), volume: ZoneShape::volume(zone).to_bits(), serial }
+        Self { priority: Reverse(zone.priority), volume: zone.volume().to_bits(), serial }
     }
 }
 
@@ -52,14 +52,14 @@ pub struct Bucket {
 
 /// The cells that one zone covers.
 pub struct Footprint<'a> {
-    shape: &'a ZoneShape,
+    shape: &'a PlacedShape,
     level: usize,
     first: IVec3,
     last: IVec3,
 }
 
 impl<'a> Footprint<'a> {
-    pub fn of(shape: &'a ZoneShape) -> Self {
+    pub fn of(shape: &'a PlacedShape) -> Self {
         let reach = shape.reach();
         let cells = |level| ((reach.size() / cell_size(level)).ceil() + 1.0).element_product();
         let level = (0..LEVELS).find(|&level| cells(level) <= CELL_BUDGET).unwrap_or(LEVELS - 1);

@@ -4,7 +4,7 @@ use super::{
     neighbours::{self, Face, Neighbour},
     obb::{Obb, Point},
     zone_index::{Footprint, Rank, ZoneIndex},
-    zone_shape::ZoneShape,
+    zone_shape::PlacedShape,
 };
 use crate::scene::{
     Aabb, Object, Scene, Zoning,
@@ -22,12 +22,13 @@ const BULK_CHANGES: usize = 1024;
 /// All that decides which objects lie in an enabled zone, and what masks they get.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ZoneEntry {
-    pub shape: ZoneShape,
+    pub shape: PlacedShape,
     pub rank: Rank,
     pub zone_mask: u32,
     light_mask: u32,
     shadow_mask: u32,
     gradient: bool,
+    inherits_fog: bool,
 }
 
 /// The zones that blend at a point, best first. The weights sum to 1.
@@ -40,7 +41,7 @@ pub struct Layers {
 #[derive(Debug, Default)]
 pub struct ZoneMap {
     pub index: ZoneIndex,
-    /// Zones, by number, that were edited or whose neighbours changed.
+    /// Zones, by number, that were edited or whose neighbours or source of fog changed.
     pub changes: ChangeLog,
     /// Where the last sync may have changed an object's zone or masks.
     pub disturbed: Option<Aabb>,
@@ -50,6 +51,9 @@ pub struct ZoneMap {
     /// For a gradient, the zones at its min and max z faces.
     neighbours: Vec<[Option<Neighbour>; 2]>,
     gradients: usize,
+    /// For a zone that inherits its fog, the zone that it takes it from.
+    fog_sources: Vec<u32>,
+    heirs: usize,
     cursor: Cursor,
     /// Scratch: zone numbers.
     pending: Vec<u32>,
@@ -76,6 +80,7 @@ impl ZoneMap {
         let span = scene.zones.span() as usize + 1;
         self.zones.resize(span, None);
         self.neighbours.resize(span, [None; 2]);
+        self.fog_sources.resize(span, DEFAULT_ZONE);
         self.index.begin_update();
         self.regions.clear();
 
@@ -83,12 +88,13 @@ impl ZoneMap {
         for slot in scene.zones.changes.drain(&mut self.cursor) {
             let zone = scene.zones.entry(slot).filter(|(_, zone)| zone.enabled);
             let entry = zone.map(|(handle, zone)| ZoneEntry {
-                shape: ZoneShape::of(zone),
+                shape: PlacedShape::of(zone, self.get(slot + 1).map(|before| &before.shape)),
                 rank: Rank::of(zone, handle.serial),
                 zone_mask: zone.zone_mask,
                 light_mask: zone.look.light_mask,
                 shadow_mask: zone.look.shadow_mask,
                 gradient: zone.gradient,
+                inherits_fog: zone.inherit_fog,
             });
             self.changes.mark(slot + 1);
             self.set(slot + 1, entry, !bulk);
@@ -103,6 +109,9 @@ impl ZoneMap {
         if self.gradients > 0 {
             self.find_neighbours(bulk);
         }
+        if self.heirs > 0 {
+            self.find_fog_sources(bulk);
+        }
     }
 
     fn set(&mut self, zone: u32, new: Option<ZoneEntry>, update_index: bool) {
@@ -115,6 +124,8 @@ impl ZoneMap {
         self.regions.extend([old, new].into_iter().flatten().map(region));
         self.gradients += usize::from(new.is_some_and(|new| new.gradient));
         self.gradients -= usize::from(old.is_some_and(|old| old.gradient));
+        self.heirs += usize::from(new.is_some_and(|new| new.inherits_fog));
+        self.heirs -= usize::from(old.is_some_and(|old| old.inherits_fog));
         if !update_index {
             return;
         }
@@ -181,6 +192,37 @@ impl ZoneMap {
         }
     }
 
+    /// For each heir near a change.
+    fn find_fog_sources(&mut self, bulk: bool) {
+        let mut heirs = std::mem::take(&mut self.pending);
+        heirs.clear();
+        let inherits = |&zone: &u32| self[zone].inherits_fog;
+        for region in &self.regions {
+            if bulk || heirs.len() > self.zones.len() {
+                heirs.clear();
+                heirs.extend(enabled(&self.zones).filter(inherits));
+                break;
+            }
+            heirs.extend(self.near(region.reach).filter(inherits));
+        }
+        heirs.sort_unstable();
+        heirs.dedup();
+        for &heir in &heirs {
+            let source =
+                self.best_at(self[heir].shape.bounds.center(), |it| !self[it].inherits_fog);
+            if std::mem::replace(&mut self.fog_sources[heir as usize], source) != source {
+                self.changes.mark(heir);
+            }
+        }
+        self.pending = heirs;
+    }
+
+    /// The zone whose fog and height fog this one shows: itself, unless it inherits them.
+    pub fn fog_source(&self, zone: u32) -> u32 {
+        let inherits = self.get(zone).is_some_and(|entry| entry.inherits_fog);
+        if inherits { self.fog_sources[zone as usize] } else { zone }
+    }
+
     pub fn is_gradient(&self, zone: u32) -> bool {
         self.get(zone).is_some_and(|entry| entry.gradient)
     }
@@ -226,10 +268,13 @@ impl ZoneMap {
 
     /// The best zone that holds `point` and passes `accept`.
     pub fn best_at(&self, point: Point, accept: impl Fn(u32) -> bool) -> u32 {
-        let first_hits = self.index.lists_at(point.world()).filter_map(|list| {
-            list.iter().copied().find(|&zone| accept(zone) && self[zone].shape.holds(point))
-        });
-        self.best_of(first_hits)
+        self.best_where(point, |zone| accept(zone) && self[zone].shape.holds(point))
+    }
+
+    /// The best zone that may reach `point` and passes `accept`.
+    pub fn best_where(&self, point: Point, accept: impl Fn(u32) -> bool) -> u32 {
+        let lists = self.index.lists_at(point.world());
+        self.best_of(lists.filter_map(|list| list.iter().copied().find(|&zone| accept(zone))))
     }
 
     /// The zone that the classify pass gives an object, before any fallback.
@@ -259,12 +304,9 @@ impl ZoneMap {
         let mut left = 1.0;
         let mut previous = None;
         for layer in 0..LAYERS {
-            let next = self.index.lists_at(point.world()).filter_map(|list| {
-                let mut worse =
-                    list.iter().copied().filter(|&zone| Some(self[zone].rank) > previous);
-                worse.find(|&zone| self[zone].shape.weight(point) > 0.0)
+            let zone = self.best_where(point, |zone| {
+                Some(self[zone].rank) > previous && self[zone].shape.weight(point) > 0.0
             });
-            let zone = self.best_of(next);
             let last = zone == DEFAULT_ZONE || layer == LAYERS - 1;
             let weight = if last { left } else { left * self[zone].shape.weight(point) };
             layers.zones[layer] = zone;

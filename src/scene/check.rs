@@ -36,6 +36,15 @@ impl Components for f32 {
     }
 }
 
+impl<const COUNT: usize> Components for [f32; COUNT] {
+    fn all(self, test: impl Fn(f32) -> bool) -> bool {
+        self.into_iter().all(test)
+    }
+    fn shown(self) -> impl Debug {
+        self
+    }
+}
+
 macro_rules! vector_components {
     ($($vector:ty),*) => {$(
         impl Components for $vector {
@@ -73,6 +82,11 @@ pub fn length(field: &'static str, value: impl Components) -> Result {
 
 pub fn positive(field: &'static str, value: impl Components) -> Result {
     within(field, value, SHORTEST, DISTANCE)
+}
+
+/// Nearer to 1, the phase function's peak would be too narrow to sample.
+pub fn anisotropy(field: &'static str, value: f32) -> Result {
+    within(field, value, -0.9, 0.9)
 }
 
 pub fn non_zero(field: &'static str, value: impl Components) -> Result {

@@ -128,6 +128,10 @@ pub struct GroundFog {
     pub glow: f32,
     /// Moves its top.
     pub billow: Option<Billow>,
+    /// The share of the light that it takes which it sends on. Zero leaves it unlit.
+    pub scatter: Vec3,
+    /// As a [`Haze`](crate::Haze)'s.
+    pub anisotropy: f32,
 }
 
 setters!(GroundFog {
@@ -135,13 +139,24 @@ setters!(GroundFog {
     with_depth => depth: f32,
     with_glow => glow: f32,
     with_billow => Some billow: Billow,
+    with_scatter => scatter: impl Into<Vec3>,
+    with_anisotropy => anisotropy: f32,
 });
 
 impl GroundFog {
     /// Fog of `color` and `density`, up to `height` metres above the ground.
     pub fn new(color: impl Into<Vec3>, density: f32, height: f32) -> Self {
-        let color = color.into();
-        Self { color, density, height, softness: 0.5, depth: 2.0, glow: 0.0, billow: None }
+        Self {
+            color: color.into(),
+            density,
+            height,
+            softness: 0.5,
+            depth: 2.0,
+            glow: 0.0,
+            billow: None,
+            scatter: Vec3::ZERO,
+            anisotropy: 0.0,
+        }
     }
 
     pub(crate) fn check(&self) -> Result {
@@ -151,6 +166,8 @@ impl GroundFog {
         check::length("ground_fog.softness", self.softness)?;
         check::length("ground_fog.depth", self.depth)?;
         check::share("ground_fog.glow", self.glow)?;
+        check::factor("ground_fog.scatter", self.scatter)?;
+        check::anisotropy("ground_fog.anisotropy", self.anisotropy)?;
         if let Some(billow) = self.billow {
             check::length("ground_fog.billow.height", billow.height)?;
             check::within("ground_fog.billow.size", billow.size, 0.01, super::limits::DISTANCE)?;

@@ -68,9 +68,14 @@ impl Scene {
 impl Stored for Zone {
     stored_in!(zones);
 
-    fn admit(self, scene: &Scene, old: Option<Handle<Self>>) -> Result<Self> {
+    fn admit(mut self, scene: &Scene, old: Option<Handle<Self>>) -> Result<Self> {
+        self.fit_bounds();
         self.check()?;
         scene.check_look_texture(&self.look)?;
+        if let Some(texture) = self.look.haze.and_then(|haze| haze.texture) {
+            let kind = scene.textures.get(texture)?.kind();
+            check::that(kind == TextureKind::Volume, "haze.texture", kind.in_words(), "3D")?;
+        }
         let old = old.map(|old| &scene.zones[old]);
         scene.zone_cubes.check(scene.cube_of_zone(old), scene.cube_of_zone(Some(&self)))?;
         Ok(self)
@@ -79,8 +84,9 @@ impl Stored for Zone {
     fn settle(scene: &mut Scene, slot: u32, old: Option<&Self>) {
         let [old_cube, new_cube] = [old, scene.zones.at(slot)].map(|zone| scene.cube_of_zone(zone));
         scene.zone_cubes.trade(old_cube, new_cube);
-        let texture = |zone: Option<&Self>| zone?.look.texture;
-        scene.textures.rebind(texture(old), texture(scene.zones.at(slot)));
+        let [old, new] = [old, scene.zones.at(slot)]
+            .map(|zone| zone.into_iter().flat_map(|zone| zone.look.textures()));
+        scene.textures.rebind(old, new);
     }
 }
 

@@ -42,6 +42,8 @@ pub struct Light {
     pub fill: bool,
     /// The colour that the ground throws back up from a directional light.
     pub bounce: Vec3,
+    /// Scales the light that it sends into haze and ground fog, and no other.
+    pub scatter: f32,
     /// Puts out this point or spot light while the mask is dark at its position.
     pub hide_in_dark: bool,
     /// The box whose centre `hide_in_dark` tests, in place of the position.
@@ -60,6 +62,7 @@ setters!(Light {
     with_shadows => shadows: bool,
     with_fill => fill: bool,
     with_bounce => bounce: impl Into<Vec3>,
+    with_scatter => scatter: f32,
     with_hide_in_dark => hide_in_dark: bool,
     with_group => Some group: GroupId,
     with_light_mask => light_mask: u32,
@@ -94,6 +97,7 @@ impl Light {
             shadows: false,
             fill: false,
             bounce: Vec3::ZERO,
+            scatter: 1.0,
             hide_in_dark: false,
             group: None,
             light_mask: u32::MAX,
@@ -115,6 +119,7 @@ impl Light {
         check::factor("color", self.color)?;
         check::factor("intensity", self.intensity)?;
         check::factor("bounce", self.bounce)?;
+        check::factor("scatter", self.scatter)?;
         check::that(self.range >= 1e-6, "range", self.range, "above 0")?;
         let [inner, outer] = self.cone;
         // The slack admits 90 degrees as exporters round it.

@@ -6,6 +6,12 @@ pub const OBJECTS: usize = 2_000_000;
 pub const GROUPS: usize = 1_000_000;
 /// Zones in a scene, besides the default zone.
 pub const ZONES: usize = 65_535;
+/// Corners of a prism's polygon.
+pub const PRISM_POINTS: usize = 1024;
+/// Faces of a hull. Triangles in one plane are one face.
+pub const HULL_FACES: usize = 256;
+/// Points that a hull is made from, counting those inside it.
+pub const HULL_POINTS: usize = 1 << 18;
 /// Different cube textures among the enabled zones and the default zone. Each takes six of an
 /// image's 2,048 layers.
 pub const ZONE_CUBES: usize = 341;

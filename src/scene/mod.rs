@@ -11,6 +11,8 @@ mod error;
 mod ground;
 mod group;
 mod handedness;
+mod haze;
+mod hull;
 mod item;
 mod light;
 pub mod limits;
@@ -20,6 +22,8 @@ mod mesh;
 mod object;
 mod pose;
 mod primitives;
+mod prism;
+mod quickhull;
 pub(crate) mod setters;
 mod settings;
 mod shape;
@@ -30,6 +34,7 @@ mod texture;
 pub(crate) mod vacancies;
 mod zone;
 mod zone_cubes;
+mod zone_shape;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -40,6 +45,8 @@ pub use self::{
     error::SceneError,
     ground::{Billow, Ground, GroundFog, HeightMap, Relief},
     group::Group,
+    haze::{Haze, HazeBillow},
+    hull::Hull,
     item::Item,
     light::{Light, LightKind},
     mask::{
@@ -49,13 +56,15 @@ pub use self::{
     material::{AlphaMode, Material, Sampler, TextureMap, Wrap},
     mesh::{Influence, Mesh},
     object::{Object, Zoning},
+    prism::Prism,
     settings::{Fallback, FogDistance, Quality, Settings, Tonemap},
     shape::{Outline, Shape, Wall},
     space::{Aabb, Transform},
     table::Handle,
     texel::{Rect, TexelFormat},
     texture::{Filter, Texture, TextureKind},
-    zone::{DefaultZone, Fog, Haze, HeightFog, Look, Zone},
+    zone::{DefaultZone, Fog, HeightFog, Look, Zone},
+    zone_shape::ZoneShape,
 };
 use self::{
     changes::ChangeLog, error::Result, group::Members, pose::Poses, table::Table,
@@ -287,6 +296,9 @@ impl Scene {
         let kind = self.check_look_texture(&zone.look)?;
         let allowed = "a cube, since the default zone has no box for a 3D texture to span";
         check::that(kind != Some(TextureKind::Volume), "texture", TextureKind::Volume, allowed)?;
+        let has_texture = zone.look.haze.is_some_and(|haze| haze.texture.is_some());
+        let allowed = "left out, since the default zone has no box for it to span";
+        check::that(!has_texture, "haze.texture", format_args!("given"), allowed)?;
         check::that(!zone.sky || kind.is_some(), "sky", true, "false, since there is no texture")?;
         let [old, new] = [self.default_zone, zone].map(|zone| self.cube_of_look(&zone.look));
         self.zone_cubes.check(old, new)?;

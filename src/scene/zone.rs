@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Aabb, TextureId, Transform, check, error::Result, setters::setters};
+use super::{Aabb, Haze, TextureId, Transform, ZoneShape, check, error::Result, setters::setters};
 
 /// Linear fog by distance.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -62,28 +62,6 @@ impl Default for HeightFog {
     }
 }
 
-/// Air that fills a zone's box, and is seen from inside and out.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Haze {
-    /// Linear RGB.
-    pub color: Vec3,
-    /// Extinction per metre for red, green and blue. Zero carves clear air out of lesser zones.
-    pub density: Vec3,
-}
-
-impl Haze {
-    /// Haze that takes all colours alike.
-    pub fn new(color: impl Into<Vec3>, density: f32) -> Self {
-        Self::tinted(color, Vec3::splat(density))
-    }
-
-    /// Haze with a density for each colour, such as water that takes red first.
-    pub fn tinted(color: impl Into<Vec3>, density: impl Into<Vec3>) -> Self {
-        Self { color: color.into(), density: density.into() }
-    }
-}
-
 /// The light and air of a [`Zone`] or of the [`DefaultZone`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
@@ -96,7 +74,7 @@ pub struct Look {
     pub fog: Fog,
     /// Fog by height, in the same colour.
     pub height_fog: Option<HeightFog>,
-    /// Air in the zone's box.
+    /// Air in the zone's shape.
     pub haze: Option<Haze>,
     /// ANDed with each object's light mask.
     pub light_mask: u32,
@@ -148,15 +126,15 @@ impl Look {
             check::factor("height_fog.scale", band.scale)?;
             check::length("height_fog.ramp", band.ramp)?;
         }
-        if let Some(haze) = self.haze {
-            check::factor("haze.color", haze.color)?;
-            check::factor("haze.density", haze.density)?;
-        }
-        Ok(())
+        self.haze.as_ref().map_or(Ok(()), Haze::check)
+    }
+
+    pub(crate) fn textures(&self) -> impl Iterator<Item = TextureId> + use<> {
+        self.texture.into_iter().chain(self.haze.and_then(|haze| haze.texture))
     }
 }
 
-/// A box with its own [`Look`].
+/// A region with its own [`Look`].
 ///
 /// Where zones overlap the best one wins: higher `priority`, then smaller volume, then the one
 /// added first.
@@ -167,8 +145,10 @@ pub struct Zone {
     pub name: Option<Arc<str>>,
     /// Places `bounds` in the world.
     pub transform: Transform,
-    /// The box, in the zone's own space. Its faces count as inside.
+    /// The box, in the zone's own space. A scene sets it for a prism or a hull.
     pub bounds: Aabb,
+    /// What part of the box the zone fills. Its surface counts as inside.
+    pub shape: ZoneShape,
     /// Its light and air.
     pub look: Look,
     /// Higher wins.
@@ -179,12 +159,18 @@ pub struct Zone {
     pub r#override: bool,
     /// Fades the ambient along the zone's z, between the neighbours at those two faces.
     pub gradient: bool,
-    /// Keeps ground fog out of the box, and local lights uncut by the mask.
+    /// Keeps ground fog out of the zone, and local lights uncut by the mask.
     pub sheltered: bool,
     /// How much the light mask applies to the zone's surfaces, 0 to 1.
     pub mask_strength: f32,
-    /// Metres past its faces over which the zone fades out.
+    /// Metres past its surface over which the zone fades out.
     pub blend: f32,
+    /// On a box, a width for each face in place of `blend`: -x, +x, -y, +y, -z and +z.
+    pub blend_faces: Option<[f32; 6]>,
+    /// Moves its fades, and its haze's, inside the shape, so that nothing passes a wall.
+    pub blend_inward: bool,
+    /// Takes the fog and height fog of the zone round its centre, in place of its own look's.
+    pub inherit_fog: bool,
     /// Only objects that share a bit of this can lie in the zone.
     pub zone_mask: u32,
     /// Projects the cube's reflections onto the box.
@@ -199,6 +185,9 @@ setters!(Zone {
     with_sheltered => sheltered: bool,
     with_mask_strength => mask_strength: f32,
     with_blend => blend: f32,
+    with_blend_faces => Some blend_faces: [f32; 6],
+    with_blend_inward => blend_inward: bool,
+    with_inherit_fog => inherit_fog: bool,
     with_zone_mask => zone_mask: u32,
     with_parallax => parallax: bool,
 });
@@ -210,6 +199,7 @@ impl Zone {
             name: None,
             transform,
             bounds: Aabb::centered(size),
+            shape: ZoneShape::Box,
             look: Look::new(Vec3::splat(0.1)),
             priority: 0,
             enabled: true,
@@ -218,9 +208,25 @@ impl Zone {
             sheltered: false,
             mask_strength: 1.0,
             blend: 0.0,
+            blend_faces: None,
+            blend_inward: false,
+            inherit_fog: false,
             zone_mask: u32::MAX,
             parallax: false,
         }
+    }
+
+    /// A zone of a prism's or a hull's own size. Any other shape lies in a box from -1 to 1.
+    pub fn shaped(transform: Transform, shape: impl Into<ZoneShape>) -> Self {
+        Self::new(transform, Vec3::splat(2.0)).with_shape(shape)
+    }
+
+    /// Sets [`shape`](Self#structfield.shape), and for a prism or a hull the bounds.
+    #[must_use]
+    pub fn with_shape(mut self, shape: impl Into<ZoneShape>) -> Self {
+        self.shape = shape.into();
+        self.fit_bounds();
+        self
     }
 
     /// Sets [`override`](Self#structfield.override).
@@ -230,6 +236,21 @@ impl Zone {
         self
     }
 
+    /// Cubic metres in the world. Among equal priorities, the smaller zone wins.
+    pub fn volume(&self) -> f32 {
+        let scale = self.transform.scale.as_dvec3().element_product();
+        (self.shape.volume(self.bounds) * scale).abs() as f32
+    }
+
+    /// Calls `line` with the ends of each line of its wireframe, in its own space.
+    pub fn wireframe(&self, line: impl FnMut([Vec3; 2])) {
+        self.shape.wireframe(self.bounds, line);
+    }
+
+    pub(crate) fn fit_bounds(&mut self) {
+        self.bounds = self.shape.own_bounds().unwrap_or(self.bounds);
+    }
+
     pub(crate) fn check(&self) -> Result {
         self.transform.check()?;
         self.bounds.check()?;
@@ -237,6 +258,14 @@ impl Zone {
         check::coordinate("size", reach)?;
         check::share("mask_strength", self.mask_strength)?;
         check::length("blend", self.blend)?;
+        self.blend_faces.map_or(Ok(()), |widths| check::length("blend", widths))?;
+        let haze_faces = self.look.haze.and_then(|haze| haze.blend_faces);
+        for (field, faces) in [("blend", self.blend_faces), ("haze.blend", haze_faces)] {
+            if let Some(widths) = faces.filter(|_| self.shape != ZoneShape::Box) {
+                let allowed = format_args!("one number, since this is a {}", self.shape.name());
+                return Err(check::invalid(field, widths, allowed));
+            }
+        }
         self.look.check()
     }
 }

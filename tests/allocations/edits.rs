@@ -116,14 +116,43 @@ impl Editor {
             .with_shadow_mask(self.bits());
         look.ambient_ground = self.maybe(3, |this| Some(this.color()));
         look.height_fog = self.maybe(6, |_| Some(HeightFog::new(-1.0, 2.0)));
-        look.haze = self.maybe(4, |this| Some(Haze::new(this.color(), 0.05)));
+        look.haze = self.maybe(4, |this| Some(this.haze()));
         look.texture =
             self.maybe(3, |this| this.any(|it: &Texture| it.kind() != TextureKind::Flat));
         look.with_texture_lighting(look.texture.is_some() && !self.one_in(4))
     }
 
+    fn haze(&mut self) -> Haze {
+        let mut haze = Haze::new(self.color(), 0.05)
+            .with_blend(self.pick([0.0, 0.0, 1.0]))
+            .with_falloff(self.pick([0.0, 0.0, 0.5]))
+            .with_scatter(Vec3::splat(self.pick([0.0, 0.0, 0.8])));
+        haze.billow = self.one_in(6).then(HazeBillow::default);
+        haze.texture =
+            self.maybe(6, |this| this.any(|it: &Texture| it.kind() == TextureKind::Volume));
+        haze
+    }
+
+    fn zone_shape(&mut self) -> Option<ZoneShape> {
+        let count = self.random.u32(4..12);
+        let round = |at: u32| Vec2::from_angle(std::f32::consts::TAU * at as f32 / count as f32);
+        Some(match self.random.u32(..8) {
+            0 => ZoneShape::Sphere,
+            1 => ZoneShape::Cylinder,
+            2 => {
+                let star = (0..count).map(|at| round(at) * self.between(0.5, 1.5));
+                Prism::new(star, [-1.0, 1.0]).ok()?.into()
+            }
+            3 => Hull::new((0..count).map(|_| self.color() * 3.0 - 1.5)).ok()?.into(),
+            _ => ZoneShape::Box,
+        })
+    }
+
     fn zone(&mut self) -> Option<Zone> {
         let mut zone = Zone::new(self.placing(), [2.5; 3])
+            .with_shape(self.zone_shape()?)
+            .with_blend_inward(self.one_in(4))
+            .with_inherit_fog(self.one_in(4))
             .with_look(self.look())
             .with_priority(self.random.i32(-1..2))
             .with_override(self.one_in(8))
@@ -276,7 +305,7 @@ impl Editor {
         mask.ground_fog = self.maybe(2, |this| {
             let mut fog = GroundFog::new(this.color(), 0.3, 1.5).with_glow(this.pick([0.0, 0.5]));
             fog.billow = this.one_in(2).then(|| Billow::default().with_wind([1.0, 0.5]));
-            Some(fog)
+            Some(fog.with_scatter(Vec3::splat(this.pick([0.0, 0.0, 0.7]))))
         });
         let mask = (!self.one_in(6)).then_some(mask);
         self.scene.set_mask(mask)

@@ -8,6 +8,7 @@ mod host;
 #[allow(dead_code)]
 mod rig;
 #[path = "../embedding/scenes.rs"]
+#[allow(dead_code)]
 mod scenes;
 #[path = "../support/mod.rs"]
 mod support;

@@ -14,7 +14,7 @@ use crate::{
 /// Frames between comparisons with a renderer that uploads the scene afresh.
 const STRETCH: u64 = 25;
 /// A pixel or two may go either way where surfaces cross, since batches come in another order.
-const AS_FRESH: Tolerance = Tolerance { radius: 0, share: 0.998, linear: 0.0 };
+const AS_FRESH: Tolerance = Tolerance { radius: 0, share: 0.998, linear: 0.0, relative: 0.0 };
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |text| text.parse().expect(name))

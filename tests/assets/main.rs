@@ -23,3 +23,4 @@ mod scene_file;
 mod scene_spelling;
 mod support;
 mod zero_scale;
+mod zone_shapes;

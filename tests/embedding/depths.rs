@@ -25,10 +25,9 @@ struct Case {
     want: Texture,
 }
 
-fn cases(device: &Device) -> Vec<Case> {
+fn cases(device: &Device, scene: Scene) -> Vec<Case> {
     const HEIGHT: f32 = 7.0;
-    let (scene, mut offscreen) =
-        (scenes::with_props(scenes::misty()), Offscreen::new(device).unwrap());
+    let (scene, mut offscreen) = (scenes::with_props(scene), Offscreen::new(device).unwrap());
     let mut render = |projection, size| {
         offscreen
             .render(&scene, &Shot::new(scenes::camera().with_projection(projection)), size)
@@ -84,12 +83,12 @@ fn check_renderer(gpu: &Gpu, device: HostDevice, cases: &[Case]) {
 fn check_atmosphere(
     gpu: &Gpu,
     device: HostDevice,
+    scene: Scene,
     (lighting, own_bounds): (Lighting, bool),
     formats: &[Format],
     cases: &[Case],
 ) {
-    let scene: Scene =
-        if own_bounds { scenes::misty() } else { scenes::with_props(scenes::misty()) };
+    let scene = if own_bounds { scene } else { scenes::with_props(scene) };
     let props = scenes::props();
     let bounds = gpu.buffer(&props.iter().map(Prop::bounds).collect::<Vec<_>>()).unwrap();
     let bounds = own_bounds.then(|| HostBounds::new(bounds.raw, props.len() as u32));
@@ -125,11 +124,37 @@ fn check_atmosphere(
 #[test]
 fn the_three_depths_draw_the_same_picture() {
     with_gpu(|gpu, device| {
-        let (cases, in_stage) = (cases(device), |stage| device.host().with_resolve_stage(stage));
+        let (cases, in_stage) =
+            (cases(device, scenes::misty()), |stage| device.host().with_resolve_stage(stage));
         let [fragment, compute] = [ResolveStage::Fragment, ResolveStage::Compute].map(in_stage);
         check_renderer(gpu, device.host(), &cases);
-        check_atmosphere(gpu, compute, (Lighting::ByResolve, true), &FORMATS, &cases);
+        check_atmosphere(
+            gpu,
+            compute,
+            scenes::misty(),
+            (Lighting::ByResolve, true),
+            &FORMATS,
+            &cases,
+        );
         // In this stage each format is a shader of its own, which is slow to compile.
-        check_atmosphere(gpu, fragment, (Lighting::ByEngine, false), &FORMATS[..1], &cases);
+        check_atmosphere(
+            gpu,
+            fragment,
+            scenes::misty(),
+            (Lighting::ByEngine, false),
+            &FORMATS[..1],
+            &cases,
+        );
+    });
+}
+
+#[test]
+fn shapes_and_lit_air_are_the_same_over_a_hosts_gbuffer() {
+    with_gpu(|gpu, device| {
+        let mut cases = cases(device, scenes::glowing());
+        // A part of a picture lays its grid of rays differently.
+        cases.retain(|case| case.name != "off-centre");
+        let unlit = (Lighting::ByResolve, true);
+        check_atmosphere(gpu, device.host(), scenes::glowing(), unlit, &[FLOAT], &cases);
     });
 }

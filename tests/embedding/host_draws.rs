@@ -129,6 +129,27 @@ fn a_hosts_draws_are_lit_shadowed_and_blended_as_the_scenes_own() {
 }
 
 #[test]
+fn a_hosts_blended_draws_get_the_lit_air_in_front_of_them() {
+    let slate = Material::new([0.1; 3]);
+    let wall = |z, material| [Prop::new(Form::Cube, [0.0, 2.0, z], [30.0, 20.0, 0.2], material)];
+    let mut scene = scenes::glowing();
+    Prop::add_all(&wall(3.0, slate), &mut scene, true).unwrap();
+    with_gpu(|gpu, device| {
+        let (mut rig, image) = (Rig::new(gpu, device.host()), gpu.image(UNORM, SIZE).unwrap());
+        let want = rig.render(&scene, scenes::camera(), &image);
+
+        // It hides half of the wall and of the air before it, and must give as much back.
+        let pane = wall(3.002, slate.with_alpha_mode(AlphaMode::Blend));
+        let pane = hidden_in(gpu, &mut scene, &pane);
+        let mut draws = Draws::new(&rig, &scene, &[(StageKind::Blended, &pane, &["BLENDED"])]);
+        rig.draw(&scene, &mut [view_into(scenes::camera(), &image).with_host_draws(&mut draws)]);
+        // Only the opaque wall's light is interpolated.
+        let tolerance = Tolerance { relative: 0.08, share: 0.98, ..Tolerance::default() };
+        tolerance.assert("host-lit-air", &picture(gpu, &image), &want);
+    });
+}
+
+#[test]
 fn a_custom_material_reads_its_zones_cube_and_volume_and_the_mask() {
     let mut scene = Scene::new();
     scene.set_settings(*scenes::plain().settings()).unwrap();

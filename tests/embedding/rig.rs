@@ -18,7 +18,7 @@ pub const SIZE: UVec2 = UVec2::new(96, 54);
 pub const UNORM: Format = Format::R8G8B8A8_UNORM;
 pub const FLOAT: Format = Format::R16G16B16A16_SFLOAT;
 /// For pictures that differ only by rounding.
-pub const SAME: Tolerance = Tolerance { radius: 0, share: 1.0, linear: 0.0 };
+pub const SAME: Tolerance = Tolerance { radius: 0, share: 1.0, linear: 0.0, relative: 0.0 };
 
 /// Fails on any warning of validation's, and on anything that leaked.
 pub fn with_gpu(test: impl FnOnce(&Gpu, &Device)) {

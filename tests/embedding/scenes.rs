@@ -2,8 +2,8 @@
 
 use zonelight::{
     AlphaMode, Camera, Canvas, DefaultZone, Fog, GroundFog, Haze, Light, LightMask, Look, Material,
-    Mesh, Object, Quality, Scene, Settings, Shape, TexelFormat, Texture, Tonemap, Transform, Zone,
-    Zoning, glam::Vec3,
+    Mesh, Object, Prism, Quality, Scene, Settings, Shape, TexelFormat, Texture, Tonemap, Transform,
+    Zone, ZoneShape, Zoning, glam::Vec3,
 };
 
 use crate::host::{Form, Prop};
@@ -62,6 +62,20 @@ pub fn misty() -> Scene {
     let mask = LightMask::new(Canvas::new([32, 32]), [32.0, 32.0]).with_fill(0.4);
     scene.set_mask(mask.with_ground_fog(GroundFog::new([0.1, 0.15, 0.3], 0.8, 1.0))).unwrap();
     scene.add(Shape::circle([0.0, 1.0], 5.0)).unwrap();
+    scene
+}
+
+/// Adds a lamp, in haze that takes light: a column of it that fades, and an L-shaped bank.
+pub fn glowing() -> Scene {
+    let mut scene = plain();
+    scene.add(Light::point([0.0, 2.5, 4.0]).with_intensity(30.0)).unwrap();
+    let haze = Haze::new(Vec3::ZERO, 0.15).with_scatter([0.9; 3]).with_anisotropy(0.3);
+    let column =
+        Zone::new(Transform::at([0.0, 2.0, 4.0]), [5.0; 3]).with_shape(ZoneShape::Cylinder);
+    scene.add(column.with_look(Look::new([0.1; 3]).with_haze(haze.with_blend(1.0)))).unwrap();
+    let plan = [[2.0, 6.0], [6.0, 6.0], [6.0, -3.0], [4.0, -3.0], [4.0, 2.0], [2.0, 2.0]];
+    let bank = Zone::shaped(Transform::default(), Prism::new(plan, [-1.0, 2.2]).unwrap());
+    scene.add(bank.with_look(Look::new([0.2; 3]).with_haze(haze))).unwrap();
     scene
 }
 

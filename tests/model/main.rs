@@ -13,14 +13,23 @@ mod kit {
     pub mod dice;
     pub mod picture;
     pub mod set;
+    pub mod solid;
 }
 
 mod zones {
     mod blend;
     mod classify;
     mod haze;
+    mod inherited_fog;
     mod queries;
+    mod shapes;
     mod textures;
+}
+
+mod air {
+    mod lit;
+    mod soft;
+    mod steady;
 }
 
 mod mask {

@@ -40,18 +40,19 @@ pub fn repository(path: impl AsRef<Path>) -> PathBuf {
 /// How closely two sRGB pictures must agree.
 ///
 /// A pixel agrees when each channel lies within 3/255 of the range that the expected picture spans
-/// within `radius` pixels of it, or within `linear` of that range in linear light.
+/// within `radius` pixels of it, or in linear light within `linear` plus a `relative` share of it.
 #[derive(Debug, Clone, Copy)]
 pub struct Tolerance {
     pub radius: u32,
     /// Of the pixels, the least that must agree.
     pub share: f64,
     pub linear: f64,
+    pub relative: f64,
 }
 
 impl Default for Tolerance {
     fn default() -> Self {
-        Self { radius: 1, share: 0.995, linear: 0.0 }
+        Self { radius: 1, share: 0.995, linear: 0.0, relative: 0.0 }
     }
 }
 
@@ -90,8 +91,8 @@ impl Tolerance {
                 let near = near.clone().map(|pixel| want[pixel as usize][channel]);
                 let got = got[pixel as usize][channel];
                 let closest = got.clamp(near.clone().min().unwrap(), near.max().unwrap());
-                got.abs_diff(closest) <= 3
-                    || (to_linear(got) - to_linear(closest)).abs() <= self.linear
+                let room = self.linear + self.relative * to_linear(closest);
+                got.abs_diff(closest) <= 3 || (to_linear(got) - to_linear(closest)).abs() <= room
             })
         };
         (0..width * height).filter(agrees).count() as f64 / f64::from(width * height)

@@ -13,6 +13,7 @@ layout(set = ZL_SET, binding = 0) uniform ZlViewBlock {
     ZlView zl_view;
     ZlSunShadow zl_sun_cascades[ZL_MAX_SUN_SHADOWS];
     ZlSun zl_suns[ZL_MAX_SUNS];
+    vec4 zl_sun_scatter[ZL_MAX_SUNS / 4u];
     uvec4 zl_reserved[4]; // zero
 };
 // By zone number.
@@ -47,8 +48,11 @@ layout(set = ZL_SET, binding = 12) readonly buffer ZlSurvey {
 layout(set = ZL_SET, binding = 13) readonly buffer ZlLights { ZlLight zl_lights[]; };
 // Zone numbers: the sheltered ones, and then those with haze, best first.
 layout(set = ZL_SET, binding = 14) readonly buffer ZlAirZones { uint zl_air_zones[]; };
+// Each tile's lists, and then the cascades' depth bounds.
 layout(set = ZL_SET, binding = 15) readonly buffer ZlTiles { uint zl_tiles[]; };
 layout(set = ZL_SET, binding = 16) uniform sampler2DArrayShadow zl_sun_shadows;
 layout(set = ZL_SET, binding = 17) uniform sampler2DArrayShadow zl_local_shadows;
+// A prism's walls, as the x and z of both ends. A hull's planes, and then its corners.
+layout(set = ZL_SET, binding = 18) readonly buffer ZlFacets { vec4 zl_facets[]; };
 
 #endif

@@ -47,5 +47,25 @@ const uint ZL_FEATURE_MASK_SURVEY = 1u << 26; // a mask that may be steep: walls
 const uint ZL_FEATURE_BILLOW = 1u << 27;
 const uint ZL_FEATURE_GLOW = 1u << 28;
 const uint ZL_FEATURE_GROUND_FOG_ZONES = 1u << 29; // the ground fog's own fog differs by zone
+const uint ZL_FEATURE_LIT_AIR = 1u << 30;
+const uint ZL_FEATURE_MORE = 1u << 31; // any of those that ZL_ALSO_USES() asks about
+
+// The renderer's own shaders tell these apart. A host's have them all, or none.
+layout(constant_id = 2002) const uint ZL_MORE_FEATURES = 0xFFFFFFFFu;
+
+const uint ZL_MORE_IN_USE = ZL_MORE_FEATURES * (ZL_FEATURES / ZL_FEATURE_MORE);
+#define ZL_ALSO_USES(feature) ((ZL_MORE_IN_USE & (ZL_MORE_##feature)) != 0u)
+
+const uint ZL_MORE_ROUND_ZONES = 1u << 0;
+const uint ZL_MORE_PRISMS = 1u << 1;
+const uint ZL_MORE_HULLS = 1u << 2;
+const uint ZL_MORE_BLEND_FACES = 1u << 3; // of a zone, or of its haze
+const uint ZL_MORE_BLEND_INWARD = 1u << 4;
+const uint ZL_MORE_INHERITED_FOG = 1u << 5;
+const uint ZL_MORE_HAZE_BLEND = 1u << 6;
+const uint ZL_MORE_HAZE_FALLOFF = 1u << 7;
+const uint ZL_MORE_HAZE_TEXTURE = 1u << 8;
+const uint ZL_MORE_HAZE_BILLOW = 1u << 9;
+const uint ZL_MORE_MANY_AIR_ZONES = 1u << 10; // only chooses the quicker way, so it needs no MORE
 
 #endif

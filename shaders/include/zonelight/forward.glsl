@@ -14,14 +14,20 @@ vec3 zl_light(ZlSurface surface) {
     return mix(lit.unmasked, lit.masked, context.mask_strength);
 }
 
-// What reaches the eye of a surface's own light (0), and of the air before it (1), exposed.
-mat2x3 zl_light_and_air(ZlSurface surface) {
+// What reaches the eye of a surface's own light (0), and of the air before it (1), exposed. Without
+// `lit_air` the second leaves out the light that the air scatters, which is the dear part.
+mat2x3 zl_light_and_air(ZlSurface surface, bool lit_air) {
     ZlRay ray = zl_ray_to(surface.offset);
     ZlShadingContext context = zl_shading_context(surface, ray);
-    ZlAir air = zl_air(ray, zl_metres_to(ray, surface.offset)).air;
-    vec3 light = zl_through_fog(zl_lit(surface, ray, context), context) * air.transmittance;
-    return mat2x3(light, zl_fog_color(context, ray) * air.transmittance + air.color)
-         * zl_view.exposure;
+    ZlAirPath path = zl_air(ray, zl_metres_to(ray, surface.offset), lit_air);
+    vec3 through = path.air.transmittance;
+    vec3 light = zl_through_fog(zl_lit(surface, ray, context), context) * through;
+    vec3 air = zl_fog_color(context, ray) * through + path.air.color + path.scattered;
+    return mat2x3(light, air) * zl_view.exposure;
+}
+
+mat2x3 zl_light_and_air(ZlSurface surface) {
+    return zl_light_and_air(surface, true);
 }
 
 // A blended surface, premultiplied: blend it with ONE, ONE_MINUS_SRC_ALPHA.
@@ -32,7 +38,7 @@ vec4 zl_forward(ZlSurface surface, float alpha) {
 
 // An additive surface, for the same blend state. The air dims it and gives it no colour.
 vec4 zl_forward_additive(ZlSurface surface, float alpha) {
-    return vec4(min(zl_light_and_air(surface)[0], ZL_BRIGHTEST) * alpha, 0.0);
+    return vec4(min(zl_light_and_air(surface, false)[0], ZL_BRIGHTEST) * alpha, 0.0);
 }
 
 #endif

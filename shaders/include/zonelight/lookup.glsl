@@ -54,6 +54,23 @@ uint zl_zone_of(uint object, vec3 offset, vec3 normal) {
     return zl_place(object, offset, normal).zone;
 }
 
+// Whether a zone's shape holds a point.
+bool zl_shape_holds(uint number, vec3 offset) {
+    ZlZone zone = zl_read_zone(number);
+    return zl_shape_presence(zone, zl_zone_local(zone, zl_view.eye, offset)).holds;
+}
+
+// A zone's own weight at a point, by its shape and its blend: 1 where it is whole, 0 where gone.
+float zl_shape_weight(uint number, vec3 offset) {
+    ZlZone zone = zl_read_zone(number);
+    return zl_shape_presence(zone, zl_zone_local(zone, zl_view.eye, offset)).weight;
+}
+
+// The zone whose fog and height fog a zone shows: itself, unless it inherits them.
+ZlZone zl_fog_zone(uint number) {
+    return zl_read_zone(ZL_ALSO_USES(INHERITED_FOG) ? zl_read_zone(number).fog_zone : number);
+}
+
 // A zone's cube along a world direction, blurred for `roughness`. Zero if it has none.
 vec4 zl_zone_cube(uint zone, vec3 direction, float roughness) {
     if ((zl_read_zone(zone).flags & ZL_ZONE_CUBE) == 0u) return vec4(0.0);
@@ -71,14 +88,18 @@ vec3 zl_zone_irradiance(uint zone, vec3 normal) {
     return textureLod(zl_zone_cubes, coordinates, ZL_ROUGHEST_LEVEL + 1.0).rgb;
 }
 
+// The texture at `origin` in the atlas, `fraction` of the way across it.
+vec4 zl_atlas_volume(vec3 origin, vec3 size, vec3 fraction) {
+    vec3 texel = origin + clamp(fraction * size, vec3(0.5), size - 0.5);
+    return textureLod(zl_zone_volumes, texel / vec3(textureSize(zl_zone_volumes, 0)), 0.0);
+}
+
 // A zone's 3D texture, which spans its box, at a point. One if it has none.
 vec4 zl_zone_volume(uint number, vec3 offset) {
     ZlZone zone = zl_read_zone(number);
     if ((zone.flags & ZL_ZONE_VOLUME) == 0u) return vec4(1.0);
-    vec3 texel =
-        zl_zone_fraction(zone, zl_zone_local(zone, zl_view.eye, offset)) * zone.volume_size;
-    texel = zone.volume_origin + clamp(texel, vec3(0.5), zone.volume_size - 0.5);
-    return textureLod(zl_zone_volumes, texel / vec3(textureSize(zl_zone_volumes, 0)), 0.0);
+    vec3 fraction = zl_zone_fraction(zone, zl_zone_local(zone, zl_view.eye, offset));
+    return zl_atlas_volume(zone.volume_origin, zone.volume_size, fraction);
 }
 
 // Metres above the ground.

@@ -6,7 +6,7 @@
 #define ZL_TYPES_GLSL
 
 // Rises whenever a shared struct, flag or binding changes. It is SHADER_VERSION in Rust.
-#define ZL_VERSION 1
+#define ZL_VERSION 2
 
 const float ZL_PI = 3.14159265;
 
@@ -27,6 +27,15 @@ const uint ZL_ZONE_VOLUME = 1u << 4;
 const uint ZL_ZONE_TEXTURE_LIGHTING = 1u << 5;
 const uint ZL_ZONE_PARALLAX = 1u << 6;
 const uint ZL_ZONE_SKY = 1u << 7;
+const uint ZL_ZONE_SPHERE = 1u << 8; // with none of these four, a box
+const uint ZL_ZONE_CYLINDER = 1u << 9;
+const uint ZL_ZONE_PRISM = 1u << 10;
+const uint ZL_ZONE_HULL = 1u << 11;
+const uint ZL_ZONE_BLEND_FACES = 1u << 12;
+const uint ZL_ZONE_BLEND_INWARD = 1u << 13;
+const uint ZL_ZONE_HAZE_BLEND = 1u << 14;
+const uint ZL_ZONE_HAZE_BLEND_FACES = 1u << 15;
+const uint ZL_ZONE_HAZE_TEXTURE = 1u << 16;
 
 struct ZlZone {
     vec3 ambient;
@@ -57,12 +66,28 @@ struct ZlZone {
     uint neighbours;    // a gradient's: at min z in the low half, at max z in the high half
     vec3 volume_size;
     float cube_layer;
-    vec3 reserved_vec3; // all zero; a new property renames one of its type, and nothing moves
+    vec3 blend_min;     // metres, at the faces toward -x, -y and -z
+    float tolerance;    // metres past a prism's or a hull's faces that count as inside
+    vec3 blend_max;
+    uint fog_zone;      // whose fog it shows: its own number, unless it inherits
+    vec3 haze_blend_min;
+    float haze_falloff;
+    vec3 haze_blend_max;
+    float haze_level;   // world y
+    vec3 haze_scatter;
+    float haze_anisotropy;
+    vec3 haze_volume_origin;
+    float billow_amount;
+    vec3 haze_volume_size;
+    float billow_size;
+    vec3 billow_phase;  // at the world's origin, in periods
+    float haze_margin;  // metres past the box that its haze may reach
+    uint first_facet;   // in zl_facets
+    uint face_count;
+    uint corner_count;
+    uint reserved_uint_0; // all zero; a new property renames one of its type, and nothing moves
+    vec3 reserved_vec3;
     float reserved_float_0;
-    float reserved_float_1;
-    float reserved_float_2;
-    uint reserved_uint_0;
-    uint reserved_uint_1;
 };
 
 // A run of the index's entries: zone numbers, best first.
@@ -121,7 +146,7 @@ struct ZlLight {
     uint shadow_layer; // its first map
     uint shadow_faces; // 0, 1 or 6
     float shadow_tangent;
-    uint reserved;
+    float scatter;
 };
 
 // A directional light.
@@ -198,6 +223,16 @@ struct ZlGroundFog {
     vec2 padding;
 };
 
+// What the air needs to take light, besides the zones' own keys.
+struct ZlLitAir {
+    vec3 fog_scatter; // the ground fog's
+    float fog_anisotropy;
+    float coarseness;  // scales the steps between shadow samples; 1 at medium quality
+    float first_depth; // the view depth at which the suns' cascades start
+    uint first_bounds; // where the cascades' depth bounds start in zl_tiles
+    uint masks_suns;   // 1 if there is a mask
+};
+
 // How the screen's tiles list their lights, and their zones that hold haze or shelter.
 struct ZlBins {
     uvec2 tiles;
@@ -261,6 +296,7 @@ struct ZlView {
     ZlPlanar explored_map;
     ZlSunShadow sun_shadow; // the first of each, which need no index
     ZlSun sun;
+    ZlLitAir lit_air;
 };
 
 #endif

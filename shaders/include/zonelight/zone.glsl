@@ -1,4 +1,5 @@
-// A zone's box, as pure functions. They round as the CPU's queries do.
+// A zone's box, as pure functions. They round as the CPU's queries do. For a zone of any shape,
+// lookup.glsl has zl_shape_holds() and zl_shape_weight().
 #ifndef ZL_ZONE_GLSL
 #define ZL_ZONE_GLSL
 
@@ -18,7 +19,7 @@ bool zl_zone_holds(ZlZone zone, vec3 local);
 // 1 inside, and 0 from `blend` metres outside.
 float zl_zone_weight(ZlZone zone, vec3 local);
 
-#include <zonelight/detail/zone_shape.glsl>
+#include <zonelight/detail/zone_box.glsl>
 
 bool zl_outranks(uvec3 a, uvec3 b) {
     return a.x != b.x ? a.x < b.x : a.y != b.y ? a.y < b.y : a.z < b.z;

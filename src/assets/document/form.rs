@@ -59,6 +59,20 @@ pub const PER_AXIS: Form<Vec3> = form("a number, or a list of 3", |value, _| {
     numbers(value).map(Vec3::from).or_else(|| Some(Vec3::splat(double(value)? as f32)))
 });
 
+/// For a box's -x, +x, -y, +y, -z and +z.
+pub const SIX_FACES: Form<[f32; 6]> =
+    form("a number, or a list of 6: -x, +x, -y, +y, -z and +z", |value, _| numbers(value));
+
+/// Along x, y and z, or x and z alone.
+pub const WIND: Form<Vec3> = form("a list of 2 or 3 numbers", |value, _| {
+    numbers(value).or_else(|| numbers(value).map(|[x, z]| [x, 0.0, z])).map(Vec3::from)
+});
+
+/// Of red, green and blue.
+pub const SHARES: Form<Vec3> = form("a number, or a colour", |value, dialect| {
+    (PER_AXIS.read)(value, dialect).or_else(|| (COLOR.read)(value, dialect))
+});
+
 pub const EXTENT: Form<UVec2> = form("a list of 2 whole numbers", |value, _| {
     let [width, height] = value.items()? else { return None };
     Some(UVec2::new(integer(width)?, integer(height)?))

@@ -9,6 +9,7 @@ use crate::assets::{
     document::{Data, Dialect, Reader, Value, excerpt, is_misspelling},
     error::{Fault, Result, join_keys},
     importer::Importer,
+    keys::shape::{SHAPES, ShapeName},
 };
 
 /// Keys that make a zone of any node.
@@ -24,6 +25,7 @@ const ZONE_KEYS: &[&str] = &[
     "sheltered",
     "mask_strength",
     "blend",
+    "blend_inward",
     "light_mask",
     "shadow_mask",
     "zone_mask",
@@ -50,9 +52,11 @@ const OTHER_KEYS: &[&str] = &[
     "shadows",
     "fill",
     "bounce",
+    "scatter",
 ];
 /// Keys that hold a table, which Blender's panel can only write as dotted names.
 const GROUPS: &[&str] = &["fog", "height_fog", "haze"];
+const HAZE_GROUPS: &[&str] = &["billow"];
 
 pub struct Extras {
     value: Value,
@@ -65,30 +69,39 @@ impl Extras {
     /// Gathers `fog.end` and its like into tables. Extras that are not a table hold no keys.
     pub fn of(importer: &mut Importer<'_>, owner: &Reader<'_>) -> Self {
         let path = join_keys(owner.path(), "extras");
-        let mut entries = BTreeMap::new();
-        let mut groups: BTreeMap<&str, BTreeMap<String, Value>> = BTreeMap::new();
-        for (key, value) in owner.value("extras").map(Value::entries).unwrap_or_default() {
-            match key.split_once('.').filter(|(group, _)| GROUPS.contains(group)) {
-                Some((group, inner)) => {
-                    groups.entry(group).or_default().insert(inner.into(), value.clone())
-                }
-                None => entries.insert(key.clone(), value.clone()),
-            };
-        }
-        for (group, mut members) in groups {
-            let nested = entries.remove(group);
-            let mut clashes = nested.as_ref().is_some_and(|it| !matches!(it.data, Data::Table(_)));
-            for (inner, value) in nested.iter().flat_map(Value::entries) {
-                clashes |= members.contains_key(inner);
-                members.entry(inner.clone()).or_insert_with(|| value.clone());
+        let given = owner.value("extras").map(Value::entries).unwrap_or_default();
+        let value = gathered(importer, &path, given.to_vec(), GROUPS);
+        let mut extras = Self { value, path, has_misfit: false };
+        extras.leave_foreign_shape();
+        extras
+    }
+
+    pub fn shape(&self) -> Option<ShapeName> {
+        self.table().and_then(|table| table.choice("shape", SHAPES)).unwrap_or_default()
+    }
+
+    /// Games have shapes, points and heights of their own.
+    fn leave_foreign_shape(&mut self) {
+        let entries = self.value.entries();
+        let is_near_miss = entries.iter().any(|(key, value)| match &value.data {
+            Data::Text(word) if key == "shape" => {
+                SHAPES.iter().any(|it| is_misspelling(word, it.0))
             }
-            if clashes {
-                let message = "is given both whole and by dotted keys; the dotted keys are used";
-                importer.warn(format_args!("{path}.{group} {message}"));
-            }
-            entries.insert(group.into(), Value::table(Vec::from_iter(members)));
+            _ => false,
+        });
+        match self.shape() {
+            Some(ShapeName::Prism) => {}
+            Some(ShapeName::Hull) => self.leave(&["heights"]),
+            None if !is_near_miss => self.leave(&["shape", "points", "heights"]),
+            _ => self.leave(&["points", "heights"]),
         }
-        Self { value: Value::table(Vec::from_iter(entries)), path, has_misfit: false }
+    }
+
+    /// Leaves keys to the game.
+    pub fn leave(&mut self, keys: &[&str]) {
+        if let Data::Table(entries) = &mut self.value.data {
+            entries.retain(|(key, _)| !keys.contains(&key.as_str()));
+        }
     }
 
     /// For an owner that takes no keys.
@@ -122,6 +135,12 @@ impl Extras {
         let blamed = within.split(['.', '[']).next()?;
         let Data::Table(entries) = &mut self.value.data else { return None };
         let find = |wanted| entries.iter().position(|(key, _)| key == wanted);
+        if matches!(blamed, "points" | "heights") {
+            // Beside its `shape`, an outline is surely a zone's, and a box in its place would
+            // mislead.
+            let shape = find("shape").filter(|_| find("points").is_none())?;
+            return Some(entries.remove(shape).0);
+        }
         // A box that lacks one corner has no use for the other.
         let index = find(blamed).or_else(|| match blamed {
             "min" => find("max"),
@@ -131,7 +150,7 @@ impl Extras {
         Some(entries.remove(index).0)
     }
 
-    fn table(&self) -> Result<Reader<'_>> {
+    pub fn table(&self) -> Result<Reader<'_>> {
         Reader::new(&self.value, self.path.clone(), Dialect::Extras)
     }
 
@@ -143,6 +162,41 @@ impl Extras {
             LOOK_KEYS.contains(&key) || (node_is_empty && ZONE_KEYS.contains(&key) && !is_the_games)
         })
     }
+}
+
+/// A table in which each dotted key of one of the `grouped` lies within that one's own table.
+fn gathered(
+    importer: &mut Importer<'_>,
+    path: &str,
+    given: Vec<(String, Value)>,
+    grouped: &[&str],
+) -> Value {
+    let mut entries = BTreeMap::new();
+    let mut groups: BTreeMap<String, BTreeMap<String, Value>> = BTreeMap::new();
+    for (key, value) in given {
+        match key.split_once('.').filter(|(group, _)| grouped.contains(group)) {
+            Some((group, inner)) => {
+                groups.entry(group.into()).or_default().insert(inner.into(), value)
+            }
+            None => entries.insert(key, value),
+        };
+    }
+    for (group, mut members) in groups {
+        let nested = entries.remove(&group);
+        let mut clashes = nested.as_ref().is_some_and(|it| !matches!(it.data, Data::Table(_)));
+        for (inner, value) in nested.iter().flat_map(Value::entries) {
+            clashes |= members.contains_key(inner);
+            members.entry(inner.clone()).or_insert_with(|| value.clone());
+        }
+        let path = join_keys(path, &group);
+        if clashes {
+            let message = "is given both whole and by dotted keys; the dotted keys are used";
+            importer.warn(format_args!("{path} {message}"));
+        }
+        let inner_groups = if group == "haze" { HAZE_GROUPS } else { &[] };
+        entries.insert(group, gathered(importer, &path, Vec::from_iter(members), inner_groups));
+    }
+    Value::table(Vec::from_iter(entries))
 }
 
 /// Warns of keys that went unread but look meant for this library. The rest are the game's own.

@@ -12,6 +12,7 @@ mod morph;
 mod node_keys;
 mod nodes;
 mod objects;
+mod outline;
 mod references;
 mod tangents;
 

@@ -1,21 +1,26 @@
 //! What a node's `extras` say of the things that it carries.
 
-use glam::Vec3;
-
-use super::extras::{Extras, warn_of_unread};
+use super::{
+    extras::{Extras, warn_of_unread},
+    outline,
+};
 use crate::{
-    Item, Light, Scene, Transform, Zone,
+    Item, Light, Object, Scene, Transform, Zone, ZoneShape,
     assets::{
-        document::{Reader, form::BOOL},
+        document::{
+            Reader, excerpt,
+            form::{BOOL, PAIR},
+        },
         error::Result,
         importer::Importer,
-        keys::{self, object::ObjectKeys},
+        keys::{self, object::ObjectKeys, shape::ShapeName},
     },
 };
 
 /// What a node has without its `extras`.
-#[derive(Clone, Copy)]
 pub struct Contents {
+    /// The shape of a mesh that is a zone and not an object.
+    pub outline: Option<ZoneShape>,
     pub has_mesh: bool,
     pub has_camera: bool,
     pub light: Option<Light>,
@@ -39,12 +44,13 @@ impl NodeKeys {
         extras: &mut Extras,
         contents: Contents,
     ) -> Result<Self> {
-        let Contents { has_mesh, has_camera, light } = contents;
+        let Contents { outline, has_mesh, has_camera, light } = contents;
         extras.read(importer, |importer, extras, table| {
-            let is_zone = extras.make_a_zone(!has_mesh && !has_camera && light.is_none());
+            let is_zone = outline.is_some()
+                || extras.make_a_zone(!has_mesh && !has_camera && light.is_none());
             let as_one = table.get("as_one", BOOL)?.unwrap_or(false);
             let keys = Self {
-                zone: is_zone.then(|| read_zone(importer, table)).transpose()?,
+                zone: is_zone.then(|| read_zone(importer, table, outline.clone())).transpose()?,
                 object: if has_mesh { ObjectKeys::read(table)? } else { ObjectKeys::default() },
                 is_pinned: has_mesh && table.has("zone"),
                 light: light.map(|light| read_light(importer, table, light)).transpose()?,
@@ -57,9 +63,42 @@ impl NodeKeys {
     }
 }
 
-fn read_zone(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result<Zone> {
+/// The shape of a node's mesh, if its `shape` asks for that.
+pub fn read_outline(
+    importer: &mut Importer<'_>,
+    extras: &mut Extras,
+    objects: &[Object],
+    name: Option<&str>,
+) -> Result<Option<ZoneShape>> {
+    let table = extras.table()?;
+    let outline = match extras.shape().filter(|_| !table.has("points")) {
+        Some(ShapeName::Hull) => outline::hull(importer.scene, objects),
+        Some(ShapeName::Prism) => table
+            .get("heights", PAIR)
+            .and_then(|given| outline::prism(importer.scene, objects, given)),
+        _ => return Ok(None),
+    };
+    let fault = match outline {
+        Ok(shape) => return Ok(Some(shape)),
+        Err(fault) => fault,
+    };
+    let fault = table.blame(fault).naming(name.map(excerpt));
+    if extras.make_a_zone(true) {
+        return Err(fault);
+    }
+    // With no other key of a zone, the word may be the game's own.
+    importer.warn_of(fault, "it stays a mesh");
+    extras.leave(&["shape", "heights"]);
+    Ok(None)
+}
+
+fn read_zone(
+    importer: &mut Importer<'_>,
+    table: &Reader<'_>,
+    outline: Option<ZoneShape>,
+) -> Result<Zone> {
     // Blender draws an empty cube from -1 to 1.
-    let mut zone = Zone::new(Transform::default(), Vec3::splat(2.0));
+    let mut zone = Zone::shaped(Transform::default(), outline.unwrap_or_default());
     keys::zone::read(importer, table, &mut zone)?;
     check_item(importer.scene, &zone)?;
     Ok(zone)

@@ -7,7 +7,7 @@ use super::{
     animation, attachments,
     extras::Extras,
     hierarchy,
-    node_keys::{Contents, NodeKeys},
+    node_keys::{Contents, NodeKeys, read_outline},
     objects,
     references::{extension_of, index, item, required_item},
 };
@@ -49,17 +49,25 @@ pub fn read<'a>(
     let mut as_one = vec![false; tables.len()];
     let mut hides_branch = vec![false; tables.len()];
     for &(node, table) in &nodes {
+        let mut extras = Extras::of(reader.importer, table);
         let objects = objects.remove(&node);
+        let name = reader.blueprint.hierarchy.nodes[node].name.as_deref();
+        let outline = match &objects {
+            Some(objects) => read_outline(reader.importer, &mut extras, objects, name)?,
+            None => None,
+        };
+        let objects = objects.filter(|_| outline.is_none());
         let light = extension_of(table, "KHR_lights_punctual")?;
         let light = light.map(|light| required_item(&light, "light", &lights)).transpose()?;
         let camera = item(table, "camera", &cameras)?;
         let contents = Contents {
+            outline,
             has_mesh: objects.is_some(),
             has_camera: camera.is_some(),
             light: light.copied(),
         };
-        let mut extras = Extras::of(reader.importer, table);
-        let keys = NodeKeys::read(reader.importer, &mut extras, contents)?;
+        let keys = NodeKeys::read(reader.importer, &mut extras, contents)
+            .map_err(|fault| fault.naming(name.map(excerpt)))?;
         as_one[node] = keys.as_one;
         hides_branch[node] = keys.hides_branch;
         if keys.is_pinned {

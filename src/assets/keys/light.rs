@@ -5,7 +5,7 @@ use crate::{
     assets::{
         document::{
             Reader,
-            form::{BITS, BOOL, COLOR},
+            form::{BITS, BOOL, COLOR, NUMBER},
         },
         error::Result,
         importer::Importer,
@@ -23,6 +23,7 @@ pub fn read(importer: &mut Importer<'_>, table: &Reader<'_>, light: &mut Light) 
     table.set("shadows", BOOL, &mut light.shadows)?;
     table.set("fill", BOOL, &mut light.fill)?;
     table.set("bounce", COLOR, &mut light.bounce)?;
+    table.set("scatter", NUMBER, &mut light.scatter)?;
     table.set("hide_in_dark", BOOL, &mut light.hide_in_dark)?;
     table.set("light_mask", BITS, &mut light.light_mask)?;
     table.set("view_mask", BITS, &mut light.view_mask)?;

@@ -2,54 +2,53 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use super::{haze, shape};
 use crate::{
-    Aabb, Fog, Haze, HeightFog, Look, Zone,
+    Fog, HeightFog, Look, Zone,
     assets::{
         document::{
-            Reader, excerpt,
-            form::{BITS, BOOL, COLOR, INTEGER, NUMBER, PER_AXIS, TEXT, VEC3},
+            Data, Reader, excerpt,
+            form::{BITS, BOOL, COLOR, INTEGER, NUMBER, TEXT},
             nearest,
         },
         error::Result,
         importer::Importer,
     },
-    scene::check,
 };
 
 /// Lays the table's keys over `zone`.
 pub fn read(importer: &mut Importer<'_>, table: &Reader<'_>, zone: &mut Zone) -> Result {
-    read_bounds(table, &mut zone.bounds)?;
+    shape::read(table, zone)?;
     table.set("priority", INTEGER, &mut zone.priority)?;
     table.set("enabled", BOOL, &mut zone.enabled)?;
     table.set("override", BOOL, &mut zone.r#override)?;
     table.set("gradient", BOOL, &mut zone.gradient)?;
     table.set("sheltered", BOOL, &mut zone.sheltered)?;
     table.set("mask_strength", NUMBER, &mut zone.mask_strength)?;
-    table.set("blend", NUMBER, &mut zone.blend)?;
     table.set("zone_mask", BITS, &mut zone.zone_mask)?;
     table.set("parallax", BOOL, &mut zone.parallax)?;
-    read_look(importer, table, &mut zone.look)
-}
-
-fn read_bounds(table: &Reader<'_>, bounds: &mut Aabb) -> Result {
-    let corners = [table.has("min"), table.has("max")];
-    if corners.contains(&true) {
-        table.forbid(&["size"], "min and max give the box")?;
-        *bounds = Aabb::new(table.require("min", VEC3)?, table.require("max", VEC3)?);
-    } else if let Some(size) = table.get("size", VEC3)? {
-        check::length("size", size)?;
-        *bounds = Aabb::centered(size);
+    match table.value("fog").map(|value| &value.data) {
+        Some(Data::Text(word)) if &**word == "inherit" => {
+            zone.inherit_fog = true;
+            importer.warn_of_unused(table, &["height_fog"], "it is inherited with the fog");
+            read_all_but_fog(importer, table, &mut zone.look)
+        }
+        None | Some(Data::Table(_)) => read_look(importer, table, &mut zone.look),
+        Some(_) => Err(table.invalid("fog", "a table, or \"inherit\"")),
     }
-    Ok(())
 }
 
 /// Lays the table's keys over `look`.
 pub fn read_look(importer: &mut Importer<'_>, table: &Reader<'_>, look: &mut Look) -> Result {
-    table.set("ambient", COLOR, &mut look.ambient)?;
-    look.ambient_ground = table.get("ambient_ground", COLOR)?;
     look.fog = table.nested("fog", read_fog)?.unwrap_or_default();
     look.height_fog = table.nested("height_fog", read_height_fog)?;
-    look.haze = table.nested("haze", read_haze)?;
+    read_all_but_fog(importer, table, look)
+}
+
+fn read_all_but_fog(importer: &mut Importer<'_>, table: &Reader<'_>, look: &mut Look) -> Result {
+    table.set("ambient", COLOR, &mut look.ambient)?;
+    look.ambient_ground = table.get("ambient_ground", COLOR)?;
+    look.haze = table.nested("haze", |table| haze::read(importer, table))?;
     table.set("light_mask", BITS, &mut look.light_mask)?;
     table.set("shadow_mask", BITS, &mut look.shadow_mask)?;
     look.texture = importer.zone_texture(table)?;
@@ -71,13 +70,6 @@ fn read_height_fog(table: &Reader<'_>) -> Result<HeightFog> {
     table.set("scale", NUMBER, &mut band.scale)?;
     table.set("ramp", NUMBER, &mut band.ramp)?;
     Ok(band)
-}
-
-fn read_haze(table: &Reader<'_>) -> Result<Haze> {
-    let mut haze = Haze::default();
-    table.set("color", COLOR, &mut haze.color)?;
-    table.set("density", PER_AXIS, &mut haze.density)?;
-    Ok(haze)
 }
 
 /// Zones by name, for objects to be pinned to. A name that two zones share has `None`.

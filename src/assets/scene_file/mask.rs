@@ -13,6 +13,7 @@ use crate::{
         },
         error::Result,
         importer::Importer,
+        keys::haze::read_scattering,
         picture::{Picture, coordinates},
     },
     limits::CANVAS_SIDE,
@@ -36,7 +37,7 @@ pub fn read(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result {
     mask.fill_light = table.nested("fill_light", read_fill_light)?;
     mask.fog = table.nested("fog", read_dark_fog)?;
     mask.local_lights = table.nested("local_lights", read_local_lights)?;
-    mask.ground_fog = table.nested("ground_fog", read_ground_fog)?;
+    mask.ground_fog = table.nested("ground_fog", |table| read_ground_fog(importer, table))?;
     mask.explored = table.nested("explored", |table| read_explored(importer, table, &mask))?;
     let walls = table.each("wall", |table| Ok(importer.scene.add(paint::read_wall(table)?)?))?;
     read_source(importer, table, &mut mask)?;
@@ -138,7 +139,7 @@ fn read_local_lights(table: &Reader<'_>) -> Result<LocalLights> {
     Ok(cut)
 }
 
-fn read_ground_fog(table: &Reader<'_>) -> Result<GroundFog> {
+fn read_ground_fog(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result<GroundFog> {
     let mut fog = GroundFog::default();
     table.set("color", COLOR, &mut fog.color)?;
     table.set("density", NUMBER, &mut fog.density)?;
@@ -146,6 +147,7 @@ fn read_ground_fog(table: &Reader<'_>) -> Result<GroundFog> {
     table.set("softness", NUMBER, &mut fog.softness)?;
     table.set("depth", NUMBER, &mut fog.depth)?;
     table.set("glow", NUMBER, &mut fog.glow)?;
+    read_scattering(importer, table, &mut fog.scatter, &mut fog.anisotropy)?;
     fog.billow = table.nested("billow", |table| {
         let mut billow = Billow::default();
         table.set("height", NUMBER, &mut billow.height)?;

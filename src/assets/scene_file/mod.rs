@@ -22,7 +22,7 @@ use self::{
 };
 use super::{
     document::{
-        Dialect, Reader, decode_text,
+        Dialect, Reader, decode_text, excerpt,
         form::{BITS, BOOL, COUNT, TEXT},
         parse_toml,
     },
@@ -122,6 +122,9 @@ fn read_default_zone(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result 
     if parallax == Some(true) {
         importer.warn("default_zone.parallax is left out: the default zone has no box");
     }
+    if zone.look.haze.is_some_and(|haze| haze.blend > 0.0 || haze.blend_faces.is_some()) {
+        importer.warn("default_zone.haze.blend is left out: the default zone has no edge");
+    }
     table.finish()?;
     Ok(importer.scene.set_default_zone(zone)?)
 }
@@ -129,7 +132,8 @@ fn read_default_zone(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result 
 fn read_zone(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result<ZoneId> {
     let mut zone = Zone::new(read_transform(table)?, Vec3::splat(20.0));
     zone.name = table.get("name", TEXT)?;
-    keys::zone::read(importer, table, &mut zone)?;
+    keys::zone::read(importer, table, &mut zone)
+        .map_err(|fault| fault.naming(zone.name.as_deref().map(excerpt)))?;
     table.finish()?;
     Ok(importer.scene.add(zone)?)
 }

@@ -33,7 +33,7 @@ enum Command {
     View(view::Arguments),
     /// Prints each object's zone as the GPU found it, one JSON object a line.
     Classify(classify::Arguments),
-    /// Times a standard workload.
+    /// Times a standard workload, or a scene.
     Bench(bench::Arguments),
     /// Lists the Vulkan devices, and what each lacks.
     Info,

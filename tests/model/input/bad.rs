@@ -63,6 +63,16 @@ fn zones() {
         ("fog.sun_scatter", |it, x| it.look.fog.sun_scatter = x),
         ("height_fog.scale", |it, x| it.look.height_fog = Some(HeightFog::new(0.0, x))),
         ("haze.density", |it, x| it.look.haze = Some(Haze::new(Vec3::ONE, x))),
+        ("blend", |it, x| it.blend_faces = Some([1.0, 1.0, x, 1.0, 1.0, 1.0])),
+        ("blend", |it, _| (it.shape, it.blend_faces) = (ZoneShape::Sphere, Some([1.0; 6]))),
+        ("haze.blend", |it, x| it.look.haze = Some(Haze::default().with_blend(x))),
+        ("haze.falloff", |it, x| it.look.haze = Some(Haze::default().with_falloff(x))),
+        ("haze.level", |it, x| it.look.haze = Some(Haze::default().with_level(x))),
+        ("haze.scatter", |it, x| it.look.haze = Some(Haze::default().with_scatter([x; 3]))),
+        ("haze.anisotropy", |it, _| it.look.haze = Some(Haze::default().with_anisotropy(0.95))),
+        ("haze.billow.size", |it, x| {
+            it.look.haze = Some(Haze::default().with_billow(HazeBillow::new(0.5, x)))
+        }),
         ("texture_lighting", |it, _| it.look.texture_lighting = true),
     ];
     assert_refuses(&mut set, Zone::new(Transform::default(), Vec3::ONE), spoilers);
@@ -70,6 +80,33 @@ fn zones() {
     let flat = Look::new(Vec3::ONE).with_texture(set.map(1, 1.0, |_| 0.0));
     assert_names(set.add(Zone::new(Transform::default(), Vec3::ONE).with_look(flat)), "texture");
     assert_names(set.set_default_zone(DefaultZone::default().with_sky(true)), "sky");
+    let flat = Look::new(Vec3::ONE).with_haze(Haze::default().with_texture(flat.texture.unwrap()));
+    let zone = Zone::new(Transform::default(), Vec3::ONE).with_look(flat);
+    assert_names(set.add(zone), "haze.texture");
+}
+
+#[test]
+fn prisms_and_hulls() {
+    let prism = |points: &[[f32; 2]]| Prism::new(points.iter().copied(), [0.0, 1.0]);
+    assert_names(prism(&[[0.0, 0.0], [2.0, 2.0], [2.0, 0.0], [0.0, 3.0]]), "points");
+    assert_names(prism(&[[0.0, 0.0], [4.0, 0.0], [4.0, 2.0], [2.0, 0.0], [0.0, 2.0]]), "points");
+    assert_names(prism(&[[0.0, 0.0], [1.0, 1.0], [2.0, 2.0]]), "points");
+    assert_names(prism(&[[0.0, 0.0], [1.0, 0.0], [f32::NAN, 2.0]]), "points");
+    assert_names(prism(&[]), "points");
+    assert_names(Prism::new([Vec2::ZERO, Vec2::X, Vec2::Y], [1.0, 0.0]), "heights");
+
+    assert_names(Hull::new([Vec3::X, Vec3::Y, Vec3::Z, Vec3::new(1.0, 1.0, -1.0)]), "points");
+    assert_names(Hull::new([Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::NAN]), "points");
+    assert_names(Hull::new([Vec3::X; 9]), "points");
+    assert_names(Hull::new([Vec3::X; 0]), "points");
+
+    // An endless list is refused, and so is a ball.
+    let spiral = || (0..).map(|at| Vec2::from_angle(2.4 * at as f32));
+    assert_names(Prism::new(spiral(), [0.0, 1.0]), "points");
+    assert_names(Hull::new(spiral().map(|point| point.extend(0.0))), "points");
+    let heights = (-500..500).map(|step| step as f32 / 500.0);
+    let ball = spiral().zip(heights).map(|(round, z)| (round * (1.0 - z * z).sqrt()).extend(z));
+    assert_names(Hull::new(ball), "points");
 }
 
 #[test]
@@ -127,6 +164,7 @@ fn lights_shapes_and_walls() {
         ("direction", |it, _| it.direction = Vec3::ZERO),
         ("intensity", |it, x| it.intensity = x),
         ("range", |it, x| it.range = -x.abs()),
+        ("scatter", |it, x| it.scatter = x),
         ("cone", |it, x| it.cone[1] = x),
         ("cone", |it, _| it.cone = [0.5, 0.4]),
     ];

@@ -91,22 +91,22 @@ fn the_picture_is_continuous_as_the_eye_passes_a_face_an_edge_and_a_corner() {
 }
 
 #[test]
-fn sixty_four_boxes_on_a_ray_count_and_the_statistics_tell_of_more() {
+fn the_nearest_128_boxes_on_a_ray_count_and_the_statistics_tell_of_more() {
     let mut set = misty_floor(0.0);
     let add_panes = |set: &mut Set, panes: std::ops::Range<u32>| {
         for pane in panes {
             let look = hazy(Haze::new(Vec3::AXES[pane as usize % 3], 0.1));
-            let center = Transform::at([0.0, 50.0, -1.0 - 0.5 * pane as f32]);
+            let center = Transform::at([0.0, 50.0, -1.0 - 0.375 * pane as f32]);
             set.put(Zone::new(center, [100.0, 100.0, 0.2]).with_look(look));
         }
     };
     let camera = Camera::looking_at([0.0, 50.0, 0.0], [0.0, 50.0, -1.0]);
     in_studio(|studio| {
-        add_panes(&mut set, 0..64);
+        add_panes(&mut set, 0..128);
         assert_exact(studio, &set, camera);
         assert_eq!(studio.stats().haze_dropped, 0);
 
-        add_panes(&mut set, 64..80);
+        add_panes(&mut set, 128..144);
         studio.draw(&set, camera.with_far(FAR), 4);
         assert_eq!(studio.stats().haze_dropped, 16);
     });

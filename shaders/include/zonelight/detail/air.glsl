@@ -1,71 +1,117 @@
 // The haze and ground fog between the eye and a point.
+//
+// A ray is cut into stretches by the zones that it crosses, and those into steps where the haze is
+// soft. Each step is even air, which is crossed and lit in closed form, or marched in ground fog.
+//
+// A shader that gets the air's light from elsewhere defines ZL_UNLIT_AIR first.
 #ifndef ZL_AIR_GLSL
 #define ZL_AIR_GLSL
 
+#include <zonelight/detail/halos.glsl>
 #include <zonelight/detail/layers.glsl>
-#include <zonelight/detail/lights.glsl>
 #include <zonelight/detail/march.glsl>
+#include <zonelight/detail/shafts.glsl>
 
-// Each zone that a ray crosses adds at most two stretches, so the nearest 64 are always drawn.
-const uint ZL_MOST_STRETCHES = 129u;
-
-// A length of ray in one kind of air.
-struct ZlStretch {
-    float end;
-    uint zone; // whose haze it is
-    bool sheltered;
-};
+// A convex zone with a hard edge adds at most two stretches, so the nearest 128 are always drawn.
+const uint ZL_MOST_STRETCHES = 257u;
+// No light is gathered from behind air that lets through less than this.
+const float ZL_FAINTEST = 1e-4;
 
 struct ZlAirPath {
-    ZlAir air;
+    ZlAir air;        // as if it took no light
+    vec3 scattered;   // the light that it sends to the eye
     float ground_fog; // its opacity
-    bool dropped;     // the ray had more than ZL_MOST_STRETCHES
+    bool dropped;     // the ray crossed more zones than it could count
 };
 
-ZlStretch zl_stretch(ZlRay ray, ZlList list, float start, float end) {
-    ZlStretch stretch = ZlStretch(end, ZL_DEFAULT_ZONE, false);
-    uint index = 0u;
-    while (ZL_USES(AIR_ZONES) && index < list.count) {
-        uint item = zl_list_item(list, index);
-        uint number = zl_air_zones[item];
-        ZlZone zone = zl_read_zone(number);
-        vec3 origin = zl_zone_local(zone, zl_view.eye, ray.origin);
-        vec3 direction = zl_zone_turn(zone, ray.direction);
-        vec2 crossing;
-        if (zl_zone_next_crossing(zone, origin, direction, start, crossing)) {
-            bool inside = crossing.x <= start;
-            bool shelters = item < zl_view.bins.shelter_count;
-            stretch.end = min(stretch.end, inside ? crossing.y : crossing.x);
-            if (inside && shelters) stretch.sheltered = true;
-            if (inside && !shelters) stretch.zone = number;
-        }
-        // Zones that rank below the one that holds this stretch cannot end it.
-        ZL_AGAIN_IF(++index < list.count && stretch.zone == ZL_DEFAULT_ZONE);
+// What a ray has gathered so far.
+struct ZlAirSum {
+    ZlMarch march;
+    vec3 haze_light;
+    vec3 fog_light; // which has still to take distance fog
+    float billows;  // crossed
+};
+
+// Gets to `end`, unless `by_step` stops it at each edge and step of the ground fog.
+ZlReached zl_cross(inout ZlMarch sum, ZlRay ray, float start, float end, ZlMedium haze, bool foggy,
+                   bool by_step) {
+    vec2 span = clamp(zl_ground_fog_span(ray), start, end);
+    bool meets_fog = foggy && span.x < span.y;
+    if (meets_fog && by_step && span.x > start) {
+        end = span.x;
+        meets_fog = false;
     }
-    return stretch;
+    ZlReached reached = ZlReached(end, 0.0);
+    if (meets_fog) {
+        if (ZL_USES(HAZE)) sum.air = zl_add_haze(sum.air, haze.color, haze.density, span.x - start);
+        reached = zl_march(sum, ray, span.x, span.y, haze.color, haze.density, by_step);
+        start = reached.metres;
+        if (!by_step) reached.metres = end;
+    }
+    if (ZL_USES(HAZE))
+        sum.air = zl_add_haze(sum.air, haze.color, haze.density, reached.metres - start);
+    return reached;
 }
 
-void zl_cross_stretch(inout ZlMarch sum, ZlRay ray, float start, ZlStretch stretch) {
-    vec3 color = vec3(0.0), density = vec3(0.0);
-    if (ZL_USES(HAZE)) {
-        color = zl_read_zone(stretch.zone).haze_color;
-        density = zl_read_zone(stretch.zone).haze_density;
+void zl_add_light(inout ZlAirSum sum, ZlRay ray, ZlPiece piece, float fog_density) {
+    if (ZL_USES(GROUND_FOG) && fog_density > 0.0) {
+        piece.density += fog_density;
+        piece.scatterers.strength[2] = fog_density * zl_view.lit_air.fog_scatter;
+        piece.scatterers.anisotropy.z = zl_view.lit_air.fog_anisotropy;
+        piece.scatterers.light_mask.z = ~0u;
+        piece.scatterers.mask_strength.z = 1.0;
     }
-    if (ZL_USES(GROUND_FOG) && !stretch.sheltered && zl_view.ground_fog.density > 0.0) {
-        vec2 span = clamp(zl_ground_fog_span(ray), start, stretch.end);
-        if (span.x < span.y) {
-            if (ZL_USES(HAZE)) sum.air = zl_add_haze(sum.air, color, density, span.x - start);
-            zl_march(sum, ray, span.x, span.y, color, density);
-            start = span.y;
-        }
-    }
-    if (ZL_USES(HAZE)) sum.air = zl_add_haze(sum.air, color, density, stretch.end - start);
+    mat3 strength = piece.scatterers.strength;
+    if (strength * vec3(1.0) == vec3(0.0) || zl_greatest(piece.transmittance) < ZL_FAINTEST) return;
+
+    mat3 light = matrixCompMult(zl_suns_in_air(ray, piece) + zl_lamps_in_air(ray, piece), strength);
+    if (ZL_USES(HAZE)) sum.haze_light += light[0];
+    if (ZL_ALSO_USES(HAZE_BLEND)) sum.haze_light += light[1];
+    if (ZL_USES(GROUND_FOG)) sum.fog_light += light[2];
 }
 
-// Applies the unlit area's distance fog to the ground fog. The march gives the mean and variance of
+void zl_cross_step(inout ZlAirSum sum, ZlRay ray, float start, float end, ZlMedium haze, bool foggy,
+                   bool lit) {
+    bool takes_light =
+        haze.scatterers.strength * vec3(1.0) + zl_view.lit_air.fog_scatter != vec3(0.0);
+    bool by_step = lit && foggy && takes_light;
+    while (!by_step || start < end) {
+        vec3 transmittance = sum.march.air.transmittance;
+        ZlReached reached = zl_cross(sum.march, ray, start, end, haze, foggy, by_step);
+#ifndef ZL_UNLIT_AIR
+        ZlPiece piece =
+            ZlPiece(start, reached.metres, transmittance, haze.density, haze.scatterers);
+        if (lit && takes_light) zl_add_light(sum, ray, piece, reached.fog_density);
+#endif
+        start = reached.metres;
+        ZL_AGAIN_IF(by_step && start < end && zl_lets_through(sum.march));
+    }
+}
+
+void zl_cross_stretch(inout ZlAirSum sum, ZlRay ray, float start, ZlStretch stretch, bool lit) {
+    bool foggy = ZL_USES(GROUND_FOG) && !stretch.sheltered && zl_view.ground_fog.density > 0.0;
+    ZlPace pace = ZlPace(stretch.end - start, 0.0, foggy || stretch.fading_count > 0u, lit);
+    while (!ZL_ALSO_USES(SOFT_HAZE) || start < stretch.end) {
+        float end = stretch.end;
+        if (ZL_ALSO_USES(SOFT_HAZE)) {
+            float billow_size;
+            pace.billows = sum.billows;
+            float stride = zl_haze_stride(stretch, ray, start, pace, billow_size);
+            // Where little light gets through, errors show little.
+            stride *= inversesqrt(max(zl_clearest(sum.march.air), 1e-12));
+            end = min(start + max(stride, 1e-5 * start + 1e-6), end);
+            sum.billows += (end - start) / billow_size;
+        }
+        zl_cross_step(sum, ray, start, end, zl_mean_medium(stretch, ray, start, end), foggy, lit);
+        start = end;
+        ZL_AGAIN_IF(ZL_ALSO_USES(SOFT_HAZE) && start < stretch.end && zl_lets_through(sum.march));
+    }
+}
+
+// The unlit area's distance fog over the ground fog. The march gives the mean and variance of
 // the distance at which the ray met ground fog, so fog is sampled one deviation to either side. It
 // uses the zone at the mean: with the surface's zone, hidden geometry would show through.
-vec3 zl_fogged_ground_fog(ZlMarch sum, ZlRay ray, float end) {
+ZlFog zl_fog_over_ground_fog(ZlMarch sum, ZlRay ray, float end) {
     vec2 moments = sum.moments / max(sum.fog_opacity.g, 1e-20);
     vec3 met = ray.origin + ray.direction * moments.x;
     // Both points stay on the ray: past its end, fog has closed.
@@ -81,43 +127,50 @@ vec3 zl_fogged_ground_fog(ZlMarch sum, ZlRay ray, float end) {
         uint number;
         float weight;
         bool more = zl_take_layer(stack, number, weight);
-        ZlZone zone = zl_read_zone(number);
+        ZlZone zone = zl_fog_zone(number);
         float seen = 0.5 * (zl_dark_seen(zone, depths.x) + zl_dark_seen(zone, depths.y));
         zl_add_fog(fog, zone, zl_dark_fog_color(zone, ray.direction, seen), seen, 1.0, weight);
         ZL_AGAIN_IF(more);
     }
 
-    vec3 added = fog.color;
-    if (ZL_USES(SUN_SCATTER)) added += fog.scatter * zl_mask(met).sun * zl_suns_glow(ray.direction);
-    return sum.fog_color * fog.seen + sum.fog_opacity * added;
+    if (ZL_USES(SUN_SCATTER))
+        fog.color += fog.scatter * zl_mask(met).sun * zl_suns_glow(ray.direction);
+    return fog;
 }
 
-ZlAirPath zl_air(ZlRay ray, float metres) {
-    if (!ZL_USES(HAZE) && !ZL_USES(GROUND_FOG)) return ZlAirPath(ZL_CLEAR_AIR, 0.0, false);
+// Without `lit`, it gathers no scattered light.
+ZlAirPath zl_air(ZlRay ray, float metres, bool lit) {
+    if (!ZL_USES(HAZE) && !ZL_USES(GROUND_FOG))
+        return ZlAirPath(ZL_CLEAR_AIR, vec3(0.0), 0.0, false);
     metres = min(metres, zl_view.far * ray.metres_per_depth);
-    ZlMarch sum = zl_begin_march(ray, metres);
-    ZlList list = zl_air_list(ray);
+    ZlAirSum sum = ZlAirSum(zl_begin_march(ray, metres), vec3(0.0), vec3(0.0), 0.0);
+    ZlWalk walk = zl_begin_walk(ray);
     float start = 0.0;
     uint stretches = 0u;
-    bool dropped = false;
     while (start < metres) {
-        dropped = ZL_USES(AIR_ZONES) && stretches++ == ZL_MOST_STRETCHES;
-        if (dropped) list.count = 0u;
-        ZlStretch stretch = zl_stretch(ray, list, start, metres);
-        zl_cross_stretch(sum, ray, start, stretch);
+        if (ZL_USES(AIR_ZONES) && stretches++ == ZL_MOST_STRETCHES) {
+            walk.dropped = true;
+            walk.list.count = 0u;
+        }
+        ZlStretch stretch = zl_next_stretch(walk, ray, start, metres);
+        zl_cross_stretch(sum, ray, start, stretch, ZL_USES(LIT_AIR) && lit);
         start = stretch.end;
-        ZL_AGAIN_IF(ZL_USES(AIR_ZONES) && start < metres && zl_lets_through(sum));
+        ZL_AGAIN_IF(ZL_USES(AIR_ZONES) && start < metres && zl_lets_through(sum.march));
     }
 
-    if (ZL_USES(GROUND_FOG) && sum.fog_opacity.g > 0.0) {
+    ZlMarch march = sum.march;
+    ZlAirPath path = ZlAirPath(march.air, sum.haze_light, march.fog_opacity.g, walk.dropped);
+    if (ZL_USES(GROUND_FOG) && march.fog_opacity.g > 0.0) {
+        ZlFog fog = zl_fog_over_ground_fog(march, ray, metres);
         // The fog takes the last of the light by degrees, so that no line shows where marching
         // stopped, and nothing behind it is bright enough to shine through.
-        vec3 closed = min(sum.air.transmittance, ZL_OPAQUE * sum.fog_opacity.g);
-        sum.air.color += zl_fogged_ground_fog(sum, ray, metres)
-                       * (1.0 + closed / max(sum.fog_opacity, closed + 1e-20));
-        sum.air.transmittance -= closed;
+        vec3 closed = min(march.air.transmittance, ZL_OPAQUE * march.fog_opacity.g);
+        path.air.color += (march.fog_color * fog.seen + march.fog_opacity * fog.color)
+                        * (1.0 + closed / max(march.fog_opacity, closed + 1e-20));
+        path.air.transmittance -= closed;
+        path.scattered += sum.fog_light * fog.seen;
     }
-    return ZlAirPath(sum.air, sum.fog_opacity.g, dropped);
+    return path;
 }
 
 #endif

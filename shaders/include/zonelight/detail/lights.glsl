@@ -43,17 +43,19 @@ vec3 zl_suns_glow(vec3 direction) {
     return glow;
 }
 
+// The share that a light's range and cone leave of it, `squared` square metres away.
+float zl_window(ZlLight light, float squared, vec3 to_light) {
+    float reach = min(squared * light.inverse_range_squared, 1.0);
+    float cone =
+        clamp(light.cone_offset - dot(to_light, light.direction) * light.cone_scale, 0.0, 1.0);
+    return (1.0 - reach * reach) * (ZL_USES(SPOTS) ? cone * cone : 1.0);
+}
+
 vec3 zl_local_light(ZlLight light, ZlBrdf brdf, vec3 offset) {
     vec3 from_light = offset - (light.position - zl_view.eye);
     float squared = max(dot(from_light, from_light), 1e-8), inverse = inversesqrt(squared);
     vec3 to_light = from_light * -inverse;
-    float reach = min(squared * light.inverse_range_squared, 1.0);
-    float strength = (1.0 - reach * reach) * inverse * inverse;
-    if (ZL_USES(SPOTS)) {
-        float cone =
-            clamp(light.cone_offset - dot(to_light, light.direction) * light.cone_scale, 0.0, 1.0);
-        strength *= cone * cone;
-    }
+    float strength = zl_window(light, squared, to_light) * inverse * inverse;
     if (ZL_USES(LOCAL_SHADOWS) && light.shadow_faces > 0u && strength > 0.0) {
         strength *= zl_local_shadow(light, from_light, brdf.normal, to_light);
     }

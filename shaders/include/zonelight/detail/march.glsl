@@ -66,14 +66,14 @@ vec2 zl_mask_ramp() {
 }
 
 float zl_fog_stride(vec3 offset, vec3 direction, ZlFogSample at, ZlLoss full_loss, float clearness,
-                    bool hazy) {
+                    bool ordered) {
     ZlGroundFog fog = zl_view.ground_fog;
     ZlLoss loss = ZlLoss(full_loss.across_texels * clearness, full_loss.within_texel * clearness);
     vec2 ramp = zl_mask_ramp();
     ZlCellBounds bounds = zl_cell_bounds(zl_view.mask_map, offset, direction, ZL_USES(MASK_SURVEY));
     ZlStride mask = zl_edge_stride(bounds, at.mask, ramp.x, ramp.y, loss);
     ZlStride height = zl_height_stride(offset, direction, at.edges, loss, clearness,
-                                       hazy || zl_ground_fog_edges_overlap(fog));
+                                       ordered || zl_ground_fog_edges_overlap(fog));
     ZlStride stride = ZlStride(min(mask.sure, height.sure), max(mask.empty, height.empty));
 
     if (ZL_USES(EXPLORED)) {
@@ -131,23 +131,31 @@ bool zl_lets_through(ZlMarch sum) {
     return zl_clearest(sum.air) > ZL_OPAQUE * sum.fog_opacity.g;
 }
 
-void zl_march(inout ZlMarch sum, ZlRay ray, float metres, float end, vec3 haze_color,
-              vec3 haze_density) {
+// How far a call got, and the ground fog's density in its last step.
+struct ZlReached {
+    float metres;
+    float fog_density;
+};
+
+// With `by_step` it takes one step only, so that the caller can light it.
+ZlReached zl_march(inout ZlMarch sum, ZlRay ray, float metres, float end, vec3 haze_color,
+                   vec3 haze_density, bool by_step) {
     float full = zl_view.ground_fog.density;
-    bool hazy = ZL_USES(HAZE) && haze_density != vec3(0.0);
+    bool ordered = by_step || ZL_USES(HAZE) && haze_density != vec3(0.0);
+    float density = 0.0;
     ZlFogSample from = zl_fog_sample(ray.origin + ray.direction * metres);
     while (metres < end) {
         float clearness = max(zl_clearest(sum.air), 1e-10);
         float left = end - metres;
         float stride = zl_fog_stride(ray.origin + ray.direction * metres, ray.direction, from,
-                                     sum.full_loss, clearness, hazy);
+                                     sum.full_loss, clearness, ordered);
         if (sum.steps_left <= ZL_SPREAD_STEPS)
             stride = max(stride, left / max(sum.steps_left, 1.0));
         bool last = stride >= left || sum.steps_left <= 1.0;
         stride = last ? left : stride;
         ZlFogSample to = zl_fog_sample(ray.origin + ray.direction * (metres + stride));
 
-        float density = full * zl_fog_share(from, to);
+        density = full * zl_fog_share(from, to);
         vec3 both = density + haze_density;
         vec3 through = ZL_USES(HAZE) ? exp(-both * stride) : vec3(exp(-density * stride));
         vec3 taken = sum.air.transmittance * (1.0 - through), by_fog = taken;
@@ -166,8 +174,9 @@ void zl_march(inout ZlMarch sum, ZlRay ray, float metres, float end, vec3 haze_c
         sum.steps_left -= 1.0;
         metres = last ? end : metres + stride;
         from = to;
-        ZL_AGAIN_IF(metres < end && zl_lets_through(sum));
+        ZL_AGAIN_IF(!by_step && metres < end && zl_lets_through(sum));
     }
+    return ZlReached(by_step ? metres : end, density);
 }
 
 #endif

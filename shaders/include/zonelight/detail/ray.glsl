@@ -32,6 +32,11 @@ float zl_metres_to(ZlRay ray, vec3 offset) {
     return max(dot(offset, zl_view.forward), 0.0) * ray.metres_per_depth;
 }
 
+// The height of a pixel at a view depth.
+float zl_pixel_metres(float depth) {
+    return length(zl_view.origin_dy + zl_view.direction_dy * depth);
+}
+
 // From a depth buffer's value.
 float zl_view_depth(float z) {
     vec4 terms = zl_view.depth_terms;

@@ -15,6 +15,7 @@ ZlBucket zl_read_bucket(uint bucket) { return zl_buckets[bucket]; }
 uint zl_read_entry(uint entry) { return zl_entries[entry]; }
 vec4 zl_read_cell(uint cell) { return zl_cells[cell]; }
 vec4 zl_read_horizon() { return zl_horizon; }
+vec4 zl_read_facet(uint row) { return zl_facets[row]; }
 uint zl_read_tile_word(uint word) { return zl_tiles[word]; }
 #endif
 

@@ -64,6 +64,7 @@ void zl_add_zone(inout ZlShadingContext sum, uint number, float weight, ZlSurfac
         sum.reflection += weight * zl_zone_cube(number, direction, surface.roughness).rgb;
     }
 
+    zone = zl_fog_zone(number);
     float depth = zl_fog_depth(surface.offset);
     float band = 1.0;
     if (ZL_USES(HEIGHT_FOG) && zl_zone_is(zone, ZL_ZONE_HEIGHT_FOG)) {

@@ -9,7 +9,12 @@ const float ZL_CASCADE_FADE = 0.1;
 // Metres from a local light at which its maps' depth is 1.
 const float ZL_LOCAL_NEAR = 0.02;
 
-// A tent three texels wide, from four bilinear comparisons. `clip` is x, y and depth.
+// One bilinear comparison. `clip` is x, y and depth.
+float zl_shadow_tap(sampler2DArrayShadow maps, vec3 clip, float layer) {
+    return textureGrad(maps, vec4(clip.xy * 0.5 + 0.5, layer, clip.z), vec2(0.0), vec2(0.0));
+}
+
+// A tent three texels wide, from four bilinear comparisons.
 float zl_filter_shadow(sampler2DArrayShadow maps, vec3 clip, float layer, float side) {
     vec2 texel = (clip.xy * 0.5 + 0.5) * side + 0.5;
     vec2 corner = floor(texel), t = texel - corner;
@@ -60,24 +65,67 @@ float zl_sun_shadow(ZlSun sun, vec3 offset, vec3 normal) {
     return lit;
 }
 
-float zl_local_shadow(ZlLight light, vec3 from_light, vec3 normal, vec3 to_light) {
-    float side = zl_view.shadow_sides.y;
-    vec3 size = abs(from_light), forward = light.direction;
-    float face = 0.0;
+// The one of a local light's maps that holds a direction.
+struct ZlShadowFace {
+    vec3 forward;
+    float layer;
+};
+
+ZlShadowFace zl_shadow_face(ZlLight light, vec3 from_light) {
+    ZlShadowFace face = ZlShadowFace(light.direction, float(light.shadow_layer));
     if (light.shadow_faces > 1u) {
+        vec3 size = abs(from_light);
         vec3 axis = size.x >= max(size.y, size.z) ? vec3(1, 0, 0)
                   : size.y >= size.z              ? vec3(0, 1, 0)
                                                   : vec3(0, 0, 1);
         bool negative = dot(axis, from_light) < 0.0;
-        forward = negative ? -axis : axis;
-        face = dot(axis, vec3(0.0, 2.0, 4.0)) + float(negative);
+        face.forward = negative ? -axis : axis;
+        face.layer += dot(axis, vec3(0.0, 2.0, 4.0)) + float(negative);
     }
-    from_light += zl_shadow_lift(normal, to_light, forward)
-                * (2.0 * light.shadow_tangent * length(from_light) / side);
-    vec3 right = normalize(cross(forward, abs(forward.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0)));
+    return face;
+}
+
+vec3 zl_face_right(vec3 forward) {
+    return normalize(cross(forward, abs(forward.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0)));
+}
+
+vec3 zl_face_clip(ZlLight light, vec3 forward, vec3 from_light) {
+    vec3 right = zl_face_right(forward);
     vec3 local = from_light * mat3(right, cross(forward, right), forward);
+    return vec3(local.xy / light.shadow_tangent, ZL_LOCAL_NEAR) / max(local.z, ZL_LOCAL_NEAR);
+}
+
+float zl_local_shadow(ZlLight light, vec3 from_light, vec3 normal, vec3 to_light) {
+    float side = zl_view.shadow_sides.y;
+    ZlShadowFace face = zl_shadow_face(light, from_light);
+    from_light += zl_shadow_lift(normal, to_light, face.forward)
+                * (2.0 * light.shadow_tangent * length(from_light) / side);
+    vec3 clip = zl_face_clip(light, face.forward, from_light);
+    return zl_filter_shadow(zl_local_shadows, clip, face.layer, side);
+}
+
+// Takes a vector from the world into the space that zl_local_shadow_tap reads, by `vector * axes`.
+// There a light's only map is the cube's +z face.
+mat3 zl_shadow_axes(ZlLight light) {
+    if (light.shadow_faces > 1u) return mat3(1.0);
+    vec3 right = zl_face_right(light.direction);
+    return mat3(-right, cross(right, light.direction), light.direction);
+}
+
+// For a point in the air, which needs no bias. It is zl_face_clip, by swizzles.
+float zl_local_shadow_tap(ZlLight light, vec3 point) {
+    vec3 size = abs(point);
+    bool is_cube = light.shadow_faces > 1u;
+    bool along_x = is_cube && size.x >= max(size.y, size.z);
+    bool along_y = is_cube && size.y >= size.z;
+    vec3 local = along_x ? vec3(point.z, -point.y, point.x)
+               : along_y ? vec3(-point.z, -point.x, point.y)
+                         : vec3(-point.xy, point.z);
+    bool negative = is_cube && local.z < 0.0;
+    if (negative) local.xz = -local.xz;
+    float face = (along_x || !is_cube ? 0.0 : along_y ? 2.0 : 4.0) + float(negative);
     vec3 clip = vec3(local.xy / light.shadow_tangent, ZL_LOCAL_NEAR) / max(local.z, ZL_LOCAL_NEAR);
-    return zl_filter_shadow(zl_local_shadows, clip, float(light.shadow_layer) + face, side);
+    return zl_shadow_tap(zl_local_shadows, clip, float(light.shadow_layer) + face);
 }
 
 #endif

@@ -6,11 +6,11 @@
 #ifndef ZL_STRIDE_GLSL
 #define ZL_STRIDE_GLSL
 
+#include <zonelight/detail/crossing.glsl>
 #include <zonelight/detail/planar.glsl>
 #include <zonelight/detail/ray.glsl>
 #include <zonelight/ground_fog.glsl>
 
-const float ZL_ENDLESS = 1e30;
 // An optical depth, times the transmittance so far, that is too small to need a shorter step.
 const float ZL_THINNEST_STEP = 0.03;
 // A kink in a ramp that rises r a metre costs a step of s metres r * s * s / 4 metres of fog. This

@@ -3,13 +3,14 @@
 #ifndef ZL_TEXEL_READS_GLSL
 #define ZL_TEXEL_READS_GLSL
 
-layout(set = ZL_SET, binding = 18) uniform usamplerBuffer zl_zone_texels;
-layout(set = ZL_SET, binding = 19) uniform usamplerBuffer zl_bucket_texels;
-layout(set = ZL_SET, binding = 20) uniform usamplerBuffer zl_entry_texels;
-layout(set = ZL_SET, binding = 21) uniform usamplerBuffer zl_classification_texels;
-layout(set = ZL_SET, binding = 22) uniform usamplerBuffer zl_cell_texels;
-layout(set = ZL_SET, binding = 23) uniform usamplerBuffer zl_light_texels;
-layout(set = ZL_SET, binding = 24) uniform usamplerBuffer zl_tile_texels;
+layout(set = ZL_SET, binding = 19) uniform usamplerBuffer zl_zone_texels;
+layout(set = ZL_SET, binding = 20) uniform usamplerBuffer zl_bucket_texels;
+layout(set = ZL_SET, binding = 21) uniform usamplerBuffer zl_entry_texels;
+layout(set = ZL_SET, binding = 22) uniform usamplerBuffer zl_classification_texels;
+layout(set = ZL_SET, binding = 23) uniform usamplerBuffer zl_cell_texels;
+layout(set = ZL_SET, binding = 24) uniform usamplerBuffer zl_light_texels;
+layout(set = ZL_SET, binding = 25) uniform usamplerBuffer zl_tile_texels;
+layout(set = ZL_SET, binding = 26) uniform usamplerBuffer zl_facet_texels;
 
 // Never set. Being a specialization constant, it keeps the storage buffers in the SPIR-V, so that a
 // capture shows their structs.
@@ -23,14 +24,15 @@ layout(constant_id = 2001) const bool ZL_READ_STORAGE = false;
 
 ZlZone zl_read_zone(uint number) {
     if (ZL_READ_STORAGE) return zl_zones[number];
-    int first = 16 * int(number);
+    int first = 24 * int(number);
 #define ZL_TEXELS zl_zone_texels
     return ZlZone(ZL_VEC3_FLOAT(0), ZL_VEC3_FLOAT(1), ZL_ROW(2).xyz, ZL_ROW(2).w, ZL_VEC3_UINT(3),
                   ZL_VEC3_FLOAT(4), ZL_VEC3_UINT(5), ZL_VEC3_UINT(6), ZL_VEC3_FLOAT(7),
                   ZL_VEC3_FLOAT(8), ZL_VEC3_FLOAT(9), ZL_VEC3_FLOAT(10), ZL_VEC3_FLOAT(11),
                   ZL_VEC3_UINT(12), ZL_VEC3_FLOAT(13), ZL_VEC3_FLOAT(14),
-                  uintBitsToFloat(ZL_ROW(15).x), uintBitsToFloat(ZL_ROW(15).y), ZL_ROW(15).z,
-                  ZL_ROW(15).w);
+                  ZL_VEC3_UINT(15), ZL_VEC3_FLOAT(16), ZL_VEC3_FLOAT(17), ZL_VEC3_FLOAT(18),
+                  ZL_VEC3_FLOAT(19), ZL_VEC3_FLOAT(20), ZL_VEC3_FLOAT(21), ZL_ROW(22).x,
+                  ZL_ROW(22).y, ZL_ROW(22).z, ZL_ROW(22).w, ZL_VEC3_FLOAT(23));
 #undef ZL_TEXELS
 }
 
@@ -41,7 +43,8 @@ ZlLight zl_read_light(uint index) {
     uvec4 reach = ZL_ROW(3), shadow = ZL_ROW(4);
     vec3 cone = uintBitsToFloat(reach.xyz);
     return ZlLight(ZL_VEC3_FLOAT(0), ZL_VEC3_UINT(1), ZL_VEC3_FLOAT(2), cone.x, cone.y, cone.z,
-                   reach.w, shadow.x, shadow.y, uintBitsToFloat(shadow.z), shadow.w);
+                   reach.w, shadow.x, shadow.y, uintBitsToFloat(shadow.z),
+                   uintBitsToFloat(shadow.w));
 #undef ZL_TEXELS
 }
 
@@ -79,6 +82,10 @@ vec4 zl_read_cell(uint cell) {
 
 vec4 zl_read_horizon() {
     return uintBitsToFloat(texelFetch(zl_cell_texels, 0));
+}
+
+vec4 zl_read_facet(uint row) {
+    return uintBitsToFloat(texelFetch(zl_facet_texels, int(row)));
 }
 
 uint zl_read_tile_word(uint word) {

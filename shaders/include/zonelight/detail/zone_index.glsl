@@ -1,11 +1,11 @@
 // Finds the zones at a point, in the hashed grids that the CPU keeps.
 //
-// The includer declares zl_read_zone(), zl_read_index(), zl_read_bucket() and zl_read_entry().
+// The includer declares zl_read_zone(), zl_read_index(), zl_read_bucket(), zl_read_entry() and
+// zl_read_facet().
 #ifndef ZL_ZONE_INDEX_GLSL
 #define ZL_ZONE_INDEX_GLSL
 
-#include <zonelight/features.glsl>
-#include <zonelight/zone.glsl>
+#include <zonelight/detail/shape.glsl>
 
 // Best first. The weights sum to 1.
 struct ZlLayers {
@@ -43,7 +43,7 @@ struct ZlHit {
 
 const ZlHit ZL_NO_HIT = ZlHit(ZL_DEFAULT_ZONE, uvec3(~0u), 1.0, true);
 
-// The best zone with any weight at the point, among those ranked below `after`.
+// The best zone that holds the point or has any weight there, among those ranked below `after`.
 ZlHit zl_next_hit(vec3 anchor, vec3 offset, uint zone_mask, uvec3 after) {
     ZlHit best = ZL_NO_HIT;
     uint levels = zl_read_index().levels;
@@ -55,12 +55,13 @@ ZlHit zl_next_hit(vec3 anchor, vec3 offset, uint zone_mask, uvec3 after) {
         while (entry < end) {
             uint number = zl_read_entry(entry++);
             ZlZone zone = zl_read_zone(number);
-            vec3 local = zl_zone_local(zone, anchor, offset);
-            bool holds = zl_zone_holds(zone, local);
-            float weight = ZL_USES(BLEND) ? zl_zone_weight(zone, local) : float(holds);
+            ZlPresence presence = zl_shape_presence(zone, zl_zone_local(zone, anchor, offset));
+            bool holds = presence.holds;
+            float weight = ZL_USES(BLEND) ? presence.weight : float(holds);
+            bool present = weight > 0.0 || ZL_ALSO_USES(BLEND_INWARD) && holds;
             bool better = zl_outranks(zone.rank, best.rank);
             bool unseen = !ZL_USES(BLEND) || zl_outranks(after, zone.rank);
-            bool hit = better && unseen && weight > 0.0 && (zone.zone_mask & zone_mask) != 0u;
+            bool hit = better && unseen && present && (zone.zone_mask & zone_mask) != 0u;
             if (hit) best = ZlHit(number, zone.rank, weight, holds);
             // Lists run best first, so nothing later can beat either this or `best`.
             ZL_AGAIN_IF(better && !hit && entry < end);
@@ -72,20 +73,31 @@ ZlHit zl_next_hit(vec3 anchor, vec3 offset, uint zone_mask, uvec3 after) {
 
 // The best zone that holds the world point anchor + offset, and the layers that blend there.
 uint zl_find_zones(vec3 anchor, vec3 offset, uint zone_mask, out ZlLayers layers) {
-    ZlHit hit = ZlHit(ZL_DEFAULT_ZONE, uvec3(0u), 1.0, zl_read_index().levels == 0u);
-    layers = ZlLayers(uvec4(0u), vec4(float(hit.holds), 0.0, 0.0, 0.0));
+    bool done = zl_read_index().levels == 0u;
+    layers = ZlLayers(uvec4(0u), vec4(float(done), 0.0, 0.0, 0.0));
     uvec4 layer = uvec4(1u, 0u, 0u, 0u);
+    uvec3 rank = uvec3(0u);
+    uint holder = ZL_DEFAULT_ZONE;
     float left = 1.0;
-    while (!hit.holds) {
-        hit = zl_next_hit(anchor, offset, zone_mask, hit.rank);
-        float taken = layer.w != 0u ? left : left * hit.weight;
-        layers.zones += layer * hit.zone;
-        layers.weights += vec4(layer) * taken;
-        left -= taken;
-        layer = uvec4(0u, layer.xyz);
-        ZL_AGAIN_IF(ZL_USES(BLEND) && !hit.holds);
+    while (!done) {
+        ZlHit hit = zl_next_hit(anchor, offset, zone_mask, rank);
+        rank = hit.rank;
+        if (hit.weight > 0.0 || !ZL_ALSO_USES(BLEND_INWARD)) {
+            float taken = layer.w != 0u ? left : left * hit.weight;
+            layers.zones += layer * hit.zone;
+            layers.weights += vec4(layer) * taken;
+            left -= taken;
+            layer = uvec4(0u, layer.xyz);
+        }
+        // A zone that blends inward may hold the point, and still leave weight for those below.
+        bool may_leave_some = ZL_USES(BLEND) && ZL_ALSO_USES(BLEND_INWARD);
+        if (!may_leave_some || holder == ZL_DEFAULT_ZONE && hit.holds) holder = hit.zone;
+        done = may_leave_some
+                 ? hit.zone == ZL_DEFAULT_ZONE || holder != ZL_DEFAULT_ZONE && left <= 0.0
+                 : hit.holds;
+        ZL_AGAIN_IF(ZL_USES(BLEND) && !done);
     }
-    return hit.zone;
+    return holder;
 }
 
 #endif

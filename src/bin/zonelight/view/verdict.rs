@@ -108,10 +108,7 @@ impl Verdict {
 }
 
 fn outranked(loser: &Zone, winner: &Zone) -> String {
-    let [larger, smaller] = [loser, winner].map(|zone| {
-        let size = zone.bounds.max.as_dvec3() - zone.bounds.min.as_dvec3();
-        (size * zone.transform.scale.as_dvec3()).element_product().abs() as f32
-    });
+    let [larger, smaller] = [loser, winner].map(Zone::volume);
     if loser.priority != winner.priority {
         format!("priority {} is below {}", loser.priority, winner.priority)
     } else if larger != smaller {

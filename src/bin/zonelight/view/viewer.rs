@@ -18,9 +18,9 @@ use crate::Result;
 /// Seconds. A stall, such as a shader's first use, should not throw the camera far.
 const LONGEST_STEP: f32 = 0.25;
 
-const VIEW_KEYS: [KeyCode; 9] = {
+const VIEW_KEYS: [KeyCode; 10] = {
     use KeyCode::*;
-    [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
+    [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9, Digit0]
 };
 
 pub struct Viewer {

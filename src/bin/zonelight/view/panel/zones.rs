@@ -2,9 +2,8 @@
 
 use egui::{Button, Painter, Rect, ScrollArea, Stroke, Ui, vec2};
 use zonelight::{
-    Aabb, Camera, Haze, HeightFog, Look, Scene, SceneError, Zone, ZoneId,
-    assets::SceneFile,
-    glam::{Affine3A, BVec3, Vec3},
+    Aabb, Camera, Haze, HazeBillow, HeightFog, Look, Scene, SceneError, Zone, ZoneId, ZoneShape,
+    assets::SceneFile, glam::Affine3A,
 };
 
 use super::{super::verdict::zone_name, form::Form, theme};
@@ -43,7 +42,7 @@ impl Zones {
         };
         let mut zone = scene.get(handle)?.clone();
         look_controls(ui, &mut zone.look);
-        box_controls(ui, &mut zone);
+        shape_controls(ui, &mut zone);
         // An untouched zone must not show in the counts as an edit.
         if zone != *scene.get(handle)? {
             scene.replace(handle, zone)?;
@@ -72,22 +71,18 @@ impl Zones {
         });
     }
 
-    /// Draws the selected zone's box over the picture, which fills `whole`.
+    /// Draws the selected zone's wireframe over the picture, which fills `whole`.
     pub fn outline(&self, painter: &Painter, whole: Rect, scene: &Scene, camera: &Camera) {
         let Some(zone) = self.selected.and_then(|zone| scene.get(zone).ok()) else { return };
         let view_from_zone = Affine3A::from_rotation_translation(camera.rotation, camera.position)
             .inverse()
             * Affine3A::from(zone.transform);
         let clip_from_view = camera.clip_from_view(whole.aspect_ratio());
-        let corner = |bits: u32| {
-            let is_max = BVec3::from([1, 2, 4].map(|axis| bits & axis != 0));
-            view_from_zone.transform_point3(Vec3::select(is_max, zone.bounds.max, zone.bounds.min))
-        };
-        let edges = (0..8).flat_map(|bits| [1, 2, 4].map(|axis| [bits, bits | axis]));
-        for ends in edges.filter(|[from, to]| from != to).map(|ends| ends.map(corner)) {
+        zone.wireframe(|ends| {
+            let ends = ends.map(|end| view_from_zone.transform_point3(end));
             let [from, to] = ends.map(|end| -end.z - camera.near);
             if from.max(to) <= 0.0 {
-                continue;
+                return;
             }
             let on_near_plane = ends[0].lerp(ends[1], from / (from - to));
             let line = [(ends[0], from), (ends[1], to)].map(|(end, ahead)| {
@@ -96,7 +91,7 @@ impl Zones {
                 whole.center() + vec2(ndc.x, ndc.y) * whole.size() / 2.0
             });
             painter.line_segment(line, Stroke::new(1.5, theme::AMBER));
-        }
+        });
     }
 }
 
@@ -125,20 +120,42 @@ fn look_controls(ui: &mut Ui, look: &mut Look) {
         form.optional("haze", &mut look.haze, Haze::new(look.fog.color, 0.05), |form, haze| {
             form.color("  color", &mut haze.color);
             form.amounts("  density", haze.density.as_mut());
+            blend_controls(form, "  blend", &mut haze.blend, &mut haze.blend_faces);
+            form.amount("  falloff", &mut haze.falloff);
+            form.number("  level", &mut haze.level);
+            form.color("  scatter", &mut haze.scatter);
+            form.slider("  anisotropy", &mut haze.anisotropy, -0.9..=0.9);
+            form.optional("  billow", &mut haze.billow, HazeBillow::default(), |form, billow| {
+                form.share("    amount", &mut billow.amount);
+                form.amount("    size", &mut billow.size);
+                form.numbers("    wind", billow.wind.as_mut());
+            });
         });
     });
 }
 
-fn box_controls(ui: &mut Ui, zone: &mut Zone) {
-    Form::section(ui, "Box", |form| {
+fn blend_controls(form: &mut Form<'_>, key: &str, width: &mut f32, faces: &mut Option<[f32; 6]>) {
+    let Some(widths) = faces else { return form.amount(key, width) };
+    for (axis, pair) in ["x", "y", "z"].into_iter().zip(widths.chunks_mut(2)) {
+        form.amounts(&format!("{key} {axis}"), pair);
+    }
+}
+
+fn shape_controls(ui: &mut Ui, zone: &mut Zone) {
+    Form::section(ui, "Shape", |form| {
+        form.text("shape", zone.shape.name());
         form.numbers("position", zone.transform.position.as_mut());
         let (center, mut size) = (zone.bounds.center(), zone.bounds.size());
-        form.amounts("size", size.as_mut());
+        if !matches!(zone.shape, ZoneShape::Prism(_) | ZoneShape::Hull(_)) {
+            form.amounts("size", size.as_mut());
+        }
         if size != zone.bounds.size() {
             zone.bounds = Aabb::new(center - size / 2.0, center + size / 2.0);
         }
         form.number("priority", &mut zone.priority);
-        form.amount("blend", &mut zone.blend);
+        blend_controls(form, "blend", &mut zone.blend, &mut zone.blend_faces);
+        form.flag("blend_inward", &mut zone.blend_inward);
+        form.flag("inherit fog", &mut zone.inherit_fog);
         form.share("mask_strength", &mut zone.mask_strength);
         form.bits("zone_mask", &mut zone.zone_mask);
         form.flag("enabled", &mut zone.enabled);

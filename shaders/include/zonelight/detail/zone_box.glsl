@@ -1,12 +1,10 @@
-// All the geometry of a zone: no other shader reads its origin, axes or box. zone_shape.rs is the
+// A zone's bounding box, which carries its gradient, 3D textures and parallax. zone_box.rs is the
 // CPU's side, and zone.glsl describes the functions that are public.
-#ifndef ZL_ZONE_SHAPE_GLSL
-#define ZL_ZONE_SHAPE_GLSL
+#ifndef ZL_ZONE_BOX_GLSL
+#define ZL_ZONE_BOX_GLSL
 
 #include <zonelight/detail/obb.glsl>
 #include <zonelight/types.glsl>
-
-// The bounding box, which carries the gradient, the 3D texture and parallax.
 
 vec3 zl_zone_turn(ZlZone zone, vec3 vector) {
     precise vec3 x = zone.axis_x * vector, y = zone.axis_y * vector, z = zone.axis_z * vector;
@@ -40,16 +38,12 @@ vec2 zl_zone_crossing(ZlZone zone, vec3 origin, vec3 direction) {
     return vec2(max(enter.x, max(enter.y, enter.z)), min(leave.x, min(leave.y, leave.z)));
 }
 
-ZlObb zl_zone_bounds(ZlZone zone) {
+// With each face moved out by `margin` metres.
+ZlObb zl_zone_bounds(ZlZone zone, float margin) {
     vec3 center = zl_zone_unturn(zone, 0.5 * (zone.box_min + zone.box_max));
-    vec3 extent = 0.5 * (zone.box_max - zone.box_min);
+    vec3 extent = 0.5 * (zone.box_max - zone.box_min) + margin;
     mat3 half_edges = mat3(zone.axis_x * extent.x, zone.axis_y * extent.y, zone.axis_z * extent.z);
     return ZlObb(zone.origin, center, half_edges);
-}
-
-// A corner of the box, as an offset from `eye`.
-vec3 zl_zone_corner(ZlZone zone, bvec3 at_max, vec3 eye) {
-    return (zone.origin - eye) + zl_zone_unturn(zone, mix(zone.box_min, zone.box_max, at_max));
 }
 
 // Box projection: the world vector from the box's centre to where a ray from `local` leaves it.
@@ -60,8 +54,6 @@ vec3 zl_zone_parallax(ZlZone zone, vec3 local, vec3 world_direction) {
     return zl_zone_unturn(zone, wall - 0.5 * (zone.box_min + zone.box_max));
 }
 
-// The shape within that box, which decides zoning, haze and shelter.
-
 bool zl_zone_holds(ZlZone zone, vec3 local) {
     return all(lessThanEqual(zl_zone_past(zone, local), vec3(0.0)));
 }
@@ -71,40 +63,6 @@ float zl_zone_weight(ZlZone zone, vec3 local) {
     vec3 t = clamp(1.0 - zl_zone_past(zone, local) / max(zone.blend, 1e-30), 0.0, 1.0);
     vec3 fade = t * t * (3.0 - 2.0 * t);
     return fade.x * fade.y * fade.z;
-}
-
-// Finds the first span of a ray, given in the zone's space, that lies inside the shape and ends
-// after `start`. False if there is none.
-bool zl_zone_next_crossing(ZlZone zone, vec3 origin, vec3 direction, float start, out vec2 span) {
-    span = zl_zone_crossing(zone, origin, direction);
-    return span.x < span.y && span.y > start;
-}
-
-bool zl_separates(vec3 axis, vec3 to_min, vec3 to_max, mat3 half_edges) {
-    vec3 low = axis * to_min, high = axis * to_max;
-    float radius = zl_radius_along(half_edges, axis);
-    return dot(min(low, high), vec3(1.0)) > radius || dot(max(low, high), vec3(1.0)) < -radius;
-}
-
-// The separating axis test, on the cross product of each two of the boxes' six edges.
-bool zl_zone_touches(ZlZone zone, ZlObb box) {
-    vec3 center = zl_zone_local(zone, box.anchor, box.offset);
-    vec3 to_min = zone.box_min - center, to_max = zone.box_max - center;
-    mat3 own = mat3(1.0), edges;
-    for (int i = 0; i < 3; i++) edges[i] = zl_zone_turn(zone, box.half_edges[i]);
-
-    bool apart = false;
-#define ZL_APART_ALONG(axis) apart = apart || zl_separates(axis, to_min, to_max, edges)
-#define ZL_APART_ACROSS(i, j) \
-    ZL_APART_ALONG(own[i]); \
-    ZL_APART_ALONG(cross(edges[i], edges[j])); \
-    ZL_APART_ALONG(cross(own[i], edges[0])); \
-    ZL_APART_ALONG(cross(own[i], edges[1])); \
-    ZL_APART_ALONG(cross(own[i], edges[2]))
-    ZL_APART_ACROSS(0, 1);
-    ZL_APART_ACROSS(1, 2);
-    ZL_APART_ACROSS(2, 0);
-    return !apart;
 }
 
 #endif
