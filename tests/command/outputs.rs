@@ -105,6 +105,12 @@ fn bench_reports_its_medians() {
     assert_eq!(folder.picture("out.png").size().to_array(), [32, 18, 1]);
     has_times("classify --json", &["/passes/classify", "/classify_ms/1024", "/classify_ms/16384"]);
 
+    has_times("nave --json", &["/frame_ms", "/passes/air grid"]);
+    assert!(!bench("nave --no-scatter --json").contains("air grid"));
+    has_times("nested --zones 3 --json", &["/frame_ms"]);
+    folder.write("own.toml", "[[object]]\nmesh = 'cube'");
+    has_times("own.toml --json", &["/frame_ms", "/passes/resolve"]);
+
     let table = bench("yard");
     assert!(table.contains("\nframe_ms ") && table.contains("\n  resolve "), "{table}");
 }

@@ -3,6 +3,8 @@
 //!
 //! Build it with `--release`: a debug build of Bevy refuses the grid of light clusters.
 
+mod field;
+mod nave;
 mod workload;
 
 use std::{
@@ -44,6 +46,9 @@ struct Arguments {
     /// Gives the sun four cascades of 2048 texels.
     #[arg(long)]
     shadows: bool,
+    /// The steps that the nave's fog takes along each ray.
+    #[arg(long, default_value_t = 64, value_parser = clap::value_parser!(u32).range(1..=4096))]
+    steps: u32,
     /// Saves a picture of frame 0.
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
@@ -58,7 +63,7 @@ struct Bench {
 }
 
 impl Bench {
-    fn new(workload: Workload, shadows: bool) -> Self {
+    fn new(arguments: &Arguments) -> Self {
         let plugins = DefaultPlugins
             .set(LogPlugin { level: Level::ERROR, filter: String::new(), ..default() })
             .set(WindowPlugin {
@@ -74,7 +79,7 @@ impl Bench {
         app.add_plugins(plugins)
             .insert_resource(DefaultOpaqueRendererMethod::deferred())
             .init_resource::<FrameNumber>()
-            .add_systems(Update, workload::advance);
+            .add_systems(Update, (field::advance, nave::advance));
         app.finish();
         app.cleanup();
 
@@ -83,7 +88,7 @@ impl Bench {
         world.resource_mut::<GlobalClusterSettings>().gpu_clustering = None;
         let image = Image::new_target_texture(SIZE.x, SIZE.y, TextureFormat::Rgba8UnormSrgb, None);
         let target = world.add_asset::<Image>(image);
-        workload.spawn(world, target.clone(), shadows);
+        workload::spawn(world, target.clone(), arguments);
         Self { app, target }
     }
 
@@ -150,7 +155,7 @@ fn peak_rss_mib() -> Option<f64> {
 fn main() -> Result {
     let started = Instant::now();
     let arguments = Arguments::parse();
-    let mut bench = Bench::new(arguments.workload, arguments.shadows);
+    let mut bench = Bench::new(&arguments);
     let first_frame = bench.warm_up()? - started;
     let frames = WARM_UP_FRAMES..WARM_UP_FRAMES + arguments.frames;
     let mut times = frames.map(|frame| bench.draw(frame)).collect::<Result<Vec<_>>>()?;
