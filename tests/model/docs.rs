@@ -6,8 +6,9 @@ use zonelight::assets::SceneFile;
 
 use crate::support::{load_picture, repository};
 
-const PAGES: [&str; 3] = [
+const PAGES: [&str; 4] = [
     include_str!("../../docs/zones.md"),
+    include_str!("../../docs/air.md"),
     include_str!("../../docs/light-mask.md"),
     include_str!("../../docs/lighting.md"),
 ];
