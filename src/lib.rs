@@ -17,6 +17,8 @@
 #[cfg(feature = "assets")]
 pub mod assets;
 mod atmosphere;
+#[cfg(feature = "bake")]
+pub mod bake;
 mod error;
 mod gpu;
 mod host;
@@ -51,7 +53,7 @@ pub use self::{
 pub const FEATURES_CONSTANT_ID: u32 = 2000;
 
 /// Runs the Rust in the manual's pages as tests.
-#[cfg(all(doctest, feature = "assets", feature = "capture"))]
+#[cfg(all(doctest, feature = "bake", feature = "capture"))]
 mod manual {
     macro_rules! pages {
         ($($name:ident: $path:literal,)*) => {$(
@@ -63,6 +65,7 @@ mod manual {
     pages! {
         readme: "README.md",
         architecture: "docs/architecture.md",
+        bounced_light: "docs/bounced-light.md",
         embedding: "docs/embedding.md",
         command: "docs/command.md",
         game: "docs/game.md",

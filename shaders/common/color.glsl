@@ -10,6 +10,7 @@ const uint OPTION_AGX = 1u << 1;
 const uint OPTION_ENCODE_UNORM = 1u << 2;
 // The target encodes sRGB itself.
 const uint OPTION_ENCODE_SRGB = 1u << 3;
+const uint OPTION_SHOULDER = 1u << 4;
 
 struct OutputEncoding {
     ivec2 origin; // of the rectangle in the target
@@ -19,15 +20,21 @@ struct OutputEncoding {
 
 #define WANTS(encoding, option) (WITH(option) && ((encoding).options & (OPTION_##option)) != 0u)
 
-// Khronos PBR Neutral, from its specification.
-vec3 neutral(vec3 color) {
-    const float F90 = 0.04, KNEE = 0.8 - F90, DESATURATION = 0.15;
-    float least = min(color.r, min(color.g, color.b));
-    color -= least < 2.0 * F90 ? least - least * least / (4.0 * F90) : F90;
-    float peak = max(max(color.r, max(color.g, color.b)), KNEE);
-    float compressed = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
+// Leaves a colour whose peak is under `knee` alone, and eases a brighter one toward white.
+vec3 shoulder(vec3 color, float knee) {
+    const float DESATURATION = 0.15;
+    float peak = max(max(color.r, max(color.g, color.b)), knee);
+    float compressed = 1.0 - (1.0 - knee) * (1.0 - knee) / (peak + 1.0 - 2.0 * knee);
     return mix(vec3(compressed), color * (compressed / peak),
                1.0 / (DESATURATION * (peak - compressed) + 1.0));
+}
+
+// Khronos PBR Neutral, from its specification.
+vec3 neutral(vec3 color) {
+    const float F90 = 0.04;
+    float least = min(color.r, min(color.g, color.b));
+    color -= least < 2.0 * F90 ? least - least * least / (4.0 * F90) : F90;
+    return shoulder(color, 0.8 - F90);
 }
 
 // Sobotka's AgX: inset the primaries, run a sigmoid over 16.5 stops, and outset them again.
@@ -49,6 +56,7 @@ vec3 agx(vec3 color) {
 vec3 tonemap(vec3 color, OutputEncoding encoding) {
     if (WANTS(encoding, NEUTRAL)) color = neutral(color);
     if (WANTS(encoding, AGX)) color = agx(color);
+    if (WANTS(encoding, SHOULDER)) color = shoulder(color, 0.6);
     return color;
 }
 

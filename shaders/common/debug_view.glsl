@@ -12,6 +12,7 @@ const uint VIEW_NORMALS = 6u;
 const uint VIEW_DEPTH = 7u;
 const uint VIEW_LIGHTS = 8u;
 const uint VIEW_LIT_AIR = 9u;
+const uint VIEW_AMBIENT = 10u;
 
 vec3 hue(float turns) {
     return clamp(abs(fract(turns + vec3(0.0, 2.0, 1.0) / 3.0) * 6.0 - 3.0) - 1.0, 0.0, 1.0);

@@ -2,13 +2,13 @@
 #include "resolve_inputs.glsl"
 
 // Albedo, or light if the host has lit it.
-layout(set = 1, binding = 3) uniform sampler2D color;
-layout(set = 1, binding = 4) uniform sampler2D normal;
-layout(set = 1, binding = 5) uniform sampler2D roughness;
-layout(set = 1, binding = 6) uniform sampler2D metallic;
-layout(set = 1, binding = 7) uniform sampler2D specular;
-layout(set = 1, binding = 8) uniform sampler2D emissive;
-layout(set = 1, binding = 9) uniform usampler2D object;
+layout(set = 1, binding = 4) uniform sampler2D color;
+layout(set = 1, binding = 5) uniform sampler2D normal;
+layout(set = 1, binding = 6) uniform sampler2D roughness;
+layout(set = 1, binding = 7) uniform sampler2D metallic;
+layout(set = 1, binding = 8) uniform sampler2D specular;
+layout(set = 1, binding = 9) uniform sampler2D emissive;
+layout(set = 1, binding = 10) uniform usampler2D object;
 
 // A host's image may hold anything, and none of it may reach the screen as NaN.
 vec4 fetch(sampler2D image, ivec2 pixel) {

@@ -3,8 +3,7 @@
 // Rays are first traced on a grid. Each cell of it is then interpolated, but for the pixels at
 // which its corners cannot be trusted. Those are listed, and traced themselves.
 #include <zonelight/detail/ray.glsl>
-
-#include "rgb9e5.glsl"
+#include <zonelight/detail/rgb9e5.glsl>
 
 layout(push_constant) uniform LitAirConstants {
     ivec2 depth_origin; // of the view's rectangle in the depth buffer
@@ -18,8 +17,11 @@ layout(set = 1, binding = 0) uniform sampler2D depth_buffer;
 // Light is stored exposed.
 layout(set = 1, binding = 1, r32ui) uniform writeonly uimage2D target;
 
+#define DEPTH_ORIGIN air.depth_origin
+#include "view_depth.glsl"
+
 void store_light(ivec2 texel, vec3 light) {
-    imageStore(target, texel, uvec4(pack_rgb9e5(light)));
+    imageStore(target, texel, uvec4(zl_pack_rgb9e5(light)));
 }
 
 // The last nodes lie on the picture's edge.
@@ -29,15 +31,4 @@ ivec2 pixel_of(ivec2 node) {
 
 ivec2 cell_count() {
     return (ivec2(zl_view.size) + air.spacing - 1) / air.spacing;
-}
-
-// A host's buffer may hold anything.
-float read_depth(ivec2 pixel) {
-    float z = texelFetch(depth_buffer, pixel + air.depth_origin, 0).r;
-    return isnan(z) ? 0.0 : clamp(z, -1e12, 1e12);
-}
-
-// The view depth at which a ray ends.
-float end_depth(float z) {
-    return z == zl_view.cleared_depth ? zl_view.far : min(zl_view_depth(z), zl_view.far);
 }

@@ -1,8 +1,8 @@
 // The resolve over the renderer's own G-buffer.
 #include "resolve_inputs.glsl"
 
-layout(set = 1, binding = 3) uniform usampler2D gbuffer;
-layout(set = 1, binding = 4) uniform usampler2D extras;
+layout(set = 1, binding = 4) uniform usampler2D gbuffer;
+layout(set = 1, binding = 5) uniform usampler2D extras;
 
 float read_depth(ivec2 pixel) {
     return texelFetch(depth_buffer, pixel, 0).r;

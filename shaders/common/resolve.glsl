@@ -6,7 +6,7 @@
 #include <zonelight/detail/shade.glsl>
 
 #include "debug_view.glsl"
-#include "rgb9e5.glsl"
+#include "occlusion.glsl"
 
 // The slope above the horizon over which the sky fades from the mask's value to its mean.
 const float HORIZON_FADE = 0.04;
@@ -20,7 +20,7 @@ vec3 background_point(ZlRay ray) {
 
 void set_background(inout ZlShadingContext context, ZlRay ray, vec3 point) {
     vec3 color = zl_view.background;
-    if (ZL_USES(SKY)) color += zl_view.sky_weight * textureLod(zl_sky, ray.direction, 0.0).rgb;
+    if (ZL_USES(SKY)) color += zl_view.sky_weight * zl_sky_color(ray.direction, 0.0);
     context.fog = context.dark_fog = ZlFog(0.0, color, zl_view.background_scatter);
     if (!ZL_USES(MASK)) return;
 
@@ -68,6 +68,8 @@ vec3 debug_color(ZlSurface surface, ZlRay ray, ZlShadingContext context, ZlAirPa
     case VIEW_FOG: return 1.0 - seen * min(path.air.transmittance + path.ground_fog, 1.0);
     case VIEW_GROUND_FOG: return vec3(path.ground_fog);
     case VIEW_LIT_AIR: return path.scattered;
+    case VIEW_AMBIENT:
+        return (context.ambient + context.irradiance) * context.unoccluded * zl_view.exposure;
     case VIEW_ALBEDO: return covered * surface.albedo;
     case VIEW_NORMALS: return covered * from_srgb(surface.normal * 0.5 + 0.5);
     case VIEW_DEPTH:
@@ -96,6 +98,10 @@ vec4 resolve_pixel(ivec2 pixel) {
         set_background(context, ray, surface.offset);
     } else {
         zl_add_zones(context, surface, ray);
+        if (WANTS(resolve, OCCLUSION)) {
+            context.unoccluded =
+                upsample_occlusion(occlusion, resolve.occlusion_spacing, pixel, zl_view_depth(z));
+        }
         ZlLit lit;
         if (read_lit(pixel, lit.masked)) lit.unmasked = lit.masked;
         else lit = zl_lit(surface, ray, context);
@@ -104,7 +110,8 @@ vec4 resolve_pixel(ivec2 pixel) {
 
     ZlAirPath path = zl_air(ray, metres, false);
     // It is stored exposed, so that it fits the format.
-    if (WANTS(resolve, LIT_AIR)) path.scattered = unpack_rgb9e5(texelFetch(lit_air, pixel, 0).r);
+    if (WANTS(resolve, LIT_AIR))
+        path.scattered = zl_unpack_rgb9e5(texelFetch(lit_air, pixel, 0).r);
     if (ZL_USES(AIR_ZONES) && path.dropped) atomicAdd(counters.haze_dropped, 1u);
     color = (color + zl_fog_color(context, ray)) * path.air.transmittance + path.air.color;
     color = clamp(color * zl_view.exposure + path.scattered, 0.0, ZL_BRIGHTEST);

@@ -1,14 +1,17 @@
 // What the resolve reads besides the G-buffer.
+#extension GL_EXT_samplerless_texture_functions : require
+
 #include <zonelight/detail/ray.glsl>
 #include <zonelight/gbuffer.glsl>
 
 #include "color.glsl"
 #include "counters.glsl"
 
-const uint OPTION_DEBUG_VIEW = 1u << 4;
-const uint OPTION_EXTRAS = 1u << 5;
-const uint OPTION_HOST_LIT = 1u << 6;
-const uint OPTION_LIT_AIR = 1u << 7;
+const uint OPTION_DEBUG_VIEW = 1u << 5;
+const uint OPTION_EXTRAS = 1u << 6;
+const uint OPTION_HOST_LIT = 1u << 7;
+const uint OPTION_LIT_AIR = 1u << 8;
+const uint OPTION_OCCLUSION = 1u << 9;
 
 const uint NORMAL_UNSIGNED = 1u << 0;
 const uint NORMAL_OCTAHEDRAL = 1u << 1;
@@ -27,9 +30,12 @@ layout(push_constant) uniform ResolveConstants {
     float emissive_scale;
     vec4 normal_rotation; // a quaternion, to the world's axes
     uint options;         // those above that are wanted, of those compiled in
-    uint padding[3];
+    float occlusion_spacing;
+    uint padding[2];
 } resolve;
 
 layout(set = 1, binding = 0) buffer CountersBlock { Counters counters; };
 layout(set = 1, binding = 1) uniform sampler2D depth_buffer;
-layout(set = 1, binding = 2) uniform usampler2D lit_air;
+// These two take no sampler, since a host's G-buffer uses the last of a stage's 16.
+layout(set = 1, binding = 2) uniform utexture2D lit_air;
+layout(set = 1, binding = 3) uniform utexture2D occlusion;

@@ -25,7 +25,7 @@ struct Node {
 
 Node read_node(ivec2 node) {
     node = clamp(node, ivec2(0), cell_count());
-    return Node(unpack_rgb9e5(texelFetch(grid, node, 0).r), read_depth(pixel_of(node)));
+    return Node(zl_unpack_rgb9e5(texelFetch(grid, node, 0).r), read_depth(pixel_of(node)));
 }
 
 float depth_tolerance(float depth) {

@@ -4,7 +4,7 @@
 #include "../common/color.glsl"
 #include "../common/pooled.glsl"
 
-const uint OPTION_BLOOM = 1u << 4;
+const uint OPTION_BLOOM = 1u << 5;
 
 layout(set = 0, binding = 0) uniform sampler2D light;
 layout(set = 0, binding = 1) uniform sampler2D bloom;

@@ -7,6 +7,7 @@
 
 mod blueprint;
 mod document;
+pub(crate) mod draft;
 mod error;
 mod gltf;
 mod importer;

@@ -61,6 +61,7 @@ impl GpuScene {
             sun_shadows: compared(shadows.sun_shadows),
             local_shadows: compared(shadows.local_shadows),
             facets: Read(self.zones.facets.table.whole()),
+            probes: Read(self.zones.probes.table.whole()),
             zone_texels: self.zones.table.quirk_texels(),
             bucket_texels: self.zones.buckets.quirk_texels(),
             entry_texels: self.zones.entries.quirk_texels(),
@@ -69,6 +70,8 @@ impl GpuScene {
             light_texels: self.lights.table.quirk_texels(),
             tile_texels: self.tile_bins.quirk_texels(),
             facet_texels: self.zones.facets.table.quirk_texels(),
+            probe_texels: self.zones.probes.table.quirk_texels(),
+            probe_rows: self.zones.probes.table.quirk_rows(),
             trilinear: Sampler(&SamplerDesc::TRILINEAR),
         }
     }

@@ -4,7 +4,7 @@ use glam::{Quat, UVec2, Vec3};
 
 use crate::{
     error::Result,
-    gpu::{ImageRef, Recorder, Sampled, Write},
+    gpu::{ImageRef, Recorder, Sampled, Texture, Write},
     host::{Borrowed, HostImage},
     layout::DebugView,
     mirror::Placeholders,
@@ -185,7 +185,7 @@ impl GBuffer {
         });
         ResolveConstants {
             source_origin: self.depth.rect.origin.as_ivec2(),
-            debug_view: self.debug_view as u32,
+            debug_view: self.debug_view.number(),
             normal_encoding: NormalFlags::MISSING.when(self.normals.is_none())
                 | NormalFlags::UNSIGNED
                     .when(matches!(self.normal_encoding, Unsigned | UnsignedOctahedral))
@@ -239,7 +239,7 @@ impl BorrowedGBuffer {
     pub fn inputs<'a>(
         &'a self,
         counters: Write<'a>,
-        lit_air: Sampled<'a>,
+        [lit_air, occlusion]: [Texture<'a>; 2],
         none: &'a Placeholders,
     ) -> HostGBuffer<'a> {
         let [depth_buffer, color, normal, roughness, metallic, specular, emissive] =
@@ -251,6 +251,7 @@ impl BorrowedGBuffer {
             counters,
             depth_buffer,
             lit_air,
+            occlusion,
             color,
             normal,
             roughness,

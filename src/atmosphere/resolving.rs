@@ -2,13 +2,13 @@
 
 use ash::vk::ImageUsageFlags;
 
-use super::{AtmosphereView, GBuffer, gbuffer::BorrowedGBuffer};
+use super::{AtmosphereView, GBuffer, gbuffer::BorrowedGBuffer, view_passes::FromDepth};
 use crate::{
     error::{RenderError, Result},
-    gpu::{ImageRole, PooledImage, Sampled, Write},
+    gpu::{ImageRef, ImageRole, PooledImage, Sampled, Texture, Write},
     host::{Borrowed, HostImage},
     layout::DebugView,
-    mirror::HALF_FORMAT,
+    mirror::{HALF_FORMAT, Placeholders},
     passes::{
         Output,
         resolve::{self, OwnGBuffer, ResolveConstants},
@@ -22,6 +22,23 @@ pub struct GBufferImages<'a> {
     pub surfaces: PooledImage<'a>,
     pub extras: Option<PooledImage<'a>>,
     pub depth: PooledImage<'a>,
+}
+
+/// For an image of integers.
+fn or_placeholder<'a>(image: &'a Option<PooledImage<'_>>, none: &'a Placeholders) -> ImageRef<'a> {
+    image.as_ref().map_or(none.integer.whole(), PooledImage::image)
+}
+
+impl FromDepth<'_> {
+    fn textures<'a>(&'a self, none: &'a Placeholders) -> [Texture<'a>; 2] {
+        [&self.lit_air, &self.occlusion].map(|image| Texture(or_placeholder(image, none)))
+    }
+
+    fn describe(&self, constants: &mut ResolveConstants) {
+        constants.options |= resolve::Options::LIT_AIR.when(self.lit_air.is_some())
+            | resolve::Options::OCCLUSION.when(self.occlusion.is_some());
+        constants.occlusion_spacing = self.occlusion_spacing as f32;
+    }
 }
 
 impl<'a> AtmosphereView<'a> {
@@ -70,16 +87,14 @@ impl<'a> AtmosphereView<'a> {
         images: &BorrowedGBuffer,
         output: &Output<'_>,
     ) -> Result {
-        self.bin_tiles(images.depth(), gbuffer.depth.rect.origin)?;
-        let lit_air = self.light_air(images.depth(), gbuffer.depth.rect.origin)?;
-        let program = resolve::host_program(self.resolves_in_compute);
-        let inputs = images.inputs(
-            Write(self.gpu_scene.counters.whole()),
-            self.or_placeholder(lit_air.as_ref()),
-            &self.gpu_scene.placeholders,
-        );
         let mut constants = gbuffer.constants(&self.projection);
-        constants.options |= resolve::Options::LIT_AIR.when(lit_air.is_some());
+        let lights = !constants.options.contains(resolve::Options::HOST_LIT);
+        let from_depth = self.work_from_depth(images.depth(), gbuffer.depth.rect.origin, lights)?;
+        from_depth.describe(&mut constants);
+        let program = resolve::host_program(self.resolves_in_compute);
+        let none = &self.gpu_scene.placeholders;
+        let counters = Write(self.gpu_scene.counters.whole());
+        let inputs = images.inputs(counters, from_depth.textures(none), none);
         if !self.resolves_in_compute {
             return resolve::record(
                 self.recorder,
@@ -96,16 +111,6 @@ impl<'a> AtmosphereView<'a> {
         tonemap::record(self.recorder, &light, None, 0.0, output)
     }
 
-    /// For an image of integers.
-    fn or_placeholder<'i>(&self, image: Option<&'i PooledImage<'_>>) -> Sampled<'i>
-    where
-        'a: 'i,
-    {
-        Sampled::texels(
-            image.map_or(self.gpu_scene.placeholders.integer.whole(), PooledImage::image),
-        )
-    }
-
     /// What the resolve writes when it cannot write the target.
     pub(crate) fn take_hdr_image(&self) -> Result<PooledImage<'a>> {
         let mut role = ImageRole::color("light", HALF_FORMAT);
@@ -119,23 +124,26 @@ impl<'a> AtmosphereView<'a> {
     pub(crate) fn resolve_own(
         &mut self,
         gbuffer: &GBufferImages<'_>,
-        lit_air: Option<&PooledImage<'_>>,
+        from_depth: &FromDepth<'_>,
         debug_view: DebugView,
         output: &Output<'_>,
     ) -> Result {
+        let none = &self.gpu_scene.placeholders;
+        let [lit_air, occlusion] = from_depth.textures(none);
         let inputs = OwnGBuffer {
             counters: Write(self.gpu_scene.counters.whole()),
             depth_buffer: Sampled::texels(gbuffer.depth.image()),
-            lit_air: self.or_placeholder(lit_air),
+            lit_air,
+            occlusion,
             gbuffer: Sampled::texels(gbuffer.surfaces.image()),
-            extras: self.or_placeholder(gbuffer.extras.as_ref()),
+            extras: Sampled::texels(or_placeholder(&gbuffer.extras, none)),
         };
-        let constants = ResolveConstants {
-            debug_view: debug_view as u32,
-            options: resolve::Options::EXTRAS.when(gbuffer.extras.is_some())
-                | resolve::Options::LIT_AIR.when(lit_air.is_some()),
+        let mut constants = ResolveConstants {
+            debug_view: debug_view.number(),
+            options: resolve::Options::EXTRAS.when(gbuffer.extras.is_some()),
             ..ResolveConstants::default()
         };
+        from_depth.describe(&mut constants);
         let program = resolve::own_program(self.resolves_in_compute, self.recorder.gpu.quirks);
         resolve::record(self.recorder, self.shared, program, &inputs, constants, output)
     }

@@ -12,10 +12,18 @@ use crate::{
         depth_bounds::{self, BoundsInputs},
         hide_lights::{self, HideInputs},
         lit_air::{self, LitAir},
+        occlusion::{self, OcclusionPass},
         survey,
     },
     scene::Scene,
 };
+
+/// Images that are worked out from a view's depth, for its resolve.
+pub struct FromDepth<'a> {
+    pub lit_air: Option<PooledImage<'a>>,
+    pub occlusion: Option<PooledImage<'a>>,
+    pub occlusion_spacing: u32,
+}
 
 impl GpuScene {
     /// Lays out a view's bins, and makes room for them and for its lit air.
@@ -96,9 +104,8 @@ impl<'a> AtmosphereView<'a> {
         Ok(())
     }
 
-    /// Lists only those that reach each tile's surfaces, for the resolve. `origin` is the view's in
-    /// the depth buffer.
-    pub(crate) fn bin_tiles(&mut self, depth: ImageRef<'_>, origin: UVec2) -> Result {
+    /// Lists only those that reach each tile's surfaces, for the resolve.
+    fn bin_tiles(&mut self, depth: ImageRef<'_>, origin: UVec2) -> Result {
         self.record_tile_bins(depth, Some(origin))
     }
 
@@ -117,13 +124,29 @@ impl<'a> AtmosphereView<'a> {
         })
     }
 
-    /// The light that the air scatters in front of each surface, if any air does. `origin` is the
-    /// view's in the depth buffer.
-    pub(crate) fn light_air(
+    /// Finds what the resolve needs of the depth buffer. `origin` is the view's in it. Occlusion
+    /// is only for a resolve that `lights` the surfaces.
+    pub(crate) fn work_from_depth(
         &mut self,
         depth: ImageRef<'_>,
         origin: UVec2,
-    ) -> Result<Option<PooledImage<'a>>> {
+        lights: bool,
+    ) -> Result<FromDepth<'a>> {
+        self.bin_tiles(depth, origin)?;
+        let lit_air = self.light_air(depth, origin)?;
+        let wanted = self.scene.settings().occlusion.filter(|it| lights && it.strength > 0.0);
+        let spacing = occlusion::spacing(self.scene.settings().quality, self.size);
+        let occlusion = wanted.map(|occlusion| {
+            let (shared, size) = (self.shared, self.size);
+            let pass =
+                OcclusionPass { shared, depth, depth_origin: origin, size, occlusion, spacing };
+            pass.record(self.recorder, self.images)
+        });
+        Ok(FromDepth { lit_air, occlusion: occlusion.transpose()?, occlusion_spacing: spacing })
+    }
+
+    /// The light that the air scatters in front of each surface, if any air does.
+    fn light_air(&mut self, depth: ImageRef<'_>, origin: UVec2) -> Result<Option<PooledImage<'a>>> {
         if !self.has_lit_air() {
             return Ok(None);
         }

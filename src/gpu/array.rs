@@ -44,6 +44,8 @@ pub struct GpuArray<T> {
     usage: Usage,
     purpose: MemoryUse,
     texels: Option<Owned<vk::BufferView>>,
+    /// A second view, of four words a texel: see [`Self::also_in_rows`].
+    rows: Option<Owned<vk::BufferView>>,
     buffer: Buffer,
     /// Staged runs, each with its offset in bytes.
     queued: Vec<(BufferRef<'static>, u64)>,
@@ -85,6 +87,18 @@ impl<T: Pod> GpuArray<T> {
         Self::with_usage(recorder, name, Usage::UNIFORM_TEXEL_BUFFER, purpose)
     }
 
+    /// For an array of words that shading also reads four at a time, as [`Self::quirk_rows`].
+    pub fn also_in_rows(mut self, recorder: &Recorder) -> Result<Self> {
+        if self.texels.is_some() {
+            self.rows = Some(self.buffer.texel_view(&recorder.gpu, self.name, true)?);
+        }
+        Ok(self)
+    }
+
+    pub fn quirk_rows(&self) -> QuirkTexels<'_> {
+        QuirkTexels(self.rows.as_ref().map(|view| Texels(self.whole(), **view)))
+    }
+
     fn texel_view(&self, recorder: &Recorder, buffer: &Buffer) -> Result<Owned<vk::BufferView>> {
         buffer.texel_view(&recorder.gpu, self.name, Self::ITEM.is_multiple_of(16))
     }
@@ -110,6 +124,7 @@ impl<T: Pod> GpuArray<T> {
             usage,
             purpose,
             texels: None,
+            rows: None,
             buffer,
             queued: Vec::new(),
             item: PhantomData,
@@ -181,9 +196,12 @@ impl<T: Pod> GpuArray<T> {
     }
 
     fn swap(&mut self, recorder: &Recorder, new: Buffer) -> Result<Buffer> {
+        let rows = self.rows.as_ref().map(|_| new.texel_view(&recorder.gpu, self.name, true));
+        let rows = rows.transpose()?;
         if self.texels.is_some() {
             self.texels = Some(self.texel_view(recorder, &new)?);
         }
+        self.rows = rows;
         Ok(std::mem::replace(&mut self.buffer, new))
     }
 

@@ -6,7 +6,7 @@ use super::flags;
 use crate::{
     rules::zone_shape::Fade,
     scene::{
-        Fallback, Haze, Light, LightKind, Look, Object, Relief, Scene, TextureKind, Zone,
+        Fallback, Haze, Light, LightKind, Look, Object, Probes, Relief, Scene, TextureKind, Zone,
         ZoneShape, Zoning,
     },
 };
@@ -58,6 +58,9 @@ flags! {
         HAZE_TEXTURE = 40,
         HAZE_BILLOW = 41,
         MANY_AIR_ZONES = 42,
+        PROBES = 43,
+        SECOND_PROBES = 44,
+        TUNED_TEXTURES = 45,
         TOUCH_ZONING = 56,
         SHADOW_MASKS = 57,
     }
@@ -120,19 +123,27 @@ fn of_look(scene: &Scene, look: &Look) -> Features {
         .texture
         .filter(|_| look.texture_lighting)
         .map(|texture| scene.textures[texture].kind());
+    let is_tuned = look.texture_gain() != Vec3::ONE || look.texture_turn != 0.0;
     of_masks(look.light_mask, look.shadow_mask)
         | Features::HEMISPHERE.when(look.ambient_ground.is_some())
         | Features::HEIGHT_FOG.when(look.height_fog.is_some())
         | Features::SUN_SCATTER.when(look.fog.sun_scatter > 0.0)
         | look.haze.map(of_haze).unwrap_or_default()
+        | Features::TUNED_TEXTURES.when(look.texture.is_some() && is_tuned)
         | Features::VOLUMES.when(lighting == Some(TextureKind::Volume))
         | Features::CUBES.when(lighting == Some(TextureKind::Cube))
+}
+
+fn of_probes(probes: &Probes) -> Features {
+    Features::PROBES.when(probes.baked.is_some())
+        | Features::SECOND_PROBES.when(probes.second.is_some())
 }
 
 pub fn of_zone(scene: &Scene, zone: &Zone) -> Features {
     let features = of_look(scene, &zone.look)
         | Features::GROUND_FOG_ZONES
         | of_shape(zone)
+        | zone.probes.as_ref().map(of_probes).unwrap_or_default()
         | Features::INHERITED_FOG.when(zone.inherit_fog)
         | Features::EYE_ZONES.when(zone.r#override)
         | Features::GRADIENT.when(zone.gradient)

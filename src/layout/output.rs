@@ -21,6 +21,7 @@ flags! {
         AGX = 1,
         ENCODE_UNORM = 2,
         ENCODE_SRGB = 3,
+        SHOULDER = 4,
     }
 }
 
@@ -49,6 +50,10 @@ pub enum DebugView {
     Lights,
     /// The light that haze and ground fog scatter toward the eye, exposed.
     LitAir,
+    /// What a white surface reflects of its zones' ambient, probes and cubes, after occlusion.
+    Ambient,
+    /// The picture with no tone map, bloom or antialiasing, as a captured cube needs it.
+    Linear,
 }
 
 impl DebugView {
@@ -64,9 +69,20 @@ impl DebugView {
         Self::Depth,
         Self::Lights,
         Self::LitAir,
+        Self::Ambient,
+        Self::Linear,
     ];
 
-    /// False colours take no tone map.
+    pub(crate) fn is_false_color(self) -> bool {
+        !matches!(self, Self::Final | Self::Linear)
+    }
+
+    /// As `debug_view.glsl` numbers it.
+    pub(crate) fn number(self) -> u32 {
+        if self.is_false_color() { self as u32 } else { 0 }
+    }
+
+    /// Only the finished picture takes a tone map.
     pub(crate) fn tonemap(self, scene: &Scene) -> Tonemap {
         if self == Self::Final { scene.settings().tonemap } else { Tonemap::None }
     }
@@ -84,6 +100,8 @@ impl DebugView {
             "depth",
             "lights",
             "lit-air",
+            "ambient",
+            "linear",
         ][self as usize]
     }
 }
@@ -94,6 +112,7 @@ impl OutputEncoding {
             Tonemap::None => OutputOptions::empty(),
             Tonemap::Neutral => OutputOptions::NEUTRAL,
             Tonemap::Agx => OutputOptions::AGX,
+            Tonemap::Shoulder => OutputOptions::SHOULDER,
         };
         Self { options: self.options | curve, ..self }
     }

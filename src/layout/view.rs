@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     rules::{
+        look,
         obb::Point,
         view_projection::{Gradient, ViewProjection},
         zone_map::{DEFAULT_ZONE, Layers, ZoneMap},
@@ -213,6 +214,8 @@ impl GpuView {
         let [origin, origin_dx, origin_dy] = by_pixel(projection.origins);
         let [direction, direction_dx, direction_dy] = by_pixel(projection.directions);
         let settings = scene.settings();
+        let at_eye = zones.layers_at(projection.eye.into());
+        let exposure = settings.exposure * look::exposure(scene, at_eye);
         let mut view = Self {
             clip_from_offset: projection.clip_from_offset,
             eye: projection.eye,
@@ -225,7 +228,7 @@ impl GpuView {
             direction,
             direction_dx,
             direction_dy,
-            exposure: settings.exposure,
+            exposure: projection.exposure.unwrap_or(exposure.min(limits::FACTOR)),
             cleared_depth: projection.cleared_depth(),
             flags: ViewFlags::RADIAL_FOG.when(settings.fog_distance == FogDistance::Radial)
                 | ViewFlags::FALLBACK_CAMERA.when(settings.fallback == Fallback::Camera),
@@ -238,7 +241,7 @@ impl GpuView {
         view.set_zones(
             scene,
             zones,
-            zones.layers_at(projection.eye.into()),
+            at_eye,
             zones.layers_at(Point {
                 anchor: projection.eye,
                 offset: projection.forward * projection.far,

@@ -62,8 +62,16 @@ twins! {
         face_count: u32,
         corner_count: u32,
         reserved_uint_0: u32,
-        reserved_vec3: Vec3,
+        texture_gain: Vec3,
+        texture_turn: u32,
+        cube_origin: Vec3,
         reserved_float_0: f32,
+        probe_origin: Vec3,
+        first_probe_word: u32,
+        probes_per_metre: Vec3,
+        second_probe_word: u32,
+        last_probe: Vec3,
+        probe_fade: f32,
     }
 
     /// The size of a bucket, and the first item of the buckets' buffer.
@@ -94,6 +102,8 @@ flags! {
         HAZE_BLEND = 14,
         HAZE_BLEND_FACES = 15,
         HAZE_TEXTURE = 16,
+        PROBES = 17,
+        CAPTURED = 18,
     }
 }
 
@@ -110,6 +120,8 @@ pub struct ZoneContext {
     pub texture: Option<TextureSlot>,
     pub haze_texture: Option<TextureSlot>,
     pub first_facet: u32,
+    /// Where its two bakes start among the probes, if they are on the device.
+    pub first_probe_words: [Option<u32>; 2],
     /// The scene's, in seconds.
     pub time: f64,
 }
@@ -128,6 +140,7 @@ impl GpuZone {
     pub fn of(zone: &Zone, number: u32, map: &ZoneMap, context: ZoneContext) -> Self {
         let Some(entry) = map.get(number) else { return Self::zeroed() };
         let packed = Self::of_look(&zone.look, context).with_shape(zone, &entry.shape);
+        let packed = packed.with_probes(zone, context);
         let bounds = entry.shape.bounds;
         let rank = entry.rank;
         let [near, far] = map.neighbours(number);
@@ -142,7 +155,11 @@ impl GpuZone {
             flags: packed.flags
                 | ZoneFlags::GRADIENT.when(zone.gradient)
                 | ZoneFlags::SHELTERED.when(zone.sheltered)
-                | ZoneFlags::PARALLAX.when(zone.parallax),
+                | ZoneFlags::PARALLAX.when(zone.parallax)
+                | ZoneFlags::CAPTURED.when(zone.capture_at.is_some()),
+            cube_origin: zone
+                .capture_at
+                .map_or(0.5 * (bounds.min + bounds.max), |own| own * zone.transform.scale.abs()),
             first_facet: context.first_facet,
             fog_zone: map.fog_source(number),
             mask_strength: zone.mask_strength,
@@ -192,6 +209,25 @@ impl GpuZone {
         }
     }
 
+    fn with_probes(self, zone: &Zone, context: ZoneContext) -> Self {
+        let (Some(probes), [Some(first), second]) = (&zone.probes, context.first_probe_words)
+        else {
+            return self;
+        };
+        let Some(lattice) = probes.baked.as_ref().map(|grid| grid.lattice) else { return self };
+        let scale = zone.transform.scale.abs();
+        Self {
+            flags: self.flags | ZoneFlags::PROBES,
+            probe_origin: lattice.span.min * scale,
+            probes_per_metre: (lattice.cell() * scale).recip().min(Vec3::splat(ENDLESS)),
+            last_probe: (lattice.counts - 1).as_vec3(),
+            first_probe_word: first,
+            second_probe_word: second.unwrap_or(first),
+            probe_fade: if second.is_some() { probes.fade } else { 0.0 },
+            ..self
+        }
+    }
+
     fn of_haze(haze: &Haze, context: ZoneContext) -> Self {
         let billow = haze.billow.unwrap_or_default();
         let mut packed = Self {
@@ -219,7 +255,10 @@ impl GpuZone {
     fn of_look(look: &Look, context: ZoneContext) -> Self {
         let band = look.height_fog.unwrap_or_default();
         let haze = Self::of_haze(&look.haze.unwrap_or_default(), context);
+        let turn = (glam::Vec2::from_angle(look.texture_turn) * 32767.0).round().as_i16vec2();
         let packed = Self {
+            texture_gain: look.texture_gain(),
+            texture_turn: bytemuck::cast(turn.to_array()),
             ambient: look.ambient,
             ambient_ground: look.ambient_ground.unwrap_or(look.ambient),
             fog_color: look.fog.color,

@@ -22,6 +22,7 @@ mod seating;
 mod texels;
 mod zone_cubes;
 mod zone_facets;
+mod zone_probes;
 mod zone_textures;
 mod zone_volumes;
 mod zones;

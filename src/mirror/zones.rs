@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bytemuck::Zeroable;
 use glam::Vec3;
 
-use super::{zone_facets::ZoneFacets, zone_textures::ZoneTextures};
+use super::{zone_facets::ZoneFacets, zone_probes::ZoneProbes, zone_textures::ZoneTextures};
 use crate::{
     error::Result,
     gpu::{GpuArray, MemoryUse, Recorder},
@@ -51,6 +51,7 @@ pub struct Zones {
     pub shelter_count: u32,
     pub textures: ZoneTextures,
     pub facets: ZoneFacets,
+    pub probes: ZoneProbes,
     features: Tally<Features>,
     /// The last sync may have changed any object's zone or masks.
     pub all_disturbed: bool,
@@ -78,6 +79,7 @@ impl Zones {
             shelter_count: 0,
             textures: ZoneTextures::default(),
             facets: ZoneFacets::new(recorder)?,
+            probes: ZoneProbes::new(recorder)?,
             features: Tally::default(),
             all_disturbed: false,
             default: None,
@@ -106,8 +108,11 @@ impl Zones {
             self.drifting.iter().for_each(|&zone| self.map.changes.mark(zone));
         }
 
+        self.probes.waiting.iter().for_each(|&zone| self.map.changes.mark(zone));
+
         let airs_changed = self.note_changes(recorder, scene)?;
         self.facets.flush(recorder)?;
+        self.probes.flush(recorder)?;
         if self.textures.sync(recorder, scene)? {
             self.textures.take_moved().for_each(|zone| self.map.changes.mark(zone));
         }
@@ -133,6 +138,7 @@ impl Zones {
             self.textures.assign(number, look);
             let facets = self.map.get(number).and_then(|entry| entry.shape.facets());
             self.facets.set(recorder, number, facets)?;
+            self.probes.set(recorder, number, zone.and_then(|zone| zone.probes.as_ref()))?;
             let billow = look.and_then(|look| look.haze?.billow);
             match billow.is_some_and(|billow| billow.wind != Vec3::ZERO) {
                 true => self.drifting.insert(number),
@@ -184,7 +190,13 @@ impl Zones {
         let rows = map.changes.drain(&mut self.uploaded_cursor).map(|number| {
             let [texture, haze_texture] = self.textures.placements(number);
             let first_facet = self.facets.first_row(number);
-            let context = ZoneContext { texture, haze_texture, first_facet, time: self.time };
+            let context = ZoneContext {
+                texture,
+                haze_texture,
+                first_facet,
+                first_probe_words: self.probes.first_words(number),
+                time: self.time,
+            };
             let row = match scene.numbered_zone(number) {
                 Some(zone) => GpuZone::of(zone, number, map, context),
                 None if number == DEFAULT_ZONE => {

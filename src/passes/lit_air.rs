@@ -60,7 +60,9 @@ const OF_SURFACES: Features = Features::PIXEL_ZONING
     .union(Features::HEMISPHERE)
     .union(Features::HEIGHT_FOG)
     .union(Features::VOLUMES)
-    .union(Features::CUBES);
+    .union(Features::CUBES)
+    .union(Features::PROBES)
+    .union(Features::SECOND_PROBES);
 
 pub static TRACE: Program = Program {
     name: "air trace",

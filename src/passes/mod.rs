@@ -13,6 +13,7 @@ pub(crate) mod depth_bounds;
 pub(crate) mod geometry;
 pub(crate) mod hide_lights;
 pub(crate) mod lit_air;
+pub(crate) mod occlusion;
 mod output;
 pub(crate) mod overlay;
 pub(crate) mod paint;

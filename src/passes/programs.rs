@@ -6,7 +6,7 @@ use ash::vk::Format;
 use super::{
     antialias, bin, bloom, classify, cull, depth_bounds,
     geometry::{CASCADE_FORMAT, DEPTH_FORMAT, Destination, GBUFFER_FORMATS},
-    hide_lights, lit_air, paint, prefilter, resolve, survey, tonemap, zone_boxes,
+    hide_lights, lit_air, occlusion, paint, prefilter, resolve, survey, tonemap, zone_boxes,
 };
 use crate::{
     gpu::{Formats, Program, Quirks, SCATTER},
@@ -56,6 +56,7 @@ impl ProgramList {
         list.add(&of_scene, Formats::default());
         list.add(&of_view, Formats::default());
         list.add(&[&lit_air::TRACE, &lit_air::FILL], Formats::default());
+        list.add(&[&occlusion::SLICE, &occlusion::BLUR], Formats::default());
         list
     }
 

@@ -55,6 +55,7 @@ fn all_twins() -> BTreeMap<&'static str, &'static Twin> {
         depth_bounds::TWINS,
         hide_lights::TWINS,
         lit_air::TWINS,
+        occlusion::TWINS,
         overlay::TWINS,
         prefilter::TWINS,
         resolve::TWINS,

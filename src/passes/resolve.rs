@@ -16,7 +16,8 @@ descriptor_set! {
     pub struct OwnGBuffer {
         counters: Write,
         depth_buffer: Sampled,
-        lit_air: Sampled,
+        lit_air: Texture,
+        occlusion: Texture,
         gbuffer: Sampled,
         extras: Sampled,
     }
@@ -26,7 +27,8 @@ descriptor_set! {
     pub struct HostGBuffer {
         counters: Write,
         depth_buffer: Sampled,
-        lit_air: Sampled,
+        lit_air: Texture,
+        occlusion: Texture,
         color: Sampled,
         normal: Sampled,
         roughness: Sampled,
@@ -55,16 +57,18 @@ twins! {
         pub emissive_scale: f32,
         pub normal_rotation: Vec4,
         pub options: Options,
-        pub padding: [u32; 3],
+        pub occlusion_spacing: f32,
+        pub padding: [u32; 2],
     }
 }
 
 flags! {
     pub struct Options(u32) as "OPTION_" {
-        DEBUG_VIEW = 4,
-        EXTRAS = 5,
-        HOST_LIT = 6,
-        LIT_AIR = 7,
+        DEBUG_VIEW = 5,
+        EXTRAS = 6,
+        HOST_LIT = 7,
+        LIT_AIR = 8,
+        OCCLUSION = 9,
     }
 }
 

@@ -30,6 +30,7 @@ descriptor_set! {
         sun_shadows: Sampled,
         local_shadows: Sampled,
         facets: Read,
+        probes: Read,
         zone_texels: QuirkTexels,
         bucket_texels: QuirkTexels,
         entry_texels: QuirkTexels,
@@ -38,6 +39,8 @@ descriptor_set! {
         light_texels: QuirkTexels,
         tile_texels: QuirkTexels,
         facet_texels: QuirkTexels,
+        probe_texels: QuirkTexels,
+        probe_rows: QuirkTexels,
         trilinear: Sampler,
     }
 }
@@ -46,8 +49,8 @@ descriptor_set! {
 /// which leaves room in a stage's 16 for a material's maps.
 pub struct HostInputs<'a>(pub SharedInputs<'a>);
 
-/// Those up to `facets`.
-const HOST_BINDINGS: usize = 19;
+/// Those up to `probes`.
+const HOST_BINDINGS: usize = 20;
 
 const HOST_SLOTS: [Slot; HOST_BINDINGS] = {
     let mut slots = *SharedInputs::LAYOUT.slots.first_chunk().unwrap();

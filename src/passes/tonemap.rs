@@ -27,7 +27,7 @@ twins! {
 
 flags! {
     pub struct Options(u32) as "OPTION_" {
-        BLOOM = 4,
+        BLOOM = 5,
     }
 }
 

@@ -47,7 +47,8 @@ pub fn record_frame(
         let with_host = view.host_draws.is_some();
         let has_extras = with_host || state.draw_data.materials.has_extras();
         let is_final = view.debug_view == DebugView::Final;
-        let blends = is_final && (with_host || !state.draw_data.blended.is_empty());
+        let blends =
+            !view.debug_view.is_false_color() && (with_host || !state.draw_data.blended.is_empty());
         let blooms = is_final && settings.bloom > 0.0;
         let antialiases = is_final && settings.antialias;
         let shows_zones = view.debug_view == DebugView::Zones;
@@ -89,8 +90,7 @@ pub fn record_frame(
             depth: images.take(DEPTH, size)?,
         };
         drawer.draw_gbuffer(air.recorder, &eye, &gbuffer, projection.cleared_depth())?;
-        air.bin_tiles(gbuffer.depth.image(), UVec2::ZERO)?;
-        let lit_air = air.light_air(gbuffer.depth.image(), UVec2::ZERO)?;
+        let from_depth = air.work_from_depth(gbuffer.depth.image(), UVec2::ZERO, true)?;
 
         // The resolve applies the tone curve itself, unless light is added after it.
         let curve = view.debug_view.tonemap(scene);
@@ -101,16 +101,11 @@ pub fn record_frame(
         let output = Output::target(target.image(), view.target.rect)?;
 
         if !(adds_light || antialiases || shows_zones || air.resolves_in_compute) {
-            air.resolve_own(
-                &gbuffer,
-                lit_air.as_ref(),
-                view.debug_view,
-                &output.with_tonemap(curve),
-            )?;
+            air.resolve_own(&gbuffer, &from_depth, view.debug_view, &output.with_tonemap(curve))?;
         } else {
             let hdr = air.take_hdr_image()?;
             let resolved = Output::linear(&hdr).with_tonemap(resolve_curve);
-            air.resolve_own(&gbuffer, lit_air.as_ref(), view.debug_view, &resolved)?;
+            air.resolve_own(&gbuffer, &from_depth, view.debug_view, &resolved)?;
             if blends {
                 state.blended.draw(&mut air, &mut drawer, &eye, &hdr, &gbuffer.depth)?;
             }

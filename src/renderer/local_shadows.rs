@@ -163,7 +163,8 @@ impl LocalShadows {
         air.recorder.pass("local shadows", |recorder| {
             for range in self.ranges.iter_mut().filter(|range| range.wanted) {
                 let LayerRange { id, first, faces, .. } = *range;
-                let light = Light { color: Vec3::ONE, intensity: 1.0, ..air.scene.lights[id] };
+                let light =
+                    Light { color: Vec3::ONE, intensity: 1.0, bake: true, ..air.scene.lights[id] };
                 let key = CacheKey { light, view_mask: eye.view_mask, fallback_mask, with_host };
                 if range.drawn.replace(key) == Some(key) {
                     continue;

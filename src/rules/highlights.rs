@@ -3,9 +3,12 @@
 //! A blur that takes a few hundred samples hits or misses such a part by chance. So its light is
 //! taken out of the cube, and added back exactly, as lights from single directions.
 
-use glam::{UVec3, Vec2, Vec3, Vec4};
+use glam::{UVec3, Vec3, Vec4};
 
-use crate::scene::Texture;
+use crate::scene::{
+    Texture,
+    cube::{direction, steradians},
+};
 
 /// Times the cube's mean, past which a texel's light is a highlight's.
 const CONTRAST: f32 = 16.0;
@@ -94,21 +97,4 @@ fn excess(light: Vec3, ceiling: f32) -> Vec3 {
 fn cell_of(texel: UVec3, side: u32) -> usize {
     let cell = texel.truncate() * CELLS / side;
     ((texel.z * CELLS + cell.y) * CELLS + cell.x) as usize
-}
-
-/// To a texel's centre on a cube of side 2, with Vulkan's faces.
-fn direction(texel: UVec3, side: u32) -> Vec3 {
-    let Vec2 { x, y } = (texel.truncate().as_vec2() + 0.5) / side as f32 * 2.0 - 1.0;
-    match texel.z {
-        0 => Vec3::new(1.0, -y, -x),
-        1 => Vec3::new(-1.0, -y, x),
-        2 => Vec3::new(x, 1.0, y),
-        3 => Vec3::new(x, -1.0, -y),
-        4 => Vec3::new(x, -y, 1.0),
-        _ => Vec3::new(-x, -y, -1.0),
-    }
-}
-
-fn steradians(texel: UVec3, side: u32) -> f32 {
-    (2.0 / side as f32).powi(2) * direction(texel, side).length_recip().powi(3)
 }

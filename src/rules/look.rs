@@ -5,7 +5,8 @@ use glam::{UVec3, Vec3};
 use super::{
     haze::haze_at,
     obb::Point,
-    zone_map::{DEFAULT_ZONE, ZoneMap},
+    probes,
+    zone_map::{DEFAULT_ZONE, Layers, ZoneMap},
 };
 use crate::scene::{Fog, Look, Scene, Texture, TextureKind, Zone};
 
@@ -26,6 +27,11 @@ pub fn look_at(scene: &Scene, zones: &ZoneMap, point: Point) -> Look {
     let mut fog = Fog::new(Vec3::ZERO, 0.0, 0.0);
     for (zone, weight) in layers.zones.into_iter().zip(layers.weights).filter(|&(_, w)| w > 0.0) {
         let [zone_up, zone_down] = ambient(scene, zones, zone, point);
+        if let Some(own) = scene.numbered_zone(zone) {
+            let bounced = |normal| probes::light_at(own, &zones[zone].shape.bounds, point, normal);
+            up += bounced(Vec3::Y) * weight;
+            down += bounced(Vec3::NEG_Y) * weight;
+        }
         let zone_fog = scene.numbered_look(zones.fog_source(zone)).fog;
         up += zone_up * weight;
         down += zone_down * weight;
@@ -41,12 +47,23 @@ pub fn look_at(scene: &Scene, zones: &ZoneMap, point: Point) -> Look {
         fog,
         height_fog: scene.numbered_look(zones.fog_source(best)).height_fog,
         haze: haze_at(scene, zones, point),
+        exposure: exposure(scene, layers),
         ..*scene.numbered_look(best)
     }
 }
 
+/// What the zones at the eye multiply the scene's exposure by.
+pub fn exposure(scene: &Scene, layers: Layers) -> f32 {
+    let exposures = layers.zones.map(|zone| scene.numbered_look(zone).exposure);
+    // From the least, so that it is exact where they are all alike.
+    let least = exposures.into_iter().fold(f32::MAX, f32::min);
+    let above =
+        exposures.into_iter().zip(layers.weights).map(|(own, weight)| (own - least) * weight);
+    least + above.sum::<f32>()
+}
+
 /// For surfaces that face up, and down.
-fn ambient(scene: &Scene, zones: &ZoneMap, zone: u32, point: Point) -> [Vec3; 2] {
+pub fn ambient(scene: &Scene, zones: &ZoneMap, zone: u32, point: Point) -> [Vec3; 2] {
     let look = scene.numbered_look(zone);
     let mut ambient = [look.ambient, look.ambient_ground.unwrap_or(look.ambient)];
     if zone == DEFAULT_ZONE {
@@ -59,7 +76,9 @@ fn ambient(scene: &Scene, zones: &ZoneMap, zone: u32, point: Point) -> [Vec3; 2]
     }
     let texture = look.texture.filter(|_| look.texture_lighting).map(|id| &scene.textures[id]);
     match texture.filter(|texture| texture.kind() == TextureKind::Volume) {
-        Some(probes) => ambient.map(|light| light * trilinear(probes, fraction)),
+        Some(volume) => {
+            ambient.map(|light| light * trilinear(volume, fraction) * look.texture_gain())
+        }
         None => ambient,
     }
 }

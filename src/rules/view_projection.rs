@@ -23,6 +23,8 @@ impl Gradient {
 /// axes. One form serves perspective and orthographic views.
 #[derive(Debug, Clone, Copy)]
 pub struct ViewProjection {
+    /// The camera's own, if it has one.
+    pub exposure: Option<f32>,
     pub eye: Vec3,
     pub forward: Vec3,
     pub rotation: Quat,
@@ -63,6 +65,7 @@ impl ViewProjection {
         });
         Self {
             eye: camera.position,
+            exposure: camera.exposure,
             forward: camera.forward(),
             rotation,
             origins: gradient(-m.w_axis.xy(), 0.0, m.w_axis.w),

@@ -34,6 +34,8 @@ pub struct Camera {
     pub far: f32,
     /// It sees the objects and lights that share a bit of this.
     pub view_mask: u32,
+    /// In place of the scene's exposure and its zones'.
+    pub exposure: Option<f32>,
 }
 
 setters!(Camera {
@@ -41,6 +43,7 @@ setters!(Camera {
     with_near => near: f32,
     with_far => far: f32,
     with_view_mask => view_mask: u32,
+    with_exposure => Some exposure: f32,
 });
 
 impl Camera {
@@ -53,6 +56,7 @@ impl Camera {
             near: 0.1,
             far: 1000.0,
             view_mask: u32::MAX,
+            exposure: None,
         }
     }
 
@@ -102,6 +106,7 @@ impl Camera {
         check::coordinate("position", self.position)?;
         check_rotation(self.rotation)?;
         check::positive("far", self.far)?;
+        check::factor("exposure", self.exposure.unwrap_or_default())?;
         match self.projection {
             Projection::Matrix(matrix) => return check_matrix(&matrix),
             Projection::Perspective(fov) => {

@@ -44,6 +44,8 @@ pub struct Light {
     pub bounce: Vec3,
     /// Scales the light that it sends into haze and ground fog, and no other.
     pub scatter: f32,
+    /// Whether a bake counts it. Turn it off for a light that moves or goes out.
+    pub bake: bool,
     /// Puts out this point or spot light while the mask is dark at its position.
     pub hide_in_dark: bool,
     /// The box whose centre `hide_in_dark` tests, in place of the position.
@@ -63,6 +65,7 @@ setters!(Light {
     with_fill => fill: bool,
     with_bounce => bounce: impl Into<Vec3>,
     with_scatter => scatter: f32,
+    with_bake => bake: bool,
     with_hide_in_dark => hide_in_dark: bool,
     with_group => Some group: GroupId,
     with_light_mask => light_mask: u32,
@@ -98,6 +101,7 @@ impl Light {
             fill: false,
             bounce: Vec3::ZERO,
             scatter: 1.0,
+            bake: true,
             hide_in_dark: false,
             group: None,
             light_mask: u32::MAX,

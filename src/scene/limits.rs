@@ -12,6 +12,10 @@ pub const PRISM_POINTS: usize = 1024;
 pub const HULL_FACES: usize = 256;
 /// Points that a hull is made from, counting those inside it.
 pub const HULL_POINTS: usize = 1 << 18;
+/// Light probes in one zone.
+pub const PROBES: usize = 1 << 20;
+/// Paths traced from one probe.
+pub const PROBE_RAYS: u32 = 1 << 16;
 /// Different cube textures among the enabled zones and the default zone. Each takes six of an
 /// image's 2,048 layers.
 pub const ZONE_CUBES: usize = 341;

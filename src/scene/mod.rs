@@ -4,8 +4,10 @@
 #![forbid(unsafe_code)]
 
 mod camera;
+mod capture;
 pub(crate) mod changes;
 pub(crate) mod check;
+pub(crate) mod cube;
 mod distance;
 mod error;
 mod ground;
@@ -23,6 +25,7 @@ mod object;
 mod pose;
 mod primitives;
 mod prism;
+pub(crate) mod probes;
 mod quickhull;
 pub(crate) mod setters;
 mod settings;
@@ -42,6 +45,7 @@ use glam::{Affine3A, IVec2, Vec2};
 
 pub use self::{
     camera::{Camera, Projection},
+    capture::CubeCapture,
     error::SceneError,
     ground::{Billow, Ground, GroundFog, HeightMap, Relief},
     group::Group,
@@ -57,7 +61,8 @@ pub use self::{
     mesh::{Influence, Mesh},
     object::{Object, Zoning},
     prism::Prism,
-    settings::{Fallback, FogDistance, Quality, Settings, Tonemap},
+    probes::{ProbeGrid, Probes},
+    settings::{Fallback, FogDistance, Occlusion, Quality, Settings, Tonemap},
     shape::{Outline, Shape, Wall},
     space::{Aabb, Transform},
     table::Handle,

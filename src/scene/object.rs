@@ -47,6 +47,9 @@ pub struct Object {
     pub hide_in_dark: bool,
     /// Counts it in a [baked ground](crate::Relief::Baked).
     pub ground: bool,
+    /// Whether it blocks and bounces baked light, and shows in a baked capture. Turn it off for
+    /// what moves. A skinned mesh never does.
+    pub bake: bool,
     /// A light reaches it if this, its zone's and the light's masks share a bit.
     pub light_mask: u32,
     /// It casts a light's shadow if this, its zone's and the light's masks share a bit.
@@ -71,6 +74,7 @@ setters!(Object {
     with_cast_shadows => cast_shadows: bool,
     with_hide_in_dark => hide_in_dark: bool,
     with_ground => ground: bool,
+    with_bake => bake: bool,
     with_sort_order => sort_order: i32,
     with_light_mask => light_mask: u32,
     with_shadow_mask => shadow_mask: u32,
@@ -94,6 +98,7 @@ impl Object {
             cast_shadows: true,
             hide_in_dark: false,
             ground: false,
+            bake: true,
             sort_order: 0,
             light_mask: u32::MAX,
             shadow_mask: u32::MAX,

@@ -8,11 +8,37 @@ use super::{check, error::Result, limits, setters::setters};
 pub enum Tonemap {
     /// No curve: a float target keeps values above 1, and any other clips them.
     None,
-    /// Khronos PBR Neutral, which keeps base colours true.
+    /// Khronos PBR Neutral. It takes away the 4% that a brightly lit non-metal reflects, and so
+    /// deepens dark colours.
     #[default]
     Neutral,
     /// AgX, which takes bright colours gently to white.
     Agx,
+    /// Leaves light under 0.6 as it is, and eases what is brighter toward white.
+    Shoulder,
+}
+
+/// Dims fill light where nearby surfaces block it, as far as the depth buffer shows them.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Occlusion {
+    /// Metres within which a surface blocks.
+    pub radius: f32,
+    /// At 1, light is dimmed by the share that is blocked.
+    pub strength: f32,
+}
+
+impl Occlusion {
+    /// Occlusion within `radius` metres.
+    pub fn new(radius: f32, strength: f32) -> Self {
+        Self { radius, strength }
+    }
+}
+
+impl Default for Occlusion {
+    fn default() -> Self {
+        Self::new(1.0, 1.0)
+    }
 }
 
 /// Trades shadow resolution for speed. It never changes how far a player can see.
@@ -74,6 +100,8 @@ pub struct Settings {
     pub shadow_distance: f32,
     /// The budget for local shadows: a spot light takes one map, and a point light six.
     pub local_shadow_maps: u32,
+    /// Ambient occlusion.
+    pub occlusion: Option<Occlusion>,
 }
 
 setters!(Settings {
@@ -87,6 +115,7 @@ setters!(Settings {
     with_fallback => fallback: Fallback,
     with_shadow_distance => shadow_distance: f32,
     with_local_shadow_maps => local_shadow_maps: u32,
+    with_occlusion => Some occlusion: Occlusion,
 });
 
 impl Default for Settings {
@@ -102,6 +131,7 @@ impl Default for Settings {
             fallback: Fallback::default(),
             shadow_distance: 250.0,
             local_shadow_maps: 48,
+            occlusion: None,
         }
     }
 }
@@ -112,6 +142,10 @@ impl Settings {
         check::share("bloom", self.bloom)?;
         check::that(self.time.abs() <= 1e12, "time", self.time, "from -1e12 to 1e12")?;
         check::positive("shadow_distance", self.shadow_distance)?;
+        if let Some(occlusion) = self.occlusion {
+            check::positive("occlusion.radius", occlusion.radius)?;
+            check::factor("occlusion.strength", occlusion.strength)?;
+        }
         let maps = self.local_shadow_maps as usize;
         let most = limits::LOCAL_SHADOW_MAPS;
         check::that(maps <= most, "local_shadow_maps", maps, format_args!("from 0 to {most}"))

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Aabb, Haze, TextureId, Transform, ZoneShape, check, error::Result, setters::setters};
+use super::{
+    Aabb, Haze, Probes, TextureId, Transform, ZoneShape, check, error::Result, setters::setters,
+};
 
 /// Linear fog by distance.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -85,6 +87,14 @@ pub struct Look {
     /// Lets the built-in shading use `texture`: a 3D one multiplies the ambient, and a cube adds
     /// irradiance and reflections.
     pub texture_lighting: bool,
+    /// Multiplies `texture`, as light and as the sky.
+    pub texture_intensity: f32,
+    /// Likewise, in linear RGB.
+    pub texture_tint: Vec3,
+    /// Radians by which a cube is turned about the world's y.
+    pub texture_turn: f32,
+    /// Multiplies the scene's exposure, by this zone's weight at the eye.
+    pub exposure: f32,
 }
 
 setters!(Look {
@@ -96,6 +106,10 @@ setters!(Look {
     with_shadow_mask => shadow_mask: u32,
     with_texture => Some texture: TextureId,
     with_texture_lighting => texture_lighting: bool,
+    with_texture_intensity => texture_intensity: f32,
+    with_texture_tint => texture_tint: impl Into<Vec3>,
+    with_texture_turn => texture_turn: f32,
+    with_exposure => exposure: f32,
 });
 
 impl Look {
@@ -111,7 +125,16 @@ impl Look {
             shadow_mask: u32::MAX,
             texture: None,
             texture_lighting: false,
+            texture_intensity: 1.0,
+            texture_tint: Vec3::ONE,
+            texture_turn: 0.0,
+            exposure: 1.0,
         }
+    }
+
+    /// What the texture is multiplied by.
+    pub(crate) fn texture_gain(&self) -> Vec3 {
+        self.texture_tint * self.texture_intensity
     }
 
     pub(crate) fn check(&self) -> Result {
@@ -126,6 +149,10 @@ impl Look {
             check::factor("height_fog.scale", band.scale)?;
             check::length("height_fog.ramp", band.ramp)?;
         }
+        check::factor("texture_intensity", self.texture_intensity)?;
+        check::factor("texture_tint", self.texture_tint)?;
+        check::coordinate("texture_turn", self.texture_turn)?;
+        check::factor("exposure", self.exposure)?;
         self.haze.as_ref().map_or(Ok(()), Haze::check)
     }
 
@@ -175,6 +202,11 @@ pub struct Zone {
     pub zone_mask: u32,
     /// Projects the cube's reflections onto the box.
     pub parallax: bool,
+    /// Its bounced light.
+    pub probes: Option<Probes>,
+    /// Makes its cube a picture of the scene from this point of its own space, once that is baked
+    /// or [captured](crate::CubeCapture).
+    pub capture_at: Option<Vec3>,
 }
 
 setters!(Zone {
@@ -190,6 +222,8 @@ setters!(Zone {
     with_inherit_fog => inherit_fog: bool,
     with_zone_mask => zone_mask: u32,
     with_parallax => parallax: bool,
+    with_probes => Some probes: Probes,
+    with_capture_at => Some capture_at: impl Into<Vec3>,
 });
 
 impl Zone {
@@ -213,6 +247,8 @@ impl Zone {
             inherit_fog: false,
             zone_mask: u32::MAX,
             parallax: false,
+            probes: None,
+            capture_at: None,
         }
     }
 
@@ -266,6 +302,11 @@ impl Zone {
                 return Err(check::invalid(field, widths, allowed));
             }
         }
+        self.probes.as_ref().map_or(Ok(()), |probes| probes.check(self))?;
+        check::coordinate(
+            "capture_at",
+            self.capture_at.unwrap_or_default() * self.transform.scale,
+        )?;
         self.look.check()
     }
 }

@@ -9,9 +9,9 @@ use crate::{
     error::{RenderError, Result},
     gpu::{Access, Buffer, BufferRef, Image, ImageDesc, MemoryUse},
     host::Frame,
-    layout::Classification,
+    layout::{Classification, DebugView},
     mirror::HALF_FORMAT,
-    scene::{Scene, TexelFormat, Texture, TextureKind, check},
+    scene::{CubeCapture, Scene, TexelFormat, Texture, TextureKind, check},
 };
 
 /// The most that one submission stages. A larger load takes several.
@@ -71,6 +71,19 @@ impl Offscreen {
         let size = size.into();
         self.fit(shot, size)?;
         self.shoot(scene, shot, size, None)
+    }
+
+    /// Draws the next face of a capture, and says whether that gave its zone a new cube.
+    pub fn capture_face(
+        &mut self,
+        scene: &mut Scene,
+        capture: &mut CubeCapture,
+    ) -> std::result::Result<bool, RenderError> {
+        let shot = Shot::new(capture.camera(scene)?).with_debug_view(DebugView::Linear);
+        let was_float = std::mem::replace(&mut self.float, true);
+        let face = self.render(scene, &shot, [capture.side(); 2]);
+        self.float = was_float;
+        Ok(capture.add_face(scene, &face?)?)
     }
 
     /// Uploads and classifies what changed, and draws nothing.

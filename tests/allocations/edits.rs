@@ -1,9 +1,27 @@
 //! Random edits of every kind of item, which keep a scene at about one size.
 
+use std::sync::LazyLock;
+
 use zonelight::{
+    bake::{Bake, BakeOptions},
     glam::{Affine3A, Quat, UVec2, UVec3, Vec2, Vec3},
     *,
 };
+
+/// Of several sizes, each by day and by night.
+static GRIDS: LazyLock<[[ProbeGrid; 2]; 3]> = LazyLock::new(|| {
+    let baked = |spacing: f32, sky: Vec3| {
+        let (mut scene, mut bake) = (Scene::new(), Bake::default());
+        scene
+            .set_default_zone(DefaultZone::new(Look::new(sky).with_ambient_ground(Vec3::ZERO)))
+            .unwrap();
+        let zone = Zone::new(Transform::default(), [2.5; 3]).with_probes(Probes::new(spacing));
+        scene.add(zone.clone()).unwrap();
+        bake.trace_probes(&scene, BakeOptions::default()).unwrap();
+        bake.probes(&zone).unwrap().clone()
+    };
+    [3.0, 1.3, 0.7].map(|spacing| [Vec3::X, Vec3::Z].map(|sky| baked(spacing, sky * spacing / 4.0)))
+});
 
 pub struct Editor {
     pub scene: Scene,
@@ -113,7 +131,8 @@ impl Editor {
         let mut look = Look::new(self.color())
             .with_fog(fog)
             .with_light_mask(self.bits())
-            .with_shadow_mask(self.bits());
+            .with_shadow_mask(self.bits())
+            .with_texture_turn(self.pick([0.0, 0.0, 1.0]));
         look.ambient_ground = self.maybe(3, |this| Some(this.color()));
         look.height_fog = self.maybe(6, |_| Some(HeightFog::new(-1.0, 2.0)));
         look.haze = self.maybe(4, |this| Some(this.haze()));
@@ -163,6 +182,12 @@ impl Editor {
             .with_blend(self.pick([0.0, 0.0, 1.5]))
             .with_zone_mask(self.bits());
         zone.enabled = !self.one_in(8);
+        zone.probes = self.maybe(4, |this| {
+            let grids = &GRIDS[this.random.usize(..GRIDS.len())];
+            let mut probes = Probes::default().with_baked(grids[0].clone());
+            probes.second = this.one_in(2).then(|| grids[1].clone());
+            Some(probes.with_fade(this.random.f32()))
+        });
         Some(zone)
     }
 
@@ -344,6 +369,11 @@ impl Editor {
             .with_fog_distance(self.pick([FogDistance::Depth, FogDistance::Radial]))
             .with_fallback(self.pick([Fallback::Default, Fallback::Camera]))
             .with_local_shadow_maps(self.pick([0, 7, 13, 24]));
-        self.scene.set_settings(settings)
+        let occludes = self.one_in(3);
+        self.scene.set_settings(if occludes {
+            settings.with_occlusion(Occlusion::default())
+        } else {
+            settings
+        })
     }
 }

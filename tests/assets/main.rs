@@ -2,6 +2,7 @@
 
 mod animation;
 mod as_one;
+mod bounced_light;
 mod cubes;
 mod docs;
 mod fuzz;

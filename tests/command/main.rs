@@ -1,5 +1,6 @@
 //! The `zonelight` command and the example game, run as a user runs them.
 
+mod baking;
 #[cfg(target_os = "linux")]
 mod driver;
 mod files;

@@ -107,6 +107,7 @@ fn bench_reports_its_medians() {
 
     has_times("nave --json", &["/frame_ms", "/passes/air grid"]);
     assert!(!bench("nave --no-scatter --json").contains("air grid"));
+    has_times("nave --no-scatter --occlusion --json", &["/passes/occlusion"]);
     has_times("nested --zones 3 --json", &["/frame_ms"]);
     folder.write("own.toml", "[[object]]\nmesh = 'cube'");
     has_times("own.toml --json", &["/frame_ms", "/passes/resolve"]);

@@ -1,4 +1,5 @@
 //! Each case shows one rule of the lighting model, beside the picture that an exact ray cast gives.
+//! Those of bounced light were path-traced with Mitsuba 3.
 
 mod faults;
 mod long_rays;
@@ -15,6 +16,7 @@ use support::{Tolerance, load_picture, repository};
 use zonelight::{
     ResolveStage, Texture,
     assets::SceneFile,
+    bake::{Bake, BakeOptions},
     standalone::{Offscreen, Shot},
 };
 
@@ -41,8 +43,11 @@ struct Case {
 impl Case {
     fn load(name: &str) -> Self {
         let path = repository(FOLDER).join(name.replace('_', "-")).with_extension("toml");
+        let (mut file, mut bake) = (SceneFile::load(&path).unwrap(), Bake::default());
+        bake.trace_probes(&file.scene, BakeOptions::default()).unwrap();
+        bake.apply(&mut file.scene).unwrap();
         Self {
-            file: SceneFile::load(&path).unwrap(),
+            file,
             expected: load_picture(path.with_extension("expected.png")),
             tolerance: tolerance(&fs::read_to_string(&path).unwrap()),
         }
@@ -75,19 +80,19 @@ macro_rules! cases {
 
 cases! {
     additive_fog air_blended air_falloff air_ground_fog air_lamps air_masks air_no_leak air_shafts
-    air_soft air_spot air_texture air_torch blend_ground_fog blend_zone_fog far_from_origin
-    ground_fog_grazing ground_fog_high ground_fog_hills ground_fog_inside ground_fog_low
-    ground_fog_medium ground_fog_opacity ground_fog_over_haze light_local mask_band_rim
-    mask_boundary mask_boundary_png16 mask_fill_light mask_fill_role mask_fog mask_fog_background
-    mask_hide_in_dark mask_layout mask_local_lights mask_nearest mask_no_fill_light mask_png
-    mask_shadows mask_shares mask_sun_map mask_sun_terms shape_blend shape_blend_faces shape_haze
-    shape_inherit_fog shape_prism_hull shape_rank shape_round shape_sheltered zone_blend zone_clear
-    zone_default zone_fallback_camera zone_fog zone_fog_ortho zone_fog_past_far zone_fog_radial
-    zone_gradient zone_gradient_edges zone_haze zone_height_fog zone_hemisphere zone_light_mask
-    zone_light_mask_32 zone_mask_strength zone_mirrored zone_oriented zone_override
-    zone_override_masks zone_override_outside zone_pinned zone_pixel zone_pixel_wall zone_priority
-    zone_shadow_mask zone_sheltered zone_tie zone_touch zone_volume_texture zone_waterline
-    zone_zone_mask
+    air_soft air_spot air_texture air_torch bake_bleed bake_sky bake_wall bake_window
+    blend_ground_fog blend_zone_fog far_from_origin ground_fog_grazing ground_fog_high
+    ground_fog_hills ground_fog_inside ground_fog_low ground_fog_medium ground_fog_opacity
+    ground_fog_over_haze light_local mask_band_rim mask_boundary mask_boundary_png16 mask_fill_light
+    mask_fill_role mask_fog mask_fog_background mask_hide_in_dark mask_layout mask_local_lights
+    mask_nearest mask_no_fill_light mask_png mask_shadows mask_shares mask_sun_map mask_sun_terms
+    shape_blend shape_blend_faces shape_haze shape_inherit_fog shape_prism_hull shape_rank
+    shape_round shape_sheltered zone_blend zone_clear zone_default zone_fallback_camera zone_fog
+    zone_fog_ortho zone_fog_past_far zone_fog_radial zone_gradient zone_gradient_edges zone_haze
+    zone_height_fog zone_hemisphere zone_light_mask zone_light_mask_32 zone_mask_strength
+    zone_mirrored zone_oriented zone_override zone_override_masks zone_override_outside zone_pinned
+    zone_pixel zone_pixel_wall zone_priority zone_shadow_mask zone_sheltered zone_tie zone_touch
+    zone_volume_texture zone_waterline zone_zone_mask
 }
 
 #[test]

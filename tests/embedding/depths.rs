@@ -4,6 +4,7 @@ use zonelight::{
     Atmosphere, Camera, HostBounds, HostDevice, ImageState, Projection, ResolveStage, Scene,
     Texture,
     ash::vk::Format,
+    bake::{Bake, BakeOptions},
     glam::{Mat4, Vec3, camera::rh::proj::vulkan},
     standalone::{Device, Offscreen, Shot},
 };
@@ -145,6 +146,32 @@ fn the_three_depths_draw_the_same_picture() {
             &FORMATS[..1],
             &cases,
         );
+    });
+}
+
+#[test]
+fn probes_and_occlusion_are_the_same_over_a_hosts_gbuffer() {
+    let mut baked = scenes::with_props(scenes::bouncing());
+    let mut bake = Bake::default();
+    bake.trace_probes(&baked, BakeOptions::default()).unwrap();
+    let scene = || {
+        let mut scene = scenes::bouncing();
+        bake.apply(&mut scene).unwrap();
+        scene
+    };
+    with_gpu(|gpu, device| {
+        let mut cases = cases(device, scene());
+        cases.retain(|case| case.name != "off-centre");
+        let unlit = (Lighting::ByResolve, true);
+        check_atmosphere(gpu, device.host(), scene(), unlit, &[FLOAT], &cases);
+
+        let (shot, mut offscreen) = (Shot::new(scenes::camera()), Offscreen::new(device).unwrap());
+        assert_differ(&offscreen.render(&baked, &shot, SIZE).unwrap(), &cases[0].want);
+        bake.apply(&mut baked).unwrap();
+        let mut settings = *baked.settings();
+        settings.occlusion = None;
+        baked.set_settings(settings).unwrap();
+        assert_differ(&offscreen.render(&baked, &shot, SIZE).unwrap(), &cases[0].want);
     });
 }
 

@@ -2,8 +2,8 @@
 
 use zonelight::{
     AlphaMode, Camera, Canvas, DefaultZone, Fog, GroundFog, Haze, Light, LightMask, Look, Material,
-    Mesh, Object, Prism, Quality, Scene, Settings, Shape, TexelFormat, Texture, Tonemap, Transform,
-    Zone, ZoneShape, Zoning, glam::Vec3,
+    Mesh, Object, Occlusion, Prism, Probes, Quality, Scene, Settings, Shape, TexelFormat, Texture,
+    Tonemap, Transform, Zone, ZoneShape, Zoning, glam::Vec3,
 };
 
 use crate::host::{Form, Prop};
@@ -76,6 +76,15 @@ pub fn glowing() -> Scene {
     let plan = [[2.0, 6.0], [6.0, 6.0], [6.0, -3.0], [4.0, -3.0], [4.0, 2.0], [2.0, 2.0]];
     let bank = Zone::shaped(Transform::default(), Prism::new(plan, [-1.0, 2.2]).unwrap());
     scene.add(bank.with_look(Look::new([0.2; 3]).with_haze(haze))).unwrap();
+    scene
+}
+
+/// Adds ambient occlusion, and probes that are yet to be baked.
+pub fn bouncing() -> Scene {
+    let mut scene = plain();
+    scene.set_settings(scene.settings().with_occlusion(Occlusion::new(1.5, 1.0))).unwrap();
+    let yard = Zone::new(Transform::at([0.0, 2.0, 1.0]), [9.0, 4.5, 9.0]).with_priority(1);
+    scene.add(yard.with_probes(Probes::new(1.5).with_rays(512))).unwrap();
     scene
 }
 

@@ -12,6 +12,7 @@ mod kit {
     pub mod brute;
     pub mod dice;
     pub mod picture;
+    pub mod rooms;
     pub mod set;
     pub mod solid;
 }
@@ -30,6 +31,14 @@ mod air {
     mod lit;
     mod soft;
     mod steady;
+}
+
+mod fill {
+    mod baking;
+    mod captures;
+    mod eye;
+    mod occlusion;
+    mod probes;
 }
 
 mod mask {

@@ -54,5 +54,7 @@ layout(set = ZL_SET, binding = 16) uniform sampler2DArrayShadow zl_sun_shadows;
 layout(set = ZL_SET, binding = 17) uniform sampler2DArrayShadow zl_local_shadows;
 // A prism's walls, as the x and z of both ends. A hull's planes, and then its corners.
 layout(set = ZL_SET, binding = 18) readonly buffer ZlFacets { vec4 zl_facets[]; };
+// Every zone's baked probes; read them through zl_zone_probes.
+layout(set = ZL_SET, binding = 19) readonly buffer ZlProbes { uint zl_probes[]; };
 
 #endif

@@ -67,5 +67,8 @@ const uint ZL_MORE_HAZE_FALLOFF = 1u << 7;
 const uint ZL_MORE_HAZE_TEXTURE = 1u << 8;
 const uint ZL_MORE_HAZE_BILLOW = 1u << 9;
 const uint ZL_MORE_MANY_AIR_ZONES = 1u << 10; // only chooses the quicker way, so it needs no MORE
+const uint ZL_MORE_PROBES = 1u << 11;
+const uint ZL_MORE_SECOND_PROBES = 1u << 12;
+const uint ZL_MORE_TUNED_TEXTURES = 1u << 13; // an intensity, a tint or a turn
 
 #endif

@@ -3,6 +3,7 @@
 #define ZL_LOOKUP_GLSL
 
 #include <zonelight/detail/planar.glsl>
+#include <zonelight/detail/probes.glsl>
 #include <zonelight/detail/reads.glsl>
 #include <zonelight/detail/zone_index.glsl>
 #include <zonelight/light_mask.glsl>
@@ -71,21 +72,47 @@ ZlZone zl_fog_zone(uint number) {
     return zl_read_zone(ZL_ALSO_USES(INHERITED_FOG) ? zl_read_zone(number).fog_zone : number);
 }
 
+// From a world direction to one in a zone's cube, which may be turned.
+vec3 zl_into_cube(ZlZone zone, vec3 direction) {
+    if (!ZL_ALSO_USES(TUNED_TEXTURES)) return direction;
+    vec2 turn = unpackSnorm2x16(zone.texture_turn);
+    direction.xz = mat2(turn.x, turn.y, -turn.y, turn.x) * direction.xz;
+    return direction;
+}
+
+// With the zone's intensity and tint.
+vec4 zl_tuned(ZlZone zone, vec4 texel) {
+    return ZL_ALSO_USES(TUNED_TEXTURES) ? vec4(texel.rgb * zone.texture_gain, texel.a) : texel;
+}
+
+// The sky along a world direction, at a mipmap level.
+vec3 zl_sky_color(vec3 direction, float level) {
+    ZlZone zone = zl_read_zone(ZL_DEFAULT_ZONE);
+    return zl_tuned(zone, textureLod(zl_sky, zl_into_cube(zone, direction), level)).rgb;
+}
+
+// What a white matte surface reflects of a zone's probes. Zero if it has none.
+vec3 zl_zone_probes(uint zone, vec3 offset, vec3 normal) {
+    return ZL_ALSO_USES(PROBES) ? zl_probe_light(zl_read_zone(zone), offset, normal) : vec3(0.0);
+}
+
 // A zone's cube along a world direction, blurred for `roughness`. Zero if it has none.
 vec4 zl_zone_cube(uint zone, vec3 direction, float roughness) {
     if ((zl_read_zone(zone).flags & ZL_ZONE_CUBE) == 0u) return vec4(0.0);
     // Finer levels take less of the range, as the eye is keenest on slight blur.
     float level =
         sqrt(clamp(roughness, 0.0, 1.0)) * mix(0.35, 1.0, sqrt(clamp(roughness, 0.0, 1.0)));
-    return textureLod(zl_zone_cubes, vec4(direction, zl_read_zone(zone).cube_layer),
-                      level * ZL_ROUGHEST_LEVEL);
+    ZlZone own = zl_read_zone(zone);
+    vec4 coordinates = vec4(zl_into_cube(own, direction), own.cube_layer);
+    return zl_tuned(own, textureLod(zl_zone_cubes, coordinates, level * ZL_ROUGHEST_LEVEL));
 }
 
 // What a white matte surface that faces `normal` reflects of a zone's cube. Zero if it has none.
 vec3 zl_zone_irradiance(uint zone, vec3 normal) {
     if ((zl_read_zone(zone).flags & ZL_ZONE_CUBE) == 0u) return vec3(0.0);
-    vec4 coordinates = vec4(normal, zl_read_zone(zone).cube_layer);
-    return textureLod(zl_zone_cubes, coordinates, ZL_ROUGHEST_LEVEL + 1.0).rgb;
+    ZlZone own = zl_read_zone(zone);
+    vec4 coordinates = vec4(zl_into_cube(own, normal), own.cube_layer);
+    return zl_tuned(own, textureLod(zl_zone_cubes, coordinates, ZL_ROUGHEST_LEVEL + 1.0)).rgb;
 }
 
 // The texture at `origin` in the atlas, `fraction` of the way across it.
@@ -99,7 +126,7 @@ vec4 zl_zone_volume(uint number, vec3 offset) {
     ZlZone zone = zl_read_zone(number);
     if ((zone.flags & ZL_ZONE_VOLUME) == 0u) return vec4(1.0);
     vec3 fraction = zl_zone_fraction(zone, zl_zone_local(zone, zl_view.eye, offset));
-    return zl_atlas_volume(zone.volume_origin, zone.volume_size, fraction);
+    return zl_tuned(zone, zl_atlas_volume(zone.volume_origin, zone.volume_size, fraction));
 }
 
 // Metres above the ground.

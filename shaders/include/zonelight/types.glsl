@@ -6,7 +6,7 @@
 #define ZL_TYPES_GLSL
 
 // Rises whenever a shared struct, flag or binding changes. It is SHADER_VERSION in Rust.
-#define ZL_VERSION 2
+#define ZL_VERSION 3
 
 const float ZL_PI = 3.14159265;
 
@@ -36,6 +36,8 @@ const uint ZL_ZONE_BLEND_INWARD = 1u << 13;
 const uint ZL_ZONE_HAZE_BLEND = 1u << 14;
 const uint ZL_ZONE_HAZE_BLEND_FACES = 1u << 15;
 const uint ZL_ZONE_HAZE_TEXTURE = 1u << 16;
+const uint ZL_ZONE_PROBES = 1u << 17;
+const uint ZL_ZONE_CAPTURED = 1u << 18;
 
 struct ZlZone {
     vec3 ambient;
@@ -86,8 +88,16 @@ struct ZlZone {
     uint face_count;
     uint corner_count;
     uint reserved_uint_0; // all zero; a new property renames one of its type, and nothing moves
-    vec3 reserved_vec3;
+    vec3 texture_gain;  // intensity times tint
+    uint texture_turn;  // its cosine and sine, as packSnorm2x16 writes them
+    vec3 cube_origin;   // metres along the axes, from which parallax takes its cube to be seen
     float reserved_float_0;
+    vec3 probe_origin;  // metres along the axes to its first probe
+    uint first_probe_word; // in zl_probes
+    vec3 probes_per_metre;
+    uint second_probe_word;
+    vec3 last_probe;    // along each axis, counting from 0
+    float probe_fade;
 };
 
 // A run of the index's entries: zone numbers, best first.

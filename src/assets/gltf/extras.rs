@@ -32,7 +32,12 @@ const ZONE_KEYS: &[&str] = &[
     "texture",
     "texture_left_handed",
     "texture_lighting",
+    "texture_intensity",
+    "texture_tint",
+    "texture_turn",
     "parallax",
+    "probes",
+    "capture_at",
 ];
 /// Of those, the words that any game might use. They are its own when they hold a word, or stand
 /// beside a value that does not fit.
@@ -53,9 +58,11 @@ const OTHER_KEYS: &[&str] = &[
     "fill",
     "bounce",
     "scatter",
+    "bake",
+    "exposure",
 ];
 /// Keys that hold a table, which Blender's panel can only write as dotted names.
-const GROUPS: &[&str] = &["fog", "height_fog", "haze"];
+const GROUPS: &[&str] = &["fog", "height_fog", "haze", "probes"];
 const HAZE_GROUPS: &[&str] = &["billow"];
 
 pub struct Extras {

@@ -24,6 +24,7 @@ pub fn read(importer: &mut Importer<'_>, table: &Reader<'_>, light: &mut Light) 
     table.set("fill", BOOL, &mut light.fill)?;
     table.set("bounce", COLOR, &mut light.bounce)?;
     table.set("scatter", NUMBER, &mut light.scatter)?;
+    table.set("bake", BOOL, &mut light.bake)?;
     table.set("hide_in_dark", BOOL, &mut light.hide_in_dark)?;
     table.set("light_mask", BITS, &mut light.light_mask)?;
     table.set("view_mask", BITS, &mut light.view_mask)?;

@@ -22,6 +22,7 @@ pub struct ObjectKeys {
     cast_shadows: Option<bool>,
     pub hide_in_dark: Option<bool>,
     ground: Option<bool>,
+    bake: Option<bool>,
     sort_order: Option<i32>,
     light_mask: Option<u32>,
     shadow_mask: Option<u32>,
@@ -37,6 +38,7 @@ impl ObjectKeys {
             cast_shadows: table.get("cast_shadows", BOOL)?,
             hide_in_dark: table.get("hide_in_dark", BOOL)?,
             ground: table.get("ground", BOOL)?,
+            bake: table.get("bake", BOOL)?,
             sort_order: table.get("sort_order", INTEGER)?,
             light_mask: table.get("light_mask", BITS)?,
             shadow_mask: table.get("shadow_mask", BITS)?,
@@ -51,6 +53,7 @@ impl ObjectKeys {
         object.cast_shadows = self.cast_shadows.unwrap_or(object.cast_shadows);
         object.hide_in_dark = self.hide_in_dark.unwrap_or(object.hide_in_dark);
         object.ground = self.ground.unwrap_or(object.ground);
+        object.bake = self.bake.unwrap_or(object.bake);
         object.sort_order = self.sort_order.unwrap_or(object.sort_order);
         object.light_mask = self.light_mask.unwrap_or(object.light_mask);
         object.shadow_mask = self.shadow_mask.unwrap_or(object.shadow_mask);

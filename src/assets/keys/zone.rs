@@ -4,11 +4,11 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use super::{haze, shape};
 use crate::{
-    Fog, HeightFog, Look, Zone,
+    Fog, HeightFog, Look, Probes, Zone,
     assets::{
         document::{
             Data, Reader, excerpt,
-            form::{BITS, BOOL, COLOR, INTEGER, NUMBER, TEXT},
+            form::{ANGLE, BITS, BOOL, COLOR, COUNT, INTEGER, NUMBER, TEXT, VEC3},
             nearest,
         },
         error::Result,
@@ -26,6 +26,13 @@ pub fn read(importer: &mut Importer<'_>, table: &Reader<'_>, zone: &mut Zone) ->
     table.set("sheltered", BOOL, &mut zone.sheltered)?;
     table.set("mask_strength", NUMBER, &mut zone.mask_strength)?;
     table.set("zone_mask", BITS, &mut zone.zone_mask)?;
+    zone.probes = table.nested("probes", read_probes)?;
+    if is_captured(table) {
+        zone.capture_at = Some(table.get("capture_at", VEC3)?.unwrap_or(zone.bounds.center()));
+        zone.parallax = true;
+    } else {
+        table.forbid(&["capture_at"], "`texture` is not \"capture\"")?;
+    }
     table.set("parallax", BOOL, &mut zone.parallax)?;
     match table.value("fog").map(|value| &value.data) {
         Some(Data::Text(word)) if &**word == "inherit" => {
@@ -51,8 +58,39 @@ fn read_all_but_fog(importer: &mut Importer<'_>, table: &Reader<'_>, look: &mut 
     look.haze = table.nested("haze", |table| haze::read(importer, table))?;
     table.set("light_mask", BITS, &mut look.light_mask)?;
     table.set("shadow_mask", BITS, &mut look.shadow_mask)?;
+    table.set("exposure", NUMBER, &mut look.exposure)?;
+    read_texture(importer, table, look)
+}
+
+pub fn is_captured(table: &Reader<'_>) -> bool {
+    matches!(table.get("texture", TEXT), Ok(Some(word)) if &*word == "capture")
+}
+
+fn read_texture(importer: &mut Importer<'_>, table: &Reader<'_>, look: &mut Look) -> Result {
+    table.set("texture_intensity", NUMBER, &mut look.texture_intensity)?;
+    table.set("texture_tint", COLOR, &mut look.texture_tint)?;
+    table.set("texture_turn", ANGLE, &mut look.texture_turn)?;
+    if is_captured(table) {
+        importer.warn_of_unused(table, &["texture_left_handed"], "a capture is never mirrored");
+        // Baking turns it on, with the cube.
+        return match table.get("texture_lighting", BOOL)? {
+            Some(false) => Err(table.invalid("texture_lighting", "true, for a capture")),
+            _ => Ok(()),
+        };
+    }
     look.texture = importer.zone_texture(table)?;
+    if look.texture.is_none() {
+        let keys = ["texture_intensity", "texture_tint", "texture_turn"];
+        importer.warn_of_unused(table, &keys, "there is no `texture`");
+    }
     table.set("texture_lighting", BOOL, &mut look.texture_lighting)
+}
+
+fn read_probes(table: &Reader<'_>) -> Result<Probes> {
+    let mut probes = Probes::default();
+    table.set("spacing", NUMBER, &mut probes.spacing)?;
+    table.set("rays", COUNT, &mut probes.rays)?;
+    Ok(probes)
 }
 
 fn read_fog(table: &Reader<'_>) -> Result<Fog> {

@@ -1,21 +1,20 @@
 //! Writes a texture as PNG or OpenEXR, whole or not at all.
 
 use std::{
-    fs::{self, File},
-    io::{self, Cursor, Write},
-    path::{Path, PathBuf},
+    io::{self, Cursor},
+    path::Path,
 };
 
 use exr::prelude::{Encoding, Image, IntoSample, SpecificChannels, Vec2, WritableImage};
 use half::f16;
 use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
-use tempfile::NamedTempFile;
 
 use crate::{
     TexelFormat, Texture, TextureKind,
     assets::{
+        draft::Draft,
         error::{AssetError, Fault, Result},
-        loader::{check_regular, extension},
+        loader::extension,
     },
 };
 
@@ -26,18 +25,17 @@ pub fn save_picture(
     texture: &Texture,
 ) -> std::result::Result<(), AssetError> {
     let path = path.as_ref();
-    let saved = Draft::beside(path).and_then(|draft| {
-        let bytes = encode(draft.container, texture)?;
-        Ok(draft.commit(&bytes)?)
-    });
-    saved.map_err(|fault| fault.in_file(path))
+    let container = Container::of(path).map_err(|fault| fault.in_file(path))?;
+    let draft = Draft::beside(path)?;
+    draft.commit(&encode(container, texture).map_err(|fault| fault.in_file(path))?)
 }
 
 /// Says, before any rendering, whether [`save_picture`] could write here: the extension is `.png`
 /// or `.exr`, and the folder takes a new file. It leaves nothing behind.
 pub fn check_picture_path(path: impl AsRef<Path>) -> std::result::Result<(), AssetError> {
     let path = path.as_ref();
-    Draft::beside(path).map(drop).map_err(|fault| fault.in_file(path))
+    Container::of(path).map_err(|fault| fault.in_file(path))?;
+    Draft::beside(path).map(drop)
 }
 
 #[derive(Clone, Copy)]
@@ -46,41 +44,13 @@ enum Container {
     Exr,
 }
 
-/// A hidden file that is deleted unless it replaces the target.
-struct Draft {
-    container: Container,
-    file: NamedTempFile,
-    target: PathBuf,
-}
-
-impl Draft {
-    fn beside(path: &Path) -> Result<Self> {
-        let container = match extension(path).as_str() {
-            "png" => Container::Png,
-            "exr" => Container::Exr,
-            _ => return Err(Fault::unsupported("a picture is saved as .png or .exr")),
-        };
-        // A link is followed, not replaced.
-        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let old = fs::metadata(&target).ok();
-        if let Some(old) = &old {
-            check_regular(old)?;
-            File::options().write(true).open(&target)?;
+impl Container {
+    fn of(path: &Path) -> Result<Self> {
+        match extension(path).as_str() {
+            "png" => Ok(Self::Png),
+            "exr" => Ok(Self::Exr),
+            _ => Err(Fault::unsupported("a picture is saved as .png or .exr")),
         }
-        let folder = target.parent().unwrap_or(&target);
-        // Made as any new file is, since a temporary file would be readable by its owner alone.
-        let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        if let Some(old) = old {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        Ok(Self { container, file, target })
-    }
-
-    fn commit(self, bytes: &[u8]) -> io::Result<()> {
-        self.file.as_file().write_all(bytes)?;
-        self.file.as_file().sync_all()?;
-        self.file.persist(self.target)?;
-        Ok(())
     }
 }
 

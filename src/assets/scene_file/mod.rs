@@ -113,6 +113,9 @@ fn check_version(root: &Reader<'_>) -> Result {
 
 fn read_default_zone(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result {
     let mut zone = DefaultZone::default();
+    if keys::zone::is_captured(table) {
+        return Err(table.invalid("texture", "a file, since the default zone has no centre"));
+    }
     keys::zone::read_look(importer, table, &mut zone.look)?;
     table.set("sky", BOOL, &mut zone.sky)?;
     let (zone_mask, parallax) = (table.get("zone_mask", BITS)?, table.get("parallax", BOOL)?);

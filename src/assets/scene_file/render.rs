@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 use crate::{
-    Fallback, FogDistance, Quality, Scene, Settings, Tonemap, Zoning,
+    Fallback, FogDistance, Occlusion, Quality, Scene, Settings, Tonemap, Zoning,
     assets::{
         document::{
             Reader,
@@ -15,8 +15,12 @@ use crate::{
     },
 };
 
-const TONEMAPS: &[(&str, Tonemap)] =
-    &[("none", Tonemap::None), ("neutral", Tonemap::Neutral), ("agx", Tonemap::Agx)];
+const TONEMAPS: &[(&str, Tonemap)] = &[
+    ("none", Tonemap::None),
+    ("neutral", Tonemap::Neutral),
+    ("agx", Tonemap::Agx),
+    ("shoulder", Tonemap::Shoulder),
+];
 const QUALITIES: &[(&str, Quality)] =
     &[("low", Quality::Low), ("medium", Quality::Medium), ("high", Quality::High)];
 const FOG_DISTANCES: &[(&str, FogDistance)] =
@@ -48,6 +52,7 @@ pub fn read(scene: &mut Scene, table: &Reader<'_>) -> Result<Render> {
     settings.quality = table.choice("quality", QUALITIES)?.unwrap_or_default();
     settings.fog_distance = table.choice("fog_distance", FOG_DISTANCES)?.unwrap_or_default();
     settings.fallback = table.choice("fallback", FALLBACKS)?.unwrap_or_default();
+    settings.occlusion = table.nested("occlusion", read_occlusion)?;
     scene.set_settings(settings)?;
 
     let size = table.get("size", EXTENT)?.unwrap_or(Render::default().size);
@@ -55,4 +60,11 @@ pub fn read(scene: &mut Scene, table: &Reader<'_>) -> Result<Render> {
         return Err(table.invalid("size", format_args!("from 1 to {PICTURE_SIDE} pixels a side")));
     }
     Ok(Render { size, zoning: table.choice("zoning", ZONINGS)?.unwrap_or_default() })
+}
+
+fn read_occlusion(table: &Reader<'_>) -> Result<Occlusion> {
+    let mut occlusion = Occlusion::default();
+    table.set("radius", NUMBER, &mut occlusion.radius)?;
+    table.set("strength", NUMBER, &mut occlusion.strength)?;
+    Ok(occlusion)
 }

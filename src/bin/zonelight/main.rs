@@ -1,5 +1,6 @@
 //! The `zonelight` command. It uses only the library's public API.
 
+mod bake;
 mod bench;
 mod classify;
 mod info;
@@ -31,6 +32,8 @@ enum Command {
     /// Opens a scene in a window with a fly camera, and reloads it when its files change.
     #[cfg(feature = "viewer")]
     View(view::Arguments),
+    /// Bakes a scene's light probes and captured reflections, into a file beside it.
+    Bake(bake::Arguments),
     /// Prints each object's zone as the GPU found it, one JSON object a line.
     Classify(classify::Arguments),
     /// Times a standard workload, or a scene.
@@ -46,6 +49,7 @@ fn main() -> ExitCode {
         Command::Render(arguments) => render::run(&arguments),
         #[cfg(feature = "viewer")]
         Command::View(arguments) => view::run(&arguments),
+        Command::Bake(arguments) => bake::run(&arguments),
         Command::Classify(arguments) => classify::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments, started),
         Command::Info => info::run(),

@@ -35,6 +35,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result {
     check_picture_path(&arguments.output)?;
     let mut file = crate::load(&arguments.scene)?;
+    crate::bake::Lighter::new(&arguments.scene, arguments.validate).light(&mut file.scene)?;
     let is_exr = arguments.output.extension().is_some_and(|it| it.eq_ignore_ascii_case("exr"));
     if is_exr {
         file.scene.set_settings(file.scene.settings().with_tonemap(Tonemap::None))?;

@@ -73,6 +73,17 @@ fn zones() {
         ("haze.billow.size", |it, x| {
             it.look.haze = Some(Haze::default().with_billow(HazeBillow::new(0.5, x)))
         }),
+        ("probes.spacing", |it, x| it.probes = Some(Probes::new(x))),
+        ("probes.spacing", |it, _| {
+            *it = Zone::new(it.transform, [1e6; 3]).with_probes(Probes::new(0.01))
+        }),
+        ("probes.rays", |it, _| it.probes = Some(Probes::new(1.0).with_rays(0))),
+        ("probes.fade", |it, x| it.probes = Some(Probes::new(1.0).with_fade(x))),
+        ("capture_at", |it, x| it.capture_at = Some(Vec3::splat(x))),
+        ("exposure", |it, x| it.look.exposure = x),
+        ("texture_intensity", |it, x| it.look.texture_intensity = x),
+        ("texture_tint", |it, x| it.look.texture_tint.y = x),
+        ("texture_turn", |it, x| it.look.texture_turn = x),
         ("texture_lighting", |it, _| it.look.texture_lighting = true),
     ];
     assert_refuses(&mut set, Zone::new(Transform::default(), Vec3::ONE), spoilers);

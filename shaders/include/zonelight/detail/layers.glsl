@@ -68,7 +68,7 @@ void zl_add_fog(inout ZlFog sum, ZlZone zone, vec3 color, float seen, float band
 vec3 zl_zone_fog_color(ZlZone zone, vec3 direction, float seen) {
     if (!ZL_USES(SKY) || (zone.flags & ZL_ZONE_SKY) == 0u) return zone.fog_color;
     float blur = sqrt(seen) * float(textureQueryLevels(zl_sky));
-    return mix(textureLod(zl_sky, direction, blur).rgb, zone.fog_color, smoothstep(0.0, 1.0, seen));
+    return mix(zl_sky_color(direction, blur), zone.fog_color, smoothstep(0.0, 1.0, seen));
 }
 
 float zl_dark_seen(ZlZone zone, float depth) {

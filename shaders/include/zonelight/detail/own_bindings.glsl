@@ -6,7 +6,7 @@
 layout(set = ZL_SET, binding = 5) uniform textureCubeArray zl_zone_cubes_image;
 layout(set = ZL_SET, binding = 6) uniform texture3D zl_zone_volumes_image;
 layout(set = ZL_SET, binding = 7) uniform textureCube zl_sky_image;
-layout(set = ZL_SET, binding = 27) uniform sampler zl_trilinear;
+layout(set = ZL_SET, binding = 30) uniform sampler zl_trilinear;
 
 #define zl_zone_cubes samplerCubeArray(zl_zone_cubes_image, zl_trilinear)
 #define zl_zone_volumes sampler3D(zl_zone_volumes_image, zl_trilinear)

@@ -16,6 +16,10 @@ uint zl_read_entry(uint entry) { return zl_entries[entry]; }
 vec4 zl_read_cell(uint cell) { return zl_cells[cell]; }
 vec4 zl_read_horizon() { return zl_horizon; }
 vec4 zl_read_facet(uint row) { return zl_facets[row]; }
+uint zl_read_probe_word(uint word) { return zl_probes[word]; }
+uvec4 zl_read_probe_row(uint word) {
+    return uvec4(zl_probes[word], zl_probes[word + 1u], zl_probes[word + 2u], zl_probes[word + 3u]);
+}
 uint zl_read_tile_word(uint word) { return zl_tiles[word]; }
 #endif
 

@@ -14,6 +14,7 @@ struct ZlShadingContext {
     vec3 ambient;
     vec3 irradiance; // from cubes
     vec3 reflection;
+    float unoccluded; // the share of fill light that nearby surfaces let through
     ZlFog fog;
     ZlFog dark_fog;
     ZlMaskSample mask;
@@ -58,9 +59,16 @@ void zl_add_zone(inout ZlShadingContext sum, uint number, float weight, ZlSurfac
                  ZlRay ray) {
     ZlZone zone = zl_read_zone(number);
     sum.ambient += weight * zl_ambient(number, surface);
-    if (ZL_USES(CUBES) && zl_zone_is(zone, ZL_ZONE_CUBE | ZL_ZONE_TEXTURE_LIGHTING)) {
+    vec3 bounced = zl_zone_probes(number, surface.offset, surface.normal);
+    bool reflects = ZL_USES(CUBES) && zl_zone_is(zone, ZL_ZONE_CUBE | ZL_ZONE_TEXTURE_LIGHTING);
+    // With no cube, bounced light stands in for reflections too, as the ambient does.
+    if (ZL_ALSO_USES(PROBES) && !reflects) sum.ambient += weight * bounced;
+    if (reflects) {
         vec3 direction = zl_reflection_direction(zone, surface, ray);
-        sum.irradiance += weight * zl_zone_irradiance(number, surface.normal);
+        // A captured cube holds the same light as the probes.
+        bool repeats = ZL_ALSO_USES(PROBES) && zl_zone_is(zone, ZL_ZONE_PROBES | ZL_ZONE_CAPTURED);
+        if (!repeats) bounced += zl_zone_irradiance(number, surface.normal);
+        sum.irradiance += weight * bounced;
         sum.reflection += weight * zl_zone_cube(number, direction, surface.roughness).rgb;
     }
 
@@ -85,8 +93,8 @@ ZlShadingContext zl_bare_context(ZlSurface surface, ZlRay ray) {
     ZlPlace nowhere = ZlPlace(ZL_DEFAULT_ZONE, 0u, zl_one_layer(ZL_DEFAULT_ZONE));
     mat2 pixel = zl_pixel_span(ray, surface.offset, surface.normal);
     ZlMaskSample mask = zl_mask_on_surface(surface.offset, surface.normal, pixel);
-    return ZlShadingContext(nowhere, vec3(0.0), vec3(0.0), vec3(0.0), ZL_NO_LAYERS, ZL_NO_LAYERS,
-                            mask, float(ZL_USES(MASK)));
+    return ZlShadingContext(nowhere, vec3(0.0), vec3(0.0), vec3(0.0), 1.0, ZL_NO_LAYERS,
+                            ZL_NO_LAYERS, mask, float(ZL_USES(MASK)));
 }
 
 void zl_add_zones(inout ZlShadingContext context, ZlSurface surface, ZlRay ray) {
@@ -131,6 +139,7 @@ ZlLit zl_lit(ZlSurface surface, ZlRay ray, ZlShadingContext context) {
     vec3 sun = vec3(0.0);
     vec3 fill = zl_zone_light(surface, brdf, context);
     zl_add_suns(brdf, surface.offset, context.place.light_mask, sun, fill);
+    fill *= context.unoccluded;
     ZlMaskSample mask = context.mask;
     bool put_out = ZL_USES(MASK) && mask.local == 0.0 && context.mask_strength == 1.0;
     vec3 local =

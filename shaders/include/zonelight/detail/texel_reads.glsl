@@ -3,14 +3,16 @@
 #ifndef ZL_TEXEL_READS_GLSL
 #define ZL_TEXEL_READS_GLSL
 
-layout(set = ZL_SET, binding = 19) uniform usamplerBuffer zl_zone_texels;
-layout(set = ZL_SET, binding = 20) uniform usamplerBuffer zl_bucket_texels;
-layout(set = ZL_SET, binding = 21) uniform usamplerBuffer zl_entry_texels;
-layout(set = ZL_SET, binding = 22) uniform usamplerBuffer zl_classification_texels;
-layout(set = ZL_SET, binding = 23) uniform usamplerBuffer zl_cell_texels;
-layout(set = ZL_SET, binding = 24) uniform usamplerBuffer zl_light_texels;
-layout(set = ZL_SET, binding = 25) uniform usamplerBuffer zl_tile_texels;
-layout(set = ZL_SET, binding = 26) uniform usamplerBuffer zl_facet_texels;
+layout(set = ZL_SET, binding = 20) uniform usamplerBuffer zl_zone_texels;
+layout(set = ZL_SET, binding = 21) uniform usamplerBuffer zl_bucket_texels;
+layout(set = ZL_SET, binding = 22) uniform usamplerBuffer zl_entry_texels;
+layout(set = ZL_SET, binding = 23) uniform usamplerBuffer zl_classification_texels;
+layout(set = ZL_SET, binding = 24) uniform usamplerBuffer zl_cell_texels;
+layout(set = ZL_SET, binding = 25) uniform usamplerBuffer zl_light_texels;
+layout(set = ZL_SET, binding = 26) uniform usamplerBuffer zl_tile_texels;
+layout(set = ZL_SET, binding = 27) uniform usamplerBuffer zl_facet_texels;
+layout(set = ZL_SET, binding = 28) uniform usamplerBuffer zl_probe_texels;
+layout(set = ZL_SET, binding = 29) uniform usamplerBuffer zl_probe_rows;
 
 // Never set. Being a specialization constant, it keeps the storage buffers in the SPIR-V, so that a
 // capture shows their structs.
@@ -24,7 +26,7 @@ layout(constant_id = 2001) const bool ZL_READ_STORAGE = false;
 
 ZlZone zl_read_zone(uint number) {
     if (ZL_READ_STORAGE) return zl_zones[number];
-    int first = 24 * int(number);
+    int first = 28 * int(number);
 #define ZL_TEXELS zl_zone_texels
     return ZlZone(ZL_VEC3_FLOAT(0), ZL_VEC3_FLOAT(1), ZL_ROW(2).xyz, ZL_ROW(2).w, ZL_VEC3_UINT(3),
                   ZL_VEC3_FLOAT(4), ZL_VEC3_UINT(5), ZL_VEC3_UINT(6), ZL_VEC3_FLOAT(7),
@@ -32,7 +34,8 @@ ZlZone zl_read_zone(uint number) {
                   ZL_VEC3_UINT(12), ZL_VEC3_FLOAT(13), ZL_VEC3_FLOAT(14),
                   ZL_VEC3_UINT(15), ZL_VEC3_FLOAT(16), ZL_VEC3_FLOAT(17), ZL_VEC3_FLOAT(18),
                   ZL_VEC3_FLOAT(19), ZL_VEC3_FLOAT(20), ZL_VEC3_FLOAT(21), ZL_ROW(22).x,
-                  ZL_ROW(22).y, ZL_ROW(22).z, ZL_ROW(22).w, ZL_VEC3_FLOAT(23));
+                  ZL_ROW(22).y, ZL_ROW(22).z, ZL_ROW(22).w, ZL_VEC3_UINT(23), ZL_VEC3_FLOAT(24),
+                  ZL_VEC3_UINT(25), ZL_VEC3_UINT(26), ZL_VEC3_FLOAT(27));
 #undef ZL_TEXELS
 }
 
@@ -86,6 +89,14 @@ vec4 zl_read_horizon() {
 
 vec4 zl_read_facet(uint row) {
     return uintBitsToFloat(texelFetch(zl_facet_texels, int(row)));
+}
+
+uint zl_read_probe_word(uint word) {
+    return texelFetch(zl_probe_texels, int(word)).x;
+}
+
+uvec4 zl_read_probe_row(uint word) {
+    return texelFetch(zl_probe_rows, int(word >> 2));
 }
 
 uint zl_read_tile_word(uint word) {

@@ -46,12 +46,12 @@ ZlObb zl_zone_bounds(ZlZone zone, float margin) {
     return ZlObb(zone.origin, center, half_edges);
 }
 
-// Box projection: the world vector from the box's centre to where a ray from `local` leaves it.
+// Box projection: the world vector from the cube's origin to where a ray from `local` leaves it.
 vec3 zl_zone_parallax(ZlZone zone, vec3 local, vec3 world_direction) {
     vec3 from = clamp(local, zone.box_min, zone.box_max);
     vec3 along = zl_zone_turn(zone, world_direction);
     vec3 wall = from + along * zl_zone_crossing(zone, from, along).y;
-    return zl_zone_unturn(zone, wall - 0.5 * (zone.box_min + zone.box_max));
+    return zl_zone_unturn(zone, wall - zone.cube_origin);
 }
 
 bool zl_zone_holds(ZlZone zone, vec3 local) {

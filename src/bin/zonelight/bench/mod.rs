@@ -94,6 +94,9 @@ pub struct Arguments {
     /// Leaves the nave's haze unlit.
     #[arg(long)]
     no_scatter: bool,
+    /// Adds ambient occlusion to the nave.
+    #[arg(long)]
+    occlusion: bool,
     /// The nave's length, in bays of 6 m with two lamps each.
     #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(2..=10_000))]
     bays: u32,
@@ -134,6 +137,7 @@ impl Arguments {
             Subject::Standard(name) => *name,
             Subject::File(path) => {
                 let mut file = crate::load(path)?;
+                crate::bake::Lighter::new(path, false).light(&mut file.scene)?;
                 file.set_size(self.size.unwrap_or(file.size));
                 return Ok(Run { size: file.size, workload: Box::new(file) });
             }
@@ -148,6 +152,7 @@ impl Arguments {
                 let recipe = nave::Recipe {
                     bays: self.bays,
                     scatters: !self.no_scatter,
+                    occludes: self.occlusion,
                     moves: !self.still,
                 };
                 return Ok(Run { workload: Box::new(Nave::new(recipe)?), size });

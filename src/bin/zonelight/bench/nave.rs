@@ -1,8 +1,8 @@
 //! A closed hall of hazy air, with sunlit windows, lamps and a torch.
 
 use zonelight::{
-    Camera, Haze, Light, LightId, Look, Material, Mesh, Object, Scene, SceneError, Transform, Zone,
-    glam::Vec3,
+    Camera, Haze, Light, LightId, Look, Material, Mesh, Object, Occlusion, Scene, SceneError,
+    Transform, Zone, glam::Vec3,
 };
 
 use super::workload::{Workload, plain_settings};
@@ -25,6 +25,7 @@ pub struct Recipe {
     /// Each has two pillars, two lamps and a window.
     pub bays: u32,
     pub scatters: bool,
+    pub occludes: bool,
     pub moves: bool,
 }
 
@@ -38,7 +39,9 @@ pub struct Nave {
 impl Nave {
     pub fn new(recipe: Recipe) -> Result<Self, SceneError> {
         let mut scene = Scene::new();
-        scene.set_settings(plain_settings())?;
+        let mut settings = plain_settings();
+        settings.occlusion = recipe.occludes.then(Occlusion::default);
+        scene.set_settings(settings)?;
         add_stone(&mut scene, recipe.bays)?;
         add_lamps(&mut scene, recipe.bays)?;
         let sun = Light::directional([1.0, -0.7, 0.35]).with_color([1.0, 0.95, 0.85]);

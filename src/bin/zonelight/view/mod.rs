@@ -53,7 +53,7 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result {
-    let loaded = Some(watch::load(&arguments.scene)?);
+    let loaded = Some(watch::load(&arguments.scene, arguments.validate)?);
     let mut builder = EventLoop::builder();
     // RenderDoc cannot capture a Wayland window.
     #[cfg(target_os = "linux")]

@@ -14,7 +14,7 @@ use std::{
 
 use zonelight::assets::{AssetError, Cause, SceneFile};
 
-use crate::Result;
+use crate::{Result, bake::Lighter};
 
 /// Between two looks at the files. A save is often several writes, so a change is loaded only once
 /// the files have also been still this long.
@@ -23,8 +23,9 @@ const INTERVAL: Duration = Duration::from_millis(150);
 pub type Reloads = Receiver<std::result::Result<SceneFile, AssetError>>;
 
 /// The scene as it is now, and each later version.
-pub fn load(scene: &Path) -> Result<(SceneFile, Reloads)> {
-    let first = crate::load(scene)?;
+pub fn load(scene: &Path, validate: bool) -> Result<(SceneFile, Reloads)> {
+    let (mut first, mut lighter) = (crate::load(scene)?, Lighter::new(scene, validate));
+    lighter.light(&mut first.scene)?;
     let mut files = Files { stamps: BTreeMap::new(), working_folder: env::current_dir().ok() };
     files.watch_only(&first.files);
 
@@ -32,7 +33,13 @@ pub fn load(scene: &Path) -> Result<(SceneFile, Reloads)> {
     thread::Builder::new().name("reload".into()).spawn(move || {
         loop {
             files.wait_for_a_change();
-            if sender.send(files.load(&scene)).is_err() {
+            let mut loaded = files.load(&scene);
+            if let Ok(file) = &mut loaded
+                && let Err(error) = lighter.light(&mut file.scene)
+            {
+                file.warnings.push(error.to_string());
+            }
+            if sender.send(loaded).is_err() {
                 break;
             }
         }
