@@ -43,7 +43,7 @@ impl Game {
         }
 
         let explored = scene.add(Texture::blank(RESOLUTION, TexelFormat::R8)?)?;
-        let fog = GroundFog::new([0.05, 0.062, 0.09], 4.0, 3.0).with_softness(0.7);
+        let fog = GroundFog::new([0.019, 0.031, 0.059], 4.0, 3.0).with_softness(0.7);
         let line = Boundary::default().with_rim(Rim::new(0.6, [0.9, 0.6, 0.25]));
         let mask = LightMask::new(Canvas::new(RESOLUTION), SIZE)
             .with_fill(0.8)

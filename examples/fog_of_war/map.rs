@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use zonelight::{
     DefaultZone, Light, Look, Material, Mesh, Object, Scene, Settings, TexelFormat, Texture,
-    Transform,
+    Tonemap, Transform,
     glam::{Quat, Vec2, Vec3},
 };
 
@@ -102,8 +102,10 @@ fn ground(random: &mut fastrand::Rng) -> Result<Texture> {
 
 pub fn build(scene: &mut Scene) -> Result {
     let random = &mut fastrand::Rng::with_seed(1);
-    scene.set_settings(Settings::default().with_shadow_distance(110.0))?;
-    scene.set_default_zone(DefaultZone::new(Look::new([0.2, 0.23, 0.4])))?;
+    scene.set_settings(
+        Settings::default().with_tonemap(Tonemap::Shoulder).with_shadow_distance(110.0),
+    )?;
+    scene.set_default_zone(DefaultZone::new(Look::new([0.11, 0.14, 0.3])))?;
     let sun = Light::directional([0.6, -0.8, -0.35]).with_color([1.0, 0.85, 0.6]);
     scene.add(sun.with_intensity(3.0).with_shadows(true))?;
 

@@ -2,7 +2,7 @@
 
 use zonelight::{
     Billow, Boundary, Canvas, DefaultZone, FillLight, Fog, GroundFog, Light, LightMask, Look,
-    Material, Scene, Settings, Shape, TexelFormat, Texture, Transform, Zone, Zoning,
+    Material, Scene, Settings, Shape, TexelFormat, Texture, Tonemap, Transform, Zone, Zoning,
     glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, vec2, vec3},
 };
 
@@ -22,8 +22,13 @@ fn lanterns() -> impl Iterator<Item = Vec2> {
 /// The zones, the lights and the mask, with no objects.
 pub fn atmosphere() -> Result<Scene> {
     let mut scene = Scene::new();
-    scene.set_settings(Settings::default().with_bloom(0.06).with_shadow_distance(70.0))?;
-    let dusk = Look::new([0.1, 0.13, 0.26]).with_fog(Fog::new([0.1, 0.1, 0.2], 15.0, 110.0));
+    scene.set_settings(
+        Settings::default()
+            .with_tonemap(Tonemap::Shoulder)
+            .with_bloom(0.06)
+            .with_shadow_distance(70.0),
+    )?;
+    let dusk = Look::new([0.06, 0.08, 0.2]).with_fog(Fog::new([0.06, 0.06, 0.16], 15.0, 110.0));
     let sky = scene.add(cube(64, sky)?)?;
     scene.set_default_zone(DefaultZone::new(dusk.with_texture(sky)).with_sky(true))?;
     let sun = Light::directional(-TO_SUN).with_color([1.0, 0.55, 0.35]).with_intensity(2.5);
@@ -38,7 +43,7 @@ pub fn atmosphere() -> Result<Scene> {
     scene.add(grove.with_look(lit_by(CRYSTAL * 0.3)).with_blend(3.0))?;
     scene.add(Light::point(GROVE + Vec3::Y * 3.0).with_color(CRYSTAL).with_intensity(14.0))?;
 
-    let mist = GroundFog::new([0.13, 0.16, 0.32], 0.45, 0.9).with_softness(0.8).with_glow(0.5);
+    let mist = GroundFog::new([0.094, 0.124, 0.284], 0.45, 0.9).with_softness(0.8).with_glow(0.5);
     let mask = LightMask::new(Canvas::new([128, 128]), [64.0, 64.0])
         .with_sun(0.6)
         .with_fill(0.7)

@@ -111,8 +111,8 @@ impl Air {
 
     fn set_zones(&self, scene: &mut Scene, places: &Places, dawn: f32) -> Result {
         let mix = |night: [f32; 3], day: [f32; 3]| Vec3::from(night).lerp(day.into(), dawn);
-        let fog = Fog::new(mix([0.06, 0.105, 0.175], [0.42, 0.24, 0.24]), 10.0, 190.0);
-        let open = Look::new(mix([0.1, 0.13, 0.19], [0.05, 0.06, 0.1]))
+        let fog = Fog::new(mix([0.026, 0.071, 0.141], [0.384, 0.204, 0.204]), 10.0, 190.0);
+        let open = Look::new(mix([0.04, 0.08, 0.14], [0.02, 0.03, 0.07]))
             .with_fog(fog)
             .with_texture(self.sky)
             .with_texture_lighting(true)
@@ -121,15 +121,15 @@ impl Air {
         scene.set_default_zone(DefaultZone::new(open).with_sky(true))?;
 
         let marsh = open
-            .with_fog(Fog::new(mix([0.1, 0.2, 0.17], [0.55, 0.45, 0.3]), 4.0, 110.0))
+            .with_fog(Fog::new(mix([0.064, 0.164, 0.134], [0.514, 0.414, 0.264]), 4.0, 110.0))
             .with_height_fog(HeightFog::new(0.1, 0.6).with_ramp(30.0));
         let mut rim = open.with_fog(Fog::new(
-            mix([0.045, 0.07, 0.125], [0.42, 0.24, 0.24]),
+            mix([0.016, 0.041, 0.096], [0.384, 0.204, 0.204]),
             0.0,
             85.0.lerp(210.0, dawn),
         ));
         rim.ambient = mix([0.035, 0.035, 0.06], [0.05, 0.06, 0.1]);
-        let water = mix([0.008, 0.055, 0.09], [0.04, 0.2, 0.24]);
+        let water = mix([0.001, 0.048, 0.083], [0.013, 0.173, 0.213]);
         let lake = Look::new([0.1, 0.26, 0.32])
             .with_ambient_ground([0.04, 0.16, 0.22])
             .with_fog(Fog::new(water, 2.0, 45.0))
@@ -144,7 +144,7 @@ impl Air {
     }
 
     fn set_mask(&self, scene: &mut Scene, dawn: f32) -> Result {
-        let color = vec3(0.085, 0.15, 0.24).lerp(vec3(0.66, 0.42, 0.36), dawn);
+        let color = vec3(0.049, 0.114, 0.204).lerp(vec3(0.624, 0.384, 0.324), dawn);
         let fog = GroundFog::new(color, 0.75, 1.7)
             .with_softness(1.1)
             .with_glow(1.0)

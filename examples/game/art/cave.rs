@@ -99,7 +99,7 @@ pub fn build(studio: &mut Studio, places: &Places) -> Result {
     studio.scene.add(crystals)?;
 
     let look = Look::new(AMBIENT).with_light_mask(UNDERGROUND);
-    let look = look.with_fog(Fog::new([0.03, 0.03, 0.085], 4.0, 70.0));
+    let look = look.with_fog(Fog::new([0.008, 0.008, 0.063], 4.0, 70.0));
     let probes = probes(studio.scene.get(places.zone(Place::Cave))?.bounds)?;
     let probed = look.with_texture(studio.scene.add(probes)?).with_texture_lighting(true);
     studio.scene.edit(places.zone(Place::Tunnel), |zone| zone.look = look)?;

@@ -15,7 +15,7 @@ mod plants;
 mod sky;
 
 use zonelight::{
-    Material, MaterialId, Object, ObjectId, Quality, Scene, Settings, Zoning,
+    Material, MaterialId, Object, ObjectId, Quality, Scene, Settings, Tonemap, Zoning,
     glam::{Affine3A, Vec3},
 };
 
@@ -55,8 +55,11 @@ pub struct Art {
 impl Art {
     pub fn new(scene: &mut Scene, world: &World, detail: Detail) -> Result<Self> {
         let quality = detail.choose(Quality::Low, Quality::Medium);
-        let settings = Settings::default().with_quality(quality).with_shadow_distance(80.0);
-        scene.set_settings(settings.with_bloom(0.14))?;
+        let settings = Settings::default()
+            .with_tonemap(Tonemap::Shoulder)
+            .with_quality(quality)
+            .with_shadow_distance(80.0);
+        scene.set_settings(settings.with_bloom(0.1).with_exposure(0.95))?;
         let matte = scene.add(Material::new(Vec3::ONE).with_specular(0.0))?;
         let studio = &mut Studio { scene, matte, detail };
 

@@ -50,19 +50,19 @@ pub struct Skies([Vec<Vec3>; 2]);
 impl Skies {
     pub fn new() -> Self {
         let night = Palette {
-            horizon: vec3(0.08, 0.14, 0.22),
-            low: vec3(0.028, 0.052, 0.115),
-            zenith: vec3(0.008, 0.012, 0.034),
-            glow: vec3(0.26, 0.34, 0.42),
-            cloud: vec3(0.025, 0.032, 0.052),
+            horizon: vec3(0.044, 0.104, 0.184),
+            low: vec3(0.007, 0.031, 0.094),
+            zenith: vec3(0.001, 0.005, 0.027),
+            glow: vec3(0.224, 0.304, 0.384),
+            cloud: vec3(0.006, 0.013, 0.033),
             toward: TO_MOON,
         };
         let dawn = Palette {
-            horizon: vec3(0.72, 0.3, 0.16),
-            low: vec3(0.24, 0.19, 0.34),
-            zenith: vec3(0.07, 0.13, 0.32),
+            horizon: vec3(0.684, 0.264, 0.124),
+            low: vec3(0.204, 0.154, 0.304),
+            zenith: vec3(0.035, 0.095, 0.285),
             glow: vec3(1.3, 0.75, 0.14),
-            cloud: vec3(0.16, 0.08, 0.13),
+            cloud: vec3(0.124, 0.044, 0.094),
             toward: TO_SUN,
         };
         Self([night, dawn].map(|hour| cube_directions(SIDE).map(|it| hour.color(it)).collect()))
