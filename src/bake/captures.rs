@@ -5,13 +5,14 @@ use glam::Vec3;
 use super::{
     bvh::Ray,
     error::BakeError,
-    geometry::is_baked,
+    geometry::{Hit, clearance, is_baked},
     paths::{Tracer, World},
     site::spiral,
 };
 use crate::{
     scene::{
-        Aabb, CubeCapture, Light, LightId, LightMask, ObjectId, Scene, SceneError, Texture, ZoneId,
+        Aabb, CubeCapture, Light, LightId, LightMask, ObjectId, Scene, SceneError, Settings,
+        Texture, ZoneId, limits,
     },
     standalone::Offscreen,
 };
@@ -20,11 +21,20 @@ use crate::{
 const SIDE: u32 = 128;
 /// Paths that find what a capture can see, and what lights that.
 const SURVEY_PATHS: u32 = 1 << 15;
+const MOST_BACKS: u32 = 16;
 
 pub fn reach(world: &World<'_>, eye: Vec3) -> Aabb {
     let mut tracer = Tracer::new(world, 0);
-    spiral(SURVEY_PATHS)
-        .for_each(|direction| _ = tracer.light_along(Ray { origin: eye, direction }));
+    for direction in spiral(SURVEY_PATHS) {
+        // A picture shows no surface from behind.
+        let mut ray = Ray { origin: eye, direction };
+        for _ in 0..MOST_BACKS {
+            let Some(back) = tracer.cast(ray, f32::MAX).filter(Hit::is_from_behind) else { break };
+            let met = ray.at(back.crossing.distance);
+            ray.origin = met + direction * clearance(met);
+        }
+        tracer.light_along(ray);
+    }
     tracer.reach
 }
 
@@ -37,7 +47,12 @@ struct Stripped {
     objects: Vec<ObjectId>,
     lights: Vec<(LightId, Light)>,
     mask: Option<LightMask>,
-    time: f64,
+    fades: Vec<(ZoneId, f32)>,
+    settings: Settings,
+}
+
+fn set_fade(scene: &mut Scene, zone: ZoneId, fade: f32) -> Result<(), SceneError> {
+    scene.edit(zone, |zone| zone.probes.iter_mut().for_each(|probes| probes.fade = fade))
 }
 
 impl Stripped {
@@ -45,16 +60,27 @@ impl Stripped {
     fn strip(scene: &mut Scene) -> Result<Self, SceneError> {
         let moving = scene.objects.iter().filter(|(_, it)| it.visible && !is_baked(scene, it));
         let lights = scene.lights.iter().filter(|(_, light)| !light.bake);
+        let fades = scene.zones.iter().filter_map(|(id, it)| Some((id, it.probes.as_ref()?.fade)));
         let stripped = Self {
             objects: moving.map(|(id, _)| id).collect(),
             lights: lights.map(|(id, light)| (id, *light)).collect(),
             mask: scene.mask().copied(),
-            time: scene.settings().time,
+            fades: fades.filter(|&(_, fade)| fade > 0.0).collect(),
+            settings: *scene.settings(),
         };
         stripped.objects.iter().try_for_each(|&id| scene.edit(id, |it| it.visible = false))?;
         stripped.lights.iter().try_for_each(|&(id, _)| scene.edit(id, |it| it.view_mask = 0))?;
         scene.set_mask(None)?;
-        scene.set_settings(scene.settings().with_time(0.0))?;
+        stripped.fades.iter().try_for_each(|&(id, _)| set_fade(scene, id, 0.0))?;
+        // A player's choice of quality must not change a bake.
+        let Settings { fog_distance, fallback, .. } = stripped.settings;
+        let local_shadow_maps = limits::LOCAL_SHADOW_MAPS as u32;
+        scene.set_settings(Settings {
+            fog_distance,
+            fallback,
+            local_shadow_maps,
+            ..Settings::default()
+        })?;
         Ok(stripped)
     }
 
@@ -62,7 +88,8 @@ impl Stripped {
         self.objects.iter().try_for_each(|&id| scene.edit(id, |it| it.visible = true))?;
         self.lights.iter().try_for_each(|&(id, light)| scene.replace(id, light).map(drop))?;
         scene.set_mask(self.mask)?;
-        scene.set_settings(scene.settings().with_time(self.time))
+        self.fades.iter().try_for_each(|&(id, fade)| set_fade(scene, id, fade))?;
+        scene.set_settings(self.settings)
     }
 }
 

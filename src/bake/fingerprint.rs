@@ -1,18 +1,25 @@
 //! Hashes whatever a bake depends on, to tell when it is stale.
 //!
-//! Each item is hashed by content and by named fields. So neither the order of a file, nor a field
-//! that a later version adds, makes a bake stale.
+//! Each item is hashed by content and by named fields. So neither moving it within a file, nor a
+//! field that a later version adds, makes a bake stale.
 
-use std::{cell::RefCell, collections::HashMap, hash::Hasher};
+use std::{
+    cell::RefCell,
+    collections::{BTreeSet, HashMap},
+    hash::Hasher,
+};
 
 use bytemuck::NoUninit;
 use glam::Vec3;
 use twox_hash::XxHash64;
 
 use super::{geometry::is_baked, lights::range_of, paths::EVERYWHERE};
-use crate::scene::{
-    Aabb, Light, Look, Material, Mesh, MeshId, Object, Scene, TextureId, TextureMap, Zone,
-    ZoneShape,
+use crate::{
+    rules::{obb::Obb, zone_map::ZoneMap},
+    scene::{
+        Aabb, Light, Look, Material, Mesh, MeshId, Object, Scene, TextureId, TextureMap, Zone,
+        ZoneId, ZoneShape, probes::Lattice,
+    },
 };
 
 /// Metres by which a reach is widened, since its sides lie on surfaces.
@@ -50,12 +57,13 @@ fn placement(zone: &Zone) -> Hash {
     Hash::default().and([transform.position, transform.scale]).and(transform.rotation.to_array())
 }
 
-/// Tells which of a bake's parts belongs to a zone: it hashes where that part is taken from.
+/// Tells which of a bake's parts belongs to a zone: it hashes where and how that part is taken.
 pub fn place(zone: &Zone, kind: Kind) -> Option<u64> {
     let hash = match kind {
         Kind::Probes => {
-            let lattice = zone.probes.as_ref()?.lattice(zone);
-            placement(zone).and([lattice.span.min, lattice.span.max]).and(lattice.counts)
+            let probes = zone.probes.as_ref()?;
+            let Lattice { span, counts } = probes.lattice(zone);
+            placement(zone).and([span.min, span.max]).and(counts).and(probes.rays)
         }
         Kind::Capture => placement(zone).and(zone.capture_at?),
     };
@@ -82,21 +90,31 @@ impl Entry {
 pub struct Fingerprints(Vec<Entry>);
 
 impl Fingerprints {
-    pub fn new(scene: &Scene, kind: Kind) -> Self {
+    /// `of_probes` gives the fingerprint of a zone's baked probes, which a capture shows.
+    pub fn new(scene: &Scene, kind: Kind, of_probes: impl Fn(&Zone) -> u64) -> Self {
+        let mut map = ZoneMap::default();
+        map.sync(scene);
         let hasher =
-            Items { scene, kind, textures: RefCell::default(), meshes: RefCell::default() };
+            Items { scene, map, kind, textures: RefCell::default(), meshes: RefCell::default() };
         let objects = scene.objects.iter().filter_map(|(_, object)| hasher.object(object));
         let lights =
             scene.lights.iter().filter(|(_, light)| light.bake).map(|(_, it)| light(it, kind));
-        let zones =
-            scene.zones.iter().filter(|(_, zone)| zone.enabled).map(|(_, it)| hasher.zone(it));
+        let zones = scene.zones.iter().filter(|(_, zone)| zone.enabled).map(|(id, zone)| {
+            let entry = hasher.zone(id, zone);
+            let shown = if kind == Kind::Capture { of_probes(zone) } else { 0 };
+            Entry { hash: Hash::default().and([entry.hash, shown]).done(), ..entry }
+        });
         let default_zone = scene.default_zone();
-        let outside = hasher.look(Hash::default().and(default_zone.sky), &default_zone.look, false);
+        let mut hash = Hash::default().and(default_zone.sky);
+        if kind == Kind::Capture {
+            hash = hash.and([scene.settings().fog_distance as u8, scene.settings().fallback as u8]);
+        }
+        let outside = hasher.look(hash, &default_zone.look, false);
         Self(objects.chain(lights).chain(zones).chain([Entry::new(outside, EVERYWHERE)]).collect())
     }
 
-    /// Of all that can change the light within `reach`, and of the `settings` that it was baked by.
-    pub fn within(&self, reach: Aabb, settings: u32) -> u64 {
+    /// Of all that can change the light within `reach`, and of `more`.
+    pub fn within(&self, reach: Aabb, more: u64) -> u64 {
         let (min, max) = (reach.min - MARGIN, reach.max + MARGIN);
         let meets = |bounds: Aabb| bounds.min.cmple(max).all() && bounds.max.cmpge(min).all();
         let near = || self.0.iter().filter(|entry| meets(entry.bounds));
@@ -104,7 +122,7 @@ impl Fingerprints {
         let counted = near().filter(|entry| !is_sealed || entry.source.is_none_or(meets));
         let mut hashes: Vec<_> = counted.map(|entry| entry.hash).collect();
         hashes.sort_unstable();
-        Hash::default().all(&hashes).and(settings).done()
+        Hash::default().all(&hashes).and(more).done()
     }
 }
 
@@ -112,8 +130,11 @@ fn light(light: &Light, kind: Kind) -> Entry {
     let hash = Hash::default()
         .and([light.position, light.direction, light.color * light.intensity, light.bounce])
         .and([light.range, light.cone[0], light.cone[1]])
-        .and([light.kind as u32, light.light_mask, light.shadows.into()])
-        .and(if kind == Kind::Capture { light.scatter } else { 0.0 });
+        .and([light.kind as u32, light.light_mask, light.shadows.into()]);
+    let hash = match kind {
+        Kind::Probes => hash,
+        Kind::Capture => hash.and(light.scatter).and([light.view_mask != 0, light.fill]),
+    };
     // Only a bake that saw out of the scene reaches a sun.
     let place = if light.is_directional() { Vec3::MAX } else { light.position };
     let bounds = if light.is_directional() { EVERYWHERE } else { range_of(light) };
@@ -123,6 +144,7 @@ fn light(light: &Light, kind: Kind) -> Entry {
 
 struct Items<'a> {
     scene: &'a Scene,
+    map: ZoneMap,
     kind: Kind,
     textures: RefCell<HashMap<TextureId, u64>>,
     meshes: RefCell<HashMap<MeshId, u64>>,
@@ -163,7 +185,10 @@ impl Items<'_> {
         if self.kind == Kind::Probes {
             return self.map(self.map(hash, it.color_map.as_ref()), it.emissive_map.as_ref());
         }
-        let hash = hash.and([it.roughness, it.metallic, it.specular, it.translucency]);
+        let hash = hash
+            .and([it.roughness, it.metallic, it.specular, it.translucency])
+            .and([it.normal_scale, it.occlusion_strength])
+            .and(it.specular_color);
         it.maps().into_iter().fold(hash, |hash, (_, map)| self.map(hash, map))
     }
 
@@ -172,12 +197,17 @@ impl Items<'_> {
         if !is_baked(self.scene, object) || self.kind == Kind::Probes && material.is_blended() {
             return None;
         }
-        let pin = object.zone.and_then(|pin| self.scene.get(pin).ok()).filter(|zone| zone.enabled);
+        let pin = object.zone.and_then(|id| Some((id, self.scene.get(id).ok()?)));
+        let pin = pin.filter(|(_, zone)| zone.enabled);
         let hash = Hash::default()
             .and(object.transform.to_cols_array())
-            .and([self.mesh(object.mesh), pin.map_or(0, |zone| self.zone(zone).hash)])
+            .and([self.mesh(object.mesh), pin.map_or(0, |(id, zone)| self.zone(id, zone).hash)])
             .and([object.light_mask, object.shadow_mask, object.zone_mask])
             .and([object.cast_shadows.into(), object.zoning as u8]);
+        let hash = match self.kind {
+            Kind::Probes => hash,
+            Kind::Capture => hash.and(object.view_mask != 0).and(object.sort_order),
+        };
         let bounds = self.scene.meshes[object.mesh].extent.rest.transformed(&object.transform);
         let casts_no_shadow = !object.cast_shadows || object.shadow_mask != u32::MAX;
         Some(Entry { casts_no_shadow, ..Entry::new(self.material(hash, material), bounds) })
@@ -200,25 +230,53 @@ impl Items<'_> {
             .and([fog.start, fog.end, fog.sun_scatter])
             .and([haze.blend, haze.falloff, haze.level, haze.anisotropy])
             .all(band.as_slice())
+            .all(haze.blend_faces.as_slice())
+            .all(haze.billow.map(|billow| [billow.amount, billow.size]).as_slice())
             .and(self.texture(haze.texture))
     }
 
-    fn zone(&self, zone: &Zone) -> Entry {
+    fn zone(&self, id: ZoneId, zone: &Zone) -> Entry {
+        let (number, bounds) = (id.index() + 1, zone.bounds.transformed(&zone.transform.into()));
+        // Of zones that tie for a place, the earlier wins.
+        let own = self.map[number].rank;
+        let own_box = Obb::new(&zone.transform.into(), zone.bounds);
+        let wins_a_tie = |&other: &u32| {
+            let its = self.map[other].rank;
+            (its.priority, its.volume) == (own.priority, own.volume)
+                && its.serial < own.serial
+                && self.map[other].shape.touches(&own_box)
+        };
+        let ties: BTreeSet<_> = self.map.near(bounds).filter(wins_a_tie).collect();
+        let ends = self.map.neighbours(number).map(|it| self.scene.numbered_look(it).ambient);
         let mut hash = placement(zone)
             .and([zone.bounds.min, zone.bounds.max])
             .all(zone.shape.name().as_bytes())
-            .and([zone.priority as u32, zone.zone_mask, zone.gradient.into()]);
+            .and([zone.priority as u32, zone.zone_mask, ties.len() as u32])
+            .all(if zone.gradient { &ends } else { &[] });
         hash = match &zone.shape {
             ZoneShape::Prism(prism) => hash.all(prism.points()),
             ZoneShape::Hull(hull) => hash.all(hull.points()),
             _ => hash,
         };
         if self.kind == Kind::Capture {
-            let spacing = zone.probes.as_ref().map_or(0.0, |probes| probes.spacing);
-            hash = hash.and([zone.blend, spacing]).and([zone.r#override, zone.inherit_fog]);
+            hash = hash.and(zone.blend).all(zone.blend_faces.as_slice());
+            hash = hash.and([zone.blend_inward, zone.r#override, zone.inherit_fog]);
         }
-        let bounds = zone.bounds.transformed(&zone.transform.into());
         let entry = Entry::new(self.look(hash, &zone.look, zone.capture_at.is_some()), bounds);
         Entry { casts_no_shadow: zone.look.shadow_mask != u32::MAX, ..entry }
     }
+}
+
+/// Of the grids that a zone's own touches, whose light its faces may have taken.
+pub fn of_neighbouring_grids(scene: &Scene, zone: &Zone) -> u64 {
+    let bounds = |zone: &Zone| {
+        Some(zone.probes.as_ref()?.lattice(zone).span.transformed(&zone.transform.into()))
+    };
+    let Some(own) = bounds(zone) else { return 0 };
+    let touches =
+        |its: Aabb| its.min.cmple(own.max + MARGIN).all() && its.max.cmpge(own.min - MARGIN).all();
+    let touching = scene.zones.iter().filter(|(_, other)| bounds(other).is_some_and(touches));
+    let mut places: Vec<_> = touching.filter_map(|(_, other)| place(other, Kind::Probes)).collect();
+    places.sort_unstable();
+    Hash::default().all(&places).done()
 }

@@ -96,15 +96,20 @@ impl<'a> Geometry<'a> {
         nearest
     }
 
-    /// Whether any object that `counts` lies before `far`.
-    pub fn blocks(
+    /// The distance to some object that `counts`, if any lies before `far`.
+    pub fn blocker(
         &self,
         ray: Ray,
         far: f32,
         stack: &mut Stack,
         counts: impl Fn(&Object) -> bool,
-    ) -> bool {
-        self.cross(ray, far, stack, counts, |_| -1.0) < 0.0
+    ) -> Option<f32> {
+        let mut found = None;
+        self.cross(ray, far, stack, counts, |hit| {
+            found = Some(hit.crossing.distance);
+            -1.0
+        });
+        found
     }
 
     #[inline]

@@ -109,9 +109,11 @@ pub struct Bake {
     parts: Vec<Part>,
 }
 
-/// What a part is baked by, besides the scene.
-fn settings(zone: &Zone, kind: Kind) -> u32 {
-    zone.probes.as_ref().filter(|_| kind == Kind::Probes).map_or(0, |probes| probes.rays)
+/// Of all that a zone's part depends on, if its paths reached so far.
+fn fingerprint_of(scene: &Scene, zone: &Zone, kind: Kind, reach: Aabb, all: &Fingerprints) -> u64 {
+    let seams =
+        if kind == Kind::Probes { fingerprint::of_neighbouring_grids(scene, zone) } else { 0 };
+    all.within(reach, seams)
 }
 
 impl Bake {
@@ -166,12 +168,13 @@ impl Bake {
     ) -> Result<(), BakeError> {
         let BakeOptions { threads, mut progress } = options;
         let threads = threads.or(std::thread::available_parallelism().ok());
+        let threads = threads.unwrap_or(NonZeroUsize::MIN);
         self.prune(scene);
         let stale = self.stale_probes(scene);
         if stale.is_empty() {
             return Ok(());
         }
-        let (world, fingerprints) = (World::new(scene), Fingerprints::new(scene, Kind::Probes));
+        let (world, fingerprints) = (World::new(scene), self.fingerprints(scene, Kind::Probes));
         let frame = |&id: &ZoneId| {
             let zone = &scene.zones[id];
             Frame::new(zone, zone.probes.as_ref().expect("they are stale").lattice(zone))
@@ -184,11 +187,10 @@ impl Bake {
                 progress.as_mut().map_or(ControlFlow::Continue(()), |progress| progress(now))
             };
             let zone = &scene.zones[id];
-            let (rays, threads) =
-                (settings(zone, Kind::Probes), threads.unwrap_or(NonZeroUsize::MIN));
+            let rays = zone.probes.as_ref().expect("they are stale").rays;
             let BakedGrid { grid, reach } =
                 grid::bake(&world, &frame, rays, threads, watch).ok_or(BakeError::Cancelled)?;
-            self.keep(zone, Content::Probes(grid), reach, &fingerprints);
+            self.keep(scene, zone, Content::Probes(grid), reach, &fingerprints);
             finished += frame.lattice.len();
         }
         self.close_seams(scene);
@@ -224,10 +226,10 @@ impl Bake {
         }
         let drawn = captures::draw(scene, &stale, offscreen).and_then(|cubes| {
             let (world, fingerprints) =
-                (World::new(scene), Fingerprints::new(scene, Kind::Capture));
+                (World::new(scene), self.fingerprints(scene, Kind::Capture));
             for (&id, cube) in stale.iter().zip(cubes) {
                 let reach = captures::reach(&world, captures::eye(scene, id)?);
-                self.keep(&scene.zones[id], Content::Capture(cube), reach, &fingerprints);
+                self.keep(scene, &scene.zones[id], Content::Capture(cube), reach, &fingerprints);
             }
             Ok(())
         });
@@ -265,10 +267,15 @@ impl Bake {
         self.parts.iter().find(|part| part.place == place && part.content.kind() == kind)
     }
 
+    fn fingerprints(&self, scene: &Scene, kind: Kind) -> Fingerprints {
+        let of_probes = |zone: &Zone| self.part(zone, Kind::Probes).map_or(0, |it| it.fingerprint);
+        Fingerprints::new(scene, kind, of_probes)
+    }
+
     fn stale(&self, scene: &Scene, kind: Kind) -> Vec<ZoneId> {
-        let fingerprints = std::cell::LazyCell::new(|| Fingerprints::new(scene, kind));
+        let fingerprints = std::cell::LazyCell::new(|| self.fingerprints(scene, kind));
         let is_fresh = |zone: &Zone| {
-            let now = |part: &Part| fingerprints.within(part.reach, settings(zone, kind));
+            let now = |part: &Part| fingerprint_of(scene, zone, kind, part.reach, &fingerprints);
             self.part(zone, kind).is_some_and(|part| part.fingerprint == now(part))
         };
         let wanting =
@@ -277,9 +284,16 @@ impl Bake {
     }
 
     /// Parts keep one order, in whichever they were baked.
-    fn keep(&mut self, zone: &Zone, content: Content, reach: Aabb, fingerprints: &Fingerprints) {
+    fn keep(
+        &mut self,
+        scene: &Scene,
+        zone: &Zone,
+        content: Content,
+        reach: Aabb,
+        fingerprints: &Fingerprints,
+    ) {
         let place = fingerprint::place(zone, content.kind()).expect("the zone asked for it");
-        let fingerprint = fingerprints.within(reach, settings(zone, content.kind()));
+        let fingerprint = fingerprint_of(scene, zone, content.kind(), reach, fingerprints);
         let part = Part { place, reach, fingerprint, content };
         match self.parts.binary_search_by_key(&part.place, |part| part.place) {
             Ok(index) => self.parts[index] = part,

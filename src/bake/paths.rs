@@ -176,7 +176,7 @@ impl<'a> Tracer<'a> {
         let beam = self.world.cubes.get(&DEFAULT_ZONE)?.highlight(&mut self.random)?;
         let ray = Ray { origin, direction: beam.toward };
         if normal.is_some_and(|normal| normal.dot(beam.toward) <= 0.0)
-            || self.world.geometry.blocks(ray, f32::MAX, &mut self.stack, |_| true)
+            || self.world.geometry.blocker(ray, f32::MAX, &mut self.stack, |_| true).is_some()
         {
             return None;
         }
@@ -201,7 +201,9 @@ impl<'a> Tracer<'a> {
         let casts = |object: &Object| self.world.casts(object, source.light_mask);
         let ray = Ray { origin, direction: toward };
         // As in a shadow map, what lies right at a lamp does not hide it.
-        if self.world.geometry.blocks(ray, (metres - 0.02).max(0.0), &mut self.stack, casts) {
+        let far = (metres - 0.02).max(0.0);
+        if let Some(metres) = self.world.geometry.blocker(ray, far, &mut self.stack, casts) {
+            self.reach = self.reach.including(ray.at(metres));
             return false;
         }
         let is_sun = source.is_directional();

@@ -60,7 +60,11 @@ impl Frame {
 
     /// Whether nothing lies along `way` from a place, both in cells.
     pub fn is_clear(&self, tracer: &mut Tracer<'_>, place: Vec3, way: Vec3) -> bool {
-        !tracer.world.geometry.blocks(self.ray(place, way), 1.0, &mut tracer.stack, |_| true)
+        tracer
+            .world
+            .geometry
+            .blocker(self.ray(place, way), 1.0, &mut tracer.stack, |_| true)
+            .is_none()
     }
 
     /// For each axis, whether the probe at `node` is on a face of the lattice with open air beyond.

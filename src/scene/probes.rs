@@ -23,7 +23,7 @@ pub struct Probes {
     pub rays: u32,
     /// The light that it shows.
     pub baked: Option<ProbeGrid>,
-    /// Another bake of the same zone, such as by night.
+    /// Another bake of the same zone and spacing, such as by night.
     pub second: Option<ProbeGrid>,
     /// From 0, which shows `baked`, to 1, which shows `second`. Changing it uploads no probes.
     pub fade: f32,

@@ -3,7 +3,7 @@
 use std::{fs, num::NonZeroUsize, ops::ControlFlow};
 
 use zonelight::{
-    Fog, Light, LightId, Probes, Queries, Transform, ZoneId,
+    Fog, Light, LightId, Mesh, Probes, Queries, Transform, ZoneId,
     assets::SceneFile,
     bake::{Bake, BakeError, BakeOptions, Progress},
     glam::Vec3,
@@ -125,6 +125,38 @@ fn a_room_with_a_window_follows_the_sun_and_the_rest_is_not_traced_again() {
             > before.x + 0.5
     );
     assert_eq!(bake.stale_probes(&set), []);
+}
+
+/// Whether a closed room's bake goes stale when `before` is replaced in the rest of its scene.
+fn goes_stale(rest: &str, before: &str, after: &str) -> bool {
+    let scene = |rest: &str| {
+        let room = "[[zone]]\nsize = [2, 2, 2]\npriority = -1\nprobes = { spacing = 2, rays = 1 }";
+        let mut set = Set::new(0.0);
+        *set = SceneFile::parse(&format!("{rest}\n{room}"), ".").unwrap().scene;
+        (set.cube, set.white) = (set.put(Mesh::cube()), set.put(matte(Vec3::ONE)));
+        let walls = set.room(Transform::default(), [2.0; 3], matte([0.5; 3]));
+        set.edit(walls[3], |ceiling| ceiling.cast_shadows = !rest.contains("directional")).unwrap();
+        set
+    };
+    let bake = scene(rest).bake();
+    assert_eq!(bake.stale_probes(&scene(rest)), []);
+    !bake.stale_probes(&scene(&rest.replace(before, after))).is_empty()
+}
+
+#[test]
+fn a_change_that_reaches_a_room_by_a_side_way_is_noticed() {
+    let over_a_skylight =
+        "light = [{ type = 'directional', direction = [0, -1, 0], shadows = true }]
+        object = [{ mesh = 'plane', position = [0, 4, 0], scale = 9 }]";
+    assert!(goes_stale(over_a_skylight, "[0, 4, 0]", "[50, 4, 0]"));
+    let gradient = "[[zone]]\nsize = [8, 8, 8]\ngradient = true
+        [[zone]]\nposition = [0, 0, 6]\nsize = [4, 4, 4]\nambient = [1, 1, 1]";
+    assert!(goes_stale(gradient, "[1, 1, 1]", "[0, 0, 0]"));
+    let [red, blue] = ["[[zone]]\nambient = [1, 0, 0]\n", "[[zone]]\nambient = [0, 0, 1]\n"];
+    assert!(goes_stale(&[red, blue].concat(), &[red, blue].concat(), &[blue, red].concat()));
+    // The twin differs only in its rays, and neither keeps the other stale.
+    let twin = "[[zone]]\nsize = [2, 2, 2]\nprobes = { spacing = 2, rays = 600 }";
+    assert!(goes_stale(twin, "\nprobes = { spacing = 2, rays = 600 }", ""));
 }
 
 #[test]

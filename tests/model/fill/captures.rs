@@ -1,8 +1,9 @@
 //! A captured cube is a picture of the scene from its zone.
 
 use zonelight::{
-    Camera, CubeCapture, Look, Material, Object, ObjectId, Texture, Tonemap, Transform, Zone,
-    bake::Bake,
+    Camera, CubeCapture, Light, Look, Material, Object, ObjectId, Probes, Quality, Texture,
+    Tonemap, Transform, Zone,
+    bake::{Bake, BakeOptions},
     glam::{Vec3, Vec3Swizzles},
 };
 
@@ -85,6 +86,31 @@ fn a_baked_capture_reflects_the_room_in_place_from_wherever_it_was_taken() {
             set.dress(walls[3], glow(Vec3::ZERO));
             assert_eq!(bake.stale_captures(&set), [zone]);
         }
+    });
+}
+
+#[test]
+fn a_capture_goes_stale_with_what_it_shows_and_not_with_the_quality() {
+    let (mut set, walls) = gallery();
+    // The picture is taken from inside it.
+    set.block(Vec3::ZERO, [0.5; 3]);
+    let lamp = set.put(Light::point(Vec3::Y));
+    let zone = set.put(room_zone().with_capture_at(Vec3::ZERO).with_probes(Probes::new(9.0)));
+    in_studio(|studio| {
+        let mut bake = Bake::default();
+        let mut assert_stale = |bake: &mut Bake, set: &mut Set| {
+            assert_eq!(bake.stale_captures(set), [zone]);
+            bake.capture(set, &mut studio.offscreen).unwrap();
+            set.edit_settings(|it| *it = it.with_quality(Quality::High).with_shadow_distance(1.0));
+            assert_eq!(bake.stale_captures(set), []);
+        };
+        assert_stale(&mut bake, &mut set);
+        set.dress(walls[0], glow(Vec3::ONE));
+        assert_stale(&mut bake, &mut set);
+        set.edit(lamp, |lamp| lamp.view_mask = 0).unwrap();
+        assert_stale(&mut bake, &mut set);
+        bake.trace_probes(&set, BakeOptions::default()).unwrap();
+        assert_stale(&mut bake, &mut set);
     });
 }
 
