@@ -1,5 +1,7 @@
 //! Zones and their index.
 
+use std::mem::offset_of;
+
 use bytemuck::Zeroable;
 use glam::{DVec3, UVec3, Vec3};
 
@@ -132,6 +134,13 @@ pub fn short_serial(serial: u64) -> u32 {
 }
 
 impl GpuZone {
+    /// The rows of 16 bytes that hold its 3D textures' origins, each with its index in the table.
+    pub fn origin_rows(&self, number: u32) -> [(u32, [u32; 4]); 2] {
+        let rows: &[[u32; 4]] = bytemuck::cast_slice(std::slice::from_ref(self));
+        let origins = [offset_of!(Self, volume_origin), offset_of!(Self, haze_volume_origin)];
+        origins.map(|offset| (number * rows.len() as u32 + offset as u32 / 16, rows[offset / 16]))
+    }
+
     pub fn of_default(zone: &DefaultZone, context: ZoneContext) -> Self {
         let packed = Self::of_look(&zone.look, context);
         Self { flags: packed.flags | ZoneFlags::SKY.when(zone.sky), rank: UVec3::MAX, ..packed }

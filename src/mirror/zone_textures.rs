@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use glam::UVec3;
+
 use super::{
     zone_cubes::{ZoneCubes, cube_bytes, mipmapped_cube},
     zone_volumes::ZoneVolumes,
@@ -12,6 +14,12 @@ use crate::{
     layout::zone::TextureSlot,
     scene::{Look, Scene, TextureId, TextureKind, changes::Cursor},
 };
+
+pub struct Moved {
+    pub zone: u32,
+    /// Its 3D textures are the same, but lie elsewhere in their atlas.
+    pub only_origins: bool,
+}
 
 #[derive(Default)]
 pub struct ZoneTextures {
@@ -58,11 +66,19 @@ impl ZoneTextures {
     }
 
     /// The zones whose placements have changed since this was last asked.
-    pub fn take_moved(&mut self) -> impl Iterator<Item = u32> {
+    pub fn take_moved(&mut self) -> impl Iterator<Item = Moved> {
         self.placed.resize(self.by_zone.len(), [None; 2]);
-        (0..self.by_zone.len() as u32).filter(|&zone| {
+        (0..self.by_zone.len() as u32).filter_map(|zone| {
             let now = self.placements(zone);
-            std::mem::replace(&mut self.placed[zone as usize], now) != now
+            let before = std::mem::replace(&mut self.placed[zone as usize], now);
+            let unplaced = |slot| match slot {
+                Some(TextureSlot::Volume { size, .. }) => {
+                    Some(TextureSlot::Volume { origin: UVec3::ZERO, size })
+                }
+                other => other,
+            };
+            let only_origins = before.map(unplaced) == now.map(unplaced);
+            (before != now).then_some(Moved { zone, only_origins })
         })
     }
 

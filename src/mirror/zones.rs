@@ -5,7 +5,11 @@ use std::collections::BTreeSet;
 use bytemuck::Zeroable;
 use glam::Vec3;
 
-use super::{zone_facets::ZoneFacets, zone_probes::ZoneProbes, zone_textures::ZoneTextures};
+use super::{
+    zone_facets::ZoneFacets,
+    zone_probes::ZoneProbes,
+    zone_textures::{Moved, ZoneTextures},
+};
 use crate::{
     error::Result,
     gpu::{GpuArray, MemoryUse, Recorder},
@@ -61,6 +65,8 @@ pub struct Zones {
     time: f64,
     airs: Vec<Option<Air>>,
     sorted_airs: Vec<AirEntry>,
+    /// Those that need only their 3D textures' origins uploaded.
+    repacked: Vec<u32>,
     noted_cursor: Cursor,
     uploaded_cursor: Cursor,
     bucket_cursor: Cursor,
@@ -87,6 +93,7 @@ impl Zones {
             time: 0.0,
             airs: Vec::new(),
             sorted_airs: Vec::new(),
+            repacked: Vec::new(),
             noted_cursor: Cursor::default(),
             uploaded_cursor: Cursor::default(),
             bucket_cursor: Cursor::default(),
@@ -114,7 +121,12 @@ impl Zones {
         self.facets.flush(recorder)?;
         self.probes.flush(recorder)?;
         if self.textures.sync(recorder, scene)? {
-            self.textures.take_moved().for_each(|zone| self.map.changes.mark(zone));
+            for Moved { zone, only_origins } in self.textures.take_moved() {
+                match only_origins {
+                    true => self.repacked.push(zone),
+                    false => self.map.changes.mark(zone),
+                }
+            }
         }
         if airs_changed {
             self.upload_airs(recorder)?;
@@ -187,7 +199,7 @@ impl Zones {
     fn upload_zones(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
         let map = &self.map;
         let most = map.changes.most_since(self.uploaded_cursor);
-        let rows = map.changes.drain(&mut self.uploaded_cursor).map(|number| {
+        let packed = |number| {
             let [texture, haze_texture] = self.textures.placements(number);
             let first_facet = self.facets.first_row(number);
             let context = ZoneContext {
@@ -197,17 +209,21 @@ impl Zones {
                 first_probe_words: self.probes.first_words(number),
                 time: self.time,
             };
-            let row = match scene.numbered_zone(number) {
+            match scene.numbered_zone(number) {
                 Some(zone) => GpuZone::of(zone, number, map, context),
                 None if number == DEFAULT_ZONE => {
                     GpuZone::of_default(scene.default_zone(), context)
                 }
                 None => GpuZone::zeroed(),
-            };
-            (number, row)
-        });
+            }
+        };
+        let rows = map.changes.drain(&mut self.uploaded_cursor).map(|it| (it, packed(it)));
         self.table.reserve(recorder, scene.zones.span() as usize + 1)?;
-        self.table.scatter(recorder, most, rows).map(drop)
+        self.table.scatter(recorder, most, rows)?;
+
+        let most = 2 * self.repacked.len();
+        let origins = self.repacked.drain(..).flat_map(|it| packed(it).origin_rows(it));
+        self.table.scatter_as(recorder, most, origins).map(drop)
     }
 
     fn upload_index(&mut self, recorder: &mut Recorder) -> Result {
