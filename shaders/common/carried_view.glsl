@@ -5,6 +5,8 @@
 // zl_view is a private copy that carry_view() fills.
 #include <zonelight/bindings.glsl>
 
+#define ZL_QUICK_VIEW
+
 const int CARRIED_ROWS = 30;
 
 #ifdef VERTEX

@@ -39,6 +39,7 @@ const uint DRAWABLE_CASTER = 1u << 2;
 const uint DRAWABLE_GROUND = 1u << 3;
 const uint DRAWABLE_HIDE_IN_DARK = 1u << 4;
 const uint DRAWABLE_POSED = 1u << 5;
+const uint DRAWABLE_UNTIL_EXPLORED = 1u << 6; // it hides in the dark, but not on explored land
 
 // What drawing needs.
 struct Drawable {

@@ -14,7 +14,8 @@ const float HORIZON_FADE = 0.04;
 // The background is shaded as fully fogged ground, at the ground's level or the far plane.
 vec3 background_point(ZlRay ray) {
     float far = zl_view.far * ray.metres_per_depth;
-    float down = (zl_view.ground_level - ray.origin.y) / min(ray.direction.y, -1e-20);
+    float level = zl_storey_ground_level(zl_background_storey());
+    float down = (level - ray.origin.y) / min(ray.direction.y, -1e-20);
     return ray.origin + ray.direction * (down > 0.0 ? min(down, far) : far);
 }
 
@@ -24,13 +25,22 @@ void set_background(inout ZlShadingContext context, ZlRay ray, vec3 point) {
     context.fog = context.dark_fog = ZlFog(0.0, color, zl_view.background_scatter);
     if (!ZL_USES(MASK)) return;
 
-    if ((zl_view.mask.flags & ZL_MASK_FOG_COLOR) != 0u)
-        context.dark_fog.color = zl_view.mask.fog_color;
-    float rise = max(ray.direction.y,
-                     min((point.y - zl_view.ground_level) / zl_view.far, 0.5 * HORIZON_FADE));
+    ZlMask mask = zl_storey_mask(zl_background_storey());
+    if ((mask.flags & ZL_MASK_FOG_COLOR) != 0u) context.dark_fog.color = mask.fog_color;
+    float height = point.y - zl_storey_ground_level(zl_background_storey());
+    float rise = max(ray.direction.y, min(height / zl_view.far, 0.5 * HORIZON_FADE));
     float above = smoothstep(0.0, HORIZON_FADE, rise);
     context.mask.shown = mix(context.mask.shown, zl_read_horizon().x, above);
     context.mask.sun = mix(context.mask.sun, zl_read_horizon().y, above);
+}
+
+// What shows in place of a concealed surface: the background, as it is over dark land.
+vec3 dark_background(ZlShadingContext context, ZlRay ray) {
+    context.mask.shown = 0.0;
+    context.mask.sun = zl_storey_mask(zl_background_storey()).sun;
+    context.mask_strength = 1.0;
+    set_background(context, ray, background_point(ray));
+    return zl_fog_color(context, ray);
 }
 
 uint lights_reaching(ZlSurface surface, ZlRay ray, uint light_mask) {
@@ -92,7 +102,9 @@ vec4 resolve_pixel(ivec2 pixel) {
     ZlSurface surface =
         zl_surface(ZL_NO_OBJECT, background_point(ray), vec3(0.0, 1.0, 0.0), vec3(0.0));
     if (!background) surface = read_surface(pixel, ray.origin + ray.direction * metres, ray);
-    ZlShadingContext context = zl_bare_context(surface, ray);
+    uint storey =
+        background ? zl_background_storey() : zl_storey_of(surface.offset, surface.normal);
+    ZlShadingContext context = zl_bare_context(surface, ray, storey);
     vec3 color = vec3(0.0);
     if (background) {
         set_background(context, ray, surface.offset);
@@ -108,12 +120,15 @@ vec4 resolve_pixel(ivec2 pixel) {
         color = zl_through_fog(lit, context);
     }
 
-    ZlAirPath path = zl_air(ray, metres, false);
+    // A ray that may go on needs the lists that are not cut to the depth buffer.
+    if (ZL_ALSO_USES(CONCEAL)) ray.tile -= zl_view.bins.tight_start;
+    ZlAirPath path = zl_air(ray, metres, background ? 0.0 : context.concealed, false);
     // It is stored exposed, so that it fits the format.
     if (WANTS(resolve, LIT_AIR))
         path.scattered = zl_unpack_rgb9e5(texelFetch(lit_air, pixel, 0).r);
     if (ZL_USES(AIR_ZONES) && path.dropped) atomicAdd(counters.haze_dropped, 1u);
     color = (color + zl_fog_color(context, ray)) * path.air.transmittance + path.air.color;
+    if (ZL_ALSO_USES(CONCEAL)) color += dark_background(context, ray) * path.beyond;
     color = clamp(color * zl_view.exposure + path.scattered, 0.0, ZL_BRIGHTEST);
     color = tonemap(color, resolve.encoding);
     if (WITH(DEBUG_VIEW) && resolve.debug_view != VIEW_FINAL)

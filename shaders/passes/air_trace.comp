@@ -28,6 +28,11 @@ void main() {
 
     ZlRay ray = zl_pixel_ray(vec2(pixel) + 0.5);
     float metres = end_depth(read_depth(pixel)) * ray.metres_per_depth;
-    vec3 light = zl_air(ray, metres, true).scattered * zl_view.exposure;
+    float concealed = 0.0;
+    if (ZL_ALSO_USES(CONCEAL)) {
+        vec3 end = ray.origin + ray.direction * metres;
+        concealed = zl_read_mask(zl_storey_of(end, -ray.direction), end).concealed;
+    }
+    vec3 light = zl_air(ray, metres, concealed, true).scattered * zl_view.exposure;
     store_light(texel, clamp(light, 0.0, ZL_BRIGHTEST));
 }

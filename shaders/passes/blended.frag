@@ -12,6 +12,8 @@ void main() {
     vec4 color = base_color(cutoff);
     // Both kinds from one evaluation, since some devices pay for a branch that is not taken.
     float covers = float((MATERIAL.flags & MATERIAL_ADDITIVE) == 0u);
-    mat2x3 seen = zl_light_and_air(material_surface(color.rgb), covers > 0.0);
-    target = vec4(min(seen[0] + seen[1] * covers, ZL_BRIGHTEST), covers) * color.a;
+    float concealed;
+    mat2x3 seen = zl_light_and_air(material_surface(color.rgb), covers > 0.0, concealed);
+    float alpha = color.a * (1.0 - concealed);
+    target = vec4(min(seen[0] + seen[1] * covers, ZL_BRIGHTEST), covers) * alpha;
 }

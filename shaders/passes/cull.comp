@@ -58,7 +58,8 @@ void main() {
     if (WANTS(CASTERS) && (shadow_mask(index) & cull.light_mask) == 0u) return;
     if (WANTS(HIDE_IN_DARK) && (drawable.flags & DRAWABLE_HIDE_IN_DARK) != 0u) {
         if (group_of(object) != 0u) box = obb_of(groups[group_of(object) - 1u]);
-        if (zl_mask(zl_offset(box.anchor) + box.offset).lit < 0.5) return;
+        bool until_explored = (drawable.flags & DRAWABLE_UNTIL_EXPLORED) != 0u;
+        if (zl_hides(zl_offset(box.anchor) + box.offset, until_explored)) return;
     }
 
     Batch batch = Batch(item, item, 0u);

@@ -11,7 +11,7 @@ struct Hider {
     uint hides;
     uint view_mask; // the light's own
     uint group;     // a group number, or 0
-    uint padding;
+    uint until_explored;
 };
 
 layout(set = 1, binding = 0) readonly buffer Hiders { Hider hiders[]; };
@@ -28,6 +28,6 @@ void main() {
 
     ZlObb box = ZlObb(lights[index].position, vec3(0.0), mat3(0.0));
     if (hider.group != 0u) box = obb_of(groups[hider.group - 1u]);
-    bool dark = zl_mask(zl_offset(box.anchor) + box.offset).lit < 0.5;
+    bool dark = zl_hides(zl_offset(box.anchor) + box.offset, hider.until_explored != 0u);
     lights[index].view_mask = dark ? 0u : hider.view_mask;
 }

@@ -14,7 +14,8 @@ void main() {
     vec2 sum = vec2(0.0);
     for (uint index = gl_LocalInvocationIndex; index < THREADS * SAMPLES; index += THREADS) {
         float angle = 2.0 * ZL_PI * (float(index) + 0.5) / float(THREADS * SAMPLES);
-        ZlMaskSample mask = zl_mask(vec3(cos(angle), 0.0, sin(angle)) * zl_view.far);
+        vec3 offset = vec3(cos(angle), 0.0, sin(angle)) * zl_view.far;
+        ZlMaskSample mask = zl_read_mask(zl_background_storey(), offset).at;
         sum += vec2(mask.shown, mask.sun);
     }
     sums[gl_LocalInvocationIndex] = sum;

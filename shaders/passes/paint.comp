@@ -12,6 +12,7 @@ const uint OPTION_POLYGONS = 1u << 1;
 const uint OPTION_TEXTURE = 1u << 2;
 const uint OPTION_JOINS = 1u << 3; // smoothing and subtraction
 const uint OPTION_CROWD = 1u << 4; // more shapes than one dispatch takes
+const uint OPTION_DEAD_GROUND = 1u << 5; // hills or low walls
 
 // For a tile whose shapes take several dispatches.
 const uint STAGE_RESUMED = 1u << 0;    // the canvas holds its earlier shapes
@@ -21,6 +22,10 @@ const uint SHAPE_CAPSULE = 0u;
 const uint SHAPE_BOX = 1u;
 const uint SHAPE_CONE = 2u;
 const uint SHAPE_POLYGON = 3u;
+
+// What leads to a corner.
+const uint EDGE_WALL = 1u;
+const uint EDGE_START = 2u; // nothing: the corner starts a loop
 
 const float LARGEST_HALF = 65000.0;
 
@@ -38,12 +43,15 @@ struct PaintShape {
     uint kind;     // a circle is a capsule of no length
     float sign;    // -1 subtracts
     uint first_point;
-    uint corners;  // of its polygon in the low half, and of its sight, which follow, in the high
+    uint outline_corners;
+    uint sight_corners;       // which follow those
+    uint dead_ground_corners; // and these those
+    uvec2 padding;
 };
 
 struct PaintCorner {
     vec2 point;
-    uint ends_wall; // the edge that leads to it lies along a wall
+    uint edge;
     uint padding;
 };
 
@@ -106,14 +114,14 @@ void walk_edge(inout Walk walk, vec4 x, vec4 z, vec2 from, PaintCorner corner) {
     vec2 to = corner.point, edge = to - from;
     vec4 squared = squared_to_segment(x - from.x, z - from.y, edge);
     walk.to_edge = min(walk.to_edge, squared);
-    walk.to_wall = min(walk.to_wall, squared + (corner.ends_wall != 0u ? 0.0 : 1e30));
+    walk.to_wall = min(walk.to_wall, squared + (corner.edge == EDGE_WALL ? 0.0 : 1e30));
     bvec4 straddles = notEqual(greaterThan(vec4(from.y), z), greaterThan(vec4(to.y), z));
     bvec4 left =
         equal(greaterThan(edge.x * (z - from.y), edge.y * (x - from.x)), bvec4(edge.y > 0.0));
     walk.side = mix(walk.side, mix(walk.side, -walk.side, left), straddles);
 }
 
-// Steep at walls, so that the line is sharp there. `WallRamp` in sight.rs is the same.
+// Steep at walls, so that the line is sharp there. `WallRamp` in contour.rs is the same.
 vec4 walked_distance(Walk walk) {
     vec4 to_edge = sqrt(walk.to_edge), past_wall = sqrt(walk.to_wall) - to_edge;
     vec4 share = min(to_edge / (paint.wall_run + past_wall), 1.0);
@@ -127,6 +135,7 @@ mat2x4 polygon(mat2x4 x, mat2x4 z, uint first, uint count) {
     uint index = 0u;
     while (index < count) {
         PaintCorner corner = points[first + index];
+        if (WITH(DEAD_GROUND) && corner.edge == EDGE_START) from = corner.point;
         walk_edge(upper, x[0], z[0], from, corner);
         walk_edge(lower, x[1], z[1], from, corner);
         from = corner.point;
@@ -152,23 +161,29 @@ vec4 outline(PaintShape shape, vec4 x, vec4 z) {
     return shape.radius - sqrt(squared_to_segment(x, z, shape.extent));
 }
 
-// For eight points, positive inside. `uncut` is the distance as if there were no walls.
-mat2x4 shape_distance(PaintShape shape, mat2x4 x, mat2x4 z, out mat2x4 uncut) {
-    x -= shape.position.x;
-    z -= shape.position.y;
-    uint outline_corners = shape.corners & 0xFFFFu, sight_corners = shape.corners >> 16;
-    if (WITH(OUTLINES)) {
-        vec2 turn = shape.unturn;
-        mat2x4 own_x = turn.x * x - turn.y * z, own_z = turn.y * x + turn.x * z;
-        if (WITH(POLYGONS) && shape.kind == SHAPE_POLYGON)
-            uncut = polygon(own_x, own_z, shape.first_point, outline_corners);
-        else uncut = mat2x4(outline(shape, own_x[0], own_z[0]), outline(shape, own_x[1], own_z[1]));
-    } else {
-        uncut = mat2x4(shape.radius - lengths(x[0], z[0]), shape.radius - lengths(x[1], z[1]));
-    }
-    if (!WITH(POLYGONS) || sight_corners == 0u) return uncut;
-    mat2x4 sight = polygon(x, z, shape.first_point + outline_corners, sight_corners);
-    return mat2x4(min(uncut[0], sight[0]), min(uncut[1], sight[1]));
+// For eight points about a shape, positive inside, as if nothing stopped its sight.
+mat2x4 uncut_distance(PaintShape shape, mat2x4 x, mat2x4 z) {
+    if (!WITH(OUTLINES))
+        return mat2x4(shape.radius - lengths(x[0], z[0]), shape.radius - lengths(x[1], z[1]));
+    vec2 turn = shape.unturn;
+    mat2x4 own_x = turn.x * x - turn.y * z, own_z = turn.y * x + turn.x * z;
+    if (WITH(POLYGONS) && shape.kind == SHAPE_POLYGON)
+        return polygon(own_x, own_z, shape.first_point, shape.outline_corners);
+    return mat2x4(outline(shape, own_x[0], own_z[0]), outline(shape, own_x[1], own_z[1]));
+}
+
+mat2x4 least(mat2x4 a, mat2x4 b) {
+    return mat2x4(min(a[0], b[0]), min(a[1], b[1]));
+}
+
+// Cuts that distance by walls and hills.
+mat2x4 cut_distance(PaintShape shape, mat2x4 x, mat2x4 z, mat2x4 own) {
+    uint first = shape.first_point + shape.outline_corners;
+    if (shape.sight_corners > 0u) own = least(own, polygon(x, z, first, shape.sight_corners));
+    first += shape.sight_corners;
+    if (WITH(DEAD_GROUND) && shape.dead_ground_corners > 0u)
+        own = least(own, -polygon(x, z, first, shape.dead_ground_corners));
+    return own;
 }
 
 // Four texels of one column, with a vector for each channel of what they hold.
@@ -228,6 +243,18 @@ void draw(inout Quad quad, PaintShape shape, vec4 own, vec4 uncut) {
     }
 }
 
+// Whether a shape could change a quad, were nothing to stop it. In an army, most cannot.
+bool may_change(Quad quad, PaintShape shape, vec4 uncut) {
+    if (WITH(JOINS) && (shape.sign < 0.0 || shape.smoothing > 0.0)) return true;
+    // A later shape could melt into a distance past the reach.
+    float most = WITH(JOINS) ? LARGEST_HALF : paint.reach;
+    vec4 gain = min(min(uncut, most) - quad.painted[0], uncut + paint.reach + 1e-3);
+    vec4 share = eased((uncut + paint.spill) * (1.0 / (paint.spill - paint.edge + shape.falloff)));
+    for (int channel = 0; channel < 3; channel++)
+        gain = max(gain, share * shape.color[channel] - quad.painted[channel + 1]);
+    return any(greaterThan(gain, vec4(0.0)));
+}
+
 // The image wraps round.
 ivec2 in_image(ivec2 texel, ivec2 size) {
     ivec2 shifted = texel + paint.shift;
@@ -269,7 +296,11 @@ void main() {
     uint index = 0u;
     while (index < tile.count) {
         PaintShape shape = shapes[lists[tile.first + index]];
-        mat2x4 uncut, own = shape_distance(shape, x, z, uncut);
+        mat2x4 from_x = x - shape.position.x, from_z = z - shape.position.y;
+        mat2x4 uncut = uncut_distance(shape, from_x, from_z), own = uncut;
+        if (WITH(POLYGONS)
+            && (may_change(upper, shape, uncut[0]) || may_change(lower, shape, uncut[1])))
+            own = cut_distance(shape, from_x, from_z, uncut);
         draw(upper, shape, own[0], uncut[0]);
         draw(lower, shape, own[1], uncut[1]);
         ZL_AGAIN_IF(++index < tile.count);

@@ -1,9 +1,9 @@
 //! What a view binds at zonelight's public descriptor set.
 
-use super::{GpuScene, map_bindings::MapBindings};
+use super::{GpuScene, mask_set::BoundMasks};
 use crate::{
     gpu::{BufferRef, Image, Read, Sampled, Sampler, SamplerDesc, Texture, Uniform},
-    mirror::LightShadow,
+    mirror::{LightShadow, MapKind},
     passes::SharedInputs,
     rules::shadow::{CASCADES, Cascade, CascadeDepths},
     scene::LightId,
@@ -30,7 +30,7 @@ impl GpuScene {
     pub(super) fn shared_inputs<'a>(
         &'a self,
         view: BufferRef<'a>,
-        maps: &MapBindings<'a>,
+        masks: &BoundMasks<'a>,
         shadows: &ShadowInputs<'a>,
     ) -> SharedInputs<'a> {
         let none = &self.placeholders;
@@ -50,11 +50,11 @@ impl GpuScene {
             zone_cubes: texture(&textures.cubes.array, &none.cubes),
             zone_volumes: texture(&textures.volumes.atlas, &none.volume),
             sky: texture(&textures.sky, &none.cube),
-            mask_map: maps.mask.sampled(),
-            sun_map: maps.sun.sampled(),
-            ground_map: maps.ground.sampled(),
-            explored_map: maps.explored.sampled(),
-            cells: Read(self.survey.table.whole()),
+            mask_map: masks.sampled(MapKind::Mask, &none.white),
+            sun_map: masks.sampled(MapKind::Sun, &none.white),
+            ground_map: masks.sampled(MapKind::Ground, &none.white),
+            explored_map: masks.sampled(MapKind::Explored, &none.white),
+            cells: Read(masks.set.survey.whole()),
             lights: Read(self.lights.table.whole()),
             air_zones: Read(self.zones.air_zones.whole()),
             tiles: Read(self.tile_bins.whole()),
@@ -66,7 +66,7 @@ impl GpuScene {
             bucket_texels: self.zones.buckets.quirk_texels(),
             entry_texels: self.zones.entries.quirk_texels(),
             classification_texels: self.classifier.table.quirk_texels(),
-            cell_texels: self.survey.table.quirk_texels(),
+            cell_texels: masks.set.survey.quirk_texels(),
             light_texels: self.lights.table.quirk_texels(),
             tile_texels: self.tile_bins.quirk_texels(),
             facet_texels: self.zones.facets.table.quirk_texels(),

@@ -5,13 +5,17 @@ use std::time::Instant;
 use ash::vk;
 use glam::UVec2;
 
-use super::{Atmosphere, AtmosphereView, GpuScene, Phase, ShadowInputs, Stats, checked_projection};
+use super::{
+    Atmosphere, AtmosphereView, GpuScene, Phase, ShadowInputs, Stats, check_view_masks,
+    checked_projection,
+};
 use crate::{
     error::{RenderError, Result},
     gpu::{ImagePool, Recorder},
     host::{Borrowed, Frame, HostBounds},
     layout::features::Features,
-    scene::{Camera, MaskSource, Relief, Scene, check},
+    rules::planar::Area,
+    scene::{Camera, Relief, Scene, check},
 };
 
 /// A frame being recorded. Record any number of [views](Self::view), then [finish](Self::finish).
@@ -44,8 +48,8 @@ impl<'a> AtmosphereFrame<'a> {
         let current = atmosphere.holds(scene);
         let Atmosphere { gpu_scene, recorder, stats, phase, images, .. } = atmosphere;
         frame.bounds.as_ref().map_or(Ok(()), |bounds| bounds.check(&recorder.gpu))?;
-        let wants_mask = scene.mask().is_some_and(|mask| mask.source == MaskSource::Host);
-        let allowed = "given exactly when the scene's mask has the source Host";
+        let wants_mask = scene.has_host_mask();
+        let allowed = "given exactly when a mask of the scene has the source Host";
         check::that(
             frame.mask.is_some() == wants_mask,
             "frame.mask",
@@ -95,14 +99,16 @@ impl<'a> AtmosphereFrame<'a> {
         self.gpu_scene.classifier.results()
     }
 
-    /// Starts a view of `size` pixels, and bins its lights. Views share their bins, so the host
-    /// records all that uses one view's descriptor set before it starts the next.
+    /// Starts a view of `size` pixels, paints its masks, and bins its lights. Views share their
+    /// bins, so the host records all that uses one view's descriptor set before it starts the next.
     pub fn view(
         &mut self,
         camera: &Camera,
         size: impl Into<UVec2>,
     ) -> std::result::Result<AtmosphereView<'_>, RenderError> {
-        if self.scene.mask().is_some() && matches!(self.scene.ground().relief, Relief::Baked(_)) {
+        check_view_masks(self.scene, camera.view_mask)?;
+        let mut grounds = self.scene.masks().map(|(_, mask)| self.scene.ground_of(mask));
+        if grounds.any(|ground| matches!(ground.relief, Relief::Baked(_))) {
             let text = "a baked ground is drawn from the scene's meshes, so it needs a Renderer; \
                         give a height map";
             return Err(RenderError::Unsupported(text.into()));
@@ -116,6 +122,12 @@ impl<'a> AtmosphereFrame<'a> {
         size: UVec2,
     ) -> Result<AtmosphereView<'_>> {
         let projection = checked_projection(&self.recorder.gpu, camera, size)?;
+        // A host's shaders may read the masks anywhere.
+        self.recorder.begin_label(format_args!("zonelight masks"));
+        let painted = self.paint_masks(camera.view_mask, &[Area::EVERYWHERE]);
+        self.recorder.end_label();
+        painted.inspect_err(|_| *self.phase = Phase::Broken)?;
+
         let shadows = ShadowInputs::default();
         let mut view =
             AtmosphereView::open(self, projection, camera.view_mask, size, shadows, None, true)?;
@@ -126,6 +138,21 @@ impl<'a> AtmosphereFrame<'a> {
             view.bin_tiles_at_any_depth()
         })?;
         Ok(view)
+    }
+
+    /// Paints what has changed within `areas`, on the masks that a view takes.
+    pub(crate) fn paint_masks(&mut self, view_mask: u32, areas: &[Area]) -> Result {
+        let Self { recorder, gpu_scene, scene, stats, .. } = self;
+        let GpuScene { top_down, placeholders, .. } = gpu_scene;
+        // A dry run stands for every view.
+        let is_dry_run = recorder.gpu.is_dry_run();
+        let areas = if is_dry_run { &[Area::EVERYWHERE] } else { areas };
+        let every_mask = scene.masks().filter(|_| is_dry_run);
+        for (mask, _) in scene.masks_of_view(view_mask).chain(every_mask) {
+            let texels = top_down.paint(recorder, scene, mask, areas, &placeholders.white)?;
+            stats.painted_texels += texels;
+        }
+        Ok(())
     }
 
     /// Gives the host's mask back, and closes the frame.

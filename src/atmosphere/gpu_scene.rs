@@ -3,7 +3,7 @@
 
 use ash::vk::BufferUsageFlags;
 
-use super::{classifier::Classifier, survey::Survey, top_down_maps::TopDownMaps};
+use super::{classifier::Classifier, top_down_maps::TopDownMaps};
 use crate::{
     error::Result,
     gpu::{GpuArray, MemoryUse, Recorder},
@@ -19,7 +19,6 @@ pub struct GpuScene {
     pub objects: Objects,
     pub lights: Lights,
     pub top_down: TopDownMaps,
-    pub survey: Survey,
     pub classifier: Classifier,
     pub placeholders: Placeholders,
     pub counters: GpuArray<u32>,
@@ -40,7 +39,6 @@ impl GpuScene {
             objects: Objects::new(recorder)?,
             lights: Lights::new(recorder)?,
             top_down: TopDownMaps::default(),
-            survey: Survey::new(recorder)?,
             classifier: Classifier::new(recorder)?,
             placeholders: Placeholders::new(recorder)?,
             counters: GpuArray::new(recorder, "counters")?,

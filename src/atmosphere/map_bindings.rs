@@ -1,18 +1,15 @@
-//! The top-down maps as one view binds them: each an image, and where it lies from the eye.
+//! One mask's maps as a view finds them: each an image, and where it lies from the eye.
 
 use glam::{UVec2, Vec3, Vec3Swizzles};
 
 use super::survey::CellGrid;
 use crate::{
-    gpu::{Image, ImageRef, Sampled, SamplerDesc},
+    gpu::{Image, ImageRef},
     host::Borrowed,
-    layout::{
-        mask::{GpuGroundFog, GpuMask, GpuPlanar},
-        view::GpuView,
-    },
-    mirror::{Map, Maps},
+    layout::mask::{GpuGroundFog, GpuMask, GpuPlanar, GpuStorey},
+    mirror::{Canvases, MapKind, Maps},
     rules::planar::Planar,
-    scene::{Filter, LightMask, MaskSource, Relief, Scene},
+    scene::{Ground, LightMask, MaskId, MaskSource, Relief, Scene, TextureId},
 };
 
 /// A ground that the renderer drew from above. Its red runs from 0 to 1 between two heights, and
@@ -28,150 +25,138 @@ pub struct BakedGround<'a> {
 
 #[derive(Clone, Copy)]
 pub struct MapBinding<'a> {
-    image: ImageRef<'a>,
+    pub image: ImageRef<'a>,
     pub planar: GpuPlanar,
-    /// `None` if the image is a placeholder.
-    pub resolution: Option<UVec2>,
 }
 
-impl<'a> MapBinding<'a> {
-    fn new(image: ImageRef<'a>, planar: &Planar, eye: Vec3) -> Self {
-        let resolution = Some(planar.resolution);
-        Self { image, planar: GpuPlanar::of(planar, eye.xz().as_dvec2()), resolution }
-    }
+/// By [`MapKind`]. One that is `None` has the same value everywhere.
+pub type MaskMaps<'a> = [Option<MapBinding<'a>>; 4];
 
-    /// `planar` is given the map's resolution.
-    fn of_map(map: &'a Map, eye: Vec3, planar: impl FnOnce(UVec2) -> Planar) -> Option<Self> {
-        let image = map.image.as_ref()?;
-        let mut binding = Self::new(image.whole(), &planar(image.size()), eye);
-        binding.planar.shift = map.shift.as_vec2();
-        Some(binding)
-    }
-
-    fn assign_cells(&mut self, grid: CellGrid) {
-        grid.assign(&mut self.planar, self.resolution.unwrap_or(UVec2::ONE));
-    }
-
-    pub fn sampled(&self) -> Sampled<'a> {
-        Sampled(self.image, SamplerDesc::WRAPPED_TEXELS)
-    }
+/// The maps that a view is lent, which are not copies of the scene's.
+#[derive(Clone, Copy)]
+pub struct LentMaps<'a> {
+    pub host_mask: Option<&'a Borrowed>,
+    pub baked_ground: Option<BakedGround<'a>>,
 }
 
 /// Where a view's maps may come from.
 pub struct MapSources<'a> {
+    pub scene: &'a Scene,
+    pub eye: Vec3,
     pub maps: &'a Maps,
-    pub host_mask: Option<&'a Borrowed>,
-    pub baked_ground: Option<BakedGround<'a>>,
-    pub placeholder: &'a Image,
+    pub canvases: &'a Canvases,
+    pub lent: LentMaps<'a>,
 }
 
-pub struct MapBindings<'a> {
-    pub mask: MapBinding<'a>,
-    pub ground: MapBinding<'a>,
-    pub explored: MapBinding<'a>,
-    pub sun: MapBinding<'a>,
-    /// The least and greatest world y of the ground.
-    heights: [f32; 2],
-}
-
-impl<'a> MapBindings<'a> {
-    pub fn new(sources: &MapSources<'a>, scene: &Scene, eye: Vec3) -> Self {
-        let constant = |value| MapBinding {
-            image: sources.placeholder.whole(),
-            planar: GpuPlanar::constant(value),
-            resolution: None,
-        };
-        let level = scene.ground().height;
-        let mut bound = Self {
-            mask: constant(1.0),
-            ground: constant(level - eye.y),
-            explored: constant(-1.0),
-            sun: constant(1.0),
-            heights: [level; 2],
-        };
-        let Some(mask) = scene.mask() else { return bound };
-
-        if let Some(found) = bind_mask(sources, mask, eye) {
-            bound.mask =
-                MapBinding { planar: found.planar.decoded(mask.shaded_boundary()), ..found };
-        }
-        let sun_planar = |size| mask.planar(size, mask.sun_map_filter);
-        bound.sun = MapBinding::of_map(&sources.maps.sun, eye, sun_planar).unwrap_or(bound.sun);
-        if let Some(explored) = mask.explored
-            && let Some(found) =
-                MapBinding::of_map(&sources.maps.explored, eye, |_| explored.planar(scene))
-        {
-            let boundary = explored.boundary(scene, mask);
-            bound.explored = MapBinding { planar: found.planar.decoded(Some(boundary)), ..found };
-        }
-        bound.bind_ground(sources, scene, eye);
-
-        if !mask.is_plain_distance(scene) {
-            bound.mask.assign_cells(CellGrid::MASK);
-        }
-        bound.ground.assign_cells(CellGrid::GROUND);
-        bound.explored.assign_cells(CellGrid::EXPLORED);
-        bound
+impl<'a> MapSources<'a> {
+    /// `storey` is the mask's number in the view.
+    pub fn maps_of(&self, id: MaskId, storey: usize) -> MaskMaps<'a> {
+        let mask = &self.scene.masks[id];
+        MapKind::ALL.map(|kind| {
+            let mut map = match kind {
+                MapKind::Mask => self.mask(id, mask)?,
+                MapKind::Sun => {
+                    self.texture(mask.sun_map?, |size| mask.planar(size, mask.sun_map_filter))?
+                }
+                MapKind::Ground => self.ground(self.scene.ground_of(mask))?,
+                MapKind::Explored => self.explored(mask)?,
+            };
+            let is_plain = kind == MapKind::Mask && mask.is_plain_distance(self.scene);
+            if let Some(grid) = CellGrid::of(kind).filter(|_| !is_plain) {
+                grid.assign(&mut map.planar, storey);
+            }
+            Some(map)
+        })
     }
 
-    fn bind_ground(&mut self, sources: &MapSources<'a>, scene: &Scene, eye: Vec3) {
-        let level = scene.ground().height;
-        match (scene.ground().relief, sources.baked_ground) {
-            (Relief::Map(map), _) => {
-                let planar =
-                    |size| Planar::new(map.center.as_dvec2(), map.size, size, Filter::Linear);
-                self.ground =
-                    MapBinding::of_map(&sources.maps.ground, eye, planar).unwrap_or(self.ground);
-                self.ground.planar.base = level - eye.y;
-                self.ground.planar.scale = map.scale;
-                let [a, b] = sources.maps.ground_reds.map(|red| level + map.scale * red);
-                self.heights = [a.min(b), a.max(b)];
-            }
-            (Relief::Baked(_), Some(baked)) => {
-                let [low, high] = baked.heights;
-                self.ground = MapBinding::new(baked.image.whole(), &baked.planar, eye);
-                self.ground.planar.base = low - eye.y;
-                self.ground.planar.scale = high - low;
-                self.ground.planar.vacant_red = (level - low) / (high - low);
-                self.heights = baked.heights;
-            }
-            _ => {}
-        }
-    }
-
-    /// Fills in the view's maps, mask and ground fog.
-    pub fn describe(&self, scene: &Scene, eye: Vec3, view: &mut GpuView) {
-        view.mask_map = self.mask.planar;
-        view.ground_map = self.ground.planar;
-        view.explored_map = self.explored.planar;
-        view.sun_map = self.sun.planar;
-        view.mask = scene.mask().map_or(GpuMask::none(), |mask| GpuMask::of(scene, mask));
-        view.ground_level = scene.ground().height - eye.y;
-        if let Some((mask, fog)) = scene.mask().and_then(|mask| Some((mask, mask.ground_fog?))) {
+    /// `planars` are by [`MapKind`], in the images that the view binds.
+    pub fn describe(&self, mask: &LightMask, planars: [Option<GpuPlanar>; 4]) -> GpuStorey {
+        let Self { scene, eye, .. } = *self;
+        let ground = scene.ground_of(mask);
+        let none = GpuStorey::none(ground.height - eye.y);
+        let [mask_map, sun_map, ground_map, explored_map] = planars;
+        let mut storey = GpuStorey {
+            mask: GpuMask::of(scene, mask),
+            mask_map: mask_map.unwrap_or(none.mask_map),
+            sun_map: sun_map.unwrap_or(none.sun_map),
+            ground_map: ground_map.unwrap_or(none.ground_map),
+            explored_map: explored_map.unwrap_or(none.explored_map),
+            ..none
+        };
+        if let Some(fog) = mask.ground_fog {
             let fill_light = mask.fill_light.map_or(0.0, |light| light.intensity);
-            view.ground_fog =
-                GpuGroundFog::of(&fog, fill_light, self.heights, eye, scene.settings().time);
+            let heights = match (ground.relief, self.lent.baked_ground) {
+                (Relief::Baked(_), Some(baked)) => baked.heights,
+                _ => self.maps.ground_heights(ground),
+            };
+            storey.ground_fog =
+                GpuGroundFog::of(&fog, fill_light, heights, eye, scene.settings().time);
+            storey.fog_scatter = fog.scatter;
+            storey.fog_anisotropy = fog.anisotropy;
         }
+        storey
     }
-}
 
-fn bind_mask<'a>(sources: &MapSources<'a>, mask: &LightMask, eye: Vec3) -> Option<MapBinding<'a>> {
-    let planar = |size| mask.planar(size, mask.filter);
-    match mask.source {
-        MaskSource::Texture(_) => MapBinding::of_map(&sources.maps.mask, eye, planar),
-        MaskSource::Painted(_) => {
-            let canvas = sources.maps.canvas.as_ref()?;
-            let mut binding =
-                MapBinding::new(canvas.image.as_ref()?.whole(), &mask.canvas_planar()?, eye);
-            binding.planar.shift = canvas.shift.as_vec2();
-            Some(binding)
-        }
-        MaskSource::Host => {
-            let image = sources.host_mask?;
-            let mut binding = MapBinding::new(image.image(), &planar(image.host.rect.size), eye);
-            binding.planar.shift = image.host.rect.origin.as_vec2();
-            binding.planar.extent = image.host.size.as_vec2();
-            Some(binding)
+    fn place(&self, image: ImageRef<'a>, planar: &Planar, shift: UVec2) -> MapBinding<'a> {
+        let planar = GpuPlanar::of(planar, self.eye.xz().as_dvec2());
+        MapBinding { image, planar: GpuPlanar { shift: shift.as_vec2(), ..planar } }
+    }
+
+    /// `planar` is given the texture's resolution.
+    fn texture(
+        &self,
+        texture: TextureId,
+        planar: impl FnOnce(UVec2) -> Planar,
+    ) -> Option<MapBinding<'a>> {
+        let map = self.maps.get(Some(texture))?;
+        let image = map.image.as_ref()?;
+        Some(self.place(image.whole(), &planar(image.size()), map.shift))
+    }
+
+    fn mask(&self, id: MaskId, mask: &LightMask) -> Option<MapBinding<'a>> {
+        let planar = |size| mask.planar(size, mask.filter);
+        let map = match mask.source {
+            MaskSource::Texture(texture) => self.texture(texture, planar)?,
+            MaskSource::Painted(_) => {
+                let canvas = &self.canvases.all[self.canvases.index_of(id)?];
+                self.place(canvas.image.as_ref()?.whole(), &mask.canvas_planar()?, canvas.shift)
+            }
+            MaskSource::Host => {
+                let image = self.lent.host_mask?;
+                let rect = image.host.rect;
+                let mut map = self.place(image.image(), &planar(rect.size), rect.origin);
+                map.planar.extent = image.host.size.as_vec2();
+                map
+            }
+        };
+        Some(MapBinding { planar: map.planar.decoded(mask.shaded_boundary()), ..map })
+    }
+
+    fn explored(&self, mask: &LightMask) -> Option<MapBinding<'a>> {
+        let explored = mask.explored?;
+        let map = self.texture(explored.texture, |_| explored.planar(self.scene))?;
+        let boundary = explored.boundary(self.scene, mask);
+        Some(MapBinding { planar: map.planar.decoded(Some(boundary)), ..map })
+    }
+
+    fn ground(&self, ground: Ground) -> Option<MapBinding<'a>> {
+        match ground.relief {
+            Relief::Flat => None,
+            Relief::Map(heights) => {
+                let mut map = self.texture(heights.texture, |_| heights.planar(self.scene))?;
+                map.planar.base = ground.height - self.eye.y;
+                map.planar.scale = heights.scale;
+                Some(map)
+            }
+            Relief::Baked(_) => {
+                let baked = self.lent.baked_ground?;
+                let [low, high] = baked.heights;
+                let mut map = self.place(baked.image.whole(), &baked.planar, UVec2::ZERO);
+                map.planar.base = low - self.eye.y;
+                map.planar.scale = high - low;
+                map.planar.vacant_red = (ground.height - low) / (high - low);
+                Some(map)
+            }
         }
     }
 }

@@ -5,7 +5,9 @@ mod classifier;
 mod frame;
 mod gbuffer;
 mod gpu_scene;
+mod map_atlas;
 mod map_bindings;
+mod mask_set;
 mod prepare;
 mod resolving;
 mod scene_passes;
@@ -23,6 +25,7 @@ pub(crate) use self::{
     map_bindings::BakedGround,
     prepare::null_image,
     resolving::GBufferImages,
+    top_down_maps::check_view_masks,
     view::checked_projection,
 };
 pub use self::{
@@ -136,7 +139,7 @@ impl Atmosphere {
         ((features::of_whole_scene(scene) | HOST_GBUFFER_FEATURES) - shadows).constant()
     }
 
-    /// Starts a frame: uploads what changed in `scene`, paints the mask, and classifies.
+    /// Starts a frame: uploads what changed in `scene`, and classifies.
     ///
     /// If this or any later call of the frame fails, or the frame is dropped unfinished, the
     /// command buffer may be submitted or thrown away, but the host's images are in no known
@@ -166,7 +169,6 @@ impl Atmosphere {
         frame.recorder.begin_label(format_args!("zonelight scene"));
         let recorded = frame.upload().and_then(|changed| {
             frame.prefilter_cubes()?;
-            frame.paint_mask()?;
             frame.classify(changed)
         });
         frame.recorder.end_label();

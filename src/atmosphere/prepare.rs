@@ -8,7 +8,7 @@ use crate::{
     host::{Frame, HostBounds, HostImage, ImageState},
     layout::output::OutputEncoding,
     passes::programs::ProgramList,
-    scene::{Camera, MaskSource, Scene},
+    scene::{Camera, Scene},
 };
 
 impl Atmosphere {
@@ -61,8 +61,7 @@ impl Atmosphere {
         pipelines.build_lacking()?;
 
         let mut frame = Frame::new(vk::CommandBuffer::null(), 1, None);
-        let has_host_mask = scene.mask().is_some_and(|mask| mask.source == MaskSource::Host);
-        frame.mask = has_host_mask.then(|| null_image(Format::R8_UNORM));
+        frame.mask = scene.has_host_mask().then(|| null_image(Format::R8_UNORM));
 
         pipelines.use_stand_ins = false;
         std::mem::swap(pipelines, &mut dry.recorder.pipelines);

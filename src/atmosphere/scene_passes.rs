@@ -17,7 +17,7 @@ impl AtmosphereFrame<'_> {
             recorder.zero_buffer(gpu_scene.counters.whole());
             gpu_scene.zones.sync(recorder, scene)?;
             gpu_scene.lights.sync(recorder, scene)?;
-            gpu_scene.top_down.maps.sync(recorder, scene)?;
+            gpu_scene.top_down.sync(recorder, scene)?;
             gpu_scene.objects.sync(recorder, scene)
         })?;
         if let Some(mask) = &self.host_mask {
@@ -41,15 +41,6 @@ impl AtmosphereFrame<'_> {
         };
         let sources = std::mem::take(&mut cubes.unfiltered);
         self.recorder.pass("prefilter", |recorder| prefilter::record(recorder, &sources, array))
-    }
-
-    /// Paints the tiles of the mask that a changed shape reaches.
-    pub(crate) fn paint_mask(&mut self) -> Result {
-        let Self { recorder, gpu_scene, scene, stats, .. } = self;
-        stats.painted_texels =
-            gpu_scene.top_down.paint(recorder, scene, &gpu_scene.placeholders.white)?;
-        gpu_scene.survey.mark_stale(gpu_scene.top_down.take_changes(scene));
-        Ok(())
     }
 
     /// Finds the zone of each object that changed, or that a changed zone reaches.

@@ -1,80 +1,57 @@
-//! Coarse bounds on the maps that ground fog reads, and which parts of them are out of date.
+//! Where the coarse bounds on each map that ground fog reads lie in a view's table of cells.
 
-use glam::{UVec2, Vec4};
+use glam::UVec2;
 
 use crate::{
-    error::Result,
-    gpu::{GpuArray, MemoryUse, Recorder},
     layout::{features::Features, mask::GpuPlanar},
-    scene::Rect,
+    mirror::MapKind,
 };
 
-/// Stands for all of a map, whatever its size.
-pub const ALL_TEXELS: Rect = Rect { origin: UVec2::ZERO, size: UVec2::MAX };
 /// Texels along a side.
 const SMALLEST_CELL: u32 = 4;
 
-/// Something for each map that has a survey.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Surveyed<T> {
-    pub mask: T,
-    pub ground: T,
-    pub explored: T,
-}
-
-/// One map's part of the table of cells.
+/// One map's part of its storey's cells.
 #[derive(Clone, Copy)]
 pub struct CellGrid {
     first: u32,
     /// The most cells along a side. More bound a map more tightly, but a ray must stop at each.
     side: u32,
+    /// Ground fog reads the cells only with this.
+    feature: Features,
 }
 
 impl CellGrid {
-    pub const MASK: Self = Self { first: 0, side: 64 };
-    pub const GROUND: Self = Self { first: Self::MASK.end(), side: 32 };
-    pub const EXPLORED: Self = Self { first: Self::GROUND.end(), side: 32 };
+    pub const MASK: Self = Self { first: 0, side: 64, feature: Features::MASK_SURVEY };
+    const GROUND: Self = Self { first: Self::MASK.end(), side: 32, feature: Features::GROUND_MAP };
+    const EXPLORED: Self =
+        Self { first: Self::GROUND.end(), side: 32, feature: Features::EXPLORED };
+    pub const CELLS_A_STOREY: u32 = Self::EXPLORED.end();
+
+    pub fn of(kind: MapKind) -> Option<Self> {
+        match kind {
+            MapKind::Mask => Some(Self::MASK),
+            MapKind::Sun => None,
+            MapKind::Ground => Some(Self::GROUND),
+            MapKind::Explored => Some(Self::EXPLORED),
+        }
+    }
 
     const fn end(self) -> u32 {
         self.first + self.side * self.side
     }
 
-    /// Points a map of this resolution to its cells.
-    pub fn assign(self, planar: &mut GpuPlanar, resolution: UVec2) {
-        planar.cell_texels = resolution.max_element().div_ceil(self.side).max(SMALLEST_CELL) as f32;
-        planar.first_cell = self.first;
-    }
-}
-
-pub struct Survey {
-    /// The horizon, and then the cells.
-    pub table: GpuArray<Vec4>,
-    stale: Surveyed<Option<Rect>>,
-}
-
-impl Survey {
-    pub fn new(recorder: &mut Recorder) -> Result<Self> {
-        let mut table = GpuArray::read_per_pixel(recorder, "survey", MemoryUse::Mask)?;
-        table.reserve(recorder, 1 + CellGrid::EXPLORED.end() as usize)?;
-        Ok(Self { table, stale: Surveyed::default() })
+    pub fn is_read(self, features: Features) -> bool {
+        features.contains(Features::GROUND_FOG | self.feature)
     }
 
-    pub fn mark_stale(&mut self, changed: Surveyed<Option<Rect>>) {
-        let union = |old: Option<Rect>, new| old.into_iter().chain(new).reduce(Rect::union);
-        self.stale = Surveyed {
-            mask: union(self.stale.mask, changed.mask),
-            ground: union(self.stale.ground, changed.ground),
-            explored: union(self.stale.explored, changed.explored),
-        };
+    /// Along a side of a cell, for a map of this resolution.
+    pub fn cell_texels(self, resolution: UVec2) -> u32 {
+        resolution.max_element().div_ceil(self.side).max(SMALLEST_CELL)
     }
 
-    /// The stale texels of those maps that ground fog reads now. The others wait.
-    pub fn take_stale(&mut self, features: Features) -> Surveyed<Option<Rect>> {
-        let is_read = |map| features.contains(Features::GROUND_FOG | map);
-        Surveyed {
-            mask: self.stale.mask.take_if(|_| is_read(Features::MASK_SURVEY)),
-            ground: self.stale.ground.take_if(|_| is_read(Features::GROUND_MAP)),
-            explored: self.stale.explored.take_if(|_| is_read(Features::EXPLORED)),
-        }
+    /// Points a map to its cells.
+    pub fn assign(self, planar: &mut GpuPlanar, storey: usize) {
+        planar.cell_texels = self.cell_texels(planar.resolution()) as f32;
+        planar.first_cell = storey as u32 * Self::CELLS_A_STOREY + self.first;
     }
 }

@@ -1,76 +1,124 @@
-//! The maps that are read from above: paints the mask, and says what changed in each.
+//! The maps that are read from above: paints the masks, and follows what changes in each.
 
-use std::mem::{Discriminant, discriminant};
-
-use super::survey::{ALL_TEXELS, Surveyed};
+use super::{
+    mask_set::{ALL_TEXELS, MaskSet},
+    survey::CellGrid,
+};
 use crate::{
     error::Result,
     gpu::{Image, Recorder},
-    mirror::Maps,
+    mirror::{Canvases, MapKind, Maps},
     passes::paint,
-    scene::{MaskSource, Rect, Relief, Scene},
+    rules::planar::Area,
+    scene::{MaskId, MaskSource, Rect, Scene, changes::Cursor, check, limits},
 };
+
+/// A set of masks that no view has taken for this many frames is dropped.
+const IDLE_FRAMES: u32 = 64;
 
 #[derive(Default)]
 pub struct TopDownMaps {
     pub maps: Maps,
-    sources: Option<Sources>,
-}
-
-/// Where the texels come from.
-#[derive(Clone, Copy, PartialEq)]
-struct Sources {
-    mask: Option<MaskSource>,
-    ground: Discriminant<Relief>,
+    pub canvases: Canvases,
+    /// One for each list of masks that a view has taken of late.
+    pub sets: Vec<MaskSet>,
+    /// Whether what is lit or explored may have changed anywhere this frame.
+    pub changed: bool,
+    cursor: Cursor,
 }
 
 impl TopDownMaps {
-    /// Returns how many texels it painted.
-    pub fn paint(&mut self, recorder: &mut Recorder, scene: &Scene, white: &Image) -> Result<u32> {
-        let Maps { canvas, mask: underlay, .. } = &mut self.maps;
-        let Some((canvas, mask)) = canvas.as_mut().zip(scene.mask()) else { return Ok(0) };
-        let texels = canvas.find_changes(recorder, scene, mask, underlay.changed)?;
-        if texels == 0 {
-            return Ok(0);
+    /// Uploads the textures, and marks all else that is out of date.
+    pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
+        self.maps.sync(recorder, scene)?;
+        self.canvases.sync(scene, &self.maps);
+        self.sets.retain_mut(|set| {
+            set.idle_frames += 1;
+            set.idle_frames <= IDLE_FRAMES && set.masks().all(|mask| scene.get(mask).is_ok())
+        });
+
+        let edited = scene.masks.changes.drain(&mut self.cursor).next().is_some();
+        self.changed = edited || self.canvases.changed;
+        for (id, mask) in scene.masks() {
+            for kind in MapKind::ALL {
+                let written = self.maps.get(kind.texture(scene, mask)).and_then(|map| map.changed);
+                let is_hosts = kind == MapKind::Mask && mask.source == MaskSource::Host;
+                let Some(texels) = written.or(is_hosts.then_some(ALL_TEXELS)) else { continue };
+                self.changed |= matches!(kind, MapKind::Mask | MapKind::Explored);
+                // A canvas over the texture is marked as it is painted.
+                if kind != MapKind::Mask || mask.canvas().is_none() {
+                    self.mark_stale(id, kind, texels);
+                }
+            }
         }
-        let underlay = underlay.image.as_ref().unwrap_or(white);
+        Ok(())
+    }
+
+    pub fn mark_stale(&mut self, mask: MaskId, kind: MapKind, texels: Rect) {
+        self.sets.iter_mut().for_each(|set| set.mark_stale(mask, kind, texels));
+    }
+
+    /// Paints what a view can read of a mask within `areas`. Returns how many texels that was.
+    pub fn paint(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        id: MaskId,
+        areas: &[Area],
+        white: &Image,
+    ) -> Result<u32> {
+        let mask = &scene.masks[id];
+        let Some((index, planar)) = self.canvases.index_of(id).zip(mask.canvas_planar()) else {
+            return Ok(0);
+        };
+        // Ground fog's steps follow the bounds of whole cells, so no part of one may be stale.
+        let cell = mask.ground_fog.map_or(0, |_| CellGrid::MASK.cell_texels(planar.resolution));
+        // A surface steps off a wall by a texel's diagonal.
+        let step =
+            (planar.texel.length() / planar.texel.min_element()).min(limits::CANVAS_SIDE.into());
+        let margin = cell + step as u32 + 2;
+        let options = self.canvases.options();
+        let Canvases { all, painting, .. } = &mut self.canvases;
+        let canvas = &mut all[index];
+        let underlay = self.maps.get(mask.texture()).and_then(|map| map.image.as_ref());
+
+        let chosen = canvas.choose_tiles(recorder, scene, painting, areas, margin)?;
+        let Some(chosen) = chosen else { return Ok(0) };
         recorder.pass("paint", |recorder| {
-            while let Some(job) = canvas.next_job(recorder, scene)?
+            while let Some(job) = canvas.next_job(recorder, scene, painting, options)?
                 && let Some(image) = &canvas.image
             {
-                paint::record(recorder, &job, underlay.whole(), image.whole())?;
+                paint::record(recorder, &job, underlay.unwrap_or(white).whole(), image.whole())?;
             }
-            Ok(texels)
-        })
+            Ok(())
+        })?;
+        let texels = canvas.chosen_texels();
+        self.mark_stale(id, MapKind::Mask, chosen);
+        Ok(texels)
     }
 
-    /// The texels that this frame changed. Call it once, after painting.
-    pub fn take_changes(&mut self, scene: &Scene) -> Surveyed<Option<Rect>> {
-        let sources = Sources {
-            mask: scene.mask().map(|mask| mask.source),
-            ground: discriminant(&scene.ground().relief),
-        };
-        if self.sources.replace(sources) != Some(sources) {
-            let all = Some(ALL_TEXELS);
-            return Surveyed { mask: all, ground: all, explored: all };
+    /// The index in `sets` of the masks that a view takes.
+    pub fn set_of(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        view_mask: u32,
+    ) -> Result<usize> {
+        let masks = || scene.masks_of_view(view_mask).map(|(id, _)| id).take(limits::VIEW_MASKS);
+        let index = self.sets.iter().position(|set| set.masks().eq(masks()));
+        if index.is_none() {
+            self.sets.push(MaskSet::new(recorder, masks())?);
         }
-        Surveyed {
-            mask: self.changed_mask_texels(scene),
-            ground: self.maps.ground.changed,
-            explored: self.maps.explored.changed,
-        }
+        let index = index.unwrap_or(self.sets.len() - 1);
+        self.sets[index].idle_frames = 0;
+        Ok(index)
     }
+}
 
-    /// Whether the lit share may have changed anywhere this frame.
-    pub fn mask_changed(&self, scene: &Scene) -> bool {
-        self.maps.mask_edited || self.changed_mask_texels(scene).is_some()
-    }
-
-    fn changed_mask_texels(&self, scene: &Scene) -> Option<Rect> {
-        match scene.mask()?.source {
-            MaskSource::Texture(_) => self.maps.mask.changed,
-            MaskSource::Painted(_) => self.maps.canvas.as_ref()?.changed.then_some(ALL_TEXELS),
-            MaskSource::Host => Some(ALL_TEXELS),
-        }
-    }
+/// Refuses a view that takes too many masks.
+pub fn check_view_masks(scene: &Scene, view_mask: u32) -> Result {
+    let count = scene.masks_of_view(view_mask).count();
+    let most = limits::VIEW_MASKS;
+    let allowed = format_args!("one that takes at most {most} masks, and this takes {count}");
+    Ok(check::that(count <= most, "camera.view_mask", format_args!("{view_mask:#x}"), allowed)?)
 }

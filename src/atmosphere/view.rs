@@ -5,8 +5,9 @@ use glam::{Mat4, UVec2, Vec2};
 
 use super::{
     AtmosphereFrame, GpuScene, Phase, ShadowInputs, Stats,
-    map_bindings::{BakedGround, MapBindings, MapSources},
-    survey::{ALL_TEXELS, Surveyed},
+    map_bindings::{BakedGround, LentMaps, MapSources},
+    mask_set::{ALL_TEXELS, BoundMasks},
+    top_down_maps::TopDownMaps,
 };
 use crate::{
     error::Result,
@@ -16,9 +17,10 @@ use crate::{
         light::SunShadow,
         view::{Bins, GpuLitAir, GpuView, ViewBlock},
     },
+    mirror::MapKind,
     passes::{HostInputs, Shared},
     rules::{shadow::CASCADES, view_projection::ViewProjection, zone_map::DEFAULT_ZONE},
-    scene::{Camera, Fallback, Rect, Scene, check},
+    scene::{Camera, Fallback, Scene, check},
 };
 
 /// A view being recorded.
@@ -33,9 +35,7 @@ pub struct AtmosphereView<'a> {
     pub(crate) shared: Shared,
     pub(crate) resolves_in_compute: bool,
     pub(super) bins: Bins,
-    pub(super) maps: MapBindings<'a>,
-    /// The texels that this view must survey.
-    pub(super) unsurveyed: Surveyed<Option<Rect>>,
+    pub(super) masks: BoundMasks<'a>,
     camera_zone: u32,
     host_set: vk::DescriptorSet,
     phase: &'a mut Phase,
@@ -74,17 +74,20 @@ impl<'a> AtmosphereView<'a> {
         gpu_scene.lights.set_shadows(recorder, shadows.light_shadows)?;
         let cascade_count = (shadows.cascades.len() * CASCADES) as u32;
         let bins = gpu_scene.fit_bins(recorder, scene, size, cascade_count)?;
-        let ground = baked_ground.and_then(|baked| baked.changed.then_some(ALL_TEXELS));
-        gpu_scene.survey.mark_stale(Surveyed { ground, ..Surveyed::default() });
-        let unsurveyed = gpu_scene.survey.take_stale(gpu_scene.features);
 
-        let sources = MapSources {
-            maps: &gpu_scene.top_down.maps,
-            host_mask: host_mask.as_ref(),
-            baked_ground,
-            placeholder: &gpu_scene.placeholders.white,
-        };
-        let maps = MapBindings::new(&sources, scene, projection.eye);
+        let eye = projection.eye;
+        let lent = LentMaps { host_mask: host_mask.as_ref(), baked_ground };
+        let set = gpu_scene.top_down.set_of(recorder, scene, view_mask)?;
+        for (mask, _) in scene.masks().filter(|_| baked_ground.is_some_and(|it| it.changed)) {
+            gpu_scene.top_down.mark_stale(mask, MapKind::Ground, ALL_TEXELS);
+        }
+        let TopDownMaps { maps, canvases, sets, .. } = &mut gpu_scene.top_down;
+        let sources = MapSources { scene, eye, maps, canvases, lent };
+        let due = sets[set].take_due(recorder, &sources, gpu_scene.features)?;
+
+        let TopDownMaps { maps, canvases, sets, .. } = &gpu_scene.top_down;
+        let sources = MapSources { scene, eye, maps, canvases, lent };
+        let masks = sets[set].bind(&sources, due);
 
         let side = |maps: Option<&Image>| maps.map_or(1.0, |maps| maps.size().x as f32);
         let mut view = GpuView::new(scene, &gpu_scene.zones.map, &projection, size, view_mask);
@@ -92,14 +95,15 @@ impl<'a> AtmosphereView<'a> {
         view.object_count = gpu_scene.classifier.count;
         view.cascade_ends = shadows.cascade_depths.ends.into();
         view.shadow_sides = Vec2::new(side(shadows.sun_shadows), side(shadows.local_shadows));
-        maps.describe(scene, projection.eye, &mut view);
         let suns = scene.suns(view_mask).map(|(_, sun)| sun);
         let zero_depth = shadows.cascade_depths.zero;
         view.lit_air = GpuLitAir::new(scene, &bins, zero_depth);
         let cascades = shadows.cascades.iter().map(|sun| SunShadow::of(&sun.cascades, zero_depth));
-        let block = recorder.upload(&[ViewBlock::new(view, suns, cascades)])?;
+        let mut block = ViewBlock::new(view, suns, cascades);
+        masks.describe(&sources, &mut block);
+        let block = recorder.upload(block.used_rows())?;
 
-        let inputs = gpu_scene.shared_inputs(block, &maps, &shadows);
+        let inputs = gpu_scene.shared_inputs(block, &masks, &shadows);
         let features = gpu_scene.features
             - Features::SUN_SHADOWS.when(shadows.sun_shadows.is_none())
             - Features::LOCAL_SHADOWS.when(shadows.local_shadows.is_none());
@@ -121,8 +125,7 @@ impl<'a> AtmosphereView<'a> {
             shared,
             resolves_in_compute: frame.resolves_in_compute,
             bins,
-            maps,
-            unsurveyed,
+            masks,
             camera_zone: view.camera_zone,
             host_set,
             phase,

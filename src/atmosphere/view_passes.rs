@@ -52,23 +52,15 @@ impl GpuScene {
 }
 
 impl<'a> AtmosphereView<'a> {
-    /// Bounds the maps for ground fog, and averages the mask round the horizon.
+    /// Gathers the maps of several masks, bounds them for ground fog, and averages the mask round
+    /// the horizon.
     pub(crate) fn survey(&mut self) -> Result {
         if !self.shared.features.contains(Features::MASK) {
             return Ok(());
         }
-        let table = self.gpu_scene.survey.table.whole();
         self.recorder.pass("survey", |recorder| {
-            for (map, stale) in [
-                (self.maps.mask, self.unsurveyed.mask),
-                (self.maps.ground, self.unsurveyed.ground),
-                (self.maps.explored, self.unsurveyed.explored),
-            ] {
-                if let Some(texels) = map.resolution.and(stale) {
-                    survey::record_cells(recorder, map.sampled(), map.planar, texels, table)?;
-                }
-            }
-            survey::record_horizon(recorder, self.shared, table)
+            self.masks.record(recorder)?;
+            survey::record_horizon(recorder, self.shared, self.masks.set.survey.whole())
         })
     }
 
@@ -111,6 +103,11 @@ impl<'a> AtmosphereView<'a> {
 
     pub(crate) fn has_lit_air(&self) -> bool {
         self.shared.features.contains(Features::LIT_AIR)
+    }
+
+    /// Lit air does, and so does a ray that goes on past a concealed surface.
+    pub(crate) fn needs_tiles_at_any_depth(&self) -> bool {
+        self.shared.features.intersects(Features::LIT_AIR | Features::CONCEAL)
     }
 
     /// Bounds the depths of the first `count` cascades, for lit air.

@@ -11,8 +11,8 @@ use super::{
 };
 use crate::{
     scene::{
-        Aabb, CubeCapture, Light, LightId, LightMask, ObjectId, Scene, SceneError, Settings,
-        Texture, ZoneId, limits,
+        Aabb, CubeCapture, Light, LightId, MaskId, ObjectId, Scene, SceneError, Settings, Texture,
+        ZoneId, limits,
     },
     standalone::Offscreen,
 };
@@ -46,7 +46,7 @@ pub fn eye(scene: &Scene, zone: ZoneId) -> Result<Vec3, SceneError> {
 struct Stripped {
     objects: Vec<ObjectId>,
     lights: Vec<(LightId, Light)>,
-    mask: Option<LightMask>,
+    masks: Vec<MaskId>,
     fades: Vec<(ZoneId, f32)>,
     settings: Settings,
 }
@@ -56,21 +56,21 @@ fn set_fade(scene: &mut Scene, zone: ZoneId, fade: f32) -> Result<(), SceneError
 }
 
 impl Stripped {
-    /// Whatever moves goes, and so does the mask, which dims a reflection when it is shown.
+    /// Whatever moves goes, and so do the masks, which dim a reflection when it is shown.
     fn strip(scene: &mut Scene) -> Result<Self, SceneError> {
+        let masks = scene.swap_mask_order(Vec::new());
         let moving = scene.objects.iter().filter(|(_, it)| it.visible && !is_baked(scene, it));
         let lights = scene.lights.iter().filter(|(_, light)| !light.bake);
         let fades = scene.zones.iter().filter_map(|(id, it)| Some((id, it.probes.as_ref()?.fade)));
         let stripped = Self {
             objects: moving.map(|(id, _)| id).collect(),
             lights: lights.map(|(id, light)| (id, *light)).collect(),
-            mask: scene.mask().copied(),
+            masks,
             fades: fades.filter(|&(_, fade)| fade > 0.0).collect(),
             settings: *scene.settings(),
         };
         stripped.objects.iter().try_for_each(|&id| scene.edit(id, |it| it.visible = false))?;
         stripped.lights.iter().try_for_each(|&(id, _)| scene.edit(id, |it| it.view_mask = 0))?;
-        scene.set_mask(None)?;
         stripped.fades.iter().try_for_each(|&(id, _)| set_fade(scene, id, 0.0))?;
         // A player's choice of quality must not change a bake.
         let Settings { fog_distance, fallback, .. } = stripped.settings;
@@ -87,7 +87,7 @@ impl Stripped {
     fn restore(self, scene: &mut Scene) -> Result<(), SceneError> {
         self.objects.iter().try_for_each(|&id| scene.edit(id, |it| it.visible = true))?;
         self.lights.iter().try_for_each(|&(id, light)| scene.replace(id, light).map(drop))?;
-        scene.set_mask(self.mask)?;
+        scene.swap_mask_order(self.masks);
         self.fades.iter().try_for_each(|&(id, fade)| set_fade(scene, id, fade))?;
         scene.set_settings(self.settings)
     }

@@ -6,8 +6,8 @@ use super::flags;
 use crate::{
     rules::zone_shape::Fade,
     scene::{
-        Fallback, Haze, Light, LightKind, Look, Object, Probes, Relief, Scene, TextureKind, Zone,
-        ZoneShape, Zoning,
+        Fallback, Haze, Light, LightKind, LightMask, Look, Object, Probes, Relief, Scene,
+        TextureKind, Zone, ZoneShape, Zoning,
     },
 };
 
@@ -61,6 +61,8 @@ flags! {
         PROBES = 43,
         SECOND_PROBES = 44,
         TUNED_TEXTURES = 45,
+        STOREYS = 46,
+        CONCEAL = 47,
         TOUCH_ZONING = 56,
         SHADOW_MASKS = 57,
     }
@@ -77,6 +79,9 @@ impl Features {
         .union(Self::HULLS)
         .union(Self::BLEND_FACES)
         .union(Self::BLEND_INWARD);
+    /// Those that decide whether a point is lit or explored.
+    pub const OF_HIDING: Self =
+        Self::MASK.union(Self::EXPLORED).union(Self::MORE).union(Self::STOREYS);
     /// Those that count only with `MORE`.
     const UNDER_MORE: Self = Self::from_bits_truncate(Self::IN_SHADERS.bits() >> 32 << 32)
         .difference(Self::MANY_AIR_ZONES);
@@ -179,21 +184,27 @@ pub fn of_scene(scene: &Scene, items: Features) -> Features {
         | Features::SKY.when(scene.default_zone().sky)
         | Features::MORE_SUNS.when(scene.directional.len() > 1)
         | Features::EYE_ZONES.when(scene.settings().fallback == Fallback::Camera);
-    let features = features | Features::MORE.when(features.intersects(Features::UNDER_MORE));
-    let Some(mask) = scene.mask() else {
-        return features - Features::MASK_ZONES - Features::GROUND_FOG_ZONES;
-    };
+    let of_masks: Features =
+        scene.masks().map(|(_, mask)| of_mask(scene, mask, features)).collect();
+    let features = (features - Features::MASK_ZONES - Features::GROUND_FOG_ZONES) | of_masks;
+    features | Features::MORE.when(features.intersects(Features::UNDER_MORE))
+}
 
+/// `others` are those of the rest of the scene.
+fn of_mask(scene: &Scene, mask: &LightMask, others: Features) -> Features {
     let fog = mask.ground_fog.filter(|fog| fog.density > 0.0);
     let own_fog = mask.fog.is_some_and(|fog| fog.color.is_some() && fog.end.is_some());
     let needs_ground = fog.is_some() || mask.local_lights.is_some();
-    let needs_zones = fog.is_some() && (!own_fog || features.contains(Features::SUN_SCATTER));
-    (features - Features::GROUND_FOG_ZONES.when(!needs_zones))
-        | Features::MASK
+    let needs_zones = fog.is_some() && (!own_fog || others.contains(Features::SUN_SCATTER));
+    Features::MASK
+        | (others & Features::MASK_ZONES)
+        | (others & Features::GROUND_FOG_ZONES.when(needs_zones))
+        | Features::STOREYS.when(mask.heights.is_some())
+        | Features::CONCEAL.when(mask.explored.is_some_and(|explored| explored.conceal))
         | Features::FILL_LIGHT.when(mask.fill_light.is_some())
         | Features::SUN_MAP.when(mask.sun_map.is_some())
         | Features::EXPLORED.when(mask.explored.is_some())
-        | Features::GROUND_MAP.when(needs_ground && scene.ground().relief != Relief::Flat)
+        | Features::GROUND_MAP.when(needs_ground && scene.ground_of(mask).relief != Relief::Flat)
         | Features::MASK_SURVEY.when(mask.has_walls(scene))
         | fog.map_or(Features::empty(), |fog| {
             Features::GROUND_FOG

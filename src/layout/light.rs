@@ -33,7 +33,7 @@ twins! {
         hides: u32,
         view_mask: u32,
         group: u32,
-        padding: u32,
+        until_explored: u32,
     }
 
     pub struct Sun as "ZlSun" {
@@ -118,7 +118,7 @@ impl Hider {
             hides: light.hides().into(),
             view_mask: light.view_mask,
             group: group_number(light.group),
-            padding: 0,
+            until_explored: (!light.hide_in_dark).into(),
         }
     }
 }

@@ -1,12 +1,12 @@
 //! The light mask, its ground fog, and the pictures that they read.
 
 use bytemuck::Zeroable;
-use glam::{DVec2, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{DVec2, UVec2, UVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::{ENDLESS, flags, twins};
 use crate::{
     rules::planar::Planar,
-    scene::{Boundary, Filter, GroundFog, LightMask, Scene},
+    scene::{Boundary, Filter, GroundFog, LightMask, Scene, limits},
 };
 
 /// Billows along a side of the square after which they repeat.
@@ -65,6 +65,26 @@ twins! {
         bounds: Vec2,
         padding: Vec2,
     }
+
+    pub struct GpuStorey as "ZlStorey" {
+        pub mask: GpuMask,
+        pub ground_fog: GpuGroundFog,
+        pub mask_map: GpuPlanar,
+        pub sun_map: GpuPlanar,
+        pub ground_map: GpuPlanar,
+        pub explored_map: GpuPlanar,
+        pub fog_scatter: Vec3,
+        pub fog_anisotropy: f32,
+        pub padding: Vec3,
+        pub ground_level: f32,
+    }
+
+    pub struct StoreyHeights as "ZlStoreyHeights" {
+        lows: [Vec4; limits::VIEW_MASKS / 4],
+        highs: [Vec4; limits::VIEW_MASKS / 4],
+        padding: UVec3,
+        pub background: u32,
+    }
 }
 
 flags! {
@@ -74,6 +94,7 @@ flags! {
         FOG_START = 2,
         FOG_END = 3,
         WALLS = 4,
+        CONCEALS = 5,
     }
 }
 
@@ -103,6 +124,10 @@ impl GpuPlanar {
             scale,
             ..self
         })
+    }
+
+    pub fn resolution(&self) -> UVec2 {
+        self.last_place.as_uvec2() + 1
     }
 
     /// Cells along x and z of its survey.
@@ -157,8 +182,40 @@ impl GpuMask {
             packed.local_fade = cut.fade;
         }
         if let Some(explored) = mask.explored {
+            packed.flags |= MaskFlags::CONCEALS.when(explored.conceal);
             packed.explored_brightness = explored.brightness;
             packed.explored_width = explored.boundary(scene, mask).blend_width;
+        }
+        packed
+    }
+}
+
+impl GpuStorey {
+    /// Dims nothing, over level ground at `ground_level` from the eye.
+    pub fn none(ground_level: f32) -> Self {
+        Self {
+            mask: GpuMask::none(),
+            mask_map: GpuPlanar::constant(1.0),
+            sun_map: GpuPlanar::constant(1.0),
+            ground_map: GpuPlanar::constant(ground_level),
+            explored_map: GpuPlanar::constant(-1.0),
+            ground_level,
+            ..Self::zeroed()
+        }
+    }
+}
+
+impl StoreyHeights {
+    /// For a view's masks, in order. The storey after those with heights holds the rest.
+    pub fn of<'a>(masks: impl Iterator<Item = &'a LightMask>, eye_y: f32) -> Self {
+        let everywhere = |y: f32| [Vec4::splat(y); _];
+        let mut packed =
+            Self { lows: everywhere(-ENDLESS), highs: everywhere(ENDLESS), ..Self::zeroed() };
+        for (storey, heights) in masks.filter_map(|mask| mask.heights).enumerate() {
+            let [low, high] = heights.map(|y| (y - eye_y).clamp(-ENDLESS, ENDLESS));
+            packed.lows[storey / 4][storey % 4] = low;
+            packed.highs[storey / 4][storey % 4] = high;
+            packed.background += 1;
         }
         packed
     }

@@ -112,6 +112,7 @@ flags! {
         GROUND = 3,
         HIDE_IN_DARK = 4,
         POSED = 5,
+        UNTIL_EXPLORED = 6,
     }
 }
 

@@ -5,11 +5,12 @@ use glam::{DVec2, IVec2, UVec2, Vec2, Vec3};
 
 use super::{flags, mask::GpuPlanar, twins};
 use crate::{
-    rules::sight::{self, Corner},
+    rules::{
+        contour::{Corner, Edge},
+        stroke::Stroke,
+    },
     scene::{Outline, Shape},
 };
-
-const _: () = assert!(sight::MOST_CORNERS <= u16::MAX as usize, "`corners` counts them in 16 bits");
 
 twins! {
     pub struct PaintShape as "PaintShape" {
@@ -23,12 +24,15 @@ twins! {
         kind: u32,
         sign: f32,
         first_point: u32,
-        corners: u32,
+        outline_corners: u32,
+        sight_corners: u32,
+        dead_ground_corners: u32,
+        padding: UVec2,
     }
 
     pub struct PaintCorner as "PaintCorner" {
         point: Vec2,
-        ends_wall: u32,
+        edge: u32,
         padding: u32,
     }
 
@@ -63,6 +67,7 @@ flags! {
         TEXTURE = 2,
         JOINS = 3,
         CROWD = 4,
+        DEAD_GROUND = 5,
     }
 }
 
@@ -84,23 +89,24 @@ enum ShapeKind {
 
 impl PaintShape {
     /// How many points [`Self::of`] adds.
-    pub fn corner_count(shape: &Shape, sight: &[Corner]) -> usize {
-        polygon_of(shape).len() + sight.len()
+    pub fn corner_count(shape: &Shape, stroke: &Stroke) -> usize {
+        polygon_of(shape).len() + stroke.sight.len() + stroke.dead_ground.len()
     }
 
-    /// Adds its polygon and its `sight` to `points`. `corner` is the canvas's, in the world.
+    /// Adds its polygon and its contours to `points`. `corner` is the canvas's, in the world.
     pub fn of(
         shape: &Shape,
-        sight: &[Corner],
+        stroke: &Stroke,
         corner: DVec2,
         points: &mut Vec<PaintCorner>,
     ) -> Self {
         let polygon = polygon_of(shape);
         let first_point = points.len() as u32;
-        let outline = polygon.iter().map(|&point| Corner { point, ends_wall: false });
-        points.extend(outline.chain(sight.iter().copied()).map(|corner| PaintCorner {
-            point: corner.point,
-            ends_wall: corner.ends_wall.into(),
+        let outline = polygon.iter().map(|&point| Corner { point, edge: Edge::Plain });
+        let corners = outline.chain(stroke.sight.iter().chain(&stroke.dead_ground).copied());
+        points.extend(corners.map(|Corner { point, edge }| PaintCorner {
+            point,
+            edge: edge as u32,
             padding: 0,
         }));
         Self {
@@ -111,7 +117,9 @@ impl PaintShape {
             unturn: shape.unturn(),
             sign: if shape.subtract { -1.0 } else { 1.0 },
             first_point,
-            corners: polygon.len() as u32 | (sight.len() as u32) << 16,
+            outline_corners: polygon.len() as u32,
+            sight_corners: stroke.sight.len() as u32,
+            dead_ground_corners: stroke.dead_ground.len() as u32,
             ..Self::of_outline(&shape.outline)
         }
     }

@@ -6,7 +6,7 @@ use glam::{Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
 use super::{
     flags,
     light::{Sun, SunShadow},
-    mask::{GpuGroundFog, GpuMask, GpuPlanar},
+    mask::{GpuGroundFog, GpuMask, GpuPlanar, GpuStorey, StoreyHeights},
     twins,
 };
 use crate::{
@@ -29,6 +29,9 @@ const MOST_TILES: u64 = 1 << 14;
 /// Words that the tiles' lists may take.
 const BIN_WORDS: u32 = 8 << 20;
 
+/// A view's masks, and then no mask.
+pub type Storeys = [GpuStorey; limits::VIEW_MASKS + 1];
+
 twins! {
     pub struct Bins as "ZlBins" {
         pub tiles: UVec2,
@@ -44,8 +47,6 @@ twins! {
     }
 
     pub struct GpuLitAir as "ZlLitAir" {
-        fog_scatter: Vec3,
-        fog_anisotropy: f32,
         coarseness: f32,
         first_depth: f32,
         first_bounds: u32,
@@ -82,15 +83,15 @@ twins! {
         sun_count: u32,
         pub cascade_ends: Vec4,
         pub shadow_sides: Vec2,
-        pub ground_level: f32,
+        ground_level: f32,
         padding: f32,
         pub bins: Bins,
-        pub mask: GpuMask,
-        pub ground_fog: GpuGroundFog,
-        pub mask_map: GpuPlanar,
-        pub sun_map: GpuPlanar,
-        pub ground_map: GpuPlanar,
-        pub explored_map: GpuPlanar,
+        mask: GpuMask,
+        ground_fog: GpuGroundFog,
+        mask_map: GpuPlanar,
+        sun_map: GpuPlanar,
+        ground_map: GpuPlanar,
+        explored_map: GpuPlanar,
         sun_shadow: SunShadow,
         sun: Sun,
         pub lit_air: GpuLitAir,
@@ -102,6 +103,8 @@ twins! {
         suns: [Sun; limits::DIRECTIONAL_LIGHTS],
         sun_scatter: [Vec4; limits::DIRECTIONAL_LIGHTS / 4],
         reserved: [UVec4; 4],
+        storey_heights: StoreyHeights,
+        storeys: Storeys,
     }
 }
 
@@ -182,10 +185,7 @@ fn finest_tiles(size: UVec2) -> UVec2 {
 impl GpuLitAir {
     /// The cascades start at the view depth `first_depth`.
     pub fn new(scene: &Scene, bins: &Bins, first_depth: f32) -> Self {
-        let fog = scene.mask().and_then(|mask| mask.ground_fog).unwrap_or_default();
         Self {
-            fog_scatter: fog.scatter,
-            fog_anisotropy: fog.anisotropy,
             coarseness: match scene.settings().quality {
                 Quality::Low => 2.0,
                 Quality::Medium => 1.0,
@@ -299,5 +299,26 @@ impl ViewBlock {
         }
         (block.view.sun, block.view.sun_shadow) = (block.suns[0], block.sun_cascades[0]);
         block
+    }
+
+    /// All but the storeys that no point takes.
+    pub fn used_rows(&self) -> &[UVec4] {
+        let unused = limits::VIEW_MASKS - self.storey_heights.background as usize;
+        let bytes = bytemuck::bytes_of(self);
+        bytemuck::cast_slice(&bytes[..bytes.len() - unused * size_of::<GpuStorey>()])
+    }
+
+    /// The view repeats the first.
+    pub fn set_storeys(&mut self, storeys: Storeys, heights: StoreyHeights) {
+        let (view, first) = (&mut self.view, storeys[0]);
+        view.mask = first.mask;
+        view.ground_fog = first.ground_fog;
+        view.mask_map = first.mask_map;
+        view.sun_map = first.sun_map;
+        view.ground_map = first.ground_map;
+        view.explored_map = first.explored_map;
+        view.ground_level = first.ground_level;
+        self.storeys = storeys;
+        self.storey_heights = heights;
     }
 }

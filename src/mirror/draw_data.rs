@@ -205,8 +205,10 @@ impl DrawData {
                 let opaque = DrawableFlags::OPAQUE
                     | DrawableFlags::CASTER.when(object.cast_shadows)
                     | DrawableFlags::GROUND.when(object.ground);
+                let until_explored = object.hide_until_explored && !object.hide_in_dark;
                 (if state.blended { DrawableFlags::BLENDED } else { opaque })
-                    | DrawableFlags::HIDE_IN_DARK.when(object.hide_in_dark)
+                    | DrawableFlags::HIDE_IN_DARK.when(object.hide_in_dark || until_explored)
+                    | DrawableFlags::UNTIL_EXPLORED.when(until_explored)
             });
 
         let member = &mut self.members[slot as usize];

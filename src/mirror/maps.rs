@@ -1,17 +1,17 @@
-//! The pictures that lie over the world from above: the mask, sun map, ground and explored map.
+//! The textures that lie over the world from above: masks, sun maps, grounds and explored maps.
 
 use ash::vk;
 use glam::UVec2;
 
-use super::{
-    canvas::CanvasMirror,
-    texels::{native_format, upload_rect},
-};
+use super::texels::{native_format, upload_rect};
 use crate::{
     error::Result,
     gpu::{Image, ImageDesc, MemoryUse, Recorder},
-    scene::{LightMask, Rect, Scene, Texture, TextureId},
+    scene::{Ground, LightMask, Rect, Relief, Scene, Texture, TextureId},
 };
+
+/// With more writes than this, one upload takes the rectangle round them all.
+const MOST_UPLOADS: usize = 64;
 
 /// A texture in the format that it was written in.
 #[derive(Default)]
@@ -21,84 +21,131 @@ pub struct Map {
     pub shift: UVec2,
     /// Holds every texel that the last sync changed or moved.
     pub changed: Option<Rect>,
-    source: Option<(TextureId, u64)>,
+    /// Holds every red, while it is a ground's.
+    reds: Option<[f32; 2]>,
+    texture: Option<TextureId>,
+    revision: Option<u64>,
 }
 
 impl Map {
-    fn sync(
-        &mut self,
-        recorder: &mut Recorder,
-        scene: &Scene,
-        name: &str,
-        id: Option<TextureId>,
-    ) -> Result {
-        let Some((id, texture)) = id.map(|id| (id, &scene.textures[id])) else {
-            *self = Self::default();
-            return Ok(());
-        };
+    fn sync(&mut self, recorder: &mut Recorder, name: &str, texture: &Texture) -> Result {
         let size = texture.size().truncate();
         let format = native_format(texture.format());
         let desc =
             ImageDesc::flat(size, format, vk::ImageUsageFlags::TRANSFER_DST, MemoryUse::Mask);
         let is_new = Image::ensure(&mut self.image, &recorder.gpu, name, desc)?;
-        let known = self
-            .source
-            .replace((id, texture.revision))
-            .filter(|&(known, _)| known == id && !is_new);
+        let known = self.revision.replace(texture.revision).filter(|_| !is_new);
 
-        let written = texture.written_since(known.map(|(_, revision)| revision));
+        let written = texture.written_since(known);
         let moved = std::mem::replace(&mut self.shift, texture.shift) != texture.shift;
-        self.changed = written.clone().chain(moved.then(|| texture.whole())).reduce(Rect::union);
+        let all = written.clone().reduce(Rect::union);
+        self.changed = if moved { Some(texture.whole()) } else { all };
+        let is_crowded = written.clone().count() > MOST_UPLOADS;
+        let uploads = written.filter(|_| !is_crowded).chain(all.filter(|_| is_crowded));
         let image = self.image.as_ref().expect("it was just ensured");
-        written.flat_map(|rect| rect.cut_at(size - texture.shift)).try_for_each(|part| {
+        uploads.flat_map(|rect| rect.cut_at(size - texture.shift)).try_for_each(|part| {
             upload_rect(recorder, texture, part, image, (part.origin + texture.shift) % size)
         })
     }
+
+    fn widen_reds(&mut self, texture: &Texture) {
+        let kept = self.reds.filter(|_| self.changed != Some(texture.whole()));
+        let Some(rect) = (if kept.is_some() { self.changed } else { Some(texture.whole()) }) else {
+            return;
+        };
+        let widen = |[least, most]: [f32; 2], red: f32| [least.min(red), most.max(red)];
+        self.reds = Some(texture.reds(rect).fold(kept.unwrap_or([f32::MAX, f32::MIN]), widen));
+    }
 }
 
+/// What a map is to a mask.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum MapKind {
+    Mask,
+    Sun,
+    Ground,
+    Explored,
+}
+
+impl MapKind {
+    pub const ALL: [Self; 4] = [Self::Mask, Self::Sun, Self::Ground, Self::Explored];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Mask => "mask",
+            Self::Sun => "sun map",
+            Self::Ground => "ground",
+            Self::Explored => "explored map",
+        }
+    }
+
+    /// For a painted mask, it is the one that is painted over.
+    pub fn texture(self, scene: &Scene, mask: &LightMask) -> Option<TextureId> {
+        match self {
+            Self::Mask => mask.texture(),
+            Self::Sun => mask.sun_map,
+            Self::Ground => scene.ground_of(mask).texture(),
+            Self::Explored => mask.explored.map(|explored| explored.texture),
+        }
+    }
+}
+
+/// One for each texture that any mask reads, however many do.
 #[derive(Default)]
 pub struct Maps {
-    /// The mask's texture, which a canvas may be painted over.
-    pub mask: Map,
-    pub canvas: Option<CanvasMirror>,
-    pub sun: Map,
-    pub ground: Map,
-    pub explored: Map,
-    /// Holds every red of the ground's texture.
-    pub ground_reds: [f32; 2],
-    /// Whether the mask's keys changed in the last sync.
-    pub mask_edited: bool,
-    keys: Option<LightMask>,
+    maps: Vec<Map>,
+    wanted: Vec<Wanted>,
+}
+
+#[derive(Clone, Copy)]
+struct Wanted {
+    texture: TextureId,
+    kind: MapKind,
 }
 
 impl Maps {
     pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
-        let mask = scene.mask();
-        self.mask_edited = std::mem::replace(&mut self.keys, mask.copied()).as_ref() != mask;
-        self.mask.sync(recorder, scene, "mask", mask.and_then(LightMask::texture))?;
-        self.sun.sync(recorder, scene, "sun map", mask.and_then(|mask| mask.sun_map))?;
-        self.explored.sync(
-            recorder,
-            scene,
-            "explored map",
-            mask.and_then(|mask| Some(mask.explored?.texture)),
-        )?;
-        self.ground.sync(recorder, scene, "ground", scene.ground().texture())?;
-        if let Some((texture, rect)) = scene.ground().texture().zip(self.ground.changed) {
-            self.widen_ground(&scene.textures[texture], rect);
+        let Self { maps, wanted } = self;
+        wanted.clear();
+        for (_, mask) in scene.masks() {
+            let found = |kind: MapKind| Some(Wanted { texture: kind.texture(scene, mask)?, kind });
+            wanted.extend(MapKind::ALL.into_iter().filter_map(found));
         }
-        if mask.and_then(LightMask::canvas).is_none() {
-            self.canvas = None;
-        } else {
-            self.canvas.get_or_insert_default();
+        // A ground's entry comes first, and is the one that is kept.
+        wanted.sort_unstable_by_key(|it| (it.texture, it.kind != MapKind::Ground));
+        wanted.dedup_by_key(|it| it.texture);
+
+        for map in maps.iter_mut() {
+            map.texture.take_if(|id| wanted.binary_search_by_key(id, |it| it.texture).is_err());
         }
+        for &Wanted { texture: id, kind } in wanted.iter() {
+            // A new texture takes over the image of one that has gone.
+            let place = |texture| maps.iter().position(|map| map.texture == texture);
+            let index = place(Some(id)).or_else(|| place(None)).unwrap_or(maps.len());
+            maps.resize_with(maps.len().max(index + 1), Map::default);
+            let map = &mut maps[index];
+            if map.texture.replace(id).is_none() {
+                map.revision = None;
+            }
+            map.sync(recorder, kind.name(), &scene.textures[id])?;
+            match kind {
+                MapKind::Ground => map.widen_reds(&scene.textures[id]),
+                _ => map.reds = None,
+            }
+        }
+        maps.retain(|map| map.texture.is_some());
         Ok(())
     }
 
-    fn widen_ground(&mut self, texture: &Texture, rect: Rect) {
-        let reds = texture.reds(rect);
-        let whole = rect == texture.whole();
-        let start = if whole { [f32::MAX, f32::MIN] } else { self.ground_reds };
-        self.ground_reds = reds.fold(start, |[least, most], red| [least.min(red), most.max(red)]);
+    pub fn get(&self, texture: Option<TextureId>) -> Option<&Map> {
+        self.maps.iter().find(|map| map.texture == texture)
+    }
+
+    /// The least and greatest world y of a mask's ground, unless it is baked.
+    pub fn ground_heights(&self, ground: Ground) -> [f32; 2] {
+        let Relief::Map(map) = ground.relief else { return [ground.height; 2] };
+        let reds = self.get(Some(map.texture)).and_then(|map| map.reds).unwrap_or_default();
+        let [a, b] = reds.map(|red| ground.height + map.scale * red);
+        [a.min(b), a.max(b)]
     }
 }

@@ -6,6 +6,7 @@
 mod atlas;
 mod batches;
 mod canvas;
+mod canvases;
 mod draw_data;
 mod interned;
 mod lights;
@@ -19,6 +20,7 @@ mod paint_batches;
 mod placeholders;
 mod poses;
 mod seating;
+mod stale_tiles;
 mod texels;
 mod zone_cubes;
 mod zone_facets;
@@ -30,9 +32,10 @@ mod zones;
 pub(crate) use self::{
     batches::{BatchKey, DrawState, Run},
     canvas::PaintJob,
+    canvases::Canvases,
     draw_data::{DrawData, Salvage},
     lights::{LightShadow, Lights},
-    maps::{Map, Maps},
+    maps::{MapKind, Maps},
     material_maps::MaterialMaps,
     objects::{ChangedObjects, Objects},
     placeholders::Placeholders,

@@ -7,19 +7,20 @@ use std::ops::Range;
 
 use crate::{
     layout::paint::{PaintStage, PaintTile},
-    rules::{sight, tiles::Tiles},
+    rules::{dead_ground, sight, tiles::Tiles},
     scene::limits,
 };
 
 /// The most loop iterations that the shapes of one tile may take in one dispatch.
 const MOST_ITERATIONS: usize = 60_000;
 /// Iterations for a shape besides its corners. On lavapipe a loop that is skipped runs once.
-const SHAPE_ITERATIONS: usize = 4;
+const SHAPE_ITERATIONS: usize = 5;
 /// The most corners, and separately the most entries of tiles' lists, in one batch.
 const MOST_ITEMS: usize = 1 << 22;
 
 const _: () = assert!(
-    SHAPE_ITERATIONS + limits::POLYGON_POINTS + sight::MOST_CORNERS <= MOST_ITERATIONS,
+    SHAPE_ITERATIONS + limits::POLYGON_POINTS + sight::MOST_CORNERS + dead_ground::MOST_CORNERS
+        <= MOST_ITERATIONS,
     "any one shape fits in a batch"
 );
 
@@ -29,7 +30,7 @@ pub struct PaintBatches {
     pub tiles: Vec<PaintTile>,
     /// Shapes by their index in the present batch.
     pub lists: Vec<u32>,
-    /// For each of [`Tiles::used`], the corners of its polygon and its sight.
+    /// For each of [`Tiles::used`], the corners of its polygon and its contours.
     corners: Vec<usize>,
     /// For each dirty tile, how many of its shapes earlier batches took.
     drawn: Vec<u32>,

@@ -62,7 +62,7 @@ pub static PROGRAM: Program = Program {
     name: "cull",
     shaders: &[&shader::CULL_COMP],
     sets: &[SharedInputs::LAYOUT, CullInputs::LAYOUT],
-    features: Features::EYE_ZONES.bits() | Features::MASK.bits(),
+    features: Features::EYE_ZONES.bits() | Features::OF_HIDING.bits(),
     raster: None,
 };
 

@@ -25,7 +25,7 @@ pub static PROGRAM: Program = Program {
     name: "hide lights",
     shaders: &[&shader::HIDE_LIGHTS_COMP],
     sets: &[SharedInputs::LAYOUT, HideInputs::LAYOUT],
-    features: Features::MASK.bits(),
+    features: Features::OF_HIDING.bits(),
     raster: None,
 };
 

@@ -8,6 +8,7 @@ pub(crate) mod bin;
 pub(crate) mod bloom;
 pub(crate) mod classify;
 pub(crate) mod copy_depth;
+pub(crate) mod copy_map;
 pub(crate) mod cull;
 pub(crate) mod depth_bounds;
 pub(crate) mod geometry;

@@ -4,7 +4,7 @@
 use ash::vk::Format;
 
 use super::{
-    antialias, bin, bloom, classify, cull, depth_bounds,
+    antialias, bin, bloom, classify, copy_map, cull, depth_bounds,
     geometry::{CASCADE_FORMAT, DEPTH_FORMAT, Destination, GBUFFER_FORMATS},
     hide_lights, lit_air, occlusion, paint, prefilter, resolve, survey, tonemap, zone_boxes,
 };
@@ -57,6 +57,9 @@ impl ProgramList {
         list.add(&of_view, Formats::default());
         list.add(&[&lit_air::TRACE, &lit_air::FILL], Formats::default());
         list.add(&[&occlusion::SLICE, &occlusion::BLUR], Formats::default());
+        for format in copy_map::FORMATS {
+            list.add(&[&copy_map::PROGRAM], Formats::color(format));
+        }
         list
     }
 

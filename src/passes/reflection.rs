@@ -51,6 +51,7 @@ fn all_twins() -> BTreeMap<&'static str, &'static Twin> {
         bin::TWINS,
         bloom::TWINS,
         classify::TWINS,
+        copy_map::TWINS,
         cull::TWINS,
         depth_bounds::TWINS,
         hide_lights::TWINS,

@@ -45,7 +45,7 @@ pub static HORIZON: Program = Program {
     name: "horizon",
     shaders: &[&shader::HORIZON_COMP],
     sets: &[SharedInputs::LAYOUT, HorizonInputs::LAYOUT],
-    features: Features::MASK.bits() | Features::SUN_MAP.bits() | Features::EXPLORED.bits(),
+    features: Features::OF_HIDING.bits() | Features::SUN_MAP.bits(),
     raster: None,
 };
 

@@ -50,7 +50,7 @@ impl Casters {
             };
         }
 
-        if gpu_scene.top_down.mask_changed(scene) {
+        if gpu_scene.top_down.changed {
             self.hidden_in_dark
                 .iter()
                 .filter_map(|&slot| self.bounds[slot as usize])

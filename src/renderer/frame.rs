@@ -35,7 +35,6 @@ pub fn record_frame(
     frame.recorder.begin_label(format_args!("zonelight scene"));
     let changed_objects = frame.upload()?;
     frame.prefilter_cubes()?;
-    frame.paint_mask()?;
     frame.classify(changed_objects)?;
     frame.recorder.end_label();
     state.upload_draw_data(frame, views.len())?;
@@ -55,6 +54,7 @@ pub fn record_frame(
 
         frame.recorder.begin_label(format_args!("zonelight view {view_id}"));
         state.assign_shadow_maps(frame, view_id, view, &projection, eye);
+        state.paint_masks(frame, view_id, view, &projection)?;
         let shadows = state.shadow_inputs(view_id);
         let ground = state.ground.baked();
         let mut air = AtmosphereView::open(
@@ -75,7 +75,7 @@ pub fn record_frame(
         air.survey()?;
         air.hide_lights()?;
         air.bin_lights()?;
-        if blends || with_host || air.has_lit_air() {
+        if blends || with_host || air.needs_tiles_at_any_depth() {
             air.bin_tiles_at_any_depth()?;
         }
         state.sun_shadows.draw(&mut air, &mut drawer, &eye, &state.views[view_id].cascades)?;

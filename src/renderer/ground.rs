@@ -23,9 +23,10 @@ const MARGIN: f32 = 0.05;
 #[derive(Default)]
 pub struct GroundBake {
     image: Option<Image>,
-    /// Of all the objects, and the ground's own height.
+    /// Of all the objects, and each ground's own height.
     bounds: Aabb,
-    level: f32,
+    /// The least and greatest of those heights.
+    levels: [f32; 2],
     stale: Cell<bool>,
     marked: BTreeSet<u32>,
     change_cursor: Cursor,
@@ -34,11 +35,20 @@ pub struct GroundBake {
 
 impl GroundBake {
     pub fn update(&mut self, gpu: &Gpu, scene: &Scene, draw_data: &DrawData) -> Result {
-        let (Relief::Baked(resolution), Some(_)) = (scene.ground().relief, scene.mask()) else {
+        // One bake serves every mask that asks for one.
+        let grounds = scene.masks().map(|(_, mask)| scene.ground_of(mask));
+        let asked = grounds.filter_map(|ground| match ground.relief {
+            Relief::Baked(resolution) => Some((resolution, [ground.height; 2])),
+            _ => None,
+        });
+        let asked = asked.reduce(|(finest, [low, high]), (resolution, [level, _])| {
+            (finest.max(resolution), [low.min(level), high.max(level)])
+        });
+        let Some((resolution, levels)) = asked else {
             *self = Self::default();
             return Ok(());
         };
-        let mut changed = std::mem::replace(&mut self.level, scene.ground().height) != self.level;
+        let mut changed = std::mem::replace(&mut self.levels, levels) != levels;
         for slot in draw_data.changes.drain(&mut self.change_cursor) {
             let is_ground = draw_data.flags_of(slot).contains(DrawableFlags::GROUND);
             changed |= is_ground || self.marked.remove(&slot);
@@ -66,8 +76,8 @@ impl GroundBake {
                 Obb::new(&object.transform, scene.bounds_of(slot, object)).world_bounds()
             });
             self.bounds = boxes.fold(Aabb::EMPTY, Aabb::union);
-            self.bounds.min.y = self.bounds.min.y.min(self.level) - MARGIN;
-            self.bounds.max.y = self.bounds.max.y.max(self.level) + MARGIN;
+            self.bounds.min.y = self.bounds.min.y.min(levels[0]) - MARGIN;
+            self.bounds.max.y = self.bounds.max.y.max(levels[1]) + MARGIN;
             self.stale.set(true);
         }
         Ok(())

@@ -5,6 +5,8 @@ mod casters;
 mod culler;
 mod depth_maps;
 mod drawer;
+mod extent;
+mod footprint;
 mod frame;
 mod ground;
 mod local_shadows;
@@ -96,7 +98,7 @@ impl Renderer {
     ) -> Result<(), RenderError> {
         let allowed = "left out: a Renderer classifies the objects that it draws";
         check::that(frame.bounds.is_none(), "frame.bounds", format_args!("given"), allowed)?;
-        views.iter().try_for_each(|view| view.check(&self.atmosphere.recorder.gpu))?;
+        views.iter().try_for_each(|view| view.check(&self.atmosphere.recorder.gpu, scene))?;
 
         // Before the frame begins, so that the memory can be used again in it.
         self.drop_untrusted(scene);

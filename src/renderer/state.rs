@@ -5,6 +5,8 @@ use super::{
     View,
     blended::BlendedQueue,
     culler::CullBuffers,
+    extent::Extent,
+    footprint::Footprint,
     ground::GroundBake,
     local_shadows::LocalShadows,
     sun_shadows::{SunShadows, ViewCascades},
@@ -15,7 +17,7 @@ use crate::{
     error::Result,
     gpu::Recorder,
     mirror::{DrawData, LightShadow, Salvage},
-    rules::view_projection::ViewProjection,
+    rules::{planar::Area, view_projection::ViewProjection},
 };
 
 pub struct RendererState {
@@ -27,6 +29,9 @@ pub struct RendererState {
     pub local_shadows: LocalShadows,
     /// A view is known from frame to frame by its index among its frame's views.
     pub views: Vec<ViewState>,
+    extent: Extent,
+    /// The present view's.
+    footprint: Vec<Area>,
 }
 
 /// What one view keeps.
@@ -48,6 +53,8 @@ impl RendererState {
             sun_shadows: SunShadows::default(),
             local_shadows: LocalShadows::default(),
             views: Vec::new(),
+            extent: Extent::default(),
+            footprint: Vec::new(),
         })
     }
 
@@ -69,7 +76,8 @@ impl RendererState {
                 )?;
                 self.cull_buffers.fit(recorder, &self.draw_data)?;
                 self.ground.update(&recorder.gpu, scene, &self.draw_data)?;
-                self.sun_shadows.update(&recorder.gpu, scene, &self.draw_data)?;
+                self.extent.sync(scene, &self.draw_data);
+                self.sun_shadows.update(&recorder.gpu, scene, self.extent.floor)?;
                 self.local_shadows.update(&recorder.gpu, scene, gpu_scene, &self.draw_data)
             })
         })
@@ -94,6 +102,25 @@ impl RendererState {
         }
         stats.shadows_over_budget +=
             self.local_shadows.assign(scene, &gpu_scene.lights, &eye, &mut kept.light_shadows);
+    }
+
+    /// Paints what a view can read of its masks, once it has its shadow maps.
+    pub fn paint_masks(
+        &mut self,
+        frame: &mut AtmosphereFrame<'_>,
+        view_id: usize,
+        view: &View<'_>,
+        projection: &ViewProjection,
+    ) -> Result {
+        let footprint = Footprint {
+            scene: frame.scene,
+            gpu_scene: frame.gpu_scene,
+            extent: &self.extent,
+            projection,
+            light_shadows: &self.views[view_id].light_shadows,
+        };
+        footprint.find(view, &mut self.footprint);
+        frame.paint_masks(view.camera.view_mask, &self.footprint)
     }
 
     pub fn shadow_inputs(&self, view_id: usize) -> ShadowInputs<'_> {

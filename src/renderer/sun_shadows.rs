@@ -18,7 +18,7 @@ use crate::{
         shadow::{CASCADES, CascadeDepths, cascades},
         view_projection::ViewProjection,
     },
-    scene::{Scene, changes::Cursor},
+    scene::Scene,
 };
 
 /// Where one view's cascades lie.
@@ -33,26 +33,19 @@ pub struct ViewCascades {
 pub struct SunShadows {
     pub maps: Option<DepthMaps>,
     nearest: Nearest,
-    /// No object has reached below this y since the maps were made.
+    /// No object reaches below this y.
     floor: Option<f32>,
-    change_cursor: Cursor,
-    move_cursor: Cursor,
 }
 
 impl SunShadows {
-    pub fn update(&mut self, gpu: &Gpu, scene: &Scene, draw_data: &DrawData) -> Result {
+    pub fn update(&mut self, gpu: &Gpu, scene: &Scene, floor: Option<f32>) -> Result {
         let count = (scene.directional.iter().filter(|&&sun| scene.lights[sun].shadows).count()
             * CASCADES) as u32;
         if count == 0 {
             *self = Self::default();
             return Ok(());
         }
-        let changed = draw_data.changes.drain(&mut self.change_cursor);
-        let bottoms = changed.chain(scene.moves.drain(&mut self.move_cursor)).filter_map(|slot| {
-            let object = scene.objects.at(slot)?;
-            Some(scene.bounds_of(slot, object).transformed(&object.transform).min.y)
-        });
-        self.floor = bottoms.chain(self.floor).reduce(f32::min);
+        self.floor = floor;
         let side = scene.settings().quality.cascade_side();
         DepthMaps::ensure(&mut self.maps, gpu, "sun shadows", CASCADE_FORMAT, side, count).map(drop)
     }

@@ -4,12 +4,12 @@ use ash::vk;
 
 use super::HostDraws;
 use crate::{
-    atmosphere::checked_projection,
+    atmosphere::{check_view_masks, checked_projection},
     error::Result,
     gpu::{Context, aspect_of},
     host::{Borrowed, HostImage},
     layout::{DebugView, output::OutputEncoding},
-    scene::{Camera, check},
+    scene::{Camera, Scene, check},
 };
 
 /// One camera's picture. Where views share an image, each one's `before` is the last one's `after`.
@@ -53,10 +53,11 @@ impl<'a> View<'a> {
         Self { host_draws: Some(host_draws), ..self }
     }
 
-    pub(super) fn check(&self, gpu: &Context) -> Result {
+    pub(super) fn check(&self, gpu: &Context, scene: &Scene) -> Result {
         let size = Borrowed::new("target", self.target)?.host.rect.size;
         OutputEncoding::for_format(self.target.format)?;
         checked_projection(gpu, &self.camera, size)?;
+        check_view_masks(scene, self.camera.view_mask)?;
         let Some(depth) = self.depth else { return Ok(()) };
         let rect = Borrowed::new("depth", depth)?.host.rect;
         check::that(

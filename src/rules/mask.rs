@@ -3,8 +3,8 @@
 use glam::{DVec2, UVec2, Vec2};
 
 use super::{
+    contour::WallRamp,
     planar::{Area, Planar},
-    sight::WallRamp,
     smoothstep,
 };
 use crate::scene::{Boundary, Explored, Filter, GroundFog, LightMask, Scene, TextureId};
@@ -50,6 +50,12 @@ impl LightMask {
         WallRamp::new(canvas.texel, self.boundary.unwrap_or_default().blend_width)
     }
 
+    /// Metres past a shape's outline to which its sight is traced: as far as its edge shows.
+    pub(crate) fn sight_margin(&self) -> f32 {
+        let Boundary { blend_width, band, .. } = self.boundary.unwrap_or_default();
+        (blend_width / 2.0).max(band.map_or(0.0, |band| band.width)).max(1.0)
+    }
+
     /// Whether it is known to change by at most 1 a metre, so that ground fog needs no survey.
     pub(crate) fn is_plain_distance(&self, scene: &Scene) -> bool {
         self.canvas_steps().is_some() && !self.has_walls(scene)
@@ -92,12 +98,13 @@ impl Explored {
         Planar::new(self.center.as_dvec2(), self.size, resolution, Filter::Linear)
     }
 
-    /// Reads the map as a distance, with a line as soft as the mask's but never under a texel.
+    /// Reads the map as a distance, with a line as soft as the mask's but never under a texel. A
+    /// mask of shares is kept as it was, so its line takes all of the range.
     pub(crate) fn boundary(&self, scene: &Scene, mask: &LightMask) -> Boundary {
         let texel = self.planar(scene).texel.max_element() as f32;
         let scale = 2.0 * EXPLORED_RANGE_TEXELS * texel;
-        let blend_width = mask.shaded_boundary().map_or(0.0, |boundary| boundary.blend_width);
-        let blend_width = blend_width.clamp(texel, scale / 2.0);
+        let line = mask.shaded_boundary();
+        let blend_width = line.map_or(scale, |line| line.blend_width.clamp(texel, scale / 2.0));
         Boundary::default().with_level(0.5).with_scale(scale).with_blend_width(blend_width)
     }
 
@@ -122,5 +129,5 @@ fn sample_red(
     planar: impl FnOnce(UVec2) -> Planar,
 ) -> f32 {
     let texture = &scene.textures[texture];
-    planar(texture.size().truncate()).sample(point, |texel| texture.texel(texel.extend(0)).x)
+    planar(texture.size().truncate()).sample(point, |texel| texture.red(texel))
 }

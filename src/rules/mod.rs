@@ -4,13 +4,20 @@
 
 #![forbid(unsafe_code)]
 
+mod area_tree;
+mod brush;
+pub(crate) mod contour;
 pub(crate) mod coverage;
+pub(crate) mod dead_ground;
 mod explore;
 pub(crate) mod facets;
+mod frontier;
 pub(crate) mod haze;
 pub(crate) mod highlights;
+mod hinterland;
 pub(crate) mod look;
 pub(crate) mod mask;
+mod mask_queries;
 mod neighbours;
 pub(crate) mod obb;
 mod outline;
@@ -21,6 +28,10 @@ pub(crate) mod probes;
 mod queries;
 pub(crate) mod shadow;
 pub(crate) mod sight;
+mod sight_watch;
+mod sightline;
+pub(crate) mod stroke;
+mod terrain;
 pub(crate) mod tiles;
 pub(crate) mod view_projection;
 mod walls;
@@ -32,6 +43,7 @@ pub(crate) mod zone_shape;
 
 pub use self::{
     queries::{Queries, Query},
+    sight_watch::{SightEvent, SightWatcher},
     watch::{Crossing, Watched, ZoneEvent, ZoneWatcher},
 };
 

@@ -1,8 +1,8 @@
 //! Exact distances to painted shapes, positive inside. `paint.comp` repeats them.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
-use super::planar::Area;
+use super::{contour::Points, planar::Area};
 use crate::scene::{Outline, Shape};
 
 impl Shape {
@@ -11,9 +11,34 @@ impl Shape {
         Vec2::from_angle(self.rotation)
     }
 
+    /// The distances at four offsets from its position, as if nothing stopped it.
+    #[inline]
+    pub(crate) fn distances(&self, offsets: Points) -> Vec4 {
+        if let Outline::Circle { radius } = self.outline {
+            return radius - offsets.lengths();
+        }
+        let unturn = self.unturn();
+        let own = |lane| unturn.rotate(Vec2::new(offsets.x[lane], offsets.z[lane]));
+        std::array::from_fn(|lane| self.outline.distance(own(lane))).into()
+    }
+
+    /// Whether the order of drawing matters to it.
+    pub(crate) fn joins(&self) -> bool {
+        self.subtract || self.smooth > 0.0
+    }
+
+    /// The farthest that its outline lies from its position.
+    pub(crate) fn range(&self) -> f32 {
+        match &self.outline {
+            Outline::Circle { radius } | Outline::Cone { radius, .. } => *radius,
+            Outline::Capsule { to, radius } => to.length() + radius,
+            Outline::Box { size } => size.length() / 2.0,
+            Outline::Polygon { points } => points.iter().map(|it| it.length()).fold(0.0, f32::max),
+        }
+    }
+
     pub(crate) fn area(&self) -> Area {
-        let turn = Vec2::from_angle(-self.rotation);
-        let world = |point: Vec2| self.position + turn.rotate(point);
+        let world = |point: Vec2| self.position + Vec2::from_angle(-self.rotation).rotate(point);
         match &self.outline {
             Outline::Circle { radius } | Outline::Cone { radius, .. } => {
                 Area::around([self.position]).grown(*radius)
@@ -75,7 +100,7 @@ pub fn from_segment(point: Vec2, end: Vec2) -> Vec2 {
 }
 
 /// `max`, rounded where the two are within `smooth` of each other.
-pub fn smooth_max(a: f32, b: f32, smooth: f32) -> f32 {
-    let overlap = (smooth - (a - b).abs()).max(0.0);
+pub fn smooth_max(a: Vec4, b: Vec4, smooth: f32) -> Vec4 {
+    let overlap = (smooth - (a - b).abs()).max(Vec4::ZERO);
     a.max(b) + overlap * overlap / (4.0 * smooth).max(1e-20)
 }

@@ -13,10 +13,11 @@ pub struct Area {
 
 impl Area {
     pub const EVERYWHERE: Self = Self { min: Vec2::MIN, max: Vec2::MAX };
+    pub const NOWHERE: Self = Self { min: Vec2::MAX, max: Vec2::MIN };
 
     pub fn around(points: impl IntoIterator<Item = Vec2>) -> Self {
-        let nothing = Self { min: Vec2::MAX, max: Vec2::MIN };
-        points.into_iter().fold(nothing, |area, point| area.union(Self { min: point, max: point }))
+        let areas = points.into_iter().map(|point| Self { min: point, max: point });
+        areas.fold(Self::NOWHERE, Self::union)
     }
 
     pub fn union(self, other: Self) -> Self {
@@ -65,9 +66,11 @@ impl Planar {
 
     /// The texels whose centres lie in `area`.
     pub fn texels_in(&self, area: Area) -> Option<Rect> {
-        let first = self.texel_position(area.min).ceil().max(DVec2::ZERO);
-        let end = (self.texel_position(area.max).floor() + 1.0).min(self.resolution.as_dvec2());
-        first.cmplt(end).all().then(|| Rect::new(first.as_uvec2(), (end - first).as_uvec2()))
+        // Casts round down and stop at zero, for much less than `floor` and `ceil` cost.
+        let from_end = (self.resolution.as_dvec2() - self.texel_position(area.min)).as_uvec2();
+        let first = self.resolution.saturating_sub(from_end);
+        let end = (self.texel_position(area.max) + 1.0).as_uvec2().min(self.resolution);
+        first.cmplt(end).all().then(|| Rect::new(first, end - first))
     }
 
     /// The texels that a sample anywhere in `area` may read.
@@ -87,17 +90,36 @@ impl Planar {
         }
     }
 
-    /// Filters the values of `texel`, clamped to the edge.
-    pub fn sample(&self, point: Vec2, texel: impl Fn(UVec2) -> f32) -> f32 {
+    /// The texels that a sample at `point` filters, clamped to the edge.
+    pub fn taps(&self, point: Vec2) -> Taps {
         let last = self.resolution - 1;
         let position = self.texel_position(point).max(DVec2::ZERO).min(last.as_dvec2());
         if self.filter == Filter::Nearest {
-            return texel((position + 0.5).as_uvec2());
+            return Taps { texels: [(position + 0.5).as_uvec2(); 4], fraction: Vec2::ZERO };
         }
         let first = position.as_uvec2();
-        let fraction = position.fract().as_vec2();
-        let at = |x, y| texel((first + UVec2::new(x, y)).min(last));
-        let row = |y| at(0, y).lerp(at(1, y), fraction.x);
-        row(0).lerp(row(1), fraction.y)
+        let steps = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE];
+        Taps {
+            texels: steps.map(|step| (first + step).min(last)),
+            fraction: (position - first.as_dvec2()).as_vec2(),
+        }
+    }
+
+    /// Filters the values of `texel`.
+    pub fn sample(&self, point: Vec2, texel: impl Fn(UVec2) -> f32) -> f32 {
+        let taps = self.taps(point);
+        taps.filter(taps.texels.map(texel))
+    }
+}
+
+pub struct Taps {
+    /// In reading order.
+    pub texels: [UVec2; 4],
+    fraction: Vec2,
+}
+
+impl Taps {
+    pub fn filter(&self, [a, b, c, d]: [f32; 4]) -> f32 {
+        a.lerp(b, self.fraction.x).lerp(c.lerp(d, self.fraction.x), self.fraction.y)
     }
 }

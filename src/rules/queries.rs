@@ -1,9 +1,14 @@
-//! Gameplay's questions about zones and the mask, answered on the CPU.
+//! Gameplay's questions about zones and masks, answered on the CPU.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
-use super::{explore::Explorer, look, painting::Painting, zone_map::ZoneMap};
-use crate::scene::{Look, ObjectId, Scene, SceneError, SceneId, ZoneId};
+use super::{
+    explore::{Explorer, no_explored_map},
+    look,
+    painting::Painting,
+    zone_map::ZoneMap,
+};
+use crate::scene::{Look, MaskId, ObjectId, Scene, SceneError, SceneId, ZoneId};
 
 /// The indexes behind a [`Query`]. Keep one for as long as the scene: it catches up with each
 /// edit at a cost that follows the edit. No GPU is involved.
@@ -24,7 +29,10 @@ pub struct Queries {
     scene: Option<SceneId>,
     zones: ZoneMap,
     painting: Painting,
-    explorer: Explorer,
+    /// By the mask's slot.
+    explorers: Vec<Explorer>,
+    /// The masks that are being explored.
+    chosen: Vec<MaskId>,
 }
 
 impl Queries {
@@ -36,14 +44,40 @@ impl Queries {
     /// Catches up with `scene`, and answers for it.
     pub fn of<'a>(&'a mut self, scene: &'a Scene) -> Query<'a> {
         self.sync(scene);
-        Query { scene, zones: &self.zones, painting: &self.painting }
+        Query { scene, zones: &self.zones, painting: &self.painting, mask: scene.first_mask() }
     }
 
-    /// Adds whatever is lit now to the mask's [`Explored`](crate::Explored) map. Call it once a
-    /// step, after moving shapes and walls.
+    /// Adds whatever is lit now to the first mask's [`Explored`](crate::Explored) map. Call it
+    /// once a step, after moving shapes and walls.
     pub fn explore(&mut self, scene: &mut Scene) -> Result<(), SceneError> {
+        let first = scene.first_mask().ok_or_else(no_explored_map)?;
+        self.explore_where(scene, |_, mask| mask == first)
+    }
+
+    /// The same, for every mask that has an explored map. Allies may share one texture.
+    pub fn explore_all(&mut self, scene: &mut Scene) -> Result<(), SceneError> {
+        self.explore_where(scene, |scene, mask| scene.masks[mask].explored.is_some())
+    }
+
+    fn explore_where(
+        &mut self,
+        scene: &mut Scene,
+        is_chosen: impl Fn(&Scene, MaskId) -> bool,
+    ) -> Result<(), SceneError> {
         self.sync(scene);
-        self.explorer.explore(scene, &mut self.painting)
+        let Self { painting, explorers, chosen, .. } = self;
+        chosen.clear();
+        chosen.extend(scene.mask_order.iter().filter(|&&mask| is_chosen(scene, mask)));
+        chosen.iter().try_for_each(|&mask| Explorer::check(&scene.masks[mask]))?;
+
+        for &mask in chosen.iter() {
+            explorers[mask.slot as usize].find_changes(scene, painting, mask)?;
+        }
+        for &mask in chosen.iter() {
+            explorers[mask.slot as usize].raise(scene, painting, mask)?;
+        }
+        chosen.iter().for_each(|mask| explorers[mask.slot as usize].accept_map(scene));
+        Ok(())
     }
 
     fn sync(&mut self, scene: &Scene) {
@@ -52,21 +86,24 @@ impl Queries {
         }
         self.zones.sync(scene);
         self.painting.sync(scene);
-        if scene.mask().is_none_or(|mask| mask.explored.is_none()) {
-            self.painting.damage.clear();
-            self.explorer.forget();
+        self.explorers.resize_with(scene.masks.end() as usize, Explorer::default);
+        for (id, _) in scene.masks().filter(|(_, mask)| mask.explored.is_none()) {
+            self.painting.clear_changes(id);
+            self.explorers[id.slot as usize].forget();
         }
     }
 }
 
 /// A scene with its indexes up to date. Copies may be asked from many threads at once.
 ///
-/// A zone of `None` is the default zone. Points on the mask are world x and z.
+/// A zone of `None` is the default zone. Points on a mask are world x and z, and the mask is the
+/// scene's first unless [`for_mask`](Self::for_mask) chose another.
 #[derive(Debug, Clone, Copy)]
 pub struct Query<'a> {
-    scene: &'a Scene,
+    pub(super) scene: &'a Scene,
     zones: &'a ZoneMap,
-    painting: &'a Painting,
+    pub(super) painting: &'a Painting,
+    pub(super) mask: Option<MaskId>,
 }
 
 impl Query<'_> {
@@ -99,30 +136,6 @@ impl Query<'_> {
     /// texture and billows. The rest is the best zone's.
     pub fn look_at(&self, point: impl Into<Vec3>) -> Look {
         look::look_at(self.scene, self.zones, point.into().into())
-    }
-
-    /// How lit the mask is at `point`, from 0 to 1; 1 with no mask. `None` if the mask is the
-    /// host's image, which the CPU cannot read.
-    pub fn lit(&self, point: impl Into<Vec2>) -> Option<f32> {
-        let Self { scene, painting, .. } = *self;
-        let point = point.into();
-        let Some(mask) = scene.mask() else { return Some(1.0) };
-        let Some(canvas) = mask.canvas_planar() else {
-            return mask.read_texture(scene, point).map(|value| mask.share(value));
-        };
-        // Filtering the texels that the GPU paints keeps the two alike at any resolution.
-        Some(mask.share(canvas.sample(point, |texel| {
-            let center = canvas.center_of(texel);
-            let shapes = painting.shapes_at(center.as_vec2());
-            let distance = painting.distance(scene, mask, shapes, center, mask.wall_ramp(&canvas));
-            distance.clamp(-painting.reach, painting.reach)
-        })))
-    }
-
-    /// How explored `point` is, from 0 to 1; it has been seen from 0.5. Without an explored map, 0.
-    pub fn explored(&self, point: impl Into<Vec2>) -> f32 {
-        let map = self.scene.mask().and_then(|mask| Some((mask, mask.explored?)));
-        map.map_or(0.0, |(mask, explored)| explored.share(self.scene, mask, point.into()))
     }
 
     fn handle(&self, zone: u32) -> Option<ZoneId> {

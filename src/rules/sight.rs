@@ -6,7 +6,7 @@
 
 use glam::{DVec2, Vec2};
 
-use super::outline::{crosses_ray, from_segment};
+use super::contour::{Corner, Edge};
 
 /// Slopes closer than this are one ray; a gap so narrow is rounding, not a window.
 const SLIVER: f64 = 1e-6;
@@ -14,49 +14,6 @@ const SLIVER: f64 = 1e-6;
 const SECTORS: usize = 3072;
 /// The most corners of an outline: two for each span of each quarter.
 pub const MOST_CORNERS: usize = 2 * (2 * SECTORS) * 4;
-
-/// A corner of what is seen, with the edge that leads to it.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Corner {
-    pub point: Vec2,
-    /// That edge lies along a wall, and is not the edge of a shadow.
-    pub ends_wall: bool,
-}
-
-/// Makes a map's line sharp at walls, however soft it is elsewhere, by steepening the distance.
-/// The steep part is linear across any texel that a wall cuts, so the line stays on the wall.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct WallRamp {
-    /// Metres from a wall over which the distance is steep: a texel's diagonal.
-    pub run: f32,
-    /// Metres that it gains there.
-    pub rise: f32,
-}
-
-impl WallRamp {
-    pub fn new(texel: DVec2, blend_width: f32) -> Self {
-        let run = texel.length() as f32;
-        Self { run, rise: blend_width.max(run) }
-    }
-
-    /// The distance to `outline`, positive inside. `paint.comp` repeats this.
-    pub fn distance(&self, outline: &[Corner], point: Vec2) -> f32 {
-        let (mut to_edge, mut to_wall, mut inside) = (1e30f32, 1e30f32, false);
-        for (from, to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
-            let squared = from_segment(point - from.point, to.point - from.point).length_squared();
-            to_edge = to_edge.min(squared);
-            if to.ends_wall {
-                to_wall = to_wall.min(squared);
-            }
-            inside ^= crosses_ray(from.point, to.point, point);
-        }
-        let plain = if inside { to_edge.sqrt() } else { -to_edge.sqrt() };
-        // A shadow's edge is sharp where it leaves a wall, and softens from there.
-        let past_wall = to_wall.sqrt() - plain.abs();
-        let share = (plain / (self.run + past_wall)).clamp(-1.0, 1.0);
-        plain + share * (self.rise - past_wall).max(0.0)
-    }
-}
 
 /// Between two slopes, the nearest wall is the line `normal . point = 1`.
 #[derive(Debug, Clone, Copy)]
@@ -69,6 +26,10 @@ struct Span {
 impl Span {
     /// The part of the wall from `a` to `b` that lies within 45 degrees of +x.
     fn of_wall(a: DVec2, b: DVec2) -> Option<Self> {
+        let is_beside = |side: f64| a.y * side >= a.x && b.y * side >= b.x;
+        if is_beside(1.0) || is_beside(-1.0) {
+            return None;
+        }
         let (a, b) = if a.perp_dot(b) < 0.0 { (b, a) } else { (a, b) };
         let normal = -(b - a).perp() / a.perp_dot(b);
         let slope = |end: DVec2, behind: f64| if end.x > 0.0 { end.y / end.x } else { behind };
@@ -129,10 +90,10 @@ impl Sight {
                 self.coarsen();
             }
             for span in &self.seen {
-                let is_wall = span.normal != horizon.normal;
-                for (slope, ends_wall) in [(span.from, false), (span.to, is_wall)] {
+                let along = if span.normal == horizon.normal { Edge::Plain } else { Edge::Wall };
+                for (slope, edge) in [(span.from, Edge::Plain), (span.to, along)] {
                     let point = (eye + facing.rotate(span.point(slope))).as_vec2();
-                    push_corner(outline, Corner { point, ends_wall }, range as f32);
+                    push_corner(outline, Corner { point, edge }, range as f32);
                 }
             }
         }
@@ -178,7 +139,7 @@ impl Sight {
 
 /// The step from a viewer to its eye: none, unless it stands on a wall. It then steps off to the
 /// side that it faces, by just more than rounding. `walls` are about the viewer.
-pub fn step_off_walls(position: Vec2, facing: Vec2, walls: &[[DVec2; 2]]) -> DVec2 {
+pub fn step_off_walls(position: Vec2, facing: impl Fn() -> Vec2, walls: &[[DVec2; 2]]) -> DVec2 {
     /// Radians from `facing`. The later ones serve when a wall runs that way.
     const TURNS: [f64; 7] = [0.0, 0.4, -0.4, 0.8, -0.8, 1.2, -1.2];
     // Two ulp, of the position or of a nearby wall's ends.
@@ -189,19 +150,23 @@ pub fn step_off_walls(position: Vec2, facing: Vec2, walls: &[[DVec2; 2]]) -> DVe
             eye.distance_squared(from.lerp(to, along.clamp(0.0, 1.0))) > rounding * rounding
         })
     };
-    let step = facing.as_dvec2() * 8.0 * rounding;
-    let steps = TURNS.into_iter().map(|turn| DVec2::from_angle(turn).rotate(step));
-    std::iter::once(DVec2::ZERO).chain(steps).find(is_clear).unwrap_or(step)
+    if is_clear(&DVec2::ZERO) {
+        return DVec2::ZERO;
+    }
+    let step = facing().as_dvec2() * 8.0 * rounding;
+    let mut steps = TURNS.into_iter().map(|turn| DVec2::from_angle(turn).rotate(step));
+    steps.find(is_clear).unwrap_or(step)
 }
 
 /// Drops corners that repeat or lie on a straight run, since each costs every texel it is near.
 fn push_corner(outline: &mut Vec<Corner>, corner: Corner, range: f32) {
     let tolerance = range * 1e-6;
     match *outline.as_slice() {
-        [.., last] if last.point.distance(corner.point) <= tolerance => return,
-        [.., before, last] if last.ends_wall == corner.ends_wall => {
+        [.., last] if last.point.distance_squared(corner.point) <= tolerance * tolerance => return,
+        [.., before, last] if last.edge == corner.edge => {
             let (first, second) = (last.point - before.point, corner.point - last.point);
-            let straight = first.perp_dot(second).abs() <= tolerance * (first + second).length();
+            let most = tolerance * tolerance * (first + second).length_squared();
+            let straight = first.perp_dot(second).powi(2) <= most;
             if straight && first.dot(second) > 0.0 {
                 outline.pop();
             }
@@ -214,8 +179,7 @@ fn push_corner(outline: &mut Vec<Corner>, corner: Corner, range: f32) {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    const PLAIN: WallRamp = WallRamp { run: 1.0, rise: 0.0 };
+    use crate::rules::contour;
 
     fn is_hidden(walls: &[[DVec2; 2]], target: DVec2) -> bool {
         walls.iter().any(|&[a, b]| {
@@ -237,7 +201,7 @@ mod tests {
             sight.trace(DVec2::ZERO, &walls, 10.0, &mut outline);
             for target in (0..100).map(|_| point(19.9)) {
                 let hidden = is_hidden(&walls, target);
-                let distance = PLAIN.distance(&outline, target.as_vec2());
+                let distance = contour::distance(&outline, target);
                 assert!(distance.abs() < 1e-3 || hidden == (distance < 0.0), "round {round}");
                 hidden_points += usize::from(hidden);
             }
@@ -260,7 +224,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(4);
         for _ in 0..300 {
             let target = DVec2::new(random.f64(), 2.0 * random.f64() - 1.0) * 9.0;
-            let is_seen = PLAIN.distance(&outline, target.as_vec2()) > 0.0;
+            let is_seen = contour::distance(&outline, target) > 0.0;
             let is_behind_posts = target.x > 5.0 && (0.0..0.8).contains(&(target.y / target.x));
             match is_hidden(&walls, target) {
                 true => assert!(!is_seen, "{target}"),

@@ -2,8 +2,11 @@
 
 use glam::UVec2;
 
-use super::{painting::Painting, planar::Planar};
-use crate::scene::{Rect, ShapeId};
+use super::{
+    painting::Painting,
+    planar::{Area, Planar},
+};
+use crate::scene::{MaskId, Rect, ShapeId};
 
 /// Texels along a tile.
 pub const TILE: u32 = 16;
@@ -28,6 +31,8 @@ pub struct Tiles {
     pub used: Vec<ShapeId>,
     /// For each of those, how many dirty tiles it reaches.
     pub tiles_reached: Vec<u32>,
+    /// Holds every dirty tile. It may reach past the picture.
+    pub bounds: Option<Rect>,
     /// For each tile, its index in `dirty`, or `CLEAN`.
     slots: Vec<u32>,
     columns: u32,
@@ -40,6 +45,7 @@ impl Tiles {
             let index = tile.origin.y / TILE * self.columns + tile.origin.x / TILE;
             self.slots[index as usize] = CLEAN;
         }
+        self.bounds = None;
         self.columns = resolution.x.div_ceil(TILE);
         self.slots.resize((self.columns * resolution.y.div_ceil(TILE)) as usize, CLEAN);
     }
@@ -49,40 +55,35 @@ impl Tiles {
             if self.slots[index] == CLEAN {
                 self.slots[index] = self.dirty.len() as u32;
                 self.dirty.push(Tile { origin, first: 0, count: 0 });
+                let tile = Rect::new(origin, UVec2::splat(TILE));
+                self.bounds = Some(self.bounds.map_or(tile, |bounds| bounds.union(tile)));
             }
         }
     }
 
-    /// Marks whatever changed in `painting` since this was last called.
-    pub fn take_damage(&mut self, painting: &mut Painting, planar: &Planar) {
-        let reach = painting.reach;
-        let damage = painting.damage.drain(..);
-        damage
-            .filter_map(|area| planar.texels_in(area.grown(reach)))
-            .for_each(|rect| self.mark(rect));
-    }
-
-    /// Lists each dirty tile's shapes: once over to count them, and again to fill the runs.
-    pub fn bin(&mut self, painting: &Painting, planar: &Planar) {
+    /// Lists the shapes of `mask` that lie within `reach` metres of each dirty tile: once over to
+    /// count them, and again to fill the runs.
+    pub fn bin(&mut self, painting: &Painting, mask: MaskId, planar: &Planar, reach: f32) {
         self.used.clear();
         self.tiles_reached.clear();
         self.shapes.clear();
-        if self.dirty.is_empty() {
-            return;
-        }
+        let Some(bounds) = self.bounds else { return };
+        let corners = [bounds.origin, bounds.end()].map(|texel| planar.center_of(texel).as_vec2());
+        let near = Area::around(corners).grown(reach + planar.texel.max_element() as f32);
+        painting.each_in(mask, near, |shape| self.used.push(shape));
+        self.used.sort_unstable();
+
         let reached = |shape: ShapeId| {
-            let texels = planar.texels_in(painting[shape].area.grown(painting.reach));
+            let texels = planar.texels_in(painting.area(shape).grown(reach));
             let tiles = texels.into_iter().flat_map(|texels| covering(texels, self.columns));
             tiles.map(|(index, _)| self.slots[index]).filter(|&slot| slot != CLEAN)
         };
-        for &shape in &painting.order {
+        self.used.retain(|&shape| {
             let count =
                 reached(shape).inspect(|&slot| self.dirty[slot as usize].count += 1).count();
-            if count > 0 {
-                self.used.push(shape);
-                self.tiles_reached.push(count as u32);
-            }
-        }
+            self.tiles_reached.extend((count > 0).then_some(count as u32));
+            count > 0
+        });
         let mut total = 0;
         for tile in &mut self.dirty {
             tile.first = total;
@@ -108,7 +109,7 @@ impl Tiles {
 }
 
 /// The index and first texel of each tile that `texels` overlaps.
-fn covering(texels: Rect, columns: u32) -> impl Iterator<Item = (usize, UVec2)> {
+pub fn covering(texels: Rect, columns: u32) -> impl Iterator<Item = (usize, UVec2)> {
     let (first, end) = (texels.origin / TILE, (texels.end() + (TILE - 1)) / TILE);
     (first.y..end.y).flat_map(move |y| {
         (first.x..end.x).map(move |x| ((y * columns + x) as usize, UVec2::new(x, y) * TILE))

@@ -1,62 +1,73 @@
-//! A scene's walls, grouped so that those near a shape are found quickly.
+//! Each mask's walls, kept so that those near a shape are found quickly.
 
-use glam::Vec2;
+use super::{
+    area_tree::{AreaTree, Key},
+    planar::Area,
+};
+use crate::scene::{MaskId, Scene, Wall, changes::Cursor};
 
-use super::planar::Area;
-use crate::scene::{Scene, Wall, changes::Cursor};
-
-/// Walls under one bounding rectangle.
-const GROUP: usize = 32;
+/// Where a wall stands, or stood.
+#[derive(Debug, Clone, Copy)]
+pub struct Site {
+    pub owner: MaskId,
+    pub area: Area,
+    key: Key,
+}
 
 #[derive(Debug, Default)]
 pub struct Walls {
-    /// Where walls stood, and now stand, that changed in the last sync.
-    pub changed: Vec<Area>,
-    by_slot: Vec<Option<Wall>>,
-    /// Along a Z curve, which keeps neighbours together.
-    sorted: Vec<(u32, Wall)>,
-    groups: Vec<Area>,
+    /// Before and after, for each wall that changed in the last sync.
+    pub changed: Vec<Site>,
+    by_slot: Vec<Option<Site>>,
+    /// Of walls' slots, by their owner's slot.
+    trees: Vec<AreaTree<u32>>,
     cursor: Cursor,
 }
 
 impl Walls {
+    /// The scene must have the same masks each time.
     pub fn sync(&mut self, scene: &Scene) {
         self.changed.clear();
         self.by_slot.resize(scene.walls.span() as usize, None);
+        self.trees.resize_with(scene.masks.end() as usize, AreaTree::default);
         for slot in scene.walls.changes.drain(&mut self.cursor) {
-            let new = scene.walls.at(slot).copied();
-            let old = std::mem::replace(&mut self.by_slot[slot as usize], new);
-            self.changed.extend([old, new].iter().flatten().map(area));
+            let old = self.by_slot[slot as usize].take();
+            if let Some(Site { owner, key, .. }) = old {
+                self.trees[owner.slot as usize].remove(key);
+            }
+            let new = scene.walls.at(slot).and_then(|wall| {
+                let owner = wall.mask.or(scene.first_mask())?;
+                let area = Area::around([wall.from, wall.to]);
+                Some(Site { owner, area, key: self.trees[owner.slot as usize].insert(slot, area) })
+            });
+            self.by_slot[slot as usize] = new;
+            self.changed.extend(old.into_iter().chain(new));
         }
-        if self.changed.is_empty() {
-            return;
-        }
-        let walls = || self.by_slot.iter().flatten();
-        let all = Area::around(walls().map(|wall| wall.from));
-        self.sorted.clear();
-        self.sorted.extend(walls().map(|wall| (z_order(wall.from, all), *wall)));
-        self.sorted.sort_unstable_by_key(|&(order, _)| order);
-        self.groups.clear();
-        let ends = |&(_, wall): &(u32, Wall)| [wall.from, wall.to];
-        let groups = self.sorted.chunks(GROUP);
-        self.groups.extend(groups.map(|group| Area::around(group.iter().flat_map(ends))));
+        self.trees.iter_mut().for_each(AreaTree::balance);
     }
 
-    pub fn near(&self, wanted: Area) -> impl Iterator<Item = &Wall> {
-        let groups = self.groups.iter().zip(self.sorted.chunks(GROUP));
-        groups
-            .filter(move |(bounds, _)| bounds.overlaps(&wanted))
-            .flat_map(|(_, group)| group.iter().map(|(_, wall)| wall))
-            .filter(move |wall| area(wall).overlaps(&wanted))
+    pub fn any_near(&self, scene: &Scene, mask: MaskId, area: Area) -> bool {
+        let mut found = false;
+        for owner in scene.wall_owners(mask) {
+            self.trees[owner.slot as usize].each_in(area, |_| found = true);
+        }
+        found
     }
-}
 
-fn area(wall: &Wall) -> Area {
-    Area::around([wall.from, wall.to])
-}
-
-fn z_order(point: Vec2, within: Area) -> u32 {
-    let cell = ((point - within.min) / (within.max - within.min).max_element() * 1023.0).as_uvec2();
-    (0..10)
-        .fold(0, |order, bit| order | (cell.x >> bit & 1 | (cell.y >> bit & 1) << 1) << (2 * bit))
+    /// The walls in `area` that stop the shapes of `mask`. They are sorted, so that rounding never
+    /// follows past edits. `slots` is scratch space.
+    pub fn near<'a>(
+        &self,
+        scene: &'a Scene,
+        mask: MaskId,
+        area: Area,
+        slots: &'a mut Vec<u32>,
+    ) -> impl Iterator<Item = &'a Wall> + use<'a> {
+        slots.clear();
+        for owner in scene.wall_owners(mask) {
+            self.trees[owner.slot as usize].each_in(area, |slot| slots.push(slot));
+        }
+        slots.sort_unstable();
+        slots.iter().filter_map(|&slot| scene.walls.at(slot))
+    }
 }

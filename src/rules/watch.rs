@@ -18,9 +18,9 @@ pub enum Watched {
 /// Which way a border was crossed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Crossing {
-    /// The zone became its zone.
+    /// The zone became its zone, or it came into sight.
     Enter,
-    /// The zone is no longer its zone.
+    /// The zone is no longer its zone, or it left sight.
     Exit,
 }
 

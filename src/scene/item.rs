@@ -1,8 +1,8 @@
 //! What each kind of item must satisfy to join a scene, and which others it keeps alive.
 
 use super::{
-    Group, GroupId, Light, Look, Material, Mesh, Object, Scene, Shape, Texture, TextureId,
-    TextureKind, Wall, Zone, check,
+    Ground, Group, GroupId, Light, LightMask, Look, MaskId, Material, Mesh, Object, Scene, Shape,
+    Texture, TextureId, TextureKind, Wall, Zone, check,
     error::{Result, SceneError},
     limits,
     space::{check_affine, check_bounded},
@@ -10,7 +10,7 @@ use super::{
 };
 
 /// Anything that a [`Scene`] holds by [`Handle`]: [`Zone`], [`Object`], [`Group`], [`Light`],
-/// [`Mesh`], [`Material`], [`Texture`], [`Shape`] and [`Wall`].
+/// [`Mesh`], [`Material`], [`Texture`], [`LightMask`], [`Shape`] and [`Wall`].
 pub trait Item: Stored {}
 
 /// Unnameable outside the crate, which seals [`Item`].
@@ -51,6 +51,15 @@ impl Scene {
 
     fn check_group(&self, group: Option<GroupId>) -> Result {
         group.map_or(Ok(()), |group| self.groups.get(group).map(drop))
+    }
+
+    fn check_mask(&self, mask: Option<MaskId>) -> Result {
+        mask.map_or(Ok(()), |mask| self.masks.get(mask).map(drop))
+    }
+
+    pub(crate) fn check_ground(&self, ground: &Ground) -> Result {
+        ground.check()?;
+        ground.texture().map_or(Ok(()), |texture| self.check_flat("texture", texture))
     }
 
     pub(super) fn check_look_texture(&self, look: &Look) -> Result<Option<TextureKind>> {
@@ -212,7 +221,7 @@ impl Stored for Texture {
         if self.kind() != old.kind() {
             scene.textures.check_unused(handle)?;
         }
-        if let Some(mask) = &scene.mask {
+        for (_, mask) in scene.masks() {
             mask.check_formats(|used| if used == handle { &self } else { &scene.textures[used] })?;
         }
         self.supersede(old.revision);
@@ -220,18 +229,66 @@ impl Stored for Texture {
     }
 }
 
+impl Stored for LightMask {
+    stored_in!(masks);
+
+    fn admit(self, scene: &Scene, old: Option<MaskId>) -> Result<Self> {
+        self.check()?;
+        let textures = [
+            ("texture", self.texture()),
+            ("sun_map", self.sun_map),
+            ("explored.texture", self.explored.map(|explored| explored.texture)),
+        ];
+        for (field, texture) in textures {
+            texture.map_or(Ok(()), |texture| scene.check_flat(field, texture))?;
+        }
+        self.check_formats(|texture| &scene.textures[texture])?;
+        self.ground.map_or(Ok(()), |ground| scene.check_ground(&ground))?;
+        scene.check_mask(self.walls_from)?;
+        let is_earlier = self.walls_from.zip(old).is_none_or(|(other, own)| other < own);
+        check::that(is_earlier, "walls_from", self.walls_from, "a mask added before this one")?;
+        Ok(self)
+    }
+
+    fn settle(scene: &mut Scene, slot: u32, old: Option<&Self>) {
+        let masks = [old, scene.masks.at(slot)].map(Option::<&Self>::copied);
+        let [old_textures, textures] =
+            masks.map(|mask| mask.into_iter().flat_map(|mask| mask.textures()));
+        scene.textures.rebind(old_textures, textures);
+        let [left, joined] = masks.map(|mask| mask?.walls_from);
+        scene.masks.rebind(left, joined);
+        match scene.masks.entry(slot) {
+            None => scene.mask_order.retain(|mask| mask.slot != slot),
+            Some((added, _)) if old.is_none() => scene.mask_order.push(added),
+            Some(_) => {}
+        }
+    }
+}
+
 impl Stored for Shape {
     stored_in!(shapes);
 
-    fn admit(self, _: &Scene, _: Option<Handle<Self>>) -> Result<Self> {
-        self.check().map(|()| self)
+    fn admit(self, scene: &Scene, _: Option<Handle<Self>>) -> Result<Self> {
+        self.check()?;
+        scene.check_mask(self.mask).map(|()| self)
+    }
+
+    fn settle(scene: &mut Scene, slot: u32, old: Option<&Self>) {
+        let [left, joined] = [old, scene.shapes.at(slot)].map(|shape| shape?.mask);
+        scene.masks.rebind(left, joined);
     }
 }
 
 impl Stored for Wall {
     stored_in!(walls);
 
-    fn admit(self, _: &Scene, _: Option<Handle<Self>>) -> Result<Self> {
-        self.check().map(|()| self)
+    fn admit(self, scene: &Scene, _: Option<Handle<Self>>) -> Result<Self> {
+        self.check()?;
+        scene.check_mask(self.mask).map(|()| self)
+    }
+
+    fn settle(scene: &mut Scene, slot: u32, old: Option<&Self>) {
+        let [left, joined] = [old, scene.walls.at(slot)].map(|wall| wall?.mask);
+        scene.masks.rebind(left, joined);
     }
 }

@@ -48,7 +48,9 @@ pub struct Light {
     pub bake: bool,
     /// Puts out this point or spot light while the mask is dark at its position.
     pub hide_in_dark: bool,
-    /// The box whose centre `hide_in_dark` tests, in place of the position.
+    /// Puts it out likewise, but only until its position is explored.
+    pub hide_until_explored: bool,
+    /// The box whose centre those two test, in place of the position.
     pub group: Option<GroupId>,
     /// Chooses the objects that it reaches, and those that cast its shadow.
     pub light_mask: u32,
@@ -67,6 +69,7 @@ setters!(Light {
     with_scatter => scatter: f32,
     with_bake => bake: bool,
     with_hide_in_dark => hide_in_dark: bool,
+    with_hide_until_explored => hide_until_explored: bool,
     with_group => Some group: GroupId,
     with_light_mask => light_mask: u32,
     with_view_mask => view_mask: u32,
@@ -103,6 +106,7 @@ impl Light {
             scatter: 1.0,
             bake: true,
             hide_in_dark: false,
+            hide_until_explored: false,
             group: None,
             light_mask: u32::MAX,
             view_mask: u32::MAX,
@@ -114,7 +118,7 @@ impl Light {
     }
 
     pub(crate) fn hides(&self) -> bool {
-        self.hide_in_dark && !self.is_directional()
+        (self.hide_in_dark || self.hide_until_explored) && !self.is_directional()
     }
 
     pub(crate) fn check(&self) -> Result {

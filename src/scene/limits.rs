@@ -47,6 +47,10 @@ pub const VOLUME_SIDE: u32 = 512;
 pub const CANVAS_SIDE: u32 = 8192;
 /// Bytes in one texture.
 pub const TEXTURE_BYTES: usize = 1 << 30;
+/// Light masks in a scene.
+pub const MASKS: usize = 256;
+/// Light masks that one view shows. Any after its first with no `heights` do not count.
+pub const VIEW_MASKS: usize = 8;
 /// Painted shapes, and separately walls.
 pub const SHAPES: usize = 262_144;
 /// Corners of one painted polygon.

@@ -3,7 +3,8 @@
 use glam::{UVec2, Vec2, Vec3};
 
 use super::{
-    Filter, GroundFog, TexelFormat, Texture, TextureId, check, error::Result, setters::setters,
+    Filter, Ground, GroundFog, MaskId, TexelFormat, Texture, TextureId, check, error::Result,
+    setters::setters,
 };
 
 /// Where a [`LightMask`]'s texels come from.
@@ -12,7 +13,7 @@ use super::{
 pub enum MaskSource {
     /// A flat texture, whose first texel is the -x, -z corner.
     Texture(TextureId),
-    /// The scene's [`Shape`](crate::Shape)s, drawn on the GPU.
+    /// The mask's [`Shape`](crate::Shape)s, drawn on the GPU.
     Painted(Canvas),
     /// The image that the host hands in with each [`Frame`](crate::Frame).
     Host,
@@ -208,23 +209,30 @@ pub struct Explored {
     pub center: Vec2,
     /// How lit explored land looks, 0 to 1.
     pub brightness: f32,
+    /// Hides all that stands in land which is neither explored nor lit, however tall. The ground
+    /// fog and the background show in its place.
+    pub conceal: bool,
 }
 
 setters!(Explored {
     with_center => center: impl Into<Vec2>,
     with_brightness => brightness: f32,
+    with_conceal => conceal: bool,
 });
 
 impl Explored {
     /// A memory over `size` metres about the origin, shown at 0.35.
     pub fn new(texture: TextureId, size: impl Into<Vec2>) -> Self {
-        Self { texture, size: size.into(), center: Vec2::ZERO, brightness: 0.35 }
+        Self { texture, size: size.into(), center: Vec2::ZERO, brightness: 0.35, conceal: false }
     }
 }
 
 /// Dims the world by region: night with lantern pools, or fog of war.
 ///
 /// Red is the lit share, 0 to 1, or with a [`Boundary`] a distance. Past the edge, the edge holds.
+///
+/// A scene may hold several: one for each team, by `view_mask`, and one for each storey, by
+/// `heights`. A point takes the first of a view's masks that holds it, or none.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct LightMask {
@@ -258,6 +266,14 @@ pub struct LightMask {
     pub ground_fog: Option<GroundFog>,
     /// Remembers what was lit.
     pub explored: Option<Explored>,
+    /// Only cameras that share a bit of this take it.
+    pub view_mask: u32,
+    /// It holds only from the first world y up to, but not at, the second.
+    pub heights: Option<[f32; 2]>,
+    /// Its own ground, in place of the scene's.
+    pub ground: Option<Ground>,
+    /// An earlier mask. The walls that stop that one's shapes stop this one's too.
+    pub walls_from: Option<MaskId>,
 }
 
 setters!(LightMask {
@@ -274,6 +290,10 @@ setters!(LightMask {
     with_local_lights => Some local_lights: LocalLights,
     with_ground_fog => Some ground_fog: GroundFog,
     with_explored => Some explored: Explored,
+    with_view_mask => view_mask: u32,
+    with_heights => Some heights: [f32; 2],
+    with_ground => Some ground: Ground,
+    with_walls_from => Some walls_from: MaskId,
 });
 
 impl LightMask {
@@ -295,7 +315,15 @@ impl LightMask {
             local_lights: None,
             ground_fog: None,
             explored: None,
+            view_mask: u32::MAX,
+            heights: None,
+            ground: None,
+            walls_from: None,
         }
+    }
+
+    pub(crate) fn holds(&self, y: f32) -> bool {
+        self.heights.is_none_or(|[low, high]| (low..high).contains(&y))
     }
 
     /// The texture that it shows, or paints over.
@@ -316,7 +344,13 @@ impl LightMask {
 
     pub(crate) fn textures(&self) -> impl Iterator<Item = TextureId> + use<> {
         let explored = self.explored.map(|explored| explored.texture);
-        [self.texture(), self.sun_map, explored].into_iter().flatten()
+        let ground = self.ground.and_then(|ground| ground.texture());
+        [self.texture(), self.sun_map, explored, ground].into_iter().flatten()
+    }
+
+    pub(crate) fn check_readable(&self) -> Result {
+        let allowed = "a texture or painted: the CPU cannot read a host's image";
+        check::that(self.source != MaskSource::Host, "source", self.source, allowed)
     }
 
     /// Checks that its textures can hold what it reads from them.
@@ -351,6 +385,9 @@ impl LightMask {
         check::share("sun", self.sun)?;
         check::share("lit_sun", self.lit_sun)?;
         check::share("fill", self.fill)?;
+        if let Some(heights @ [low, high]) = self.heights {
+            check::that(low < high, "heights", heights, "a lower height and then a higher")?;
+        }
         self.boundary.as_ref().map_or(Ok(()), Boundary::check)?;
         self.ground_fog.as_ref().map_or(Ok(()), GroundFog::check)?;
         if let Some(canvas) = self.canvas() {

@@ -19,6 +19,7 @@ mod item;
 mod light;
 pub mod limits;
 mod mask;
+mod masks;
 mod material;
 mod mesh;
 mod object;
@@ -41,7 +42,7 @@ mod zone_shape;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use glam::{Affine3A, IVec2, Vec2};
+use glam::Affine3A;
 
 pub use self::{
     camera::{Camera, Projection},
@@ -95,6 +96,8 @@ pub type MeshId = Handle<Mesh>;
 pub type MaterialId = Handle<Material>;
 /// A [`Texture`] in a scene.
 pub type TextureId = Handle<Texture>;
+/// A [`LightMask`] in a scene.
+pub type MaskId = Handle<LightMask>;
 /// A [`Shape`] in a scene.
 pub type ShapeId = Handle<Shape>;
 /// A [`Wall`] in a scene.
@@ -131,6 +134,7 @@ pub struct Scene {
     pub(crate) meshes: Table<Mesh>,
     pub(crate) materials: Table<Material>,
     pub(crate) textures: Table<Texture>,
+    pub(crate) masks: Table<LightMask>,
     pub(crate) shapes: Table<Shape>,
     pub(crate) walls: Table<Wall>,
     /// Objects whose transform or group's box alone changed: the commonest edit has the cheapest
@@ -141,8 +145,9 @@ pub struct Scene {
     pub(crate) poses: Poses,
     /// In the order added.
     pub(crate) directional: Vec<LightId>,
+    /// In the order added.
+    pub(crate) mask_order: Vec<MaskId>,
     default_zone: DefaultZone,
-    mask: Option<LightMask>,
     ground: Ground,
     settings: Settings,
 }
@@ -167,6 +172,7 @@ impl Scene {
             meshes: Table::new("mesh", limits::MESHES, id),
             materials: Table::new("material", limits::MATERIALS, id),
             textures: Table::new("texture", limits::TEXTURES, id),
+            masks: Table::new("mask", limits::MASKS, id),
             shapes: Table::new("shape", limits::SHAPES, id),
             walls: Table::new("wall", limits::SHAPES, id),
             moves: ChangeLog::default(),
@@ -174,14 +180,14 @@ impl Scene {
             zone_cubes: ZoneCubes::default(),
             poses: Poses::default(),
             directional: Vec::new(),
+            mask_order: Vec::new(),
             default_zone: DefaultZone::default(),
-            mask: None,
             ground: Ground::default(),
             settings: Settings::default(),
         }
     }
 
-    /// Adds a zone, object, group, light, mesh, material, texture, shape or wall.
+    /// Adds a zone, object, group, light, mesh, material, texture, mask, shape or wall.
     pub fn add<T: Item>(&mut self, item: T) -> Result<Handle<T>> {
         let item = item.admit(self, None)?;
         let handle = T::table_mut(self).insert(item)?;
@@ -224,7 +230,7 @@ impl Scene {
         self.replace(handle, item).map(drop)
     }
 
-    /// Removes an item and returns it. A group, mesh, material or texture must have no users left.
+    /// Removes an item and returns it. No other item may still name it.
     pub fn remove<T: Item>(&mut self, handle: Handle<T>) -> Result<T> {
         let old = T::table_mut(self).remove(handle)?;
         T::settle(self, handle.slot, Some(&old));
@@ -313,75 +319,14 @@ impl Scene {
         Ok(())
     }
 
-    /// The light mask, if there is one.
-    pub fn mask(&self) -> Option<&LightMask> {
-        self.mask.as_ref()
-    }
-
-    /// Sets the light mask, or with `None` lights everything.
-    pub fn set_mask(&mut self, mask: impl Into<Option<LightMask>>) -> Result {
-        let mask = mask.into();
-        if let Some(mask) = &mask {
-            mask.check()?;
-            let explored = mask.explored.map(|explored| explored.texture);
-            let textures = [
-                ("texture", mask.texture()),
-                ("sun_map", mask.sun_map),
-                ("explored.texture", explored),
-            ];
-            for (field, texture) in textures {
-                texture.map_or(Ok(()), |texture| self.check_flat(field, texture))?;
-            }
-            mask.check_formats(|texture| &self.textures[texture])?;
-        }
-        let [old, new] = [self.mask, mask].map(|mask| mask.into_iter().flat_map(|m| m.textures()));
-        self.textures.rebind(old, new);
-        self.mask = mask;
-        Ok(())
-    }
-
-    /// [Sets](Self::set_mask) a changed copy of the light mask, which must exist.
-    pub fn edit_mask(&mut self, edit: impl FnOnce(&mut LightMask)) -> Result {
-        let mut mask = self.existing_mask()?;
-        edit(&mut mask);
-        self.set_mask(mask)
-    }
-
-    /// Moves a texture mask's `center` as near to `toward` as whole texels allow, and shifts its
-    /// texels the other way, so that every edge stays still in the world. Returns the texels moved
-    /// along x and z: that many columns and rows have entered, and repeat the old edge until they
-    /// are written. Only those are uploaded. The sun map moves with the mask, unshifted.
-    ///
-    /// A painted mask needs none of this: set its `center`.
-    pub fn scroll_mask(&mut self, toward: impl Into<Vec2>) -> Result<IVec2> {
-        let mask = self.existing_mask()?;
-        let toward = toward.into();
-        check::coordinate("center", toward)?;
-        let MaskSource::Texture(texture) = mask.source else {
-            return Err(check::invalid("source", mask.source, "a texture, to be scrolled"));
-        };
-        let texel = mask.size / self.textures[texture].size().truncate().as_vec2();
-        let moved = ((toward - mask.center) / texel).round();
-        if moved != Vec2::ZERO {
-            self.set_mask(mask.with_center(mask.center + moved * texel))?;
-            self.textures.get_mut(texture)?.scroll(moved.as_ivec2());
-        }
-        Ok(moved.as_ivec2())
-    }
-
-    fn existing_mask(&self) -> Result<LightMask> {
-        self.mask.ok_or_else(|| check::invalid("mask", format_args!("missing"), "set first"))
-    }
-
-    /// What ground fog lies on.
+    /// What ground fog lies on, under each mask that has no ground of its own.
     pub fn ground(&self) -> &Ground {
         &self.ground
     }
 
     /// Sets what ground fog lies on.
     pub fn set_ground(&mut self, ground: Ground) -> Result {
-        ground.check()?;
-        ground.texture().map_or(Ok(()), |texture| self.check_flat("texture", texture))?;
+        self.check_ground(&ground)?;
         self.textures.rebind(self.ground.texture(), ground.texture());
         self.ground = ground;
         Ok(())

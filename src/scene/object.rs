@@ -45,6 +45,8 @@ pub struct Object {
     pub cast_shadows: bool,
     /// Hides it, and its shadow, while the mask is dark at its centre.
     pub hide_in_dark: bool,
+    /// Hides it likewise, but only until its centre is explored: for a building.
+    pub hide_until_explored: bool,
     /// Counts it in a [baked ground](crate::Relief::Baked).
     pub ground: bool,
     /// Whether it blocks and bounces baked light, and shows in a baked capture. Turn it off for
@@ -73,6 +75,7 @@ setters!(Object {
     with_visible => visible: bool,
     with_cast_shadows => cast_shadows: bool,
     with_hide_in_dark => hide_in_dark: bool,
+    with_hide_until_explored => hide_until_explored: bool,
     with_ground => ground: bool,
     with_bake => bake: bool,
     with_sort_order => sort_order: i32,
@@ -97,6 +100,7 @@ impl Object {
             visible: true,
             cast_shadows: true,
             hide_in_dark: false,
+            hide_until_explored: false,
             ground: false,
             bake: true,
             sort_order: 0,

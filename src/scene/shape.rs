@@ -4,7 +4,7 @@ use std::{f32::consts::PI, sync::Arc};
 
 use glam::{Vec2, Vec3};
 
-use super::{check, error::Result, limits, setters::setters};
+use super::{MaskId, check, error::Result, limits, setters::setters};
 
 /// A [`Shape`]'s outline, about its position and before its rotation. Points are x and z.
 #[derive(Debug, Clone, PartialEq)]
@@ -63,6 +63,13 @@ pub struct Shape {
     /// Stops it at every [`Wall`], as seen from its position. On a wall, it sees the side that it
     /// faces, which is -z before its rotation.
     pub line_of_sight: bool,
+    /// Stops it at hills, as seen from its position. Only a [height map](crate::Relief::Map) has
+    /// them: the CPU cannot read a baked ground.
+    pub terrain: bool,
+    /// Metres from the ground up to the eye, which sees over lower walls and hills.
+    pub eye_height: f32,
+    /// The mask that it is painted on. `None` is the scene's first.
+    pub mask: Option<MaskId>,
 }
 
 setters!(Shape {
@@ -72,10 +79,13 @@ setters!(Shape {
     with_color => color: impl Into<Vec3>,
     with_falloff => falloff: f32,
     with_line_of_sight => line_of_sight: bool,
+    with_terrain => terrain: bool,
+    with_eye_height => eye_height: f32,
+    with_mask => Some mask: MaskId,
 });
 
 impl Shape {
-    /// A white, hard-joined shape that walls do not stop.
+    /// A white, hard-joined shape on the first mask, which nothing stops. Its eye is 1.7 m high.
     pub fn new(position: impl Into<Vec2>, outline: Outline) -> Self {
         Self {
             outline,
@@ -86,6 +96,9 @@ impl Shape {
             color: Vec3::ONE,
             falloff: 0.0,
             line_of_sight: false,
+            terrain: false,
+            eye_height: 1.7,
+            mask: None,
         }
     }
 
@@ -100,6 +113,7 @@ impl Shape {
         check::length("smooth", self.smooth)?;
         check::within("color", self.color, 0.0, half::f16::MAX.to_f32())?;
         check::length("falloff", self.falloff)?;
+        check::length("eye_height", self.eye_height)?;
         match &self.outline {
             Outline::Circle { radius } => check::length("radius", *radius),
             Outline::Capsule { to, radius } => {
@@ -133,16 +147,27 @@ pub struct Wall {
     pub from: Vec2,
     /// World x and z of the other.
     pub to: Vec2,
+    /// Metres from the ground up to its top. An eye above that sees the land some way beyond it.
+    pub height: f32,
+    /// The mask that it belongs to. `None` is the scene's first. Others can share it, by
+    /// [`walls_from`](field@crate::LightMask::walls_from).
+    pub mask: Option<MaskId>,
 }
 
+setters!(Wall {
+    with_height => height: f32,
+    with_mask => Some mask: MaskId,
+});
+
 impl Wall {
-    /// The wall between two points.
+    /// An endlessly high wall of the first mask, between two points.
     pub fn new(from: impl Into<Vec2>, to: impl Into<Vec2>) -> Self {
-        Self { from: from.into(), to: to.into() }
+        Self { from: from.into(), to: to.into(), height: f32::INFINITY, mask: None }
     }
 
     pub(crate) fn check(&self) -> Result {
         check::coordinate("from", self.from)?;
-        check::coordinate("to", self.to)
+        check::coordinate("to", self.to)?;
+        check::within("height", self.height, 0.0, f32::INFINITY)
     }
 }

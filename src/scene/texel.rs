@@ -59,7 +59,25 @@ impl TexelFormat {
         }
     }
 
-    fn decode_channel(self, bytes: &[u8]) -> f32 {
+    /// The reds of the texels at four offsets in `bytes`, for one test of the format.
+    #[inline(always)]
+    pub(crate) fn decode_reds(self, bytes: &[u8], [a, b, c, d]: [usize; 4]) -> [f32; 4] {
+        macro_rules! reds {
+            ($format:ident) => {{
+                let red = |offset: usize| Self::$format.decode_channel(&bytes[offset..]);
+                [red(a), red(b), red(c), red(d)]
+            }};
+        }
+        match self {
+            Self::R8 | Self::Rgba8 => reds!(R8),
+            Self::R16 | Self::Rgba16 => reds!(R16),
+            Self::R16Float | Self::Rgba16Float => reds!(R16Float),
+            Self::R32Float | Self::Rgba32Float => reds!(R32Float),
+        }
+    }
+
+    #[inline]
+    pub(super) fn decode_channel(self, bytes: &[u8]) -> f32 {
         match self {
             Self::R8 | Self::Rgba8 => f32::from(bytes[0]) / 255.0,
             Self::R16 | Self::Rgba16 => f32::from(pod_read_unaligned::<u16>(&bytes[..2])) / 65535.0,

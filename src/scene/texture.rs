@@ -177,6 +177,12 @@ impl Texture {
         self.format.decode(&self.bytes[self.offset(position.into().min(self.size - 1))..])
     }
 
+    /// The red of a texel that lies in the first slice.
+    #[inline]
+    pub(crate) fn red(&self, texel: UVec2) -> f32 {
+        self.format.decode_channel(&self.bytes[self.offset(texel.extend(0))..])
+    }
+
     /// One texel as linear light.
     pub(crate) fn color(&self, position: UVec3) -> Vec4 {
         let texel = self.texel(position);
@@ -241,7 +247,12 @@ impl Texture {
         self.note_write(rect);
     }
 
-    fn note_write(&mut self, rect: Rect) {
+    /// The caller [notes](Self::note_write) what it changes.
+    pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.bytes
+    }
+
+    pub(crate) fn note_write(&mut self, rect: Rect) {
         self.written.reserve(REMEMBERED_WRITES - self.written.len());
         if self.written.len() == REMEMBERED_WRITES {
             self.written.pop_front();

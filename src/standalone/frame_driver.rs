@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ash::vk::{self, ImageUsageFlags as Usage};
 use glam::{UVec2, UVec3};
 
-use super::{Device, Overlay, Shot, queue::Queue};
+use super::{Device, Overlay, Shot, queue::Queue, shot::MOST_PANES};
 use crate::{
     error::Result,
     gpu::{Access, Formats, Image, ImageDesc, ImagePool, ImageRef, ImageRole, MemoryUse, Recorder},
@@ -86,13 +86,23 @@ impl FrameDriver {
         let scaled = (drawn_size != size).then(|| images.take(role, drawn_size)).transpose()?;
 
         let image = scaled.as_ref().map_or(target, |scaled| scaled.image());
-        let barrier = image.tracker.advance(Access::COLOR_ATTACHMENT);
-        let states = barrier.expect("a write always needs a barrier").map(ImageState::of);
-        let host = HostImage::new(image.raw, image.view, image.format, drawn_size, states);
-        let view = View::new(shot.camera, host).with_debug_view(shot.debug_view);
+        let mut panes = shot.panes(drawn_size).map(|(camera, rect)| {
+            let barrier = image.tracker.advance(Access::COLOR_ATTACHMENT);
+            let states = barrier.expect("a write always needs a barrier").map(ImageState::of);
+            let host = HostImage::new(image.raw, image.view, image.format, drawn_size, states);
+            View::new(camera, host.with_rect(rect)).with_debug_view(shot.debug_view)
+        });
+        let first = panes.next().expect("the picture has a pixel");
+        let mut views: [_; MOST_PANES] =
+            std::array::from_fn(|_| View::new(first.camera, first.target));
+        let mut count = 0;
+        for (place, view) in views.iter_mut().zip(std::iter::once(first).chain(panes)) {
+            *place = view;
+            count += 1;
+        }
         let frame = Frame { upload_budget: shot.upload_budget, ..frame.clone() };
         // SAFETY: the queue began this frame, and submits or abandons it. The image is ours.
-        unsafe { renderer.record(&frame, scene, &mut [view]) }?;
+        unsafe { renderer.record(&frame, scene, &mut views[..count]) }?;
 
         let output = Output::target(target, Rect::sized(size))?;
         if let Some(scaled) = &scaled {

@@ -50,7 +50,9 @@ impl Editor {
                 16 => self.churn(5, Self::mesh),
                 17..19 => self.churn(12, Self::texture),
                 19..22 => self.churn(6, Self::shape),
-                22 => self.churn(4, |this| Some(Wall::new(this.spot(), this.spot()))),
+                22 => self.churn(4, |this| {
+                    Some(Wall::new(this.spot(), this.spot()).with_height(this.pick([1.0, 9.0])))
+                }),
                 23..26 => self.move_object(),
                 26 => self.write_texture(),
                 27 => self.mask(),
@@ -197,6 +199,7 @@ impl Editor {
             .with_visible(!self.one_in(8))
             .with_cast_shadows(!self.one_in(5))
             .with_hide_in_dark(self.one_in(6))
+            .with_hide_until_explored(self.one_in(6))
             .with_ground(self.one_in(4));
         [object.light_mask, object.shadow_mask, object.zone_mask, object.view_mask] =
             [0; 4].map(|_| self.bits());
@@ -306,6 +309,7 @@ impl Editor {
             shape
                 .with_subtract(self.one_in(5))
                 .with_smooth(self.pick([0.0, 1.0]))
+                .with_terrain(self.one_in(3))
                 .with_line_of_sight(self.one_in(3)),
         )
     }

@@ -3,8 +3,9 @@
 use std::f32::consts::TAU;
 
 use zonelight::{
-    Atmosphere, ImageState, Light, Object, Rect, Scene, Shape, Transform, View, Zone,
-    ash::vk::Format, glam::Vec2,
+    Atmosphere, Canvas, Explored, Ground, HeightMap, ImageState, Light, LightMask, Object, Queries,
+    Rect, Relief, Scene, Shape, TexelFormat, Texture, Transform, View, Wall, Zone, ash::vk::Format,
+    glam::Vec2,
 };
 
 use crate::{
@@ -91,6 +92,42 @@ fn a_steady_frame_of_the_atmosphere_allocates_nothing() {
                 air.finish();
             });
             frames.submit().unwrap();
+            count
+        });
+    });
+}
+
+#[test]
+fn a_steady_step_of_two_teams_on_two_storeys_allocates_nothing() {
+    let mut scene = Scene::new();
+    let hills: Vec<_> = (0..64).map(|texel| (texel as f32).sin()).collect();
+    let hills = scene.add(Texture::flat([8, 8], TexelFormat::R32Float, &hills).unwrap()).unwrap();
+    let relief = Relief::Map(HeightMap::new(hills, [16.0; 2]));
+    scene.set_ground(Ground::default().with_relief(relief)).unwrap();
+    let scouts = [(1, 0.0), (1, 4.0), (2, 0.0), (2, 4.0)].map(|(team, floor)| {
+        let memory = scene.add(Texture::blank([24; 2], TexelFormat::R8).unwrap()).unwrap();
+        let mask = LightMask::new(Canvas::new([48; 2]), [16.0; 2])
+            .with_explored(Explored::new(memory, [16.0; 2]))
+            .with_heights([floor, floor + 4.0]);
+        let mask = scene.add(mask.with_view_mask(team)).unwrap();
+        scene.add(Wall::new([1.0, -2.0], [1.0, 1.0]).with_mask(mask)).unwrap();
+        let scout = Shape::circle([0.0; 2], 5.0).with_line_of_sight(true).with_terrain(true);
+        scene.add(scout.with_mask(mask)).unwrap()
+    });
+    with_gpu(|gpu, device| {
+        let (mut rig, mut queries) = (Rig::new(gpu, device.host()), Queries::new());
+        let image = gpu.image(UNORM, SIZE).unwrap();
+        assert_settles(|step| {
+            let frame = rig.frames.begin().unwrap();
+            let at = Vec2::from_angle(TAU * (step % LAP) as f32 / LAP as f32) * 3.0;
+            let mut view = [view_into(scenes::camera().with_view_mask(1 + step % 2), &image)];
+            let count = allocations_in(|| {
+                scouts.iter().for_each(|&it| scene.edit(it, |it| it.position = at).unwrap());
+                queries.explore_all(&mut scene).unwrap();
+                assert_eq!(queries.of(&scene).lit(at), Some(1.0));
+                rig.record_in(&frame, &scene, &mut view).unwrap();
+            });
+            rig.frames.submit().unwrap();
             count
         });
     });

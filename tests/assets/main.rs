@@ -14,6 +14,7 @@ mod gltf_morphs;
 mod gltf_scenes;
 mod gpu_textures;
 mod imports;
+mod masks;
 mod mended_pictures;
 mod models;
 mod pictures;

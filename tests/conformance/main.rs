@@ -86,6 +86,7 @@ cases! {
     ground_fog_over_haze light_local mask_band_rim mask_boundary mask_boundary_png16 mask_fill_light
     mask_fill_role mask_fog mask_fog_background mask_hide_in_dark mask_layout mask_local_lights
     mask_nearest mask_no_fill_light mask_png mask_shadows mask_shares mask_sun_map mask_sun_terms
+    masks_storeys masks_team_1 masks_team_2
     shape_blend shape_blend_faces shape_haze shape_inherit_fog shape_prism_hull shape_rank
     shape_round shape_sheltered zone_blend zone_clear zone_default zone_fallback_camera zone_fog
     zone_fog_ortho zone_fog_past_far zone_fog_radial zone_gradient zone_gradient_edges zone_haze

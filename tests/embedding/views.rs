@@ -1,8 +1,8 @@
 //! Several views in a frame, rectangles of a host's images, the depth, and a host's mask.
 
 use zonelight::{
-    Boundary, Camera, Fog, GroundFog, ImageState, Light, LightMask, Look, MaskSource, Object,
-    Projection, Rect, RenderError, TexelFormat, Texture, Transform, View, Zone,
+    Boundary, Camera, Canvas, Fog, GroundFog, ImageState, Light, LightMask, Look, MaskSource,
+    Object, Projection, Rect, RenderError, TexelFormat, Texture, Transform, View, Zone,
     ash::vk::Format,
     glam::{Mat4, UVec2, Vec3, camera::rh::proj::vulkan},
 };
@@ -123,9 +123,13 @@ fn a_hosts_mask_image_shows_as_the_same_texture_would_in_that_frame() {
     with_gpu(|gpu, device| {
         let (mut rig, image) = (Rig::new(gpu, device.host()), gpu.image(UNORM, SIZE).unwrap());
         let (rect, mut got) = (Rect::new([3, 2], TEXELS), Vec::new());
-        scene.set_mask(mask).unwrap();
+        let attic = LightMask::new(Canvas::new([8; 2]), [8.0; 2]).with_heights([900.0, 901.0]);
+        let attic = scene.add(attic).unwrap();
+        scene.add(mask).unwrap();
         assert_eq!(refused(rig.record(&scene, &mut [])), "frame.mask");
         for middle in [5.0, 10.0] {
+            // The second time it is read from an atlas, beside a mask that holds nothing in view.
+            scene.edit(attic, |attic| attic.view_mask = u32::from(middle > 5.0)).unwrap();
             // Nothing outside the rectangle may show.
             let texel = |at: UVec2| {
                 Some(at.wrapping_sub(rect.origin))
@@ -141,6 +145,7 @@ fn a_hosts_mask_image_shows_as_the_same_texture_would_in_that_frame() {
             got.push((middle, picture(gpu, &image)));
         }
         assert_differ(&got[0].1, &got[1].1);
+        scene.remove(attic).unwrap();
 
         for (middle, got) in got {
             let texels =

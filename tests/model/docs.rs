@@ -6,11 +6,12 @@ use zonelight::assets::SceneFile;
 
 use crate::support::{load_picture, repository};
 
-const PAGES: [&str; 5] = [
+const PAGES: [&str; 6] = [
     include_str!("../../docs/zones.md"),
     include_str!("../../docs/air.md"),
     include_str!("../../docs/bounced-light.md"),
     include_str!("../../docs/light-mask.md"),
+    include_str!("../../docs/fog-of-war.md"),
     include_str!("../../docs/lighting.md"),
 ];
 

@@ -42,11 +42,15 @@ mod fill {
 }
 
 mod mask {
+    mod armies;
     mod crowds;
     mod explored;
     mod ground_fog;
+    mod heights;
+    mod hiding;
     mod painter;
     mod sight;
+    mod teams;
     mod texels;
 }
 

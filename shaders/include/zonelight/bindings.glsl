@@ -15,6 +15,8 @@ layout(set = ZL_SET, binding = 0) uniform ZlViewBlock {
     ZlSun zl_suns[ZL_MAX_SUNS];
     vec4 zl_sun_scatter[ZL_MAX_SUNS / 4u];
     uvec4 zl_reserved[4]; // zero
+    ZlStoreyHeights zl_storey_heights;
+    ZlStorey zl_storeys[ZL_MAX_STOREYS + 1u]; // only those that a point can take are bound
 };
 // By zone number.
 layout(set = ZL_SET, binding = 1) readonly buffer ZlZones { ZlZone zl_zones[]; };
@@ -36,6 +38,7 @@ layout(set = ZL_SET, binding = 7) uniform samplerCube zl_sky;
 #else
 #include <zonelight/detail/own_bindings.glsl>
 #endif
+// Where a view has several masks, each of these four may be an atlas.
 layout(set = ZL_SET, binding = 8) uniform sampler2D zl_mask_map;
 layout(set = ZL_SET, binding = 9) uniform sampler2D zl_sun_map;
 layout(set = ZL_SET, binding = 10) uniform sampler2D zl_ground_map;

@@ -70,5 +70,7 @@ const uint ZL_MORE_MANY_AIR_ZONES = 1u << 10; // only chooses the quicker way, s
 const uint ZL_MORE_PROBES = 1u << 11;
 const uint ZL_MORE_SECOND_PROBES = 1u << 12;
 const uint ZL_MORE_TUNED_TEXTURES = 1u << 13; // an intensity, a tint or a turn
+const uint ZL_MORE_STOREYS = 1u << 14;        // a mask with heights
+const uint ZL_MORE_CONCEAL = 1u << 15;
 
 #endif

@@ -14,16 +14,23 @@ vec3 zl_light(ZlSurface surface) {
     return mix(lit.unmasked, lit.masked, context.mask_strength);
 }
 
-// What reaches the eye of a surface's own light (0), and of the air before it (1), exposed. Without
-// `lit_air` the second leaves out the light that the air scatters, which is the dear part.
-mat2x3 zl_light_and_air(ZlSurface surface, bool lit_air) {
+// As the next, and gives the share of the surface that unexplored land conceals.
+mat2x3 zl_light_and_air(ZlSurface surface, bool lit_air, out float concealed) {
     ZlRay ray = zl_ray_to(surface.offset);
     ZlShadingContext context = zl_shading_context(surface, ray);
+    concealed = context.concealed;
     ZlAirPath path = zl_air(ray, zl_metres_to(ray, surface.offset), lit_air);
     vec3 through = path.air.transmittance;
     vec3 light = zl_through_fog(zl_lit(surface, ray, context), context) * through;
     vec3 air = zl_fog_color(context, ray) * through + path.air.color + path.scattered;
     return mat2x3(light, air) * zl_view.exposure;
+}
+
+// What reaches the eye of a surface's own light (0), and of the air before it (1), exposed. Without
+// `lit_air` the second leaves out the light that the air scatters, which is the dear part.
+mat2x3 zl_light_and_air(ZlSurface surface, bool lit_air) {
+    float concealed;
+    return zl_light_and_air(surface, lit_air, concealed);
 }
 
 mat2x3 zl_light_and_air(ZlSurface surface) {
@@ -32,13 +39,16 @@ mat2x3 zl_light_and_air(ZlSurface surface) {
 
 // A blended surface, premultiplied: blend it with ONE, ONE_MINUS_SRC_ALPHA.
 vec4 zl_forward(ZlSurface surface, float alpha) {
-    mat2x3 seen = zl_light_and_air(surface);
-    return vec4(min(seen[0] + seen[1], ZL_BRIGHTEST), 1.0) * alpha;
+    float concealed;
+    mat2x3 seen = zl_light_and_air(surface, true, concealed);
+    return vec4(min(seen[0] + seen[1], ZL_BRIGHTEST), 1.0) * (alpha * (1.0 - concealed));
 }
 
 // An additive surface, for the same blend state. The air dims it and gives it no colour.
 vec4 zl_forward_additive(ZlSurface surface, float alpha) {
-    return vec4(min(zl_light_and_air(surface, false)[0], ZL_BRIGHTEST) * alpha, 0.0);
+    float concealed;
+    vec3 light = zl_light_and_air(surface, false, concealed)[0];
+    return vec4(min(light, ZL_BRIGHTEST) * (alpha * (1.0 - concealed)), 0.0);
 }
 
 #endif

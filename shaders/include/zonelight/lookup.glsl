@@ -2,13 +2,12 @@
 #ifndef ZL_LOOKUP_GLSL
 #define ZL_LOOKUP_GLSL
 
-#include <zonelight/detail/planar.glsl>
+#include <zonelight/detail/masks.glsl>
 #include <zonelight/detail/probes.glsl>
 #include <zonelight/detail/reads.glsl>
 #include <zonelight/detail/zone_index.glsl>
-#include <zonelight/light_mask.glsl>
 
-// Metres along its normal at which a surface is zoned by pixel.
+// Metres along its normal at which a surface is zoned by pixel, and given its mask.
 const float ZL_PIXEL_ZONING_STEP = 0.01;
 // The cubes' level for a roughness of 1.
 const float ZL_ROUGHEST_LEVEL = 3.0;
@@ -129,47 +128,25 @@ vec4 zl_zone_volume(uint number, vec3 offset) {
     return zl_tuned(zone, zl_atlas_volume(zone.volume_origin, zone.volume_size, fraction));
 }
 
+uint zl_storey_of(vec3 offset, vec3 normal) {
+    return zl_storey_at(offset.y + normal.y * ZL_PIXEL_ZONING_STEP);
+}
+
+// The keys of the mask that holds a surface. Where a view has one mask, they are zl_view.mask.
+ZlMask zl_mask_keys(vec3 offset, vec3 normal) {
+    uint storey = zl_storey_of(offset, normal);
+    return zl_storey_mask(storey);
+}
+
 // Metres above the ground.
 float zl_height(vec3 offset) {
-    if (!ZL_USES(GROUND_MAP)) return offset.y - zl_view.ground_level;
-    return offset.y - zl_planar_value(zl_ground_map, zl_view.ground_map, offset.xz);
+    return zl_height_in(zl_storey_at(offset.y), offset);
 }
 
 // The mask on a surface. One that lies on a wall's line takes the side that `normal` faces.
 // `pixel` holds the x and z that one pixel spans, across and down.
 ZlMaskSample zl_mask_on_surface(vec3 offset, vec3 normal, mat2 pixel) {
-    if (!ZL_USES(MASK)) return ZL_NO_MASK;
-    ZlMask mask = zl_view.mask;
-    bool walled = ZL_USES(MASK_SURVEY) && (mask.flags & ZL_MASK_WALLS) != 0u;
-    vec2 xz = offset.xz;
-    if (walled)
-        xz = zl_planar_off_wall(zl_mask_map, zl_view.mask_map, xz, normal, mask.blend_width);
-    ZlPlanarSample texel = zl_planar_sample(zl_mask_map, zl_view.mask_map, xz, ZL_USES(FILL_LIGHT));
-
-    ZlMaskSample at;
-    at.distance = texel.value;
-    // A wall's slope would widen the line while a pixel is still narrower than blend_width.
-    if (walled) texel.slope *= inversesqrt(max(dot(texel.slope, texel.slope), 1.0));
-    at.lit = zl_lit_share(mask, texel.value, length(texel.slope * pixel));
-    at.shown = at.lit;
-    if (ZL_USES(EXPLORED)) {
-        xz = offset.xz;
-        if (walled) {
-            xz = zl_planar_off_wall(zl_explored_map, zl_view.explored_map, xz, normal,
-                                    mask.explored_width);
-        }
-        float explored = zl_planar_value(zl_explored_map, zl_view.explored_map, xz);
-        explored = zl_smoothstep(-0.5 * mask.explored_width, mask.explored_width, explored);
-        at.shown = max(at.lit, explored * mask.explored_brightness);
-    }
-    at.sun = mix(mask.sun, mask.lit_sun, at.shown);
-    if (ZL_USES(SUN_MAP))
-        at.sun *= clamp(zl_planar_value(zl_sun_map, zl_view.sun_map, offset.xz), 0.0, 1.0);
-    at.fill = mix(mask.fill, 1.0, at.shown);
-    at.local =
-        mix(zl_smoothstep(mask.local_height, mask.local_fade, zl_height(offset)), 1.0, at.lit);
-    at.fill_light = texel.color * mask.fill_light;
-    return at;
+    return zl_read_mask(zl_storey_of(offset, normal), offset, normal, pixel).at;
 }
 
 // The mask at a point that faces no way.
@@ -180,6 +157,12 @@ ZlMaskSample zl_mask_in_pixel(vec3 offset, mat2 pixel) {
 // The mask at a point, with its line as sharp as blend_width says.
 ZlMaskSample zl_mask(vec3 offset) {
     return zl_mask_in_pixel(offset, mat2(0.0));
+}
+
+// Whether something whose centre is at a point hides: in the dark, or only until it is explored.
+bool zl_hides(vec3 offset, bool until_explored) {
+    ZlMaskReading reading = zl_read_mask(zl_storey_at(offset.y), offset);
+    return reading.at.lit < 0.5 && !(until_explored && reading.explored >= 0.5);
 }
 
 #endif

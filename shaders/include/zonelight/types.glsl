@@ -6,7 +6,7 @@
 #define ZL_TYPES_GLSL
 
 // Rises whenever a shared struct, flag or binding changes. It is SHADER_VERSION in Rust.
-#define ZL_VERSION 3
+#define ZL_VERSION 4
 
 const float ZL_PI = 3.14159265;
 
@@ -195,6 +195,7 @@ const uint ZL_MASK_FOG_COLOR = 1u << 1;
 const uint ZL_MASK_FOG_START = 1u << 2;
 const uint ZL_MASK_FOG_END = 1u << 3;
 const uint ZL_MASK_WALLS = 1u << 4;
+const uint ZL_MASK_CONCEALS = 1u << 5;
 
 struct ZlMask {
     float sun;
@@ -233,10 +234,32 @@ struct ZlGroundFog {
     vec2 padding;
 };
 
-// What the air needs to take light, besides the zones' own keys.
-struct ZlLitAir {
+const uint ZL_MAX_STOREYS = 8u;
+
+// One of a view's masks, with all that goes with it. ZlView repeats the first.
+struct ZlStorey {
+    ZlMask mask;
+    ZlGroundFog ground_fog;
+    ZlPlanar mask_map;
+    ZlPlanar sun_map;
+    ZlPlanar ground_map;
+    ZlPlanar explored_map;
     vec3 fog_scatter; // the ground fog's
     float fog_anisotropy;
+    vec3 padding;
+    float ground_level;
+};
+
+// The y, from the eye, between which each of a view's masks holds.
+struct ZlStoreyHeights {
+    vec4 lows[ZL_MAX_STOREYS / 4u];
+    vec4 highs[ZL_MAX_STOREYS / 4u];
+    uvec3 padding;
+    uint background; // the last storey, which has no heights
+};
+
+// What the air needs to take light, besides the zones' own keys.
+struct ZlLitAir {
     float coarseness;  // scales the steps between shadow samples; 1 at medium quality
     float first_depth; // the view depth at which the suns' cascades start
     uint first_bounds; // where the cascades' depth bounds start in zl_tiles

@@ -50,6 +50,7 @@ const OTHER_KEYS: &[&str] = &[
     "visible",
     "cast_shadows",
     "hide_in_dark",
+    "hide_until_explored",
     "as_one",
     "ground",
     "sort_order",

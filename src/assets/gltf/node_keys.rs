@@ -36,6 +36,8 @@ pub struct NodeKeys {
     pub as_one: bool,
     /// Whether it is `as_one`, with a `hide_in_dark` for all below it.
     pub hides_branch: bool,
+    /// Likewise, with a `hide_until_explored`.
+    pub hides_branch_until_explored: bool,
 }
 
 impl NodeKeys {
@@ -56,6 +58,8 @@ impl NodeKeys {
                 light: light.map(|light| read_light(importer, table, light)).transpose()?,
                 as_one,
                 hides_branch: as_one && table.get("hide_in_dark", BOOL)? == Some(true),
+                hides_branch_until_explored: as_one
+                    && table.get("hide_until_explored", BOOL)? == Some(true),
             };
             warn_of_unread(importer, table);
             Ok(keys)

@@ -47,7 +47,8 @@ pub fn read<'a>(
     };
     let mut pinned = Vec::new();
     let mut as_one = vec![false; tables.len()];
-    let mut hides_branch = vec![false; tables.len()];
+    let mut in_dark = vec![false; tables.len()];
+    let mut until_explored = vec![false; tables.len()];
     for &(node, table) in &nodes {
         let mut extras = Extras::of(reader.importer, table);
         let objects = objects.remove(&node);
@@ -69,7 +70,8 @@ pub fn read<'a>(
         let keys = NodeKeys::read(reader.importer, &mut extras, contents)
             .map_err(|fault| fault.naming(name.map(excerpt)))?;
         as_one[node] = keys.as_one;
-        hides_branch[node] = keys.hides_branch;
+        in_dark[node] = keys.hides_branch;
+        until_explored[node] = keys.hides_branch_until_explored;
         if keys.is_pinned {
             pinned.push((reader.blueprint.meshes.len(), extras));
         }
@@ -83,7 +85,7 @@ pub fn read<'a>(
     }
     let mut blueprint = reader.blueprint;
     blueprint.branches = Branches::new(&blueprint.hierarchy, &as_one);
-    hide_in_dark(&mut blueprint, hides_branch);
+    hide_branches(&mut blueprint, in_dark, until_explored);
     // Last, since a zone's node may come after those that are pinned to it.
     let names = ZoneNames::new(blueprint.zones.iter().map(|zone| &zone.item).enumerate());
     for (mesh, mut extras) in pinned {
@@ -107,14 +109,19 @@ fn scale_is_animated(hierarchy: &Hierarchy, clips: &[Clip]) -> Vec<bool> {
     animated
 }
 
-/// Sets `hide_in_dark` on all that the marked nodes and their descendants carry.
-fn hide_in_dark(blueprint: &mut Blueprint, mut marks: Vec<bool>) {
-    blueprint.hierarchy.pass_down(&mut marks);
-    for mesh in blueprint.meshes.iter_mut().filter(|mesh| marks[mesh.node]) {
-        mesh.item.objects.iter_mut().for_each(|object| object.hide_in_dark = true);
+/// Sets each way of hiding on all that the nodes marked for it, and their descendants, carry.
+fn hide_branches(blueprint: &mut Blueprint, mut in_dark: Vec<bool>, mut until_explored: Vec<bool>) {
+    blueprint.hierarchy.pass_down(&mut in_dark);
+    blueprint.hierarchy.pass_down(&mut until_explored);
+    for mesh in &mut blueprint.meshes {
+        for object in &mut mesh.item.objects {
+            object.hide_in_dark |= in_dark[mesh.node];
+            object.hide_until_explored |= until_explored[mesh.node];
+        }
     }
-    for light in blueprint.lights.iter_mut().filter(|light| marks[light.node]) {
-        light.item.hide_in_dark = !light.item.is_directional();
+    for light in blueprint.lights.iter_mut().filter(|light| !light.item.is_directional()) {
+        light.item.hide_in_dark |= in_dark[light.node];
+        light.item.hide_until_explored |= until_explored[light.node];
     }
 }
 

@@ -26,14 +26,21 @@ pub fn read(importer: &mut Importer<'_>, table: &Reader<'_>, light: &mut Light) 
     table.set("scatter", NUMBER, &mut light.scatter)?;
     table.set("bake", BOOL, &mut light.bake)?;
     table.set("hide_in_dark", BOOL, &mut light.hide_in_dark)?;
+    table.set("hide_until_explored", BOOL, &mut light.hide_until_explored)?;
     table.set("light_mask", BITS, &mut light.light_mask)?;
     table.set("view_mask", BITS, &mut light.view_mask)?;
     if !light.is_directional() && (light.fill || light.bounce != glam::Vec3::ZERO) {
         let path = table.path();
         importer.warn(format_args!("{path}: only a directional light has `fill` and `bounce`"));
     }
-    if light.is_directional() && std::mem::take(&mut light.hide_in_dark) {
-        importer.warn_of_unused(table, &["hide_in_dark"], "a directional light has no position");
+    let is_directional = light.is_directional();
+    for (key, hides) in [
+        ("hide_in_dark", &mut light.hide_in_dark),
+        ("hide_until_explored", &mut light.hide_until_explored),
+    ] {
+        if is_directional && std::mem::take(hides) {
+            importer.warn_of_unused(table, &[key], "a directional light has no position");
+        }
     }
     Ok(())
 }

@@ -21,6 +21,7 @@ pub struct ObjectKeys {
     visible: Option<bool>,
     cast_shadows: Option<bool>,
     pub hide_in_dark: Option<bool>,
+    pub hide_until_explored: Option<bool>,
     ground: Option<bool>,
     bake: Option<bool>,
     sort_order: Option<i32>,
@@ -37,6 +38,7 @@ impl ObjectKeys {
             visible: table.get("visible", BOOL)?,
             cast_shadows: table.get("cast_shadows", BOOL)?,
             hide_in_dark: table.get("hide_in_dark", BOOL)?,
+            hide_until_explored: table.get("hide_until_explored", BOOL)?,
             ground: table.get("ground", BOOL)?,
             bake: table.get("bake", BOOL)?,
             sort_order: table.get("sort_order", INTEGER)?,
@@ -52,6 +54,7 @@ impl ObjectKeys {
         object.visible = self.visible.unwrap_or(object.visible);
         object.cast_shadows = self.cast_shadows.unwrap_or(object.cast_shadows);
         object.hide_in_dark = self.hide_in_dark.unwrap_or(object.hide_in_dark);
+        object.hide_until_explored = self.hide_until_explored.unwrap_or(object.hide_until_explored);
         object.ground = self.ground.unwrap_or(object.ground);
         object.bake = self.bake.unwrap_or(object.bake);
         object.sort_order = self.sort_order.unwrap_or(object.sort_order);

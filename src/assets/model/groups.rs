@@ -26,7 +26,8 @@ impl Groups {
         blueprint: &Blueprint,
         placement: Placement,
     ) -> Result {
-        let as_one = placement.as_one.or(placement.hide_in_dark.filter(|&hides| hides));
+        let hides = [placement.hide_in_dark, placement.hide_until_explored].contains(&Some(true));
+        let as_one = placement.as_one.or(hides.then_some(true));
         self.is_whole = as_one == Some(true);
         for _ in 0..as_one.map_or(blueprint.branches.count, usize::from) {
             self.ids.push(scene.add(Group::new(Affine3A::IDENTITY, Aabb::default()))?);

@@ -12,6 +12,8 @@ pub struct Placement {
     /// For each of its objects, and its point and spot lights. `true` turns `as_one` on, unless
     /// that is given.
     pub hide_in_dark: Option<bool>,
+    /// The same.
+    pub hide_until_explored: Option<bool>,
     /// For each of its objects.
     pub sort_order: Option<i32>,
 }
@@ -19,18 +21,22 @@ pub struct Placement {
 setters!(Placement {
     with_as_one => Some as_one: bool,
     with_hide_in_dark => Some hide_in_dark: bool,
+    with_hide_until_explored => Some hide_until_explored: bool,
     with_sort_order => Some sort_order: i32,
 });
 
 impl Placement {
     pub(super) fn apply_to_object(&self, object: &mut Object) {
         object.hide_in_dark = self.hide_in_dark.unwrap_or(object.hide_in_dark);
+        object.hide_until_explored = self.hide_until_explored.unwrap_or(object.hide_until_explored);
         object.sort_order = self.sort_order.unwrap_or(object.sort_order);
     }
 
     pub(super) fn apply_to_light(&self, light: &mut Light) {
         if !light.is_directional() {
             light.hide_in_dark = self.hide_in_dark.unwrap_or(light.hide_in_dark);
+            light.hide_until_explored =
+                self.hide_until_explored.unwrap_or(light.hide_until_explored);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! `[ground]`.
+//! `[ground]`, and a mask's own.
 
 use glam::UVec2;
 
@@ -28,6 +28,23 @@ impl Default for Baking {
 }
 
 pub fn read(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result<Baking> {
+    let (ground, baking) = read_keys(importer, table)?;
+    importer.scene.set_ground(ground)?;
+    Ok(baking)
+}
+
+/// It is baked only if it says so: the objects marked `ground` may be another storey's.
+pub fn read_own(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result<Ground> {
+    let (mut ground, baking) = read_keys(importer, table)?;
+    match baking.bake {
+        Some(true) => ground.relief = Relief::Baked(baking.resolution),
+        _ => importer.warn_of_unused(table, &["resolution"], "the ground is not baked"),
+    }
+    importer.scene.check_ground(&ground)?;
+    Ok(ground)
+}
+
+fn read_keys(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result<(Ground, Baking)> {
     let mut ground = Ground::default();
     table.set("height", NUMBER, &mut ground.height)?;
     let mut baking = Baking { bake: table.get("bake", BOOL)?, ..Baking::default() };
@@ -49,8 +66,7 @@ pub fn read(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result<Baking> {
     } else {
         importer.warn_of_unused(table, &["size", "center", "scale"], "there is no texture");
     }
-    importer.scene.set_ground(ground)?;
-    Ok(baking)
+    Ok((ground, baking))
 }
 
 impl Baking {

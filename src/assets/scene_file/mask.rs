@@ -1,15 +1,17 @@
-//! `[mask]`.
+//! `[mask]`, or `[[mask]]` any number of times.
+
+use std::sync::Arc;
 
 use glam::UVec2;
 
-use super::paint;
+use super::{ground, paint};
 use crate::{
     Band, Billow, Boundary, Canvas, DarkFog, Explored, FillLight, Filter, GroundFog, LightMask,
-    LocalLights, MaskSource, Rim, TexelFormat, Texture, TextureKind,
+    LocalLights, MaskId, MaskSource, Relief, Rim, Shape, TexelFormat, Texture, TextureKind, Wall,
     assets::{
         document::{
             Reader,
-            form::{BOOL, COLOR, EXTENT, NUMBER, VEC2},
+            form::{BITS, BOOL, COLOR, EXTENT, NUMBER, PAIR, TEXT, VEC2},
         },
         error::Result,
         importer::Importer,
@@ -24,7 +26,79 @@ const FILTERS: &[(&str, Filter)] = &[("linear", Filter::Linear), ("nearest", Fil
 const CANVAS_RESOLUTION: UVec2 = UVec2::splat(512);
 const EXPLORED_RESOLUTION: UVec2 = UVec2::splat(256);
 
-pub fn read(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result {
+/// A mask that a later one may take walls from.
+struct Named {
+    name: Arc<str>,
+    mask: MaskId,
+}
+
+pub fn read_all(importer: &mut Importer<'_>, root: &Reader<'_>) -> Result {
+    let tables = match root.value("mask").is_some_and(|value| value.items().is_some()) {
+        true => root.tables("mask")?,
+        false => root.table("mask")?.into_iter().collect(),
+    };
+    let mut names = Vec::new();
+    for table in &tables {
+        table.read(|table| read(importer, table, &mut names, tables.len() == 1))?;
+    }
+    Ok(())
+}
+
+/// Call it once the scene's ground is known.
+pub fn warn_of_level_terrain(importer: &mut Importer<'_>) {
+    let scene = &*importer.scene;
+    let is_level = |shape: &Shape| {
+        let mask = shape.mask.or(scene.first_mask()).map(|mask| &scene.masks[mask]);
+        mask.is_some_and(|mask| !matches!(scene.ground_of(mask).relief, Relief::Map(_)))
+    };
+    if scene.iter::<Shape>().any(|(_, shape)| shape.terrain && is_level(shape)) {
+        importer.warn("mask.terrain has no effect: only a ground with a texture stops sight");
+    }
+}
+
+/// A mask that `is_alone` is not named by its shapes and walls, so a program can remove it.
+fn read(
+    importer: &mut Importer<'_>,
+    table: &Reader<'_>,
+    names: &mut Vec<Named>,
+    is_alone: bool,
+) -> Result {
+    let name = table.get("name", TEXT)?;
+    let find = |name: &str| names.iter().find(|it| &*it.name == name).map(|it| it.mask);
+    if name.as_deref().and_then(find).is_some() {
+        return Err(table.invalid("name", "one that no other mask has"));
+    }
+    let mut mask = read_keys(importer, table)?;
+    if let Some(other) = table.get("walls_from", TEXT)? {
+        let unknown = || table.invalid("walls_from", "the name of an earlier mask");
+        mask.walls_from = Some(find(&other).ok_or_else(unknown)?);
+    }
+    let terrain = table.get("terrain", BOOL)?.unwrap_or(false);
+    let walls = table.each("wall", paint::read_wall)?;
+    let shapes = table.each("paint", |table| paint::read_shape(importer, table, terrain))?;
+    read_source(importer, table, &mut mask, !shapes.is_empty())?;
+
+    let path = table.path();
+    if !walls.is_empty() && mask.canvas().is_none() && name.is_none() {
+        importer.warn(format_args!("{path}.wall has no effect: walls stop only painted shapes"));
+    }
+    if !shapes.iter().any(|shape| shape.line_of_sight) {
+        importer.warn_of_unused(table, &["terrain", "walls_from"], "no shape has `line_of_sight`");
+    }
+    let id = importer.scene.add(mask)?;
+    names.extend(name.map(|name| Named { name, mask: id }));
+    let mask = (!is_alone).then_some(id);
+    for wall in walls {
+        importer.scene.add(Wall { mask, ..wall })?;
+    }
+    for shape in shapes {
+        importer.scene.add(Shape { mask, ..shape })?;
+    }
+    Ok(())
+}
+
+/// All but its source and its walls.
+fn read_keys(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result<LightMask> {
     let mut mask = LightMask::new(MaskSource::Host, table.require("size", VEC2)?);
     table.set("center", VEC2, &mut mask.center)?;
     mask.filter = table.choice("filter", FILTERS)?.unwrap_or_default();
@@ -39,26 +113,25 @@ pub fn read(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result {
     mask.local_lights = table.nested("local_lights", read_local_lights)?;
     mask.ground_fog = table.nested("ground_fog", |table| read_ground_fog(importer, table))?;
     mask.explored = table.nested("explored", |table| read_explored(importer, table, &mask))?;
-    let walls = table.each("wall", |table| Ok(importer.scene.add(paint::read_wall(table)?)?))?;
-    read_source(importer, table, &mut mask)?;
-    if !walls.is_empty() && mask.canvas().is_none() {
-        importer.warn("mask.wall has no effect: walls stop only painted shapes");
-    }
-    Ok(importer.scene.set_mask(mask)?)
+    table.set("view_mask", BITS, &mut mask.view_mask)?;
+    mask.heights = table.get("heights", PAIR)?;
+    mask.ground = table.nested("ground", |table| ground::read_own(importer, table))?;
+    Ok(mask)
 }
 
 /// Gives the mask its texture, a canvas, or a canvas over its texture.
-fn read_source(importer: &mut Importer<'_>, table: &Reader<'_>, mask: &mut LightMask) -> Result {
-    let shapes = table.each("paint", |table| {
-        let shape = paint::read_shape(importer, table)?;
-        Ok(importer.scene.add(shape)?)
-    })?;
+fn read_source(
+    importer: &mut Importer<'_>,
+    table: &Reader<'_>,
+    mask: &mut LightMask,
+    has_shapes: bool,
+) -> Result {
     let resolution = table.get("resolution", EXTENT)?;
     let to_distance = table.get("to_distance", BOOL)?.unwrap_or(false);
     let picture = importer.picture(table, "texture")?;
     table.finish()?;
 
-    let painted = !shapes.is_empty() || resolution.is_some();
+    let painted = has_shapes || resolution.is_some();
     let Some(Picture { mut texture, channels, .. }) = picture else {
         if !painted {
             return Err(table.missing("texture"));
@@ -178,5 +251,6 @@ fn read_explored(
     let mut explored = Explored::new(importer.add_texture(memory.with_name("explored"))?, size);
     explored.center = table.get("center", VEC2)?.unwrap_or(mask.center);
     table.set("brightness", NUMBER, &mut explored.brightness)?;
+    table.set("conceal", BOOL, &mut explored.conceal)?;
     Ok(explored)
 }

@@ -77,11 +77,12 @@ impl SceneFile {
             root.each("zone", |table| read_zone(importer, table))?;
             root.each("light", |table| light::read(importer, table))?;
             let baking = root.nested("ground", |table| ground::read(importer, table))?;
-            root.nested("mask", |table| mask::read(importer, table))?;
+            mask::read_all(importer, root)?;
             let tables = root.tables("object")?;
             root.finish()?;
             let Placed { objects, first_camera } = objects::read(importer, &tables, zoning)?;
             baking.unwrap_or_default().apply(importer, root.table("ground")?)?;
+            mask::warn_of_level_terrain(importer);
             let mut file = Self::new(scene, camera.or(first_camera), size, objects);
             file.is_blank = document.entries().is_empty();
             if file.is_blank {

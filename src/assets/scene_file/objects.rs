@@ -143,8 +143,12 @@ impl Placer<'_, '_> {
                 Ok(vec![scene.add(object)?])
             }
             Source::Model(blueprint) => {
-                let placement =
-                    Placement { as_one, hide_in_dark: keys.hide_in_dark, ..Placement::default() };
+                let placement = Placement {
+                    as_one,
+                    hide_in_dark: keys.hide_in_dark,
+                    hide_until_explored: keys.hide_until_explored,
+                    ..Placement::default()
+                };
                 let instance = Instance::new(
                     scene,
                     blueprint,

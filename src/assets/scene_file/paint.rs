@@ -34,7 +34,8 @@ const OUTLINES: &[(&str, ReadOutline)] = &[
 /// The keys of every outline.
 const OUTLINE_KEYS: &[&str] = &["radius", "to", "size", "half_angle", "points"];
 
-pub fn read_shape(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result<Shape> {
+/// `terrain` is the mask's, which holds for each shape with `line_of_sight` that has none.
+pub fn read_shape(importer: &mut Importer<'_>, table: &Reader<'_>, terrain: bool) -> Result<Shape> {
     let read_outline = table.require_choice("outline", OUTLINES)?;
     let position = table.get("position", VEC2)?.unwrap_or_default();
     let mut shape = Shape::new(position, read_outline(table)?);
@@ -47,9 +48,18 @@ pub fn read_shape(importer: &mut Importer<'_>, table: &Reader<'_>) -> Result<Sha
     table.set("color", COLOR, &mut shape.color)?;
     table.set("falloff", NUMBER, &mut shape.falloff)?;
     table.set("line_of_sight", BOOL, &mut shape.line_of_sight)?;
+    shape.terrain = table.get("terrain", BOOL)?.unwrap_or(terrain && shape.line_of_sight);
+    table.set("eye_height", NUMBER, &mut shape.eye_height)?;
+    if !shape.line_of_sight && !shape.terrain {
+        importer.warn_of_unused(table, &["eye_height"], "nothing stops the shape's sight");
+    }
+    shape.check()?;
     Ok(shape)
 }
 
 pub fn read_wall(table: &Reader<'_>) -> Result<Wall> {
-    Ok(Wall::new(table.require("from", VEC2)?, table.require("to", VEC2)?))
+    let mut wall = Wall::new(table.require("from", VEC2)?, table.require("to", VEC2)?);
+    table.set("height", NUMBER, &mut wall.height)?;
+    wall.check()?;
+    Ok(wall)
 }

@@ -1,14 +1,18 @@
 //! Fog of war: seen now, explored, and never seen.
 
 use zonelight::{
-    Explored, GroundFog, Queries, Rect, Shape, TexelFormat, Texture, TextureId, Wall,
+    Canvas, Explored, GroundFog, LightMask, Queries, Rect, Shape, TexelFormat, Texture, TextureId,
+    Wall,
     glam::{Vec2, Vec3},
 };
 
-use super::{painter::canvas, texels::showing};
+use super::{
+    painter::canvas,
+    texels::{masked_floor, showing},
+};
 use crate::kit::{
     picture::{clearly, from_above, in_new_studio, in_studio},
-    set::Set,
+    set::{Set, smoothstep},
 };
 
 const BRIGHTNESS: f32 = 0.25;
@@ -109,4 +113,49 @@ fn a_mask_written_by_hand_is_explored_too() {
     set.write_texture(texture, Rect::new([7, 6], [1, 2]), &[1f32; 2]).unwrap();
     queries.explore(&mut set).unwrap();
     assert_eq!([[14.0, 14.0], [14.0, -14.0]].map(|at| queries.of(&set).explored(at)), [1.0, 0.0]);
+}
+
+#[test]
+fn the_explored_edge_is_round_however_much_coarser_it_is_than_the_canvas() {
+    let mut set = masked_floor(|_| LightMask::new(Canvas::new([2048; 2]), [32.0; 2]));
+    let memory = set.put(Texture::blank([32; 2], TexelFormat::R8).unwrap());
+    set.edit_mask(|mask| mask.explored = Some(Explored::new(memory, [32.0; 2]))).unwrap();
+    set.put(Shape::circle([0.3, 0.1], 10.0));
+    let mut queries = Queries::new();
+    queries.explore(&mut set).unwrap();
+    let query = queries.of(&set);
+    for degrees in 0..360 {
+        for inside in [-0.6, -0.2, 0.0, 0.3, 0.6] {
+            let way = Vec2::from_angle((degrees as f32).to_radians());
+            let explored = query.explored(Vec2::new(0.3, 0.1) + way * (10.0 - inside));
+            assert!((explored - smoothstep(-0.5, 0.5, inside)).abs() < 0.05, "{degrees}, {inside}");
+        }
+    }
+}
+
+#[test]
+fn the_explored_edge_of_a_mask_of_shares_is_as_soft_as_its_own() {
+    let mut set = masked_floor(|set| {
+        LightMask::new(set.map(32, 32.0, |at| (0.5 + at.x / 12.0).clamp(0.0, 1.0)), [32.0; 2])
+    });
+    remember(&mut set);
+    let mut queries = Queries::new();
+    queries.explore(&mut set).unwrap();
+    let query = queries.of(&set);
+    for point in (-8..=8).map(|x| [x as f32, 0.0]) {
+        assert!((query.explored(point) - query.lit(point).unwrap()).abs() < 0.11, "{point:?}");
+    }
+}
+
+#[test]
+fn a_wall_that_was_seen_from_both_sides_leaves_no_seam() {
+    let (mut set, mut queries) = (canvas(), Queries::new());
+    remember(&mut set);
+    set.put(Wall::new([-20.0, -3.0], [20.0, 3.0]));
+    for z in [-3.0, 3.0] {
+        set.put(Shape::circle([0.0, z], 9.0).with_line_of_sight(true));
+        queries.explore(&mut set).unwrap();
+    }
+    let query = queries.of(&set);
+    assert!((-50..50).all(|step| query.explored(Vec2::new(0.1, 0.015) * step as f32) == 1.0));
 }

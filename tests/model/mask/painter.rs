@@ -218,7 +218,7 @@ fn the_cost_follows_the_area_changed_among_thousands_of_shapes() {
         studio.draw(&set, from_above([0.0; 2], 256.0), 64).assert(0.16, |_| Vec3::ONE);
         assert_eq!(studio.stats().painted_texels, 1024 * 1024);
         let mut painted = |set: &Set| {
-            studio.offscreen.update(set).unwrap();
+            studio.draw(set, from_above([0.0; 2], 256.0), 64);
             studio.stats().painted_texels
         };
         assert_eq!(painted(&set), 0);

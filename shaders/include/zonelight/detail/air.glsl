@@ -1,7 +1,8 @@
 // The haze and ground fog between the eye and a point.
 //
-// A ray is cut into stretches by the zones that it crosses, and those into steps where the haze is
-// soft. Each step is even air, which is crossed and lit in closed form, or marched in ground fog.
+// A ray is cut by the heights of the view's masks, then into stretches by the zones that it
+// crosses, and those into steps where the haze is soft. Each step is even air, which is crossed and
+// lit in closed form, or marched in ground fog.
 //
 // A shader that gets the air's light from elsewhere defines ZL_UNLIT_AIR first.
 #ifndef ZL_AIR_GLSL
@@ -16,26 +17,30 @@
 const uint ZL_MOST_STRETCHES = 257u;
 // No light is gathered from behind air that lets through less than this.
 const float ZL_FAINTEST = 1e-4;
+// Either of these may cut a ray into parts with different ground fog.
+const uint ZL_MORE_CUT_RAYS = ZL_MORE_STOREYS | ZL_MORE_CONCEAL;
 
 struct ZlAirPath {
     ZlAir air;        // as if it took no light
     vec3 scattered;   // the light that it sends to the eye
     float ground_fog; // its opacity
     bool dropped;     // the ray crossed more zones than it could count
+    vec3 beyond;      // what gets through from the background, past a concealed surface
 };
 
 // What a ray has gathered so far.
 struct ZlAirSum {
     ZlMarch march;
-    vec3 haze_light;
+    vec3 light;     // scattered
     vec3 fog_light; // which has still to take distance fog
     float billows;  // crossed
+    uint stretches;
 };
 
 // Gets to `end`, unless `by_step` stops it at each edge and step of the ground fog.
 ZlReached zl_cross(inout ZlMarch sum, ZlRay ray, float start, float end, ZlMedium haze, bool foggy,
                    bool by_step) {
-    vec2 span = clamp(zl_ground_fog_span(ray), start, end);
+    vec2 span = clamp(zl_ground_fog_span(sum.storey, ray), start, end);
     bool meets_fog = foggy && span.x < span.y;
     if (meets_fog && by_step && span.x > start) {
         end = span.x;
@@ -53,11 +58,17 @@ ZlReached zl_cross(inout ZlMarch sum, ZlRay ray, float start, float end, ZlMediu
     return reached;
 }
 
+// The ground fog's colour in scattered light, and its anisotropy.
+vec4 zl_fog_scattering(uint storey) {
+    return vec4(zl_storeys[storey].fog_scatter, zl_storeys[storey].fog_anisotropy);
+}
+
 void zl_add_light(inout ZlAirSum sum, ZlRay ray, ZlPiece piece, float fog_density) {
     if (ZL_USES(GROUND_FOG) && fog_density > 0.0) {
         piece.density += fog_density;
-        piece.scatterers.strength[2] = fog_density * zl_view.lit_air.fog_scatter;
-        piece.scatterers.anisotropy.z = zl_view.lit_air.fog_anisotropy;
+        vec4 scattering = zl_fog_scattering(sum.march.storey);
+        piece.scatterers.strength[2] = fog_density * scattering.rgb;
+        piece.scatterers.anisotropy.z = scattering.w;
         piece.scatterers.light_mask.z = ~0u;
         piece.scatterers.mask_strength.z = 1.0;
     }
@@ -65,15 +76,15 @@ void zl_add_light(inout ZlAirSum sum, ZlRay ray, ZlPiece piece, float fog_densit
     if (strength * vec3(1.0) == vec3(0.0) || zl_greatest(piece.transmittance) < ZL_FAINTEST) return;
 
     mat3 light = matrixCompMult(zl_suns_in_air(ray, piece) + zl_lamps_in_air(ray, piece), strength);
-    if (ZL_USES(HAZE)) sum.haze_light += light[0];
-    if (ZL_ALSO_USES(HAZE_BLEND)) sum.haze_light += light[1];
+    if (ZL_USES(HAZE)) sum.light += light[0];
+    if (ZL_ALSO_USES(HAZE_BLEND)) sum.light += light[1];
     if (ZL_USES(GROUND_FOG)) sum.fog_light += light[2];
 }
 
 void zl_cross_step(inout ZlAirSum sum, ZlRay ray, float start, float end, ZlMedium haze, bool foggy,
                    bool lit) {
-    bool takes_light =
-        haze.scatterers.strength * vec3(1.0) + zl_view.lit_air.fog_scatter != vec3(0.0);
+    vec3 fog_scatter = zl_fog_scattering(sum.march.storey).rgb;
+    bool takes_light = haze.scatterers.strength * vec3(1.0) + fog_scatter != vec3(0.0);
     bool by_step = lit && foggy && takes_light;
     while (!by_step || start < end) {
         vec3 transmittance = sum.march.air.transmittance;
@@ -89,7 +100,8 @@ void zl_cross_step(inout ZlAirSum sum, ZlRay ray, float start, float end, ZlMedi
 }
 
 void zl_cross_stretch(inout ZlAirSum sum, ZlRay ray, float start, ZlStretch stretch, bool lit) {
-    bool foggy = ZL_USES(GROUND_FOG) && !stretch.sheltered && zl_view.ground_fog.density > 0.0;
+    bool foggy = ZL_USES(GROUND_FOG) && !stretch.sheltered
+              && zl_storey_ground_fog(sum.march.storey).density > 0.0;
     ZlPace pace = ZlPace(stretch.end - start, 0.0, foggy || stretch.fading_count > 0u, lit);
     while (!ZL_ALSO_USES(SOFT_HAZE) || start < stretch.end) {
         float end = stretch.end;
@@ -122,55 +134,95 @@ ZlFog zl_fog_over_ground_fog(ZlMarch sum, ZlRay ray, float end) {
     ZlLayers layers = zl_one_layer(ZL_DEFAULT_ZONE);
     if (ZL_USES(GROUND_FOG_ZONES)) zl_find_zones(zl_view.eye, met, ~0u, layers);
     ZlStack stack = zl_stack(layers);
+    ZlMask mask = zl_storey_mask(sum.storey);
     ZlFog fog = ZL_NO_LAYERS;
     while (zl_has_layer(stack)) {
         uint number;
         float weight;
         bool more = zl_take_layer(stack, number, weight);
         ZlZone zone = zl_fog_zone(number);
-        float seen = 0.5 * (zl_dark_seen(zone, depths.x) + zl_dark_seen(zone, depths.y));
-        zl_add_fog(fog, zone, zl_dark_fog_color(zone, ray.direction, seen), seen, 1.0, weight);
+        float seen =
+            0.5 * (zl_dark_seen(mask, zone, depths.x) + zl_dark_seen(mask, zone, depths.y));
+        vec3 color = zl_dark_fog_color(mask, zone, ray.direction, seen);
+        zl_add_fog(fog, zone, color, seen, 1.0, weight);
         ZL_AGAIN_IF(more);
     }
 
-    if (ZL_USES(SUN_SCATTER))
-        fog.color += fog.scatter * zl_mask(met).sun * zl_suns_glow(ray.direction);
+    if (ZL_USES(SUN_SCATTER)) {
+        float sun = zl_read_mask(sum.storey, met).at.sun;
+        fog.color += fog.scatter * sun * zl_suns_glow(ray.direction);
+    }
     return fog;
 }
 
-// Without `lit`, it gathers no scattered light.
-ZlAirPath zl_air(ZlRay ray, float metres, bool lit) {
-    if (!ZL_USES(HAZE) && !ZL_USES(GROUND_FOG))
-        return ZlAirPath(ZL_CLEAR_AIR, vec3(0.0), 0.0, false);
-    metres = min(metres, zl_view.far * ray.metres_per_depth);
-    ZlAirSum sum = ZlAirSum(zl_begin_march(ray, metres), vec3(0.0), vec3(0.0), 0.0);
-    ZlWalk walk = zl_begin_walk(ray);
-    float start = 0.0;
-    uint stretches = 0u;
-    while (start < metres) {
-        if (ZL_USES(AIR_ZONES) && stretches++ == ZL_MOST_STRETCHES) {
+// Crosses all from `start` to `end`, which lies in one storey. Gives its ground fog's opacity.
+float zl_cross_storey(inout ZlAirSum sum, inout ZlWalk walk, ZlRay ray, float start, float end,
+                      bool lit) {
+    uint storey = zl_storey_at(ray.origin.y + ray.direction.y * (0.5 * (start + end)));
+    zl_enter_storey(sum.march, storey, ray, start, end);
+    sum.fog_light = vec3(0.0);
+    while (start < end) {
+        if (ZL_USES(AIR_ZONES) && sum.stretches++ == ZL_MOST_STRETCHES) {
             walk.dropped = true;
             walk.list.count = 0u;
         }
-        ZlStretch stretch = zl_next_stretch(walk, ray, start, metres);
+        ZlStretch stretch = zl_next_stretch(walk, ray, start, end);
         zl_cross_stretch(sum, ray, start, stretch, ZL_USES(LIT_AIR) && lit);
         start = stretch.end;
-        ZL_AGAIN_IF(ZL_USES(AIR_ZONES) && start < metres && zl_lets_through(sum.march));
+        ZL_AGAIN_IF(ZL_USES(AIR_ZONES) && start < end && zl_lets_through(sum.march));
     }
 
     ZlMarch march = sum.march;
-    ZlAirPath path = ZlAirPath(march.air, sum.haze_light, march.fog_opacity.g, walk.dropped);
     if (ZL_USES(GROUND_FOG) && march.fog_opacity.g > 0.0) {
-        ZlFog fog = zl_fog_over_ground_fog(march, ray, metres);
+        ZlFog fog = zl_fog_over_ground_fog(march, ray, end);
         // The fog takes the last of the light by degrees, so that no line shows where marching
         // stopped, and nothing behind it is bright enough to shine through.
         vec3 closed = min(march.air.transmittance, ZL_OPAQUE * march.fog_opacity.g);
-        path.air.color += (march.fog_color * fog.seen + march.fog_opacity * fog.color)
-                        * (1.0 + closed / max(march.fog_opacity, closed + 1e-20));
-        path.air.transmittance -= closed;
-        path.scattered += sum.fog_light * fog.seen;
+        sum.march.air.color += (march.fog_color * fog.seen + march.fog_opacity * fog.color)
+                             * (1.0 + closed / max(march.fog_opacity, closed + 1e-20));
+        sum.march.air.transmittance -= closed;
+        sum.light += sum.fog_light * fog.seen;
     }
-    return path;
+    return march.fog_opacity.g;
+}
+
+// For a surface `metres` away, of which the share `concealed` lets the ray go on to the far plane.
+// Without `lit`, it gathers no scattered light.
+ZlAirPath zl_air(ZlRay ray, float metres, float concealed, bool lit) {
+    if (!ZL_ALSO_USES(CONCEAL)) concealed = 0.0;
+    if (!ZL_USES(HAZE) && !ZL_USES(GROUND_FOG)) {
+        ZlAir clear = ZlAir(vec3(0.0), vec3(1.0 - concealed));
+        return ZlAirPath(clear, vec3(0.0), 0.0, false, vec3(concealed));
+    }
+    float far = zl_view.far * ray.metres_per_depth;
+    metres = min(metres, far);
+    float last = concealed > 0.0 ? far : metres;
+
+    ZlAirSum sum = ZlAirSum(ZL_NO_MARCH, vec3(0.0), vec3(0.0), 0.0, 0u);
+    ZlWalk walk = zl_begin_walk(ray);
+    vec3 at_surface = vec3(0.0);
+    float start = 0.0, ground_fog = 0.0;
+    while (!ZL_ALSO_USES(CUT_RAYS) || start < last) {
+        if (ZL_ALSO_USES(CONCEAL) && start >= metres && !sum.march.unbroken) {
+            at_surface = sum.march.air.transmittance;
+            sum.march.air.transmittance *= concealed;
+            sum.march.unbroken = true;
+        }
+        float end = sum.march.unbroken ? last : metres;
+        end = zl_storey_end(ray.origin.y, ray.direction.y, start, end);
+        ground_fog += zl_cross_storey(sum, walk, ray, start, end, lit);
+        start = end;
+        ZL_AGAIN_IF(ZL_ALSO_USES(CUT_RAYS) && start < last && zl_clearest(sum.march.air) > 0.0);
+    }
+
+    ZlAir air = sum.march.air;
+    vec3 beyond = air.transmittance * (sum.march.unbroken ? 1.0 : concealed);
+    air.transmittance = (sum.march.unbroken ? at_surface : air.transmittance) * (1.0 - concealed);
+    return ZlAirPath(air, sum.light, ground_fog, walk.dropped, beyond);
+}
+
+ZlAirPath zl_air(ZlRay ray, float metres, bool lit) {
+    return zl_air(ray, metres, 0.0, lit);
 }
 
 #endif

@@ -71,15 +71,14 @@ vec3 zl_zone_fog_color(ZlZone zone, vec3 direction, float seen) {
     return mix(zl_sky_color(direction, blur), zone.fog_color, smoothstep(0.0, 1.0, seen));
 }
 
-float zl_dark_seen(ZlZone zone, float depth) {
-    ZlMask mask = zl_view.mask;
+float zl_dark_seen(ZlMask mask, ZlZone zone, float depth) {
     float start = (mask.flags & ZL_MASK_FOG_START) != 0u ? mask.fog_start : zone.fog_start;
     float end = (mask.flags & ZL_MASK_FOG_END) != 0u ? mask.fog_end : zone.fog_end;
     return zl_distance_fog(depth, start, end, zl_view.far);
 }
 
-vec3 zl_dark_fog_color(ZlZone zone, vec3 direction, float seen) {
-    if ((zl_view.mask.flags & ZL_MASK_FOG_COLOR) != 0u) return zl_view.mask.fog_color;
+vec3 zl_dark_fog_color(ZlMask mask, ZlZone zone, vec3 direction, float seen) {
+    if ((mask.flags & ZL_MASK_FOG_COLOR) != 0u) return mask.fog_color;
     return zl_zone_fog_color(zone, direction, seen);
 }
 

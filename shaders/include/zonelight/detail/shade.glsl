@@ -17,8 +17,10 @@ struct ZlShadingContext {
     float unoccluded; // the share of fill light that nearby surfaces let through
     ZlFog fog;
     ZlFog dark_fog;
+    uint storey;
     ZlMaskSample mask;
     float mask_strength;
+    float concealed;
 };
 
 // A surface's light, with the mask and without it.
@@ -82,19 +84,20 @@ void zl_add_zone(inout ZlShadingContext sum, uint number, float weight, ZlSurfac
     float seen = zl_distance_fog(depth, zone.fog_start, zone.fog_end, zl_view.far);
     zl_add_fog(sum.fog, zone, zl_zone_fog_color(zone, ray.direction, seen), seen, band, weight);
     if (ZL_USES(MASK)) {
-        seen = zl_dark_seen(zone, depth);
-        zl_add_fog(sum.dark_fog, zone, zl_dark_fog_color(zone, ray.direction, seen), seen, band,
-                   weight);
+        ZlMask mask = zl_storey_mask(sum.storey);
+        seen = zl_dark_seen(mask, zone, depth);
+        vec3 color = zl_dark_fog_color(mask, zone, ray.direction, seen);
+        zl_add_fog(sum.dark_fog, zone, color, seen, band, weight);
     }
 }
 
 // A context with the mask, before any zone is added.
-ZlShadingContext zl_bare_context(ZlSurface surface, ZlRay ray) {
+ZlShadingContext zl_bare_context(ZlSurface surface, ZlRay ray, uint storey) {
     ZlPlace nowhere = ZlPlace(ZL_DEFAULT_ZONE, 0u, zl_one_layer(ZL_DEFAULT_ZONE));
     mat2 pixel = zl_pixel_span(ray, surface.offset, surface.normal);
-    ZlMaskSample mask = zl_mask_on_surface(surface.offset, surface.normal, pixel);
+    ZlMaskReading mask = zl_read_mask(storey, surface.offset, surface.normal, pixel);
     return ZlShadingContext(nowhere, vec3(0.0), vec3(0.0), vec3(0.0), 1.0, ZL_NO_LAYERS,
-                            ZL_NO_LAYERS, mask, float(ZL_USES(MASK)));
+                            ZL_NO_LAYERS, storey, mask.at, float(ZL_USES(MASK)), mask.concealed);
 }
 
 void zl_add_zones(inout ZlShadingContext context, ZlSurface surface, ZlRay ray) {
@@ -116,7 +119,8 @@ void zl_add_zones(inout ZlShadingContext context, ZlSurface surface, ZlRay ray) 
 }
 
 ZlShadingContext zl_shading_context(ZlSurface surface, ZlRay ray) {
-    ZlShadingContext context = zl_bare_context(surface, ray);
+    uint storey = zl_storey_of(surface.offset, surface.normal);
+    ZlShadingContext context = zl_bare_context(surface, ray, storey);
     zl_add_zones(context, surface, ray);
     return context;
 }
@@ -146,7 +150,8 @@ ZlLit zl_lit(ZlSurface surface, ZlRay ray, ZlShadingContext context) {
         put_out ? vec3(0.0) : zl_local_lights(brdf, surface.offset, context.place.light_mask, ray);
 
     vec3 masked = sun * mask.sun + fill * mask.fill + local * mask.local;
-    if (ZL_USES(MASK)) masked = zl_mask_finish(zl_view.mask, mask, surface.albedo, masked);
+    if (ZL_USES(MASK))
+        masked = zl_mask_finish(zl_storey_mask(context.storey), mask, surface.albedo, masked);
     return ZlLit(masked + surface.emissive, sun + fill + local + surface.emissive);
 }
 

@@ -9,6 +9,7 @@
 #include <zonelight/detail/crossing.glsl>
 #include <zonelight/detail/planar.glsl>
 #include <zonelight/detail/ray.glsl>
+#include <zonelight/detail/storeys.glsl>
 #include <zonelight/ground_fog.glsl>
 
 // An optical depth, times the transmittance so far, that is too small to need a shorter step.
@@ -122,12 +123,13 @@ ZlStride zl_edge_stride(ZlCellBounds bounds, float value, float start, float wid
 // For the fog's top and bottom. The ray's own climb is integrated exactly, so it limits the step
 // only if `ordered`: when it matters where in the step the fog lies.
 // `clearness` is the share of light that still gets through.
-ZlStride zl_height_stride(vec3 offset, vec3 direction, vec2 edges, ZlLoss loss, float clearness,
-                          bool ordered) {
-    ZlGroundFog fog = zl_view.ground_fog;
-    float level = zl_view.ground_level;
+ZlStride zl_height_stride(uint storey, vec3 offset, vec3 direction, vec2 edges, ZlLoss loss,
+                          float clearness, bool ordered) {
+    ZlGroundFog fog = zl_storey_ground_fog(storey);
+    float level = zl_storey_ground_level(storey);
     ZlCellBounds ground = ZlCellBounds(level, level, 0.0, ZL_ENDLESS, 0.0, 0.0);
-    if (ZL_USES(GROUND_MAP)) ground = zl_cell_bounds(zl_view.ground_map, offset, direction, true);
+    if (ZL_USES(GROUND_MAP))
+        ground = zl_cell_bounds(zl_storey_ground_map(storey), offset, direction, true);
 
     float width = max(fog.softness, ZL_THINNEST_EDGE);
     float pace = length(direction.xz);

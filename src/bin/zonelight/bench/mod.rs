@@ -1,5 +1,6 @@
 //! `zonelight bench`: times a workload or a scene file, waiting for the device after every frame.
 
+mod army;
 mod field;
 mod nave;
 mod nested;
@@ -22,7 +23,9 @@ use zonelight::{
     standalone::{Device, DeviceOptions, Offscreen, Shot},
 };
 
-use self::{field::Field, nave::Nave, nested::Nested, report::Samples, workload::Workload};
+use self::{
+    army::Army, field::Field, nave::Nave, nested::Nested, report::Samples, workload::Workload,
+};
 use crate::Result;
 
 const SIZE: [u32; 2] = [1280, 720];
@@ -49,6 +52,8 @@ enum Name {
     Nave,
     /// Boxes of haze, one inside another.
     Nested,
+    /// 2,000 units that walk among 5,000 walls, and explore.
+    Army,
 }
 
 #[derive(Clone, PartialEq)]
@@ -103,6 +108,9 @@ pub struct Arguments {
     /// How many boxes are nested.
     #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=128))]
     zones: u32,
+    /// How many units the army has.
+    #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u32).range(1..=32_000))]
+    units: u32,
     /// Moves nothing.
     #[arg(long)]
     still: bool,
@@ -147,6 +155,7 @@ impl Arguments {
             Name::Town | Name::Night | Name::NightFog => (10_000, 256, 64, 10),
             Name::City => (100_000, 1024, 256, 10),
             Name::Classify => (1_000_000, classify_zones, 0, 1),
+            Name::Army => return Ok(Run { workload: Box::new(Army::new(self.units)?), size }),
             Name::Nested => return Ok(Run { workload: Box::new(Nested::new(self.zones)?), size }),
             Name::Nave => {
                 let recipe = nave::Recipe {

@@ -2,7 +2,7 @@
 
 use zonelight::{
     Aabb, AlphaMode, Camera, Mesh, Object, ObjectId, Query, Scene, SceneError,
-    glam::{Affine3A, Vec2, Vec3, Vec3Swizzles},
+    glam::{Affine3A, Vec2, Vec3},
 };
 
 /// From the near plane, at 0, to the far plane, at 1.
@@ -48,12 +48,11 @@ impl Ray {
             let (bounds, material) = (scene.bounds(handle).ok()?, scene.get(object.material).ok()?);
             let from_world = object.transform.inverse();
             let ray = self.transformed(&from_world);
-            let center = tested_center(scene, handle).ok()?;
             let is_drawn = object.visible
                 && object.view_mask & view_mask != 0
                 && matches!(material.alpha_mode, AlphaMode::Opaque | AlphaMode::Mask)
                 && ray.meets(bounds, nearest)
-                && !(object.hide_in_dark && query.lit(center.xz()) < Some(0.5));
+                && query.is_hidden(handle, view_mask) == Ok(false);
             if !is_drawn {
                 continue;
             }

@@ -1,9 +1,9 @@
-//! The light mask's controls.
+//! The light masks' controls.
 
 use egui::Ui;
 use zonelight::{
-    Band, Billow, Boundary, DarkFog, FillLight, GroundFog, LocalLights, Rim, Scene, SceneError,
-    glam::Vec3,
+    Band, Billow, Boundary, DarkFog, FillLight, GroundFog, LocalLights, MaskId, Rim, Scene,
+    SceneError, glam::Vec3,
 };
 
 use super::form::Form;
@@ -12,10 +12,11 @@ use super::form::Form;
 const MIST: Vec3 = Vec3::new(0.05, 0.07, 0.11);
 
 pub fn show(ui: &mut Ui, scene: &mut Scene) -> Result<(), SceneError> {
-    let Some(&old) = scene.mask() else {
+    let Some(id) = choose(ui, scene) else {
         ui.weak("This scene has no [mask].");
         return Ok(());
     };
+    let old = *scene.get(id)?;
     let mut mask = old;
     Form::section(ui, "Mask", |form| {
         form.numbers("center", mask.center.as_mut());
@@ -48,7 +49,22 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) -> Result<(), SceneError> {
         form.optional("ground_fog", &mut mask.ground_fog, fog, ground_fog);
         form.optional("fog", &mut mask.fog, DarkFog::default(), dark_fog);
     });
-    if mask == old { Ok(()) } else { scene.set_mask(mask) }
+    if mask == old { Ok(()) } else { scene.replace(id, mask).map(drop) }
+}
+
+/// With several masks, it shows a button for each.
+fn choose(ui: &mut Ui, scene: &Scene) -> Option<MaskId> {
+    let (key, count) = (ui.id().with("chosen mask"), scene.masks().count());
+    let mut chosen = ui.data(|data| data.get_temp(key)).filter(|&it| it < count).unwrap_or(0);
+    if count > 1 {
+        ui.horizontal_wrapped(|ui| {
+            for number in 0..count {
+                ui.selectable_value(&mut chosen, number, format!("mask[{number}]"));
+            }
+        });
+        ui.data_mut(|data| data.insert_temp(key, chosen));
+    }
+    scene.masks().nth(chosen).map(|(id, _)| id)
 }
 
 fn boundary(form: &mut Form<'_>, boundary: &mut Boundary) {

@@ -42,9 +42,10 @@ impl Pointer {
         let verdict = Verdict::on(hit, scene, query, camera)?;
 
         let mut place = verdict.subject.clone();
-        if let Some(Hit { point, .. }) = hit {
+        if let Some(Hit { point, normal, .. }) = hit {
             place += &format!(" at {point:.1}");
-            if let Some(lit) = query.lit(point.xz()).filter(|_| scene.mask().is_some()) {
+            let mask = query.mask_at(point + 0.01 * normal, camera.view_mask);
+            if let Some(lit) = mask.and_then(|mask| query.for_mask(mask).ok()?.lit(point.xz())) {
                 place += &format!(", {:.0}% lit", lit * 100.0);
             }
         }
