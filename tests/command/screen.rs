@@ -151,11 +151,11 @@ impl App {
 }
 
 /// Builds it, since Cargo does not build examples for a test that is run by name.
-pub fn game() -> PathBuf {
+pub fn example(name: &str) -> PathBuf {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--example", "game", "--message-format=json"]).current_dir(repository(""));
+    cargo.args(["build", "--example", name, "--message-format=json"]).current_dir(repository(""));
     let [messages, _] = cargo.exits(0);
     let messages = messages.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let mut built = messages.filter(|message| message["target"]["name"] == "game");
+    let mut built = messages.filter(|message| message["target"]["name"] == name);
     built.find_map(|message| message["executable"].as_str().map(PathBuf::from)).unwrap()
 }

@@ -11,7 +11,7 @@ use zonelight::{
 
 use crate::{
     run::{CUBE, Folder, Run},
-    screen::{App, Rgb, Screen, WHITE, game},
+    screen::{App, Rgb, Screen, WHITE, example},
     support::validated,
 };
 
@@ -182,7 +182,7 @@ fn the_viewer_rests_while_it_is_unmapped_and_comes_back_with_the_newest_scene() 
 #[test]
 fn the_game_survives_whatever_is_done_to_its_window() {
     let folder = Folder::new();
-    let mut app = App::open(&mut folder.command(game(), "--size 320x180 --validate"));
+    let mut app = App::open(&mut folder.command(example("game"), "--size 320x180 --validate"));
     app.wait_for_paint([0, 0], [320, 180]);
     app.xdotool("keydown w");
     let before = app.screen.pixels([0, 0], [320, 180]);
@@ -192,6 +192,23 @@ fn the_game_survives_whatever_is_done_to_its_window() {
     app.xdotool("windowmap --sync WINDOW");
     app.wait_for_paint([0, 0], [320, 180]);
     manhandle(&mut app);
+    app.quit();
+}
+
+#[test]
+fn an_army_marches_where_its_player_clicks() {
+    let folder = Folder::new();
+    let mut app = App::open(&mut folder.command(example("fog_of_war"), ""));
+    app.xdotool("windowsize --sync WINDOW 400 240");
+    // The road before the blue team's gate.
+    let is_crowded = |app: &App| {
+        let is_blue = |[red, green, blue]: [u8; 3]| blue > 150 && red < 90 && green < 140;
+        app.screen.pixels([145, 105], [30, 30]).into_iter().any(is_blue)
+    };
+    app.wait_for_paint([0, 0], [400, 240]);
+    assert!(!is_crowded(&app));
+    app.xdotool("mousemove 170 120 key space click 3");
+    app.wait_for("the army to arrive", is_crowded);
     app.quit();
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{
     run::{Folder, Run, YARD},
-    screen::{App, game},
+    screen::{App, example},
     support::repository,
 };
 
@@ -197,7 +197,7 @@ fn f12_captures_a_frame_of_the_viewer() {
 #[test]
 fn f12_captures_a_frame_of_the_game() {
     let folder = Folder::new();
-    let mut command = folder.command(game(), "--size 320x180 --capture");
+    let mut command = folder.command(example("game"), "--size 320x180 --capture");
     let app = App::open(on_a_wayland_desktop(&folder, &mut command));
     let capture = std::fs::read(folder.path(&press_f12(&folder, app))).unwrap();
     assert!(capture.starts_with(b"RDOC"));
