@@ -26,12 +26,16 @@ ZL_STOREY_READER(ZlPlanar, explored_map)
 ZL_STOREY_READER(float, ground_level)
 #undef ZL_STOREY_READER
 
+// 1 where low <= y < high, and else 0.
+vec4 zl_between(float y, vec4 lows, vec4 highs) {
+    return step(lows, vec4(y)) * (1.0 - step(highs, vec4(y)));
+}
+
 // The storey that holds `y` metres from the eye. Where no mask does, it is one that dims nothing.
 uint zl_storey_at(float y) {
     if (!ZL_ALSO_USES(STOREYS)) return 0u;
-    ZlStoreyHeights heights = zl_storey_heights;
-    vec4 first = step(heights.lows[0], vec4(y)) * (1.0 - step(heights.highs[0], vec4(y)));
-    vec4 second = step(heights.lows[1], vec4(y)) * (1.0 - step(heights.highs[1], vec4(y)));
+    vec4 first = zl_between(y, zl_storey_heights.lows[0], zl_storey_heights.highs[0]);
+    vec4 second = zl_between(y, zl_storey_heights.lows[1], zl_storey_heights.highs[1]);
     uint bits = uint(dot(first + 16.0 * second, vec4(1.0, 2.0, 4.0, 8.0)));
     return uint(findLSB(bits | 1u << ZL_MAX_STOREYS));
 }
@@ -49,11 +53,10 @@ vec4 zl_next_planes(vec4 planes, float y, float rise, float start, float end) {
 // How far past `start`, and up to `end`, such a ray stays in one storey.
 float zl_storey_end(float y, float rise, float start, float end) {
     if (!ZL_ALSO_USES(STOREYS)) return end;
-    ZlStoreyHeights heights = zl_storey_heights;
-    vec4 ends = min(min(zl_next_planes(heights.lows[0], y, rise, start, end),
-                        zl_next_planes(heights.lows[1], y, rise, start, end)),
-                    min(zl_next_planes(heights.highs[0], y, rise, start, end),
-                        zl_next_planes(heights.highs[1], y, rise, start, end)));
+    vec4 ends = min(min(zl_next_planes(zl_storey_heights.lows[0], y, rise, start, end),
+                        zl_next_planes(zl_storey_heights.lows[1], y, rise, start, end)),
+                    min(zl_next_planes(zl_storey_heights.highs[0], y, rise, start, end),
+                        zl_next_planes(zl_storey_heights.highs[1], y, rise, start, end)));
     return min(min(min(ends.x, ends.y), min(ends.z, ends.w)), end);
 }
 
