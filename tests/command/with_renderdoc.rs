@@ -55,7 +55,7 @@ fn a_capture_reads_like_the_source() {
     let passes = ["cull", "G-buffer", "bin", "resolve", "blended", "bloom", "antialias"];
     let passes = passes.map(|pass| format!("zonelight view 0 > {pass}"));
     replay.has("work", &passes.each_ref().map(String::as_str));
-    replay.has("work", &["zonelight scene > paint", "zonelight scene > classify"]);
+    replay.has("work", &["zonelight view 0 > paint", "zonelight scene > classify"]);
     replay.has("work", &["zonelight view 0 > sun shadows > cascade 0"]);
     replay.has("named", &["zones", "classifications", "lights", "G-buffer", "picture"]);
     replay.has("members", &["zl_zones.fog_color", "zl_view.exposure"]);
