@@ -2,5 +2,6 @@
 struct Counters {
     uint swept;        // objects classified again because a zone changed
     uint haze_dropped; // pixels
-    uvec2 padding;
+    uint occluded;     // objects
+    uint occluded_triangles;
 };

@@ -40,6 +40,13 @@ const uint DRAWABLE_GROUND = 1u << 3;
 const uint DRAWABLE_HIDE_IN_DARK = 1u << 4;
 const uint DRAWABLE_POSED = 1u << 5;
 const uint DRAWABLE_UNTIL_EXPLORED = 1u << 6; // it hides in the dark, but not on explored land
+// It is rigid and uncut, so it can be an occluder. One bit for each way that its faces are culled.
+const uint DRAWABLE_OCCLUDER = 1u << 7;
+const uint DRAWABLE_MIRRORED_OCCLUDER = 1u << 8;
+const uint DRAWABLE_DOUBLE_SIDED_OCCLUDER = 1u << 9;
+
+const uint OCCLUDER_KINDS = 3u;
+const uint ANY_OCCLUDER = 7u << 7;
 
 // What drawing needs.
 struct Drawable {

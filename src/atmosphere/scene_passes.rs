@@ -24,7 +24,10 @@ impl AtmosphereFrame<'_> {
             recorder.need_image(mask.image(), Access::SHADER_READ);
         }
 
+        let lamps = gpu_scene.lights.shadowed.iter().filter_map(|&slot| scene.lights.at(slot));
         let of_items = gpu_scene.zones.features()
+            | features::of_shadow_budget(scene, lamps)
+            | gpu_scene.objects.mesh_features.any
             | gpu_scene.objects.features.any
             | gpu_scene.lights.features.any;
         // The CPU cannot see what a host's bounds ask for.

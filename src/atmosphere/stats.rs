@@ -15,6 +15,8 @@ pub struct Stats {
     pub reclassified: u32,
     /// From the GPU: pixels whose ray crossed more zones of haze or shelter than count.
     pub haze_dropped: u32,
+    /// From the GPU: objects in view that were not drawn because others hid them.
+    pub occluded: u32,
     /// CPU time from the frame's beginning to its finish.
     pub record_time: Duration,
     /// Objects classified because they were new or changed.
@@ -52,7 +54,7 @@ impl Stats {
 
     pub(super) fn read_device(&mut self, recorder: &Recorder) {
         self.passes.clone_from(&recorder.times);
-        [self.reclassified, self.haze_dropped, ..] = recorder.counters;
+        [self.reclassified, self.haze_dropped, self.occluded, _] = recorder.counters;
     }
 
     pub(super) fn finish(&mut self, recorder: &Recorder, record_time: Duration) {

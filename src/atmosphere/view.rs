@@ -92,6 +92,7 @@ impl<'a> AtmosphereView<'a> {
         let side = |maps: Option<&Image>| maps.map_or(1.0, |maps| maps.size().x as f32);
         let mut view = GpuView::new(scene, &gpu_scene.zones.map, &projection, size, view_mask);
         view.bins = bins;
+        view.lod_error *= f32::from(gpu_scene.features.contains(Features::LODS));
         view.object_count = gpu_scene.classifier.count;
         view.cascade_ends = shadows.cascade_depths.ends.into();
         view.shadow_sides = Vec2::new(side(shadows.sun_shadows), side(shadows.local_shadows));

@@ -87,6 +87,12 @@ impl<T: Pod> GpuArray<T> {
         Self::with_usage(recorder, name, Usage::UNIFORM_TEXEL_BUFFER, purpose)
     }
 
+    /// One of words that one pass writes, and later ones read as [`Self::texels`].
+    pub fn written_for_texels(recorder: &mut Recorder, name: &'static str) -> Result<Self> {
+        let usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_TEXEL_BUFFER;
+        Self::with_usage(recorder, name, usage, MemoryUse::Targets)
+    }
+
     /// For an array of words that shading also reads four at a time, as [`Self::quirk_rows`].
     pub fn also_in_rows(mut self, recorder: &Recorder) -> Result<Self> {
         if self.texels.is_some() {

@@ -25,6 +25,7 @@ pub struct ContextDesc {
     pub queue_family: u32,
     pub debug_utils: bool,
     pub anisotropy: bool,
+    pub draw_count: bool,
     pub pipeline_cache: vk::PipelineCache,
     pub allocator: Box<dyn Allocator>,
 }
@@ -37,6 +38,7 @@ pub struct Context {
     pub kind: vk::PhysicalDeviceType,
     pub quirks: Quirks,
     pub anisotropy: bool,
+    pub draw_count: bool,
     /// 0 if the queue has no timestamps.
     pub timestamp_bits: u32,
     pub pipeline_cache: vk::PipelineCache,
@@ -87,6 +89,7 @@ impl Context {
             kind: properties.device_type,
             quirks: Quirks::of(&properties),
             anisotropy: desc.anisotropy,
+            draw_count: desc.draw_count,
             timestamp_bits: family.map_or(0, |family| family.timestamp_valid_bits),
             pipeline_cache: desc.pipeline_cache,
             staging_types: staging_types(&memory),

@@ -1,12 +1,14 @@
 //! Opens renderings, and draws in them.
 
+use std::mem::offset_of;
+
 use ash::vk;
 
 use super::{
     Access, BufferRef, Formats, ImageRef, Program, Recorder, Variant,
     program::MOST_COLOR_ATTACHMENTS,
 };
-use crate::{error::Result, scene::Rect};
+use crate::{error::Result, layout::object::Draw, scene::Rect};
 
 /// What an attachment starts as.
 #[derive(Debug, Clone, Copy)]
@@ -23,16 +25,35 @@ pub struct Attachment<'a> {
     pub load: Load,
 }
 
+impl Attachment<'_> {
+    fn info(self, layout: vk::ImageLayout) -> vk::RenderingAttachmentInfo<'static> {
+        let info = vk::RenderingAttachmentInfo::default()
+            .image_view(self.image.view)
+            .image_layout(layout)
+            .store_op(vk::AttachmentStoreOp::STORE);
+        match self.load {
+            Load::Keep => info.load_op(vk::AttachmentLoadOp::LOAD),
+            Load::Discard => info.load_op(vk::AttachmentLoadOp::DONT_CARE),
+            Load::ClearDepth(depth) => {
+                let depth_stencil = vk::ClearDepthStencilValue { depth, stencil: 0 };
+                info.load_op(vk::AttachmentLoadOp::CLEAR)
+                    .clear_value(vk::ClearValue { depth_stencil })
+            }
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Attachments<'a> {
     pub area: Rect,
     colors: [Option<Attachment<'a>>; MOST_COLOR_ATTACHMENTS],
     depth: Option<Attachment<'a>>,
+    is_declared: bool,
 }
 
 impl<'a> Attachments<'a> {
     pub fn new(area: Rect) -> Self {
-        Self { area, colors: Default::default(), depth: None }
+        Self { area, colors: Default::default(), depth: None, is_declared: false }
     }
 
     /// Adds one after the others, unless it is `None`.
@@ -43,6 +64,12 @@ impl<'a> Attachments<'a> {
 
     pub fn with_depth(self, depth: Attachment<'a>) -> Self {
         Self { depth: Some(depth), ..self }
+    }
+
+    /// The caller has declared their use, once for several renderings into different layers, so
+    /// that no barrier comes between those.
+    pub fn declared(self) -> Self {
+        Self { is_declared: true, ..self }
     }
 }
 
@@ -61,9 +88,15 @@ impl Recorder {
         attachments: &Attachments<'_>,
         draw: impl FnOnce(&mut Self) -> Result,
     ) -> Result {
-        let Attachments { area, colors, depth } = *attachments;
-        let color_infos = colors.map(|color| self.attach(color, Access::COLOR_ATTACHMENT));
-        let depth_info = self.attach(depth, Access::DEPTH_ATTACHMENT);
+        let Attachments { area, colors, depth, is_declared } = *attachments;
+        let mut attach = |attachment: Option<Attachment<'_>>, access: Access| {
+            if let Some(attachment) = attachment.filter(|_| !is_declared) {
+                self.need_image(attachment.image, access);
+            }
+            attachment.map(|it| it.info(access.layout)).unwrap_or_default()
+        };
+        let color_infos = colors.map(|color| attach(color, Access::COLOR_ATTACHMENT));
+        let depth_info = attach(depth, Access::DEPTH_ATTACHMENT);
         self.flush();
 
         let colors = colors.iter().flatten().map(|color| color.image.format);
@@ -90,29 +123,6 @@ impl Recorder {
         self.formats = Formats::default();
         self.unset_depth_test = None;
         drawn
-    }
-
-    fn attach(
-        &mut self,
-        attachment: Option<Attachment<'_>>,
-        access: Access,
-    ) -> vk::RenderingAttachmentInfo<'static> {
-        let info = vk::RenderingAttachmentInfo::default();
-        let Some(Attachment { image, load }) = attachment else { return info };
-        self.need_image(image, access);
-        let info = info
-            .image_view(image.view)
-            .image_layout(access.layout)
-            .store_op(vk::AttachmentStoreOp::STORE);
-        match load {
-            Load::Keep => info.load_op(vk::AttachmentLoadOp::LOAD),
-            Load::Discard => info.load_op(vk::AttachmentLoadOp::DONT_CARE),
-            Load::ClearDepth(depth) => {
-                let depth_stencil = vk::ClearDepthStencilValue { depth, stencil: 0 };
-                info.load_op(vk::AttachmentLoadOp::CLEAR)
-                    .clear_value(vk::ClearValue { depth_stencil })
-            }
-        }
     }
 
     /// Covers the attachments with one triangle.
@@ -207,8 +217,26 @@ impl Recorder {
         });
     }
 
+    /// Draws a whole run, whose first draw says how many are in use. The rest are empty, and a
+    /// device with draw counts does not read them.
+    pub fn draw_run(&mut self, draws: BufferRef<'_>, run: std::ops::Range<u32>) {
+        let most = run.len() as u32;
+        if !self.gpu.draw_count || most > self.gpu.limits.max_draw_indirect_count {
+            return self.draw_indirect(draws, run);
+        }
+        self.draw_calls += 1;
+        let stride = size_of::<Draw>() as u32;
+        let first = draws.offset + u64::from(run.start * stride);
+        let count = first + offset_of!(Draw, run_length) as u64;
+        // SAFETY: the host enabled the feature, and otherwise as for `draw_indirect`.
+        self.command(|device, commands| unsafe {
+            let raw = draws.raw;
+            device.cmd_draw_indexed_indirect_count(commands, raw, first, raw, count, most, stride)
+        });
+    }
+
     pub fn draw_indirect(&mut self, draws: BufferRef<'_>, range: std::ops::Range<u32>) {
-        let stride = size_of::<vk::DrawIndexedIndirectCommand>() as u32;
+        let stride = size_of::<Draw>() as u32;
         let most = self.gpu.limits.max_draw_indirect_count;
         for first in range.clone().step_by(most as usize) {
             self.draw_calls += 1;

@@ -10,6 +10,9 @@ pub struct Quirks {
     /// A fragment shader gathers each uniform lane by lane. So the resolve takes the view as flat
     /// inputs: see `carried_view.glsl`, which relies on texel views too.
     pub slow_uniform_reads: bool,
+    /// It draws in software, where a depth pyramid takes a twentieth of a frame. So occlusion
+    /// culling rests while it finds little.
+    pub slow_depth_pyramid: bool,
 }
 
 impl Quirks {
@@ -17,6 +20,10 @@ impl Quirks {
         let is_lavapipe = device.vendor_id == vk::VendorId::MESA.as_raw() as u32
             && device.device_type == vk::PhysicalDeviceType::CPU;
         let is_old_lavapipe = is_lavapipe && vk::api_version_major(device.driver_version) < 24;
-        Self { slow_storage_reads: is_old_lavapipe, slow_uniform_reads: is_old_lavapipe }
+        Self {
+            slow_storage_reads: is_old_lavapipe,
+            slow_uniform_reads: is_old_lavapipe,
+            slow_depth_pyramid: device.device_type == vk::PhysicalDeviceType::CPU,
+        }
     }
 }

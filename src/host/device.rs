@@ -37,6 +37,8 @@ pub struct HostDevice {
     pub debug_utils: bool,
     /// The device has `samplerAnisotropy`, so materials' textures use it.
     pub anisotropy: bool,
+    /// The device has `drawIndirectCount`, so it reads no draw that the cull left empty.
+    pub draw_count: bool,
     /// Where pipelines are cached; null for nowhere.
     pub pipeline_cache: vk::PipelineCache,
     /// Which stage resolves.
@@ -47,6 +49,7 @@ pub struct HostDevice {
 setters!(HostDevice {
     with_debug_utils => debug_utils: bool,
     with_anisotropy => anisotropy: bool,
+    with_draw_count => draw_count: bool,
     with_pipeline_cache => pipeline_cache: vk::PipelineCache,
     with_resolve_stage => resolve_stage: ResolveStage,
 });
@@ -66,6 +69,7 @@ impl HostDevice {
             queue_family,
             debug_utils: false,
             anisotropy: false,
+            draw_count: false,
             pipeline_cache: vk::PipelineCache::null(),
             resolve_stage: ResolveStage::Auto,
             allocator: None,
@@ -90,6 +94,7 @@ impl HostDevice {
             queue_family,
             debug_utils,
             anisotropy,
+            draw_count,
             pipeline_cache,
             ..
         } = self;
@@ -119,6 +124,7 @@ impl HostDevice {
             queue_family,
             debug_utils,
             anisotropy,
+            draw_count,
             pipeline_cache,
             allocator,
         }))

@@ -6,7 +6,7 @@ use super::flags;
 use crate::{
     rules::zone_shape::Fade,
     scene::{
-        Fallback, Haze, Light, LightKind, LightMask, Look, Object, Probes, Relief, Scene,
+        Fallback, Haze, Light, LightKind, LightMask, Look, Mesh, Object, Probes, Relief, Scene,
         TextureKind, Zone, ZoneShape, Zoning,
     },
 };
@@ -63,6 +63,8 @@ flags! {
         TUNED_TEXTURES = 45,
         STOREYS = 46,
         CONCEAL = 47,
+        SMALL_SHADOWS = 48,
+        LODS = 49,
         TOUCH_ZONING = 56,
         SHADOW_MASKS = 57,
     }
@@ -163,6 +165,18 @@ pub fn of_object(object: &Object) -> Features {
         | Features::TOUCH_ZONING.when(object.zoning == Zoning::Touch)
 }
 
+pub fn of_mesh(mesh: &Mesh) -> Features {
+    Features::LODS.when(!mesh.lods.is_empty())
+}
+
+/// `lamps` are all the point and spot lights that ask for shadows.
+pub fn of_shadow_budget<'a>(scene: &Scene, lamps: impl Iterator<Item = &'a Light>) -> Features {
+    let budget = scene.settings().local_shadow_maps;
+    // Each takes a map at least.
+    let maps: u32 = lamps.take(budget as usize + 1).map(Light::shadow_faces).sum();
+    Features::SMALL_SHADOWS.when(budget > 0 && maps > budget)
+}
+
 pub fn of_light(light: &Light) -> Features {
     let kind = match light.kind {
         LightKind::Directional => Features::SUN | Features::SUN_SHADOWS.when(light.shadows),
@@ -220,5 +234,9 @@ pub fn of_whole_scene(scene: &Scene) -> Features {
     let zones = scene.zones.iter().map(|(_, zone)| of_zone(scene, zone));
     let objects = scene.objects.iter().map(|(_, object)| of_object(object));
     let lights = scene.lights.iter().map(|(_, light)| of_light(light));
-    of_scene(scene, zones.chain(objects).chain(lights).collect())
+    let meshes = scene.meshes.iter().map(|(_, mesh)| of_mesh(mesh));
+    let of_items: Features = zones.chain(objects).chain(lights).chain(meshes).collect();
+    let lamps = scene.lights.iter().map(|(_, light)| light);
+    let lamps = lamps.filter(|light| light.shadows && !light.is_directional());
+    of_scene(scene, of_items | of_shadow_budget(scene, lamps))
 }

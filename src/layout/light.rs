@@ -94,10 +94,12 @@ impl GpuLight {
 pub struct ShadowRow(UVec4);
 
 impl ShadowRow {
-    /// For maps of `side` texels, from `layer` on.
-    pub fn of(light: &Light, layer: u32, side: u32) -> Self {
+    /// For maps of `side` texels, which is a whole map's after so many `halvings`. `first` counts
+    /// maps of that size.
+    pub fn of(light: &Light, first: u32, halvings: u32, side: u32) -> Self {
         let tangent = light.shadow_tangent(side).to_bits();
-        Self(UVec4::new(layer, light.shadow_faces(), tangent, light.scatter.to_bits()))
+        let place = halvings << 24 | first;
+        Self(UVec4::new(place, light.shadow_faces(), tangent, light.scatter.to_bits()))
     }
 
     /// The same light's, with no maps.

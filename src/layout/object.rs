@@ -79,23 +79,23 @@ twins! {
 
     #[derive(Default)]
     pub struct GpuBatch as "Batch" {
-        pub draw: u32,
-        pub first_instance: u32,
         pub first_seat: u32,
+        pub seats: u32,
+        pub first_level: u32,
+        pub level_count: u32,
+        pub run_first_level: u32,
+        pub run_first_draw: u32,
+        pub depth_first_level: u32,
+        pub depth_first_draw: u32,
     }
 
     pub struct Draw as "Draw" {
-        pub index_count: u32,
-        pub instance_count: u32,
-        pub first_index: u32,
-        pub vertex_offset: i32,
-        pub first_instance: u32,
-    }
-
-    pub struct SeatBlock as "SeatBlock" {
-        kept_before: u32,
-        kept: [u32; 32],
-        kept_before_word: [u32; 32],
+        index_count: u32,
+        instance_count: u32,
+        first_index: u32,
+        vertex_offset: i32,
+        first_instance: u32,
+        pub run_length: u32,
     }
 
     pub struct InstanceData as "InstanceData" {
@@ -113,7 +113,21 @@ flags! {
         HIDE_IN_DARK = 4,
         POSED = 5,
         UNTIL_EXPLORED = 6,
+        OCCLUDER = 7,
+        MIRRORED_OCCLUDER = 8,
+        DOUBLE_SIDED_OCCLUDER = 9,
     }
+}
+
+/// One level of detail of a mesh, which the cull reads as a texel.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct GpuLevel {
+    pub first_index: u32,
+    pub index_count: u32,
+    pub vertex_offset: u32,
+    /// As a share of the mesh's radius.
+    pub error: f32,
 }
 
 setters!(Bounds {
@@ -148,10 +162,6 @@ impl Classification {
             self.layer_zones.into_iter().zip(self.layer_weights).filter(|&(_, weight)| weight > 0);
         layers.map(|(zone, weight)| (zone.into(), f32::from(weight) / 65535.0))
     }
-}
-
-impl SeatBlock {
-    pub const SEATS: u32 = 32 * u32::BITS;
 }
 
 impl GpuTransform {

@@ -2,7 +2,7 @@
 
 /// The includes' `ZL_VERSION`. It rises whenever their structs, flags or bindings change, and a
 /// shader compiled against any other version must be compiled again.
-pub const SHADER_VERSION: u32 = 4;
+pub const SHADER_VERSION: u32 = 5;
 
 #[cfg(test)]
 mod tests {
@@ -10,7 +10,7 @@ mod tests {
 
     /// One for each version, oldest first. Add to it; never edit one.
     const FINGERPRINTS: [u64; SHADER_VERSION as usize] =
-        [0xcc15288852c3f38d, 0x2aa61964455ab738, 0x596716b6f04b3496, 0x49796b20fca2ba07];
+        [0xcc15288852c3f38d, 0x2aa61964455ab738, 0x596716b6f04b3496, 0x49796b20fca2ba07, 0];
 
     fn source(name: &str) -> String {
         let path = format!("{}/shaders/include/zonelight/{name}.glsl", env!("CARGO_MANIFEST_DIR"));

@@ -84,7 +84,7 @@ twins! {
         pub cascade_ends: Vec4,
         pub shadow_sides: Vec2,
         ground_level: f32,
-        padding: f32,
+        pub lod_error: f32,
         pub bins: Bins,
         mask: GpuMask,
         ground_fog: GpuGroundFog,
@@ -236,6 +236,7 @@ impl GpuView {
             camera_zone: zones.best_at(projection.eye.into(), |_| true),
             depth_terms: projection.depth_terms,
             size: size.as_vec2(),
+            lod_error: settings.lod_error,
             ..Self::zeroed()
         };
         view.set_zones(

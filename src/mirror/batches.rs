@@ -1,15 +1,15 @@
-//! Objects that share a mesh and a way of being drawn form a batch, which is one indirect draw.
-//! Batches that differ only by mesh form a run, which is one draw call.
+//! Objects that share a mesh and a way of being drawn form a batch, which is one indirect draw for
+//! each level of detail. Batches that differ only by mesh form a run, which is one draw call.
 
 use std::ops::Range;
 
 use super::{interned::Interned, meshes::Meshes, seating::Seating};
 use crate::{
     error::Result,
-    gpu::{GpuArray, Recorder},
+    gpu::{GpuArray, MemoryUse, Recorder},
     layout::{
         material::SurfaceOptions,
-        object::{Draw, GpuBatch},
+        object::{DrawableFlags, GpuBatch, GpuLevel},
     },
 };
 
@@ -31,6 +31,30 @@ pub struct DrawState {
     pub backs_first: bool,
 }
 
+impl DrawState {
+    /// Only what matters to a shadow map. It is the default if the mesh is rigid and uncut.
+    pub fn for_depth(self) -> Self {
+        use SurfaceOptions as O;
+        if !self.options.contains(O::ALPHA_MASK) && !self.options.contains(O::SKIN) {
+            return Self::default();
+        }
+        let of_cutting = O::COLOR_MAP | O::MAPS_APART | O::ALPHA_MASK;
+        let options =
+            self.options & (O::SKIN | of_cutting.when(self.options.contains(O::ALPHA_MASK)));
+        Self { rich: true, options, maps_rank: self.maps_rank, maps: self.maps, ..Self::default() }
+    }
+
+    /// The kind of occluder that an opaque object can be, if any.
+    pub fn occluder_flag(self) -> DrawableFlags {
+        let kind = match self {
+            Self { double_sided: true, .. } => DrawableFlags::DOUBLE_SIDED_OCCLUDER,
+            Self { mirrored: true, .. } => DrawableFlags::MIRRORED_OCCLUDER,
+            _ => DrawableFlags::OCCLUDER,
+        };
+        kind.when(!self.for_depth().rich)
+    }
+}
+
 /// What the objects of a batch share.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BatchKey {
@@ -42,15 +66,22 @@ pub struct BatchKey {
 #[derive(Debug, Clone)]
 pub struct Run {
     pub state: DrawState,
+    /// Room for as many as can be needed. The cull packs those that it keeps at the start.
     pub draws: Range<u32>,
 }
 
 impl Run {
-    /// Adds the next draw to the last run, or starts a run with it.
-    pub fn extend(runs: &mut Vec<Self>, state: DrawState, draw: u32) {
+    /// Adds the next `draws` to the last run, or starts a run with them and says so.
+    pub fn extend(runs: &mut Vec<Self>, state: DrawState, draws: Range<u32>) -> bool {
         match runs.last_mut() {
-            Some(run) if run.state == state => run.draws.end += 1,
-            _ => runs.push(Self { state, draws: draw..draw + 1 }),
+            Some(run) if run.state == state && run.draws.end == draws.start => {
+                run.draws.end = draws.end;
+                false
+            }
+            _ => {
+                runs.push(Self { state, draws });
+                true
+            }
         }
     }
 }
@@ -58,8 +89,9 @@ impl Run {
 #[derive(Default)]
 struct Room {
     row: GpuBatch,
+    /// Its index among the runs.
+    run: u32,
     instances: u32,
-    seats: u32,
     seating: Seating,
 }
 
@@ -71,15 +103,29 @@ pub struct Ticket {
     pub seat: u32,
 }
 
+/// Totals over the opaque batches.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct BatchCounts {
+    pub draws: u32,
+    pub instances: u32,
+    /// At every level of detail.
+    pub seats: u32,
+    pub levels: u32,
+    /// Of whole meshes. It may be a few percent high.
+    pub triangles: u64,
+}
+
 pub struct Batches {
     pub table: GpuArray<GpuBatch>,
-    /// What each view's draws start as.
-    pub empty_draws: GpuArray<Draw>,
+    /// Each batch's, in the order of drawing.
+    pub levels: GpuArray<GpuLevel>,
     /// The opaque ones. Blended objects are drawn one by one, in each view's own order.
     pub runs: Vec<Run>,
-    pub draw_count: u32,
-    pub instance_count: u32,
-    pub seat_count: u32,
+    /// The same draws in fewer runs, for a shadow map.
+    pub depth_runs: Vec<Run>,
+    pub counts: BatchCounts,
+    /// Rises whenever the runs are laid out again.
+    pub layout: u64,
     pub stale: bool,
     /// By object slot.
     pub tickets: Vec<Ticket>,
@@ -95,11 +141,11 @@ impl Batches {
     pub fn new(recorder: &mut Recorder) -> Result<Self> {
         Ok(Self {
             table: GpuArray::new(recorder, "batches")?,
-            empty_draws: GpuArray::new(recorder, "empty draws")?,
+            levels: GpuArray::of_texels(recorder, "levels of detail", MemoryUse::Scene)?,
             runs: Vec::new(),
-            draw_count: 0,
-            instance_count: 0,
-            seat_count: 0,
+            depth_runs: Vec::new(),
+            counts: BatchCounts::default(),
+            layout: 0,
             stale: false,
             tickets: Vec::new(),
             reseated: Vec::new(),
@@ -111,6 +157,16 @@ impl Batches {
 
     pub fn key(&self, batch: u32) -> BatchKey {
         self.batches[batch].key
+    }
+
+    /// The index among the runs of an opaque batch.
+    pub fn run_of(&self, batch: u32) -> usize {
+        self.batches[batch].value.run as usize
+    }
+
+    /// The numbers of the opaque batches.
+    pub fn opaque(&self) -> impl Iterator<Item = u32> {
+        self.order.iter().filter(|(key, _)| !key.state.blended).map(|&(_, batch)| batch)
     }
 
     /// Moves the object in `slot` from its batch, if it had one, to the batch of `key`.
@@ -134,6 +190,7 @@ impl Batches {
         let new = key.map(|key| self.batches.acquire(key));
         self.stale |= old.is_some_and(|old| self.batches.release(old));
         self.tickets[slot as usize] = Ticket { batch: new, seat: 0 };
+        self.stale |= new.is_some_and(|new| self.batches[new].value.row.level_count == 0);
 
         let Some(new) = new.filter(|&new| !self.key(new).state.blended) else { return };
         let entry = &mut self.batches[new];
@@ -144,7 +201,7 @@ impl Batches {
         });
         self.unsettled.extend(room.seating.is_unsettled().then_some(new));
         self.stale |=
-            entry.users > room.instances || room.seating.seats.len() > room.seats as usize;
+            entry.users > room.instances || room.seating.seats.len() > room.row.seats as usize;
     }
 
     /// Gives a seat to every object that has rejoined.
@@ -167,32 +224,60 @@ impl Batches {
             return Ok(());
         }
         self.order.clear();
-        let opaque = self.batches.iter_mut().filter(|(_, entry)| !entry.key.state.blended);
-        self.order.extend(opaque.map(|(batch, entry)| (entry.key, batch)));
+        self.order.extend(self.batches.iter_mut().map(|(batch, entry)| (entry.key, batch)));
+        // The blended ones come last.
         self.order.sort_unstable();
+        let level_count = self.lay_out(meshes);
 
-        self.runs.clear();
-        self.draw_count = self.order.len() as u32;
-        (self.instance_count, self.seat_count) = (0, 0);
-        for (draw, &(BatchKey { state, .. }, batch)) in (0..).zip(&self.order) {
-            // A little slack, so that most additions need no new layout.
-            let entry = &mut self.batches[batch];
-            let room = &mut entry.value;
-            room.row =
-                GpuBatch { draw, first_instance: self.instance_count, first_seat: self.seat_count };
-            room.instances = entry.users + entry.users / 32;
-            room.seats = room.seating.seats.len() as u32 * 2;
-            self.instance_count += room.instances;
-            self.seat_count += room.seats;
-            Run::extend(&mut self.runs, state, draw);
-        }
-
+        let stored = self.order.iter().map(|(key, _)| &meshes.stored[key.mesh as usize]);
+        self.levels.write(recorder, level_count as usize, stored.flat_map(|it| it.levels()))?;
         let batches = &self.batches;
-        let draws = self.order.iter().map(|&(BatchKey { mesh, .. }, batch)| {
-            meshes.stored[mesh as usize].draw(batches[batch].value.row.first_instance)
-        });
-        self.empty_draws.write(recorder, self.order.len(), draws)?;
         let rows = (0..batches.end()).map(|batch| batches[batch].value.row);
         self.table.write(recorder, batches.end() as usize, rows)
+    }
+
+    /// Gives each batch its levels, and each opaque one its seats, draws and runs. Returns how many
+    /// levels there are.
+    fn lay_out(&mut self, meshes: &Meshes) -> u32 {
+        self.layout += 1;
+        self.runs.clear();
+        self.depth_runs.clear();
+        self.counts = BatchCounts::default();
+        // Each row starts as the one before, so that it stays in the same runs.
+        let mut row = GpuBatch::default();
+        for &(BatchKey { state, mesh }, batch) in &self.order {
+            let stored = &meshes.stored[mesh as usize];
+            let entry = &mut self.batches[batch];
+            let room = &mut entry.value;
+            row.first_level += row.level_count;
+            row.level_count = stored.levels().count() as u32;
+            if !state.blended {
+                // A little slack, so that most additions need no new layout.
+                room.instances = entry.users + entry.users / 32;
+                row.seats = room.seating.seats.len() as u32 * 2;
+                row.first_seat = self.counts.seats;
+
+                let first_draw = self.counts.draws;
+                let draws = first_draw..first_draw + row.level_count.min(room.instances);
+                if Run::extend(&mut self.runs, state, draws.clone()) {
+                    row.run_first_level = row.first_level;
+                    row.run_first_draw = first_draw;
+                }
+                if Run::extend(&mut self.depth_runs, state.for_depth(), draws.clone()) {
+                    row.depth_first_level = row.first_level;
+                    row.depth_first_draw = first_draw;
+                }
+                room.run = self.runs.len() as u32 - 1;
+
+                let triangles = stored.levels().next().map_or(0, |whole| whole.index_count / 3);
+                self.counts.draws = draws.end;
+                self.counts.instances += room.instances;
+                self.counts.seats += row.seats * row.level_count;
+                self.counts.levels += row.level_count;
+                self.counts.triangles += u64::from(triangles) * u64::from(room.instances);
+            }
+            room.row = row;
+        }
+        row.first_level + row.level_count
     }
 }

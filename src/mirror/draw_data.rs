@@ -203,6 +203,7 @@ impl DrawData {
         let flags =
             object.zip(key).map_or(DrawableFlags::empty(), |(object, BatchKey { state, .. })| {
                 let opaque = DrawableFlags::OPAQUE
+                    | state.occluder_flag()
                     | DrawableFlags::CASTER.when(object.cast_shadows)
                     | DrawableFlags::GROUND.when(object.ground);
                 let until_explored = object.hide_until_explored && !object.hide_in_dark;

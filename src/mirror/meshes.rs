@@ -10,7 +10,7 @@ use crate::{
     gpu::{Access, GpuArray, MemoryUse, Ranges, Recorder},
     layout::{
         mesh::{Attributes, GpuInfluence},
-        object::Draw,
+        object::GpuLevel,
     },
     scene::{Mesh, MeshId, Scene, changes::Cursor},
 };
@@ -37,6 +37,8 @@ pub struct Stored {
     vertices: Range<u32>,
     indices: Range<u32>,
     influences: Range<u32>,
+    /// Its coarser levels, with their first indices counted from its own.
+    lods: Vec<GpuLevel>,
     /// It has normals, and nothing that a plain draw would leave out.
     pub plain: bool,
 }
@@ -60,16 +62,26 @@ impl Stored {
         self.influences.start as i32 - self.vertices.start as i32
     }
 
-    /// With no instance yet.
-    pub fn draw(&self, first_instance: u32) -> Draw {
-        let index_count = self.indices.len() as u32;
-        let first_index = self.indices.start;
-        Draw {
-            index_count,
-            instance_count: 0,
-            first_index,
-            vertex_offset: self.vertices.start as i32,
-            first_instance,
+    /// The whole mesh, and then each coarser level of detail.
+    pub fn levels(&self) -> impl Iterator<Item = GpuLevel> {
+        let index_count = self.lods.first().map_or(self.indices.len() as u32, |it| it.first_index);
+        let whole = GpuLevel { index_count, ..GpuLevel::default() };
+        std::iter::once(whole).chain(self.lods.iter().copied()).map(|level| GpuLevel {
+            first_index: self.indices.start + level.first_index,
+            vertex_offset: self.vertices.start,
+            ..level
+        })
+    }
+
+    fn lay_out_lods(&mut self, mesh: &Mesh) {
+        let radius = (mesh.extent.rest.size().length() / 2.0).max(f32::MIN_POSITIVE);
+        let mut first_index = mesh.indices.len() as u32;
+        self.lods.clear();
+        for lod in &mesh.lods {
+            let index_count = lod.indices.len() as u32;
+            let error = lod.error / radius;
+            self.lods.push(GpuLevel { first_index, index_count, vertex_offset: 0, error });
+            first_index += index_count;
         }
     }
 }
@@ -84,7 +96,8 @@ struct Layout {
 impl Layout {
     fn allocate(&mut self, stored: &mut Stored, mesh: &Mesh) -> Result {
         self.vertices.resize(&mut stored.vertices, mesh.positions.len())?;
-        self.indices.resize(&mut stored.indices, mesh.indices.len())?;
+        let in_lods: usize = mesh.lods.iter().map(|lod| lod.indices.len()).sum();
+        self.indices.resize(&mut stored.indices, mesh.indices.len() + in_lods)?;
         self.influences.resize(&mut stored.influences, mesh.influences.len())
     }
 
@@ -251,12 +264,14 @@ impl Meshes {
             && mesh.normals.iter().all(|normal| normal.try_normalize().is_some());
         stored.plain = has_normals && mesh.colors.is_empty() && mesh.influences.is_empty();
         stored.state = State::Loaded;
+        stored.lay_out_lods(mesh);
 
+        let indices = mesh.indices.iter().chain(mesh.lods.iter().flat_map(|lod| &lod.indices));
         let attributes = (0..).map(|vertex| Attributes::of(mesh, vertex));
         let influences = mesh.influences.iter().map(GpuInfluence::of);
         self.positions.queue(recorder, stored.vertices.clone(), mesh.positions.iter().copied())?;
         self.attributes.queue(recorder, stored.vertices.clone(), attributes)?;
-        self.indices.queue(recorder, stored.indices.clone(), mesh.indices.iter().copied())?;
+        self.indices.queue(recorder, stored.indices.clone(), indices.copied())?;
         self.influences.queue(recorder, stored.influences.clone(), influences)
     }
 }

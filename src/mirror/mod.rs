@@ -30,7 +30,7 @@ mod zone_volumes;
 mod zones;
 
 pub(crate) use self::{
-    batches::{BatchKey, DrawState, Run},
+    batches::{BatchCounts, DrawState, Run},
     canvas::PaintJob,
     canvases::Canvases,
     draw_data::{DrawData, Salvage},

@@ -27,6 +27,7 @@ pub struct Objects {
     pub table: GpuArray<GpuObject>,
     pub groups: GpuArray<GpuGroup>,
     pub features: Tally<Features>,
+    pub mesh_features: Tally<Features>,
     /// Objects that were added, edited or removed, or whose mesh was replaced. Moves are not here.
     pub changes: ChangeLog,
     /// Each object's mesh slot, packed tight so that a mesh's users are found quickly.
@@ -47,6 +48,7 @@ impl Objects {
             table: GpuArray::new(recorder, "objects")?,
             groups: GpuArray::new(recorder, "groups")?,
             features: Tally::default(),
+            mesh_features: Tally::default(),
             changes: ChangeLog::default(),
             mesh_slots: Vec::new(),
             meshes: Vec::new(),
@@ -113,6 +115,8 @@ impl Objects {
         let changed = self.mesh_cursor;
         let mut any_replaced = false;
         for slot in scene.meshes.changes.drain(&mut self.mesh_cursor) {
+            let features = scene.meshes.at(slot).map(features::of_mesh);
+            self.mesh_features.set(slot, features.unwrap_or_default());
             let mesh = scene.meshes.entry(slot).map(|(id, _)| id);
             let (known, replaced) = &mut self.meshes[slot as usize];
             *replaced = std::mem::replace(known, mesh) == mesh;

@@ -13,9 +13,7 @@ use crate::{
         descriptor_set,
         shader::{self, Shader},
     },
-    layout::{
-        features::Features, material::SurfaceOptions, mesh::Attributes, object::InstanceData,
-    },
+    layout::{features::Features, mesh::Attributes, object::InstanceData},
     mirror::{DrawState, MaterialMaps, Run},
 };
 
@@ -83,6 +81,12 @@ static DEPTH: Program = program(
     &[],
     Raster { streams: &[POSITIONS, TRANSFORMS], depth_clamp: true, ..Raster::OPAQUE },
 );
+static OCCLUDER: Program = program(
+    "occluder",
+    &[&shader::DEPTH_VERT],
+    &[],
+    Raster { streams: &[POSITIONS, TRANSFORMS], ..Raster::OPAQUE },
+);
 static DEPTH_CUTOUT: Program = program(
     "depth cutout",
     &[&shader::DEPTH_CUTOUT_VERT, &shader::DEPTH_CUTOUT_FRAG],
@@ -118,8 +122,13 @@ static BLENDED: Program = Program {
 /// What is being drawn into.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Destination {
+    /// A shadow map, or the ground.
     Depth,
-    GBuffer { extras: bool },
+    /// The eye's depth, clipped and culled as the G-buffer's will be.
+    Occluders,
+    GBuffer {
+        extras: bool,
+    },
     Light,
 }
 
@@ -128,107 +137,86 @@ impl Destination {
     pub fn programs(self) -> [&'static Program; 2] {
         match self {
             Self::Depth => [&DEPTH, &DEPTH_CUTOUT],
+            Self::Occluders => [&OCCLUDER; 2],
             Self::GBuffer { extras: false } => [&PLAIN, &GBUFFER],
             Self::GBuffer { extras: true } => [&PLAIN_EXTRAS, &GBUFFER_EXTRAS],
             Self::Light => [&BLENDED; 2],
         }
     }
 
-    /// Those of the state's options that matter here.
-    fn options(self, state: DrawState) -> SurfaceOptions {
-        use SurfaceOptions as O;
-        match self {
-            Self::Depth if state.options.contains(O::ALPHA_MASK) => {
-                state.options & (O::COLOR_MAP | O::MAPS_APART | O::ALPHA_MASK | O::SKIN)
-            }
-            Self::Depth => state.options & O::SKIN,
-            _ => state.options,
-        }
-    }
-
     fn program(self, state: DrawState) -> &'static Program {
         let [plain, full] = self.programs();
-        let is_plain =
-            if self == Self::Depth { self.options(state).is_empty() } else { !state.rich };
-        if is_plain { plain } else { full }
+        if state.rich { full } else { plain }
     }
 }
 
+/// All that one rendering of the scene's objects reads.
 #[derive(Clone, Copy)]
 pub struct Geometry<'a> {
     pub positions: BufferRef<'a>,
     pub attributes: BufferRef<'a>,
     pub indices: BufferRef<'a>,
     pub instances: BufferRef<'a>,
+    /// From the viewpoint's first.
     pub draws: BufferRef<'a>,
-    pub surfaces: SurfaceInputs<'a>,
+    pub shared: Shared,
+    /// A set of [`SurfaceInputs`].
+    pub surfaces: vk::DescriptorSet,
+    pub destination: Destination,
+    pub clip_from_offset: Mat4,
+    /// The winding of an unmirrored front face.
+    pub front: vk::FrontFace,
 }
 
-/// Geometry whose uses are declared, which is ready to draw inside a rendering.
-pub struct Declared<'a> {
-    geometry: Geometry<'a>,
-    shared: Shared,
-    surfaces: vk::DescriptorSet,
-}
-
-impl<'a> Geometry<'a> {
-    pub fn declare(self, recorder: &mut Recorder, shared: Shared) -> Result<Declared<'a>> {
+impl Geometry<'_> {
+    /// Before the rendering opens.
+    pub fn declare(&self, recorder: &mut Recorder) {
         for buffer in [self.positions, self.attributes, self.indices, self.instances, self.draws] {
             recorder.need_buffer(buffer, Access::DRAW_INPUT);
         }
-        Ok(Declared { geometry: self, shared, surfaces: recorder.set(&self.surfaces)? })
     }
-}
 
-impl Declared<'_> {
-    /// `front` is the winding of an unmirrored front face, and `maps` finds a combination's set.
-    pub fn record(
+    /// `maps` finds the set of a combination of textures.
+    pub fn record<'run>(
         &self,
         recorder: &mut Recorder,
-        destination: Destination,
-        clip_from_offset: Mat4,
-        front: vk::FrontFace,
-        runs: &[Run],
+        runs: impl Iterator<Item = &'run Run>,
         maps: impl Fn(u32) -> vk::DescriptorSet,
     ) -> Result {
-        let Geometry { positions, attributes, indices, instances, draws, .. } = self.geometry;
-        recorder.bind_geometry([positions, instances, attributes], indices);
-        let is_bare_depth = |run: &Run| *destination.program(run.state) == DEPTH;
+        recorder.bind_geometry([self.positions, self.instances, self.attributes], self.indices);
         let mut bound = None;
-        // Bare depth ignores all that tells runs apart, so neighbours share a call.
-        for alike in runs.chunk_by(|a, b| is_bare_depth(a) && is_bare_depth(b)) {
-            let state = alike[0].state;
-            let program = destination.program(state);
-            let options = destination.options(state);
-            if bound.replace((program.name, options)) != Some((program.name, options)) {
+        for run in runs {
+            let state = run.state;
+            let program = self.destination.program(state);
+            if bound.replace((program.name, state.options)) != Some((program.name, state.options)) {
                 let sets = [self.shared.set, self.surfaces];
-                recorder.bind(
-                    program,
-                    self.shared.variant().with(options),
-                    &sets[..program.sets.len().min(2)],
-                )?;
-                recorder.push(&clip_from_offset);
+                let variant = self.shared.variant().with(state.options);
+                recorder.bind(program, variant, &sets[..program.sets.len().min(2)])?;
+                recorder.push(&self.clip_from_offset);
             }
             if !program.sets.is_empty() {
                 recorder.bind_sets(2, &[maps(state.maps)]);
             }
-            let front = vk::FrontFace::from_raw(front.as_raw() ^ i32::from(state.mirrored));
-            let range = alike[0].draws.start..alike[alike.len() - 1].draws.end;
-            if state.backs_first {
-                for draw in range {
-                    for culled in [vk::CullModeFlags::FRONT, vk::CullModeFlags::BACK] {
-                        recorder.cull(culled, front);
-                        recorder.draw_indirect(draws, draw..draw + 1);
-                    }
-                }
-                continue;
-            }
-            // Either side of a surface blocks light.
-            let one_sided = !state.double_sided && destination != Destination::Depth;
-            let mode = if one_sided { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
-            recorder.cull(mode, front);
-            recorder.draw_indirect(draws, range);
+            self.draw(recorder, run);
         }
         Ok(())
+    }
+
+    fn draw(&self, recorder: &mut Recorder, Run { state, draws }: &Run) {
+        let front = vk::FrontFace::from_raw(self.front.as_raw() ^ i32::from(state.mirrored));
+        if state.backs_first {
+            for draw in draws.clone() {
+                for culled in [vk::CullModeFlags::FRONT, vk::CullModeFlags::BACK] {
+                    recorder.cull(culled, front);
+                    recorder.draw_indirect(self.draws, draw..draw + 1);
+                }
+            }
+            return;
+        }
+        // Either side of a surface blocks light.
+        let one_sided = !state.double_sided && self.destination != Destination::Depth;
+        let mode = if one_sided { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
+        recorder.cull(mode, front);
+        recorder.draw_run(self.draws, draws.clone());
     }
 }

@@ -4,7 +4,7 @@
 use ash::vk::Format;
 
 use super::{
-    antialias, bin, bloom, classify, copy_map, cull, depth_bounds,
+    antialias, bin, bloom, classify, copy_map, cull, depth_bounds, depth_pyramid,
     geometry::{CASCADE_FORMAT, DEPTH_FORMAT, Destination, GBUFFER_FORMATS},
     hide_lights, lit_air, occlusion, paint, prefilter, resolve, survey, tonemap, zone_boxes,
 };
@@ -26,7 +26,9 @@ impl ProgramList {
 
     pub fn of_renderer(target: Format, resolves_in_compute: bool, quirks: Quirks) -> Self {
         let mut list = Self::common();
-        list.add(&[&cull::PROGRAM, &cull::COUNT_SEATS, &cull::FILL_SEATS], Formats::default());
+        list.add(&[&cull::PROGRAM, &cull::SUM_MARKS, &cull::WRITE_DRAWS], Formats::default());
+        list.add(&[&depth_pyramid::PROGRAM, &cull::SEE_FACES], Formats::default());
+        list.add(&Destination::Occluders.programs(), Formats::depth(DEPTH_FORMAT));
         list.add(&[&depth_bounds::PROGRAM], Formats::default());
         for format in [CASCADE_FORMAT, DEPTH_FORMAT] {
             list.add(&Destination::Depth.programs(), Formats::depth(format));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ash::vk::{DescriptorType as Kind, Format};
-use glam::{IVec2, Mat4, UVec2};
+use glam::{IVec2, Mat4};
 use spirq::{
     ReflectConfig,
     spirv::{Decoration, Op},
@@ -30,7 +30,7 @@ const BUCKET: Twin =
 
 // The library reads or pushes these as plain words.
 twins! {
-    struct Counters as "Counters" { swept: u32, haze_dropped: u32, padding: UVec2, }
+    struct Counters as "Counters" { swept: u32, haze_dropped: u32, occluded: u32, occluded_triangles: u32, }
     struct ScatterConstants as "ScatterConstants" { count: u32, rows: u32, }
     struct DrawConstants as "DrawConstants" { clip_from_offset: Mat4, }
     struct CopyDepthConstants as "CopyDepthConstants" { origin: IVec2, }
@@ -54,6 +54,7 @@ fn all_twins() -> BTreeMap<&'static str, &'static Twin> {
         copy_map::TWINS,
         cull::TWINS,
         depth_bounds::TWINS,
+        depth_pyramid::TWINS,
         hide_lights::TWINS,
         lit_air::TWINS,
         occlusion::TWINS,
@@ -69,8 +70,10 @@ fn all_twins() -> BTreeMap<&'static str, &'static Twin> {
     lists.into_iter().flatten().map(|twin| (twin.name, twin)).collect()
 }
 
-const NO_QUIRKS: Quirks = Quirks { slow_storage_reads: false, slow_uniform_reads: false };
-const ALL_QUIRKS: Quirks = Quirks { slow_storage_reads: true, slow_uniform_reads: true };
+const NO_QUIRKS: Quirks =
+    Quirks { slow_storage_reads: false, slow_uniform_reads: false, slow_depth_pyramid: false };
+const ALL_QUIRKS: Quirks =
+    Quirks { slow_storage_reads: true, slow_uniform_reads: true, slow_depth_pyramid: true };
 
 /// Those that `prepare` builds on a device with these quirks.
 fn programs(quirks: Quirks) -> Vec<&'static Program> {
@@ -289,7 +292,8 @@ fn every_bit_has_the_same_value_in_the_shaders() {
         ("common/resolve_inputs.glsl", resolve::NormalFlags::NAMES),
         ("passes/bin_tiles.comp", bin::Options::NAMES),
         ("passes/classify.comp", classify::Options::NAMES),
-        ("passes/cull.comp", cull::Options::NAMES),
+        ("common/culling.glsl", cull::Options::NAMES),
+        ("passes/depth_pyramid.comp", depth_pyramid::Options::NAMES),
         ("passes/paint.comp", paint::PaintOptions::NAMES),
         ("passes/paint.comp", paint::PaintStage::NAMES),
         ("passes/tonemap.frag", tonemap::Options::NAMES),

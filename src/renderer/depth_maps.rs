@@ -5,7 +5,9 @@ use glam::UVec2;
 
 use crate::{
     error::Result,
-    gpu::{Attachment, Attachments, Gpu, Image, ImageDesc, Load, MemoryUse, Owned},
+    gpu::{
+        Access, Attachment, Attachments, Gpu, Image, ImageDesc, Load, MemoryUse, Owned, Recorder,
+    },
     scene::Rect,
 };
 
@@ -28,7 +30,7 @@ impl DepthMaps {
         let desc = ImageDesc::flat(
             UVec2::splat(side),
             format,
-            Usage::DEPTH_STENCIL_ATTACHMENT,
+            Usage::DEPTH_STENCIL_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST,
             MemoryUse::Shadows,
         );
         let desc = desc.shaped(vk::ImageViewType::TYPE_2D_ARRAY, count);
@@ -51,10 +53,16 @@ impl DepthMaps {
         self.layers.len() as u32
     }
 
-    /// For clearing one map, and drawing it.
-    pub fn attachments(&self, layer: u32) -> Attachments<'_> {
+    /// Once before any number of renderings into different maps.
+    pub fn declare_drawing(&self, recorder: &mut Recorder) {
+        recorder.need_image(self.image.whole(), Access::DEPTH_ATTACHMENT);
+    }
+
+    /// For clearing `side` texels at the corner of one map, and drawing them.
+    pub fn attachments(&self, layer: u32, side: u32) -> Attachments<'_> {
         let image = self.image.through(*self.layers[layer as usize]);
-        Attachments::new(Rect::sized(self.image.size()))
+        Attachments::new(Rect::sized(UVec2::splat(side)))
             .with_depth(Attachment { image, load: Load::ClearDepth(0.0) })
+            .declared()
     }
 }

@@ -3,16 +3,25 @@
 
 use glam::UVec2;
 
-use super::{View, drawer::Drawer, state::RendererState, viewpoint::Viewpoint};
+use super::{
+    View,
+    cull_queue::CullSet,
+    culler::Occluders,
+    drawer::Drawer,
+    occlusion_culling::{self, Sight},
+    state::RendererState,
+    viewpoint::Viewpoint,
+};
 use crate::{
     atmosphere::{AtmosphereFrame, AtmosphereView, GBufferImages, checked_projection},
     error::Result,
     gpu::ImageRole,
     host::Borrowed,
-    layout::DebugView,
+    layout::{DebugView, features::Features},
     mirror::HALF_FORMAT,
     passes::{
         Output, antialias, bloom, copy_depth,
+        cull::Options,
         geometry::{DEPTH_FORMAT, GBUFFER_FORMATS},
         tonemap, zone_boxes,
     },
@@ -42,7 +51,8 @@ pub fn record_frame(
     for (view_id, view) in views.iter_mut().enumerate() {
         let size = view.target.rect.size;
         let projection = checked_projection(&frame.recorder.gpu, &view.camera, size)?;
-        let eye = Viewpoint::of_eye(&projection, view.camera.view_mask);
+        let eye = Viewpoint::of_eye(&projection, view.camera.view_mask)
+            .with_lod_error(settings.lod_error, size.y);
         let with_host = view.host_draws.is_some();
         let has_extras = with_host || state.draw_data.materials.has_extras();
         let is_final = view.debug_view == DebugView::Final;
@@ -55,6 +65,9 @@ pub fn record_frame(
         frame.recorder.begin_label(format_args!("zonelight view {view_id}"));
         state.assign_shadow_maps(frame, view_id, view, &projection, eye);
         state.paint_masks(frame, view_id, view, &projection)?;
+        let has_pyramid = state.culls_by_occlusion(frame, view_id, size)?;
+        let fog_wall = state.fog_wall.find(scene, frame.gpu_scene.features, view, projection.far);
+        let eye = fog_wall.map_or(eye, |wall| eye.ending_at(&projection, wall));
         let shadows = state.shadow_inputs(view_id);
         let ground = state.ground.baked();
         let mut air = AtmosphereView::open(
@@ -68,7 +81,14 @@ pub fn record_frame(
         )?;
         let images = air.images;
         let host = view.host_draws.as_deref_mut();
-        let mut drawer = Drawer::new(&air, &state.draw_data, &state.cull_buffers, host);
+        let mut drawer = Drawer::new(
+            &mut air,
+            &state.draw_data,
+            &state.run_bounds,
+            &mut state.cull_buffers,
+            host,
+        )?;
+        let kept = &state.views[view_id];
 
         // What shading will read.
         state.ground.bake(air.recorder, &mut drawer)?;
@@ -78,18 +98,34 @@ pub fn record_frame(
         if blends || with_host || air.needs_tiles_at_any_depth() {
             air.bin_tiles_at_any_depth()?;
         }
-        state.sun_shadows.draw(&mut air, &mut drawer, &eye, &state.views[view_id].cascades)?;
-        state.sun_shadows.bound_depths(&mut air, &state.views[view_id].cascades)?;
-        state.local_shadows.draw(&mut air, &mut drawer, &eye)?;
 
-        // Opaque surfaces.
-        drawer.culler.cull_opaque(air.recorder, &eye)?;
+        // What the eye and each stale shadow map will draw.
+        let depth = images.take(DEPTH, size)?;
+        let occluders = kept.occluders.as_ref().filter(|_| has_pyramid);
+        if let Some(list) = occluders {
+            occlusion_culling::build_pyramid(&mut air, &mut drawer, eye, list, &depth, fog_wall)?;
+        }
+        let occlusion = Options::OF_OCCLUSION.when(has_pyramid);
+        let options = options_of_view(air.shared.features) | occlusion;
+        drawer.culler.start(options, occluders.map_or(Occluders::Ignores, Occluders::Finds));
+        let sight = Sight::of(&air, eye, with_host);
+        state.sun_shadows.plan(&air, &mut drawer, sight, has_pyramid, &kept.cascades);
+        state.local_shadows.plan(&air, &mut drawer, sight, has_pyramid, &state.casters);
+        let counts = state.draw_data.batches.counts;
+        let opaque =
+            drawer.culler.queue_mut().push_whole(counts, eye, CullSet::OPAQUE.with(occlusion));
+        air.recorder.pass("cull", |recorder| drawer.culler.cull(recorder, 0))?;
+
+        // Shadows, and opaque surfaces.
+        state.sun_shadows.draw(&mut air, &mut drawer)?;
+        state.sun_shadows.bound_depths(&mut air, &kept.cascades)?;
+        state.local_shadows.draw(&mut air, &mut drawer)?;
         let gbuffer = GBufferImages {
             surfaces: images.take(SURFACES, size)?,
             extras: has_extras.then(|| images.take(EXTRAS, size)).transpose()?,
-            depth: images.take(DEPTH, size)?,
+            depth,
         };
-        drawer.draw_gbuffer(air.recorder, &eye, &gbuffer, projection.cleared_depth())?;
+        drawer.draw_gbuffer(air.recorder, opaque, &gbuffer, projection.cleared_depth())?;
         let from_depth = air.work_from_depth(gbuffer.depth.image(), UVec2::ZERO, true)?;
 
         // The resolve applies the tone curve itself, unless light is added after it.
@@ -107,7 +143,14 @@ pub fn record_frame(
             let resolved = Output::linear(&hdr).with_tonemap(resolve_curve);
             air.resolve_own(&gbuffer, &from_depth, view.debug_view, &resolved)?;
             if blends {
-                state.blended.draw(&mut air, &mut drawer, &eye, &hdr, &gbuffer.depth)?;
+                state.blended.draw(
+                    &mut air,
+                    &mut drawer,
+                    eye,
+                    has_pyramid,
+                    &hdr,
+                    &gbuffer.depth,
+                )?;
             }
             if shows_zones {
                 zone_boxes::record(air.recorder, air.shared, scene, eye.origin, &hdr)?;
@@ -137,4 +180,12 @@ pub fn record_frame(
         air.recorder.end_label();
     }
     Ok(())
+}
+
+/// What the cull of the eye and the shadow maps can need, in a scene with these features.
+fn options_of_view(features: Features) -> Options {
+    let of_shadows = Options::MANY | Options::SHADOW_MASKS;
+    Options::WHOLE
+        | (of_shadows | Options::SWEPT).when(features.contains(Features::SUN_SHADOWS))
+        | (of_shadows | Options::LISTED).when(features.contains(Features::LOCAL_SHADOWS))
 }

@@ -116,7 +116,7 @@ impl GroundBake {
             Vec4::new(0.0, 0.0, 0.5, 1.0),
         );
         let from = Viewpoint::new(self.bounds.center(), matrix, u32::MAX);
-        recorder.pass("bake ground", |recorder| drawer.draw_ground(recorder, &from, image))?;
+        recorder.pass("bake ground", |recorder| drawer.draw_ground(recorder, from, image))?;
         recorder.need_image(image.whole(), Access::SHADER_READ);
         Ok(())
     }

@@ -2,16 +2,22 @@
 
 mod blended;
 mod casters;
+mod cull_queue;
 mod culler;
 mod depth_maps;
 mod drawer;
 mod extent;
+mod fog_wall;
 mod footprint;
 mod frame;
 mod ground;
+mod lamp_maps;
 mod local_shadows;
 mod nearest;
+mod occlusion_culling;
 mod prepare;
+mod run_bounds;
+mod shadow_atlas;
 mod shadow_budget;
 mod stage;
 mod state;

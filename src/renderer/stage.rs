@@ -81,4 +81,10 @@ pub trait HostDraws {
     fn casters_changed(&mut self, _light: LightId) -> bool {
         true
     }
+
+    /// Whether any of the host's casters has changed since this view's last frame. Say `false` to
+    /// let a sun's cascades be kept while the camera is still.
+    fn sun_casters_changed(&mut self, _sun: LightId) -> bool {
+        true
+    }
 }

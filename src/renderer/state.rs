@@ -1,14 +1,20 @@
 //! What the renderer keeps between frames, besides the atmosphere's copy of the scene. All of it
 //! can be built again from the scene, and only saves time.
 
+use glam::UVec2;
+
 use super::{
     View,
     blended::BlendedQueue,
-    culler::CullBuffers,
+    casters::Casters,
+    culler::{CullBuffers, OccluderList},
     extent::Extent,
+    fog_wall::FogWall,
     footprint::Footprint,
     ground::GroundBake,
     local_shadows::LocalShadows,
+    occlusion_culling::Worth,
+    run_bounds::RunBounds,
     sun_shadows::{SunShadows, ViewCascades},
     viewpoint::Viewpoint,
 };
@@ -23,12 +29,16 @@ use crate::{
 pub struct RendererState {
     pub draw_data: DrawData,
     pub cull_buffers: CullBuffers,
+    pub run_bounds: RunBounds,
+    pub fog_wall: FogWall,
+    pub casters: Casters,
     pub blended: BlendedQueue,
     pub ground: GroundBake,
     pub sun_shadows: SunShadows,
     pub local_shadows: LocalShadows,
     /// A view is known from frame to frame by its index among its frame's views.
     pub views: Vec<ViewState>,
+    occlusion_worth: Worth,
     extent: Extent,
     /// The present view's.
     footprint: Vec<Area>,
@@ -38,6 +48,8 @@ pub struct RendererState {
 #[derive(Default)]
 pub struct ViewState {
     pub cascades: ViewCascades,
+    /// Once it has culled by occlusion.
+    pub occluders: Option<OccluderList>,
     /// The point and spot lights that have shadows in it.
     light_shadows: Vec<LightShadow>,
 }
@@ -48,6 +60,10 @@ impl RendererState {
         Ok(Self {
             cull_buffers: CullBuffers::new(recorder)?,
             draw_data: DrawData::new(recorder, salvage)?,
+            run_bounds: RunBounds::default(),
+            fog_wall: FogWall::default(),
+            casters: Casters::default(),
+            occlusion_worth: Worth::default(),
             blended: BlendedQueue::default(),
             ground: GroundBake::default(),
             sun_shadows: SunShadows::default(),
@@ -66,6 +82,7 @@ impl RendererState {
     ) -> Result {
         let AtmosphereFrame { recorder, gpu_scene, scene, .. } = frame;
         self.views.resize_with(view_count.max(self.views.len()), ViewState::default);
+        self.occlusion_worth.next_frame(recorder);
         recorder.label(format_args!("zonelight content"), |recorder| {
             recorder.pass("upload", |recorder| {
                 self.draw_data.sync(
@@ -78,9 +95,38 @@ impl RendererState {
                 self.ground.update(&recorder.gpu, scene, &self.draw_data)?;
                 self.extent.sync(scene, &self.draw_data);
                 self.sun_shadows.update(&recorder.gpu, scene, self.extent.floor)?;
-                self.local_shadows.update(&recorder.gpu, scene, gpu_scene, &self.draw_data)
+                self.local_shadows.update(&recorder.gpu, scene, gpu_scene)
             })
-        })
+        })?;
+
+        // A dry run draws every run, wherever it lies.
+        if !recorder.gpu.is_dry_run() {
+            self.run_bounds.sync(scene, &self.draw_data);
+        }
+        if self.sun_shadows.maps.is_none() && self.local_shadows.maps.is_none() {
+            self.casters = Casters::default();
+            return Ok(());
+        }
+        self.casters.sync(scene, gpu_scene, &self.draw_data, |change| {
+            self.sun_shadows.disturb(change);
+            self.local_shadows.disturb(change);
+        });
+        Ok(())
+    }
+
+    /// Whether a view of `size` pixels culls by occlusion in this frame. If so, it has its list.
+    pub fn culls_by_occlusion(
+        &mut self,
+        frame: &mut AtmosphereFrame<'_>,
+        view_id: usize,
+        size: UVec2,
+    ) -> Result<bool> {
+        let culls = self.occlusion_worth.holds(frame.recorder, frame.scene, &self.draw_data, size);
+        let list = &mut self.views[view_id].occluders;
+        if culls && list.is_none() {
+            *list = Some(OccluderList::new(frame.recorder)?);
+        }
+        Ok(culls)
     }
 
     /// Fits a view's cascades, and chooses its lights that have shadows. It records nothing.
@@ -100,8 +146,9 @@ impl RendererState {
             // No frustum, so that every light is considered.
             eye.planes.fill(glam::Vec4::W);
         }
+        let height = view.target.rect.size.y;
         stats.shadows_over_budget +=
-            self.local_shadows.assign(scene, &gpu_scene.lights, &eye, &mut kept.light_shadows);
+            self.local_shadows.assign(scene, gpu_scene, &eye, height, &mut kept.light_shadows);
     }
 
     /// Paints what a view can read of its masks, once it has its shadow maps.

@@ -1,24 +1,29 @@
-//! The suns' cascades, drawn afresh for each view.
+//! The suns' cascades. Each is kept until the camera moves, or something in it changes.
+
+use glam::{Vec3, Vec4};
 
 use super::{
     View,
+    casters::Change,
+    cull_queue::{CullSet, JobId},
     depth_maps::DepthMaps,
     drawer::Drawer,
     nearest::Nearest,
+    occlusion_culling::Sight,
     viewpoint::{Sweep, Viewpoint},
 };
 use crate::{
     atmosphere::{AtmosphereView, SunCascades},
     error::Result,
     gpu::{Access, Gpu},
-    layout::ENDLESS,
+    layout::{ENDLESS, features::Features},
     mirror::DrawData,
-    passes::geometry::CASCADE_FORMAT,
+    passes::{cull::Options, geometry::CASCADE_FORMAT},
     rules::{
         shadow::{CASCADES, CascadeDepths, cascades},
         view_projection::ViewProjection,
     },
-    scene::Scene,
+    scene::{LightId, Scene},
 };
 
 /// Where one view's cascades lie.
@@ -29,9 +34,39 @@ pub struct ViewCascades {
     pub depths: CascadeDepths,
 }
 
+/// All that decides what a cascade's map holds, besides the objects.
+#[derive(Clone, Copy, PartialEq)]
+struct CacheKey {
+    sun: LightId,
+    light_mask: u32,
+    from: Viewpoint,
+    sight: Sight,
+    /// The shadow mask of whatever lies in no zone.
+    fallback_mask: u32,
+    with_host: bool,
+}
+
+/// A map that is up to date.
+#[derive(Clone, Copy)]
+struct Kept {
+    key: CacheKey,
+    /// If it lacks the casters whose shadows were hidden: the space that held all that hid them.
+    hidden_by: Option<Viewpoint>,
+}
+
+/// A map that the present view must draw.
+struct Due {
+    sun: LightId,
+    layer: u32,
+    job: JobId,
+}
+
 #[derive(Default)]
 pub struct SunShadows {
     pub maps: Option<DepthMaps>,
+    /// By layer.
+    kept: Vec<Option<Kept>>,
+    due: Vec<Due>,
     nearest: Nearest,
     /// No object reaches below this y.
     floor: Option<f32>,
@@ -47,7 +82,21 @@ impl SunShadows {
         }
         self.floor = floor;
         let side = scene.settings().quality.cascade_side();
-        DepthMaps::ensure(&mut self.maps, gpu, "sun shadows", CASCADE_FORMAT, side, count).map(drop)
+        if DepthMaps::ensure(&mut self.maps, gpu, "sun shadows", CASCADE_FORMAT, side, count)? {
+            self.kept = vec![None; count as usize];
+        }
+        Ok(())
+    }
+
+    pub fn disturb(&mut self, change: Change) {
+        for kept in &mut self.kept {
+            kept.take_if(|Kept { key, hidden_by }| {
+                [change.before, change.after].into_iter().flatten().any(|object| {
+                    object.casts && key.from.may_keep(object.bounds)
+                        || hidden_by.is_some_and(|space| space.may_keep(object.bounds))
+                })
+            });
+        }
     }
 
     /// Fits the cascades to a view.
@@ -85,36 +134,78 @@ impl SunShadows {
         }
     }
 
-    pub fn draw(
-        &self,
-        air: &mut AtmosphereView<'_>,
+    /// Queues a cull for each of a view's cascades that is out of date.
+    pub fn plan(
+        &mut self,
+        air: &AtmosphereView<'_>,
         drawer: &mut Drawer<'_, '_>,
-        eye: &Viewpoint,
+        mut sight: Sight,
+        has_pyramid: bool,
         fitted: &ViewCascades,
-    ) -> Result {
-        let Some(maps) = self.maps.as_ref().filter(|_| !fitted.suns.is_empty()) else {
-            return Ok(());
-        };
+    ) {
+        self.due.clear();
+        let Some(maps) = &self.maps else { return };
+        let eye = sight.eye;
+        // Lit air steps by the bounds of a cascade's whole blocks, which every caster there shapes.
+        sight.ends_at_surfaces &= !air.has_lit_air();
+        let skips_hidden = has_pyramid && sight.ends_at_surfaces;
         // A host's surfaces may lie anywhere, and so may the air.
-        let only_objects_receive = drawer.host.is_none() && !air.has_lit_air();
+        let with_host = drawer.host.is_some();
+        let only_objects_receive = !with_host && !air.has_lit_air();
         let floor = self.floor.filter(|_| only_objects_receive).unwrap_or(-ENDLESS) - eye.origin.y;
-        air.recorder.pass("sun shadows", |recorder| {
-            let mut layer = 0;
-            for &SunCascades { sun, ref cascades } in &fitted.suns {
-                let direction = air.scene.lights[sun].direction.normalize();
-                for (index, cascade) in cascades.iter().enumerate() {
-                    let from = Viewpoint {
-                        planes: cascade.receivers,
-                        sweep: Some(Sweep { direction, floor: floor - cascade.margin }),
-                        ..Viewpoint::new(eye.origin, cascade.clip_from_offset, eye.view_mask)
-                    };
-                    recorder.label(format_args!("cascade {index}"), |recorder| {
-                        drawer.draw_shadow_map(recorder, &from, sun, maps.attachments(layer))
-                    })?;
-                    layer += 1;
+        let lod_error = air.scene.settings().lod_error;
+        let has_lods = air.shared.features.contains(Features::LODS);
+        let fallback_mask = air.fallback_shadow_mask();
+
+        let mut layers = 0..;
+        for &SunCascades { sun, ref cascades } in &fitted.suns {
+            let light = &air.scene.lights[sun];
+            let direction = light.direction.normalize();
+            let host_moved =
+                drawer.host.as_deref_mut().is_some_and(|it| it.sun_casters_changed(sun));
+            for ((cascade, end), layer) in cascades.iter().zip(fitted.depths.ends).zip(&mut layers)
+            {
+                let deepest: Vec3 = air.projection.forward * end;
+                // As far as `zl_lod_lift` can move a surface, in any projection.
+                let lift =
+                    if has_lods { 2.0 * eye.lod_plane.dot(deepest.extend(1.0)) } else { 0.0 };
+                let margin = cascade.margin + lift;
+                let from = Viewpoint {
+                    planes: cascade.receivers.map(|plane| plane + Vec4::W * lift),
+                    sweep: Some(Sweep { direction, floor: floor - margin, margin }),
+                    ..Viewpoint::new(eye.origin, cascade.clip_from_offset, eye.view_mask)
+                };
+                let from = from.with_caster_lods(lod_error, maps.side());
+                let light_mask = light.light_mask;
+                let key = CacheKey { sun, light_mask, from, sight, fallback_mask, with_host };
+                let kept = &mut self.kept[layer as usize];
+                if !host_moved && kept.is_some_and(|kept| kept.key == key) {
+                    continue;
                 }
+                let hidden_by = skips_hidden.then(|| eye.ending_at(&air.projection, end));
+                *kept = Some(Kept { key, hidden_by });
+
+                let set = CullSet::casters(light_mask).with(Options::OCCLUSION.when(skips_hidden));
+                let counts = drawer.culler.draw_data.batches.counts;
+                let job = drawer.culler.queue_mut().push_whole(counts, from, set);
+                self.due.push(Due { sun, layer, job });
             }
-            air.stats.shadow_maps_drawn += layer;
+        }
+    }
+
+    /// Draws what was planned.
+    pub fn draw(&self, air: &mut AtmosphereView<'_>, drawer: &mut Drawer<'_, '_>) -> Result {
+        let Some(maps) = self.maps.as_ref().filter(|_| !self.due.is_empty()) else { return Ok(()) };
+        air.stats.shadow_maps_drawn += self.due.len() as u32;
+        air.recorder.pass("sun shadows", |recorder| {
+            maps.declare_drawing(recorder);
+            for &Due { sun, layer, job } in &self.due {
+                let map = maps.attachments(layer, maps.side());
+                let index = layer as usize % CASCADES;
+                recorder.label(format_args!("cascade {index}"), |recorder| {
+                    drawer.draw_shadow_map(recorder, job, sun, map)
+                })?;
+            }
             recorder.need_image(maps.image.whole(), Access::SHADER_READ);
             Ok(())
         })

@@ -31,6 +31,8 @@ pub const LOCAL_SHADOW_MAPS: usize = 96;
 pub const MESHES: usize = 1_000_000;
 /// Vertices in one mesh; it may have three times as many indices.
 pub const MESH_VERTICES: usize = 1 << 25;
+/// Levels of detail of one mesh, besides the whole mesh.
+pub const LODS: usize = 7;
 /// Joints that one mesh may refer to.
 pub const JOINTS: usize = 4096;
 /// Joint matrices in all the poses of a scene.

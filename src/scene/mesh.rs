@@ -4,7 +4,7 @@ use std::{fmt::Debug, sync::Arc};
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
-use super::{Aabb, check, error::Result, limits, setters::setters};
+use super::{Aabb, Lod, check, error::Result, limits, lod, setters::setters};
 
 /// The joints that move one vertex.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -38,6 +38,8 @@ pub struct Mesh {
     pub colors: Vec<Vec4>,
     /// Makes the mesh skinned.
     pub influences: Vec<Influence>,
+    /// Coarser versions of `indices`, finest first.
+    pub lods: Vec<Lod>,
     /// Found when the mesh joins a scene.
     pub(crate) extent: Extent,
 }
@@ -62,6 +64,7 @@ setters!(Mesh {
     with_name => Some name: impl Into<Arc<str>>,
     with_normals => normals: Vec<Vec3>,
     with_tangents => tangents: Vec<Vec4>,
+    with_lods => lods: Vec<Lod>,
     with_uvs => uvs: Vec<Vec2>,
     with_second_uvs => second_uvs: Vec<Vec2>,
     with_colors => colors: Vec<Vec4>,
@@ -89,7 +92,8 @@ impl Mesh {
         }
         let allowed = format_args!("from at most {} joints", limits::JOINTS);
         check::that(joints.len() <= limits::JOINTS, "influences", joints.len(), allowed)?;
-        let used = self.indices.iter().map(|&index| self.positions[index as usize]);
+        let of_lods = self.lods.iter().flat_map(|lod| &lod.indices);
+        let used = self.indices.iter().chain(of_lods).map(|&index| self.positions[index as usize]);
         self.extent = Extent { rest: used.fold(Aabb::EMPTY, Aabb::including), joints };
         Ok(self)
     }
@@ -107,6 +111,7 @@ impl Mesh {
             let allowed = format_args!("below the number of vertices, {vertices}");
             return Err(check::invalid("indices", index, allowed));
         }
+        lod::check(&self.lods, vertices, indices)?;
         self.positions.iter().try_for_each(|&position| check::coordinate("positions", position))?;
         self.check_attribute("normals", &self.normals, "finite", Vec3::is_finite)?;
         self.check_attribute("tangents", &self.tangents, "finite", Vec4::is_finite)?;

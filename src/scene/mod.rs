@@ -18,6 +18,7 @@ mod hull;
 mod item;
 mod light;
 pub mod limits;
+mod lod;
 mod mask;
 mod masks;
 mod material;
@@ -54,6 +55,7 @@ pub use self::{
     hull::Hull,
     item::Item,
     light::{Light, LightKind},
+    lod::Lod,
     mask::{
         Band, Boundary, Canvas, DarkFog, Explored, FillLight, LightMask, LocalLights, MaskSource,
         Rim,

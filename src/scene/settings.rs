@@ -98,10 +98,16 @@ pub struct Settings {
     pub fallback: Fallback,
     /// Metres of view depth that the suns' shadows cover, if the far plane is not nearer.
     pub shadow_distance: f32,
-    /// The budget for local shadows: a spot light takes one map, and a point light six.
+    /// The budget for local shadows: a spot light takes one map, and a point light six. Where
+    /// a scene asks for more, maps shrink with their size on screen, and eight times as many fit.
     pub local_shadow_maps: u32,
     /// Ambient occlusion.
     pub occlusion: Option<Occlusion>,
+    /// Skips what other objects or opaque fog hide. The picture is the same without it.
+    pub occlusion_culling: bool,
+    /// Pixels by which a mesh's [level of detail](crate::Lod) may stray from it, up to 16. At 0,
+    /// meshes are drawn whole.
+    pub lod_error: f32,
 }
 
 setters!(Settings {
@@ -116,6 +122,8 @@ setters!(Settings {
     with_shadow_distance => shadow_distance: f32,
     with_local_shadow_maps => local_shadow_maps: u32,
     with_occlusion => Some occlusion: Occlusion,
+    with_occlusion_culling => occlusion_culling: bool,
+    with_lod_error => lod_error: f32,
 });
 
 impl Default for Settings {
@@ -132,6 +140,8 @@ impl Default for Settings {
             shadow_distance: 250.0,
             local_shadow_maps: 48,
             occlusion: None,
+            occlusion_culling: true,
+            lod_error: 1.0,
         }
     }
 }
@@ -142,6 +152,7 @@ impl Settings {
         check::share("bloom", self.bloom)?;
         check::that(self.time.abs() <= 1e12, "time", self.time, "from -1e12 to 1e12")?;
         check::positive("shadow_distance", self.shadow_distance)?;
+        check::within("lod_error", self.lod_error, 0.0, 16.0)?;
         if let Some(occlusion) = self.occlusion {
             check::positive("occlusion.radius", occlusion.radius)?;
             check::factor("occlusion.strength", occlusion.strength)?;

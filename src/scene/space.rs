@@ -127,6 +127,10 @@ impl Aabb {
         self.union(Self { min: point, max: point })
     }
 
+    pub(crate) fn overlaps(&self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.min.cmpgt(self.max).any()
     }

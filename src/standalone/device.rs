@@ -83,6 +83,7 @@ pub(super) struct Shared {
     pub instance: Arc<VulkanInstance>,
     info: DeviceInfo,
     anisotropy: bool,
+    draw_count: bool,
     pipeline_cache: PipelineCache,
     pub options: DeviceOptions,
 }
@@ -126,13 +127,17 @@ impl Device {
             return Err(none_will_do(&devices, &wanted));
         };
 
+        let mut offered_1_2 = vk::PhysicalDeviceVulkan12Features::default();
+        let mut chain = vk::PhysicalDeviceFeatures2::default().push_next(&mut offered_1_2);
         // SAFETY: the device is this instance's.
-        let (offered, extensions) = unsafe {
-            (
-                instance.raw.get_physical_device_features(info.physical),
-                instance.raw.enumerate_device_extension_properties(info.physical),
-            )
+        let extensions = unsafe {
+            instance.raw.get_physical_device_features2(info.physical, &mut chain);
+            instance.raw.enumerate_device_extension_properties(info.physical)
         };
+        let offered = chain.features;
+        let draw_count = offered_1_2.draw_indirect_count == vk::TRUE;
+        let mut features_1_2 =
+            vk::PhysicalDeviceVulkan12Features::default().draw_indirect_count(draw_count);
         // In software, anisotropy costs several times the rest of a textured pixel.
         let anisotropy =
             offered.sampler_anisotropy == vk::TRUE && info.kind != vk::PhysicalDeviceType::CPU;
@@ -164,6 +169,7 @@ impl Device {
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
             .enabled_features(&features)
+            .push_next(&mut features_1_2)
             .push_next(&mut features_1_3);
         let mut portable = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
         if is_portable {
@@ -195,6 +201,7 @@ impl Device {
             instance,
             info,
             anisotropy,
+            draw_count,
             options,
         })))
     }
@@ -211,6 +218,7 @@ impl Device {
         HostDevice::new(&instance.raw, *physical, raw, *family)
             .with_debug_utils(instance.debug_utils)
             .with_anisotropy(*anisotropy)
+            .with_draw_count(self.0.draw_count)
             .with_pipeline_cache(self.0.pipeline_cache.raw)
             .with_resolve_stage(options.resolve_stage)
     }

@@ -72,5 +72,7 @@ const uint ZL_MORE_SECOND_PROBES = 1u << 12;
 const uint ZL_MORE_TUNED_TEXTURES = 1u << 13; // an intensity, a tint or a turn
 const uint ZL_MORE_STOREYS = 1u << 14;        // a mask with heights
 const uint ZL_MORE_CONCEAL = 1u << 15;
+const uint ZL_MORE_SMALL_SHADOWS = 1u << 16; // lamps' maps are sized by their size on screen
+const uint ZL_MORE_LODS = 1u << 17;
 
 #endif

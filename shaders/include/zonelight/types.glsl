@@ -6,7 +6,7 @@
 #define ZL_TYPES_GLSL
 
 // Rises whenever a shared struct, flag or binding changes. It is SHADER_VERSION in Rust.
-#define ZL_VERSION 4
+#define ZL_VERSION 5
 
 const float ZL_PI = 3.14159265;
 
@@ -153,7 +153,7 @@ struct ZlLight {
     float cos_outer;
     float range;
     uint view_mask;    // 0 for an empty slot
-    uint shadow_layer; // its first map
+    uint shadow_layer; // its first map; a small one's is as zl_small_map() reads it
     uint shadow_faces; // 0, 1 or 6
     float shadow_tangent;
     float scatter;
@@ -319,7 +319,7 @@ struct ZlView {
     vec4 cascade_ends;
     vec2 shadow_sides; // texels of a cascade, and of a local map
     float ground_level; // the ground's `height`, from the eye
-    float padding;
+    float lod_error;    // pixels by which a level of detail may stray from its mesh
     ZlBins bins;
     ZlMask mask;
     ZlGroundFog ground_fog;

@@ -48,6 +48,8 @@ pub fn read(scene: &mut Scene, table: &Reader<'_>) -> Result<Render> {
     table.set("time", DOUBLE, &mut settings.time)?;
     table.set("shadow_distance", NUMBER, &mut settings.shadow_distance)?;
     table.set("local_shadow_maps", COUNT, &mut settings.local_shadow_maps)?;
+    table.set("occlusion_culling", BOOL, &mut settings.occlusion_culling)?;
+    table.set("lod_error", NUMBER, &mut settings.lod_error)?;
     settings.tonemap = table.choice("tonemap", TONEMAPS)?.unwrap_or_default();
     settings.quality = table.choice("quality", QUALITIES)?.unwrap_or_default();
     settings.fog_distance = table.choice("fog_distance", FOG_DISTANCES)?.unwrap_or_default();

@@ -2,7 +2,7 @@
 #ifndef ZL_SHADOW_GLSL
 #define ZL_SHADOW_GLSL
 
-#include <zonelight/bindings.glsl>
+#include <zonelight/detail/ray.glsl>
 
 // The last share of each cascade's depth, over which it fades into the next.
 const float ZL_CASCADE_FADE = 0.1;
@@ -19,8 +19,14 @@ float zl_filter_shadow(sampler2DArrayShadow maps, vec3 clip, float layer, float 
     vec2 texel = (clip.xy * 0.5 + 0.5) * side + 0.5;
     vec2 corner = floor(texel), t = texel - corner;
     vec2 low_weight = 3.0 - 2.0 * t, high_weight = 1.0 + 2.0 * t;
-    vec2 low = (corner - 1.5 + (2.0 - t) / low_weight) / side;
-    vec2 high = (corner + 0.5 + t / high_weight) / side;
+    vec2 low = (2.0 - t) / low_weight, high = t / high_weight;
+    if (ZL_ALSO_USES(SMALL_SHADOWS)) {
+        // In 256ths of a texel, for the reason that zl_small_map() gives.
+        low = floor(low * 256.0 + 0.5) / 256.0;
+        high = floor(high * 256.0 + 0.5) / 256.0;
+    }
+    low = (corner - 1.5 + low) / side;
+    high = (corner + 0.5 + high) / side;
     // Explicit gradients, since compute shaders and loops have none of their own.
 #define ZL_TAP(x, y) textureGrad(maps, vec4(x, y, layer, clip.z), vec2(0.0), vec2(0.0))
     float upper = ZL_TAP(low.x, low.y) * low_weight.x + ZL_TAP(high.x, low.y) * high_weight.x;
@@ -37,11 +43,18 @@ vec3 zl_shadow_lift(vec3 normal, vec3 to_light, vec3 axis) {
     return normal * (dot(normal, to_light) < 0.0 ? -lift : lift);
 }
 
+// A coarse level of detail may lie inside the mesh that cast the shadows. This lifts it clear.
+vec3 zl_lod_lift(vec3 offset, vec3 normal, vec3 to_light) {
+    float metres = zl_view.lod_error * zl_pixel_metres(dot(offset, zl_view.forward));
+    return normal * (dot(normal, to_light) < 0.0 ? -metres : metres);
+}
+
 float zl_sun_shadow(ZlSun sun, vec3 offset, vec3 normal) {
     ZlSunShadow shadow = zl_view.sun_shadow;
     if (ZL_USES(MORE_SUNS)) shadow = zl_sun_cascades[sun.shadow];
     mat3 axes = mat3(shadow.right.xyz, shadow.up.xyz, sun.to_sun);
     vec3 point = offset * axes;
+    if (ZL_ALSO_USES(LODS)) point += zl_lod_lift(offset, normal, sun.to_sun) * axes;
     vec3 lift = zl_shadow_lift(normal, sun.to_sun, sun.to_sun) * axes;
     lift *= 2.0 / zl_view.shadow_sides.x;
 
@@ -68,11 +81,11 @@ float zl_sun_shadow(ZlSun sun, vec3 offset, vec3 normal) {
 // The one of a local light's maps that holds a direction.
 struct ZlShadowFace {
     vec3 forward;
-    float layer;
+    float index;
 };
 
 ZlShadowFace zl_shadow_face(ZlLight light, vec3 from_light) {
-    ZlShadowFace face = ZlShadowFace(light.direction, float(light.shadow_layer));
+    ZlShadowFace face = ZlShadowFace(light.direction, 0.0);
     if (light.shadow_faces > 1u) {
         vec3 size = abs(from_light);
         vec3 axis = size.x >= max(size.y, size.z) ? vec3(1, 0, 0)
@@ -80,7 +93,7 @@ ZlShadowFace zl_shadow_face(ZlLight light, vec3 from_light) {
                                                   : vec3(0, 0, 1);
         bool negative = dot(axis, from_light) < 0.0;
         face.forward = negative ? -axis : axis;
-        face.layer += dot(axis, vec3(0.0, 2.0, 4.0)) + float(negative);
+        face.index = dot(axis, vec3(0.0, 2.0, 4.0)) + float(negative);
     }
     return face;
 }
@@ -95,13 +108,43 @@ vec3 zl_face_clip(ZlLight light, vec3 forward, vec3 from_light) {
     return vec3(local.xy / light.shadow_tangent, ZL_LOCAL_NEAR) / max(local.z, ZL_LOCAL_NEAR);
 }
 
+// Texels along a side of each of a light's maps. Bits 24 and up count how often it is halved.
+float zl_local_side(ZlLight light) {
+    if (!ZL_ALSO_USES(SMALL_SHADOWS)) return zl_view.shadow_sides.y;
+    return zl_view.shadow_sides.y / float(1u << (light.shadow_layer >> 24));
+}
+
+// A place in the array of local maps.
+struct ZlMapPlace {
+    vec3 clip;
+    float layer;
+};
+
+// Small maps fill each layer in Morton order, and the low 24 bits count maps of the light's size.
+ZlMapPlace zl_small_map(ZlLight light, float face, vec3 clip) {
+    if (!ZL_ALSO_USES(SMALL_SHADOWS)) return ZlMapPlace(clip, float(light.shadow_layer) + face);
+    uint halvings = light.shadow_layer >> 24;
+    uint map = (light.shadow_layer & 0xFFFFFFu) + uint(face);
+    uint layer = map >> 2u * halvings;
+    uvec2 code = uvec2(map - (layer << 2u * halvings)) >> uvec2(0u, 1u);
+    vec2 tile = vec2(code & 1u | code >> 1 & 2u | code >> 2 & 4u);
+
+    // The filter stays off the neighbours. In 256ths of a texel the sums below are exact, so the
+    // result is the same in any tile.
+    float side = zl_local_side(light);
+    vec2 texel = clamp((clip.xy * 0.5 + 0.5) * side, 2.0, side - 2.0);
+    texel = floor(texel * 256.0 + 0.5) / 256.0 + tile * side;
+    return ZlMapPlace(vec3(texel / zl_view.shadow_sides.y * 2.0 - 1.0, clip.z), float(layer));
+}
+
 float zl_local_shadow(ZlLight light, vec3 from_light, vec3 normal, vec3 to_light) {
-    float side = zl_view.shadow_sides.y;
+    if (ZL_ALSO_USES(LODS))
+        from_light += zl_lod_lift(from_light + (light.position - zl_view.eye), normal, to_light);
     ZlShadowFace face = zl_shadow_face(light, from_light);
     from_light += zl_shadow_lift(normal, to_light, face.forward)
-                * (2.0 * light.shadow_tangent * length(from_light) / side);
-    vec3 clip = zl_face_clip(light, face.forward, from_light);
-    return zl_filter_shadow(zl_local_shadows, clip, face.layer, side);
+                * (2.0 * light.shadow_tangent * length(from_light) / zl_local_side(light));
+    ZlMapPlace place = zl_small_map(light, face.index, zl_face_clip(light, face.forward, from_light));
+    return zl_filter_shadow(zl_local_shadows, place.clip, place.layer, zl_view.shadow_sides.y);
 }
 
 // Takes a vector from the world into the space that zl_local_shadow_tap reads, by `vector * axes`.
@@ -125,7 +168,8 @@ float zl_local_shadow_tap(ZlLight light, vec3 point) {
     if (negative) local.xz = -local.xz;
     float face = (along_x || !is_cube ? 0.0 : along_y ? 2.0 : 4.0) + float(negative);
     vec3 clip = vec3(local.xy / light.shadow_tangent, ZL_LOCAL_NEAR) / max(local.z, ZL_LOCAL_NEAR);
-    return zl_shadow_tap(zl_local_shadows, clip, float(light.shadow_layer) + face);
+    ZlMapPlace place = zl_small_map(light, face, clip);
+    return zl_shadow_tap(zl_local_shadows, place.clip, place.layer);
 }
 
 #endif
