@@ -17,7 +17,11 @@ mod loader;
 mod model;
 mod picture;
 mod scene_file;
+#[cfg(feature = "simplify")]
+mod simplify;
 
+#[cfg(feature = "simplify")]
+pub use self::simplify::simplify;
 pub use self::{
     blueprint::{Clip, Pose},
     error::{AssetError, Cause},

@@ -57,10 +57,12 @@ mod mask {
 mod content {
     mod blended;
     mod coplanar;
+    mod culling;
     mod cutouts;
     mod groups;
     mod lights;
     mod local_shadows;
+    mod lods;
     mod materials;
     mod meshes;
     mod output;

@@ -9,7 +9,7 @@ use super::sun_shadows::sees;
 use crate::kit::{
     dice::Dice,
     picture::{Studio, clearly, from_above, in_studio},
-    set::Set,
+    set::{Set, texel_centers},
 };
 
 /// Between the floor and every caster, so that it sees the floor alone.
@@ -82,14 +82,50 @@ fn the_budget_goes_to_the_lights_that_matter_most() {
     set.put(Light::point([0.0, 2.0, 50.0]).with_intensity(1e6).with_shadows(true));
     set.edit(lamps[2], |lamp| lamp.intensity = 2.0).unwrap();
     in_studio(|studio| {
-        for (maps, want) in [(0, [false; 3]), (11, [false, true, false]), (12, [false, true, true])]
-        {
+        // Each map of the budget makes room for eight small ones.
+        for (maps, want) in [(0, [false; 3]), (1, [false, true, false]), (2, [false, true, true])] {
             set.edit_settings(|settings| settings.local_shadow_maps = maps);
-            assert_eq!(shadows(studio, &set), (want, maps / 6 * 6));
-            assert_eq!(studio.stats().shadows_over_budget, 3 - maps / 6);
+            assert_eq!(shadows(studio, &set), (want, maps * 6));
+            assert_eq!(studio.stats().shadows_over_budget, 3 - maps);
         }
         set.edit(lamps[0], |lamp| lamp.intensity = 3.0).unwrap();
         assert_eq!(shadows(studio, &set), ([true, true, false], 6));
+    });
+}
+
+#[test]
+fn sixty_four_lamps_cast_shadows_in_the_default_budget() {
+    let mut set = Set::new(0.0);
+    set.floor(100.0);
+    let mut dice = Dice::new(3);
+    let mut lamps = Vec::new();
+    for center in texel_centers(8, 48.0) {
+        let lamp = Light::point([center.x, 2.0, center.y]).with_intensity(5.0).with_range(3.6);
+        lamps.push(set.put(lamp));
+        set.block((center + dice.vec2(-0.7..0.7)).extend(1.0).xzy(), [0.8, 0.1, 0.8]);
+    }
+    in_studio(|studio| {
+        let camera = under_the_casters(48.0);
+        let bare = studio.draw(&set, camera, 96);
+        lamps.iter().for_each(|&lamp| set.edit(lamp, |lamp| lamp.shadows = true).unwrap());
+        let shadowed = studio.draw(&set, camera, 96);
+        assert_eq!(studio.stats().shadow_maps_drawn, 64 * 6);
+        shadowed.assert(0.01, |pixel| {
+            let lamp = (((pixel.xz() / 6.0).floor() + 0.5) * 6.0).extend(2.0).xzy();
+            let lit = clearly(pixel.xz(), 0.4, |point| sees(&set, point.extend(0.0).xzy(), lamp));
+            lit.map(|lit| bare.at(pixel.place) * f32::from(lit))
+        });
+        assert!(shadowed.mean() < 0.9 * bare.mean());
+    });
+}
+
+#[test]
+fn only_the_faces_that_a_change_touches_are_drawn_again() {
+    let (mut set, _, lids) = row_of_lamps(Light::point);
+    in_studio(|studio| {
+        assert_eq!(shadows(studio, &set), ([true; 3], 18));
+        set.edit(lids[1], |lid| lid.transform.translation.x += 0.1).unwrap();
+        assert_eq!(shadows(studio, &set), ([true; 3], 1));
     });
 }
 

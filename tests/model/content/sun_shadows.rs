@@ -187,3 +187,34 @@ fn sliding_an_orthographic_camera_along_its_axis_leaves_the_shadows_alone() {
         }
     });
 }
+
+#[test]
+fn a_cascade_is_kept_while_nothing_in_it_changes() {
+    let mut set = Set::new(0.0);
+    set.floor(2000.0);
+    let light = set.put(sun(Vec3::NEG_Y));
+    let [near, far] =
+        [3.0, 150.0].map(|depth| set.block([0.0, 1.0, -depth], Vec3::splat(depth / 5.0)));
+    set.block([0.0, -50.0, 0.0], Vec3::ONE);
+    let mut camera = Camera::looking_at([0.0, 3.0, 0.0], [0.0, 0.0, -8.0]);
+    in_studio(|studio| {
+        let mut drawn = |set: &Set, camera| {
+            let picture = studio.draw(set, camera, 48);
+            (picture, studio.stats().shadow_maps_drawn)
+        };
+        assert_eq!(drawn(&set, camera).1, 4);
+        set.edit(light, |sun| sun.intensity *= 2.0).unwrap();
+        set.block([0.0, 1.0, 500.0], Vec3::ONE);
+        assert_eq!(drawn(&set, camera).1, 0);
+        for block in [near, far] {
+            set.edit(block, |block| block.transform.translation.x += 1.0).unwrap();
+            assert_eq!(drawn(&set, camera).1, 1);
+        }
+        let (kept, _) = drawn(&set, camera);
+
+        camera.position.x += 1.0;
+        assert_eq!(drawn(&set, camera).1, 4);
+        camera.position.x -= 1.0;
+        drawn(&set, camera).0.assert_like(&kept, 0.0);
+    });
+}

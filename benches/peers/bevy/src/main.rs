@@ -4,6 +4,9 @@
 //! Build it with `--release`: a debug build of Bevy refuses the grid of light clusters.
 
 mod field;
+mod keep;
+#[path = "../../../../src/bin/zonelight/bench/keep_plan.rs"]
+mod keep_plan;
 mod nave;
 mod workload;
 
@@ -49,6 +52,15 @@ struct Arguments {
     /// The steps that the nave's fog takes along each ray.
     #[arg(long, default_value_t = 64, value_parser = clap::value_parser!(u32).range(1..=4096))]
     steps: u32,
+    /// The rooms along each side of the keep.
+    #[arg(long, default_value_t = 16, value_parser = clap::value_parser!(u32).range(1..=128))]
+    rooms: u32,
+    /// How many of the keep's lamps cast shadows. In zonelight, 64 do.
+    #[arg(long, default_value_t = 8)]
+    shadowed: usize,
+    /// Culls on the device, by occlusion too.
+    #[arg(long)]
+    occlusion_culling: bool,
     /// Saves a picture of frame 0.
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
@@ -79,7 +91,7 @@ impl Bench {
         app.add_plugins(plugins)
             .insert_resource(DefaultOpaqueRendererMethod::deferred())
             .init_resource::<FrameNumber>()
-            .add_systems(Update, (field::advance, nave::advance));
+            .add_systems(Update, (field::advance, keep::advance, nave::advance));
         app.finish();
         app.cleanup();
 

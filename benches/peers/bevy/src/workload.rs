@@ -11,10 +11,10 @@ use bevy::{
         cluster::ClusterConfig,
     },
     prelude::*,
-    render::view::NoIndirectDrawing,
+    render::{occlusion_culling::OcclusionCulling, view::NoIndirectDrawing},
 };
 
-use crate::{Arguments, field, nave};
+use crate::{Arguments, field, keep, nave};
 
 const GREY: Color = Color::linear_rgb(0.5, 0.5, 0.5);
 /// The share of `albedo * ambient` that Bevy's surfaces reflect.
@@ -22,6 +22,8 @@ const AMBIENT_RESPONSE: f32 = 0.45;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Workload {
+    /// 256 rooms in rows, each with 16 textured props and a lamp.
+    Keep,
     /// 1,000 cubes and 16 lights.
     Yard,
     /// 10,000 cubes and 64 lights.
@@ -42,6 +44,14 @@ pub fn spawn(world: &mut World, target: Handle<Image>, arguments: &Arguments) {
         Workload::Town => field::spawn(world, camera, 10_000, 64, arguments.shadows),
         Workload::City => field::spawn(world, camera, 100_000, 256, arguments.shadows),
         Workload::Nave => nave::spawn(world, camera, arguments.steps),
+        Workload::Keep => keep::spawn(world, camera, arguments.rooms, arguments.shadowed),
+    }
+    if arguments.occlusion_culling {
+        let mut viewers =
+            world.query_filtered::<Entity, Or<(With<Camera>, With<DirectionalLight>)>>();
+        for viewer in viewers.iter(world).collect::<Vec<_>>() {
+            world.entity_mut(viewer).remove::<NoIndirectDrawing>().insert(OcclusionCulling);
+        }
     }
 }
 

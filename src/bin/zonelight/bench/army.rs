@@ -93,6 +93,10 @@ impl Workload for Army {
         &self.scene
     }
 
+    fn scene_mut(&mut self) -> &mut Scene {
+        &mut self.scene
+    }
+
     fn camera(&self) -> Camera {
         let (rise, back) = 60f32.to_radians().sin_cos();
         Camera::looking_at(Vec3::new(0.0, rise, back) * CAMERA_DISTANCE, Vec3::ZERO).with_near(0.5)

@@ -137,6 +137,10 @@ impl Workload for Field {
         &self.scene
     }
 
+    fn scene_mut(&mut self) -> &mut Scene {
+        &mut self.scene
+    }
+
     fn camera(&self) -> Camera {
         self.camera
     }

@@ -2,6 +2,8 @@
 
 mod army;
 mod field;
+mod keep;
+mod keep_plan;
 mod nave;
 mod nested;
 mod report;
@@ -24,7 +26,8 @@ use zonelight::{
 };
 
 use self::{
-    army::Army, field::Field, nave::Nave, nested::Nested, report::Samples, workload::Workload,
+    army::Army, field::Field, keep::Keep, nave::Nave, nested::Nested, report::Samples,
+    workload::Workload,
 };
 use crate::Result;
 
@@ -36,6 +39,8 @@ const MANY_ZONES: u32 = 16_384;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Name {
+    /// 256 rooms in rows, each with 16 textured props and a shadowed lamp.
+    Keep,
     /// 1,000 cubes, 16 zones and 16 lights.
     Yard,
     /// 10,000 cubes, 256 zones and 64 lights.
@@ -102,6 +107,15 @@ pub struct Arguments {
     /// Adds ambient occlusion to the nave.
     #[arg(long)]
     occlusion: bool,
+    /// The rooms along each side of the keep.
+    #[arg(long, default_value_t = 16, value_parser = clap::value_parser!(u32).range(1..=128))]
+    rooms: u32,
+    /// Gives the keep's props no levels of detail.
+    #[arg(long)]
+    no_lods: bool,
+    /// Draws what is hidden too.
+    #[arg(long)]
+    no_occlusion_culling: bool,
     /// The nave's length, in bays of 6 m with two lamps each.
     #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(2..=10_000))]
     bays: u32,
@@ -157,6 +171,14 @@ impl Arguments {
             Name::Classify => (1_000_000, classify_zones, 0, 1),
             Name::Army => return Ok(Run { workload: Box::new(Army::new(self.units)?), size }),
             Name::Nested => return Ok(Run { workload: Box::new(Nested::new(self.zones)?), size }),
+            Name::Keep => {
+                let recipe = keep::Recipe {
+                    rooms: self.rooms,
+                    with_lods: !self.no_lods,
+                    moves: !self.still,
+                };
+                return Ok(Run { workload: Box::new(Keep::new(recipe)?), size });
+            }
             Name::Nave => {
                 let recipe = nave::Recipe {
                     bays: self.bays,
@@ -190,6 +212,10 @@ impl Arguments {
         Run { mut workload, size }: Run,
         started: Instant,
     ) -> Result<(Samples, Duration)> {
+        if self.no_occlusion_culling {
+            let settings = workload.scene().settings().with_occlusion_culling(false);
+            workload.scene_mut().set_settings(settings)?;
+        }
         let mut offscreen = Offscreen::new(device)?;
         let (mut samples, mut first_frame) = (Samples::default(), None);
         for frame in 0..WARM_UP_FRAMES + self.frames {

@@ -112,6 +112,10 @@ impl Workload for Nave {
         &self.scene
     }
 
+    fn scene_mut(&mut self) -> &mut Scene {
+        &mut self.scene
+    }
+
     fn camera(&self) -> Camera {
         Camera::looking_at(self.eye, self.eye + Vec3::new(0.0, 0.1, -1.0))
     }

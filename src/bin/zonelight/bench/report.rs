@@ -15,6 +15,8 @@ pub struct Samples {
     hosts: Vec<f64>,
     passes: Vec<(&'static str, Vec<f64>)>,
     device_bytes: u64,
+    draw_calls: Vec<f64>,
+    shadow_maps: Vec<f64>,
 }
 
 pub fn milliseconds(duration: Duration) -> f64 {
@@ -43,6 +45,8 @@ impl Samples {
     pub fn add(&mut self, frame: Duration, edits: Duration, stats: &Stats) {
         self.frames.push(milliseconds(frame));
         self.hosts.push(milliseconds(edits + stats.record_time));
+        self.draw_calls.push(stats.draw_calls.into());
+        self.shadow_maps.push(stats.shadow_maps_drawn.into());
         self.device_bytes = stats.memory.iter().map(|(_, bytes)| bytes).sum();
         for pass in &stats.passes {
             let place = self.passes.iter().position(|(name, _)| *name == pass.name);
@@ -68,6 +72,8 @@ impl Samples {
             "first_frame_ms": rounded(milliseconds(first_frame)),
             "peak_rss_mib": peak_rss_mib(),
             "device_mib": rounded(self.device_bytes as f64 / f64::from(1 << 20)),
+            "draw_calls": median(&self.draw_calls),
+            "shadow_maps": median(&self.shadow_maps),
             "passes": passes.collect::<Map<_, _>>(),
         })
     }

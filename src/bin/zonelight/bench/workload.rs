@@ -5,6 +5,8 @@ use zonelight::{Camera, Scene, SceneError, Settings, Tonemap, assets::SceneFile}
 pub trait Workload {
     fn scene(&self) -> &Scene;
 
+    fn scene_mut(&mut self) -> &mut Scene;
+
     fn camera(&self) -> Camera;
 
     /// Makes one frame's changes.
@@ -20,6 +22,10 @@ pub fn plain_settings() -> Settings {
 impl Workload for SceneFile {
     fn scene(&self) -> &Scene {
         &self.scene
+    }
+
+    fn scene_mut(&mut self) -> &mut Scene {
+        &mut self.scene
     }
 
     fn camera(&self) -> Camera {
