@@ -14,7 +14,8 @@ pub enum RenderError {
     /// A camera, rectangle or other argument is out of range.
     #[error(transparent)]
     Invalid(#[from] SceneError),
-    /// The device was lost. Drop the renderer, and build another from the same scene.
+    /// The device was lost. Drop the renderer, and build another from the same scene. Whatever the
+    /// scene has [released](crate::Scene::release_mesh) must then be supplied again.
     #[error("the device was lost in {call}")]
     #[non_exhaustive]
     DeviceLost {

@@ -43,8 +43,9 @@ vec4 base_color(out float cutoff) {
     cutoff = WITH(ALPHA_MASK) ? MATERIAL.alpha_cutoff : 0.0;
     if (WITH(COLOR_MAP) && WITH(ALPHA_MASK)) {
         vec2 levels = color_map_levels(uv);
-        texel = texture(color_map, uv, min(MATERIAL.last_cut_level - levels.x, 0.0));
-        float level = min(levels.y, min(MATERIAL.last_cut_level, 14.0));
+        float last_cut_level = unpackHalf2x16(MATERIAL.last_cut_level_and_transmission).x;
+        texel = texture(color_map, uv, min(last_cut_level - levels.x, 0.0));
+        float level = min(levels.y, min(last_cut_level, 14.0));
         cutoff *= mix(cutoff_share(int(level)), cutoff_share(int(level) + 1), fract(level));
     } else if (WITH(COLOR_MAP)) {
         texel = texture(color_map, uv);

@@ -43,16 +43,38 @@ vec3 shading_normal() {
     return (WITH(NORMAL_MAP) ? mapped_normal(front, across, down) : front) * side;
 }
 
+// Takes the surface's albedo as a diffuse colour. A non-metal gives that and the reflectance
+// exactly, up to the most that the G-buffer holds for one. What is left over makes it metallic.
+void convert_specular_glossiness(inout ZlSurface surface, vec3 reflectance, float glossiness) {
+    const float MOST_NON_METAL = 0.16;
+    float strongest = max(reflectance.r, max(reflectance.g, reflectance.b));
+    float coat = min(strongest, MOST_NON_METAL);
+    vec3 coat_color = reflectance * (MOST_NON_METAL / max(strongest, MOST_NON_METAL));
+    vec3 diffuse = surface.albedo * ((1.0 - strongest) / (1.0 - coat));
+    float excess = strongest - coat;
+    // The floor keeps a black surface from turning to metal in one step.
+    surface.metallic = excess / max(excess + max(diffuse.r, max(diffuse.g, diffuse.b)), 0.02);
+    surface.albedo = min(diffuse + reflectance - coat_color * (1.0 - surface.metallic), 1.0);
+    surface.specular = 1.0;
+    surface.specular_color = coat_color / 0.04;
+    surface.roughness = 1.0 - glossiness;
+}
+
 ZlSurface material_surface(vec3 color) {
     ZlSurface surface = zl_surface(object_and_material.x, offset, shading_normal(), color);
     vec4 metallic_roughness =
         clamp(read_map(metallic_roughness_map, OPTION_METALLIC_ROUGHNESS_MAP), 0.0, 1.0);
     surface.roughness = MATERIAL.roughness * metallic_roughness.g;
     surface.metallic = MATERIAL.metallic * metallic_roughness.b;
-    surface.specular =
-        MATERIAL.specular * clamp(read_map(specular_map, OPTION_SPECULAR_MAP).a, 0.0, 1.0);
-    surface.specular_color = MATERIAL.specular_color
-                           * max(read_map(specular_color_map, OPTION_SPECULAR_COLOR_MAP).rgb, 0.0);
+    float strength = clamp(read_map(specular_map, OPTION_SPECULAR_MAP).a, 0.0, 1.0);
+    bool is_lent = WITH(SPECULAR_MAP) && (MATERIAL.flags & MATERIAL_TRANSMISSION_MAP) != 0u;
+    surface.specular = MATERIAL.specular * (is_lent ? 1.0 : strength);
+    vec4 tint = max(read_map(specular_color_map, OPTION_SPECULAR_COLOR_MAP), 0.0);
+    surface.specular_color = MATERIAL.specular_color * tint.rgb;
+    if (WITH(SPECULAR_GLOSSINESS) && (MATERIAL.flags & MATERIAL_SPECULAR_GLOSSINESS) != 0u) {
+        float glossiness = (1.0 - MATERIAL.roughness) * min(tint.a, 1.0);
+        convert_specular_glossiness(surface, min(surface.specular_color, 1.0), glossiness);
+    }
     surface.emissive =
         MATERIAL.emissive * max(read_map(emissive_map, OPTION_EMISSIVE_MAP).rgb, 0.0);
     surface.occlusion = mix(1.0, clamp(read_map(occlusion_map, OPTION_OCCLUSION_MAP).r, 0.0, 1.0),

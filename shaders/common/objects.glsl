@@ -44,6 +44,7 @@ const uint DRAWABLE_UNTIL_EXPLORED = 1u << 6; // it hides in the dark, but not o
 const uint DRAWABLE_OCCLUDER = 1u << 7;
 const uint DRAWABLE_MIRRORED_OCCLUDER = 1u << 8;
 const uint DRAWABLE_DOUBLE_SIDED_OCCLUDER = 1u << 9;
+const uint DRAWABLE_MORPHED = 1u << 10;
 
 const uint OCCLUDER_KINDS = 3u;
 const uint ANY_OCCLUDER = 7u << 7;
@@ -66,6 +67,9 @@ const uint MATERIAL_NORMAL_MAP = 1u << 2;
 const uint MATERIAL_LIGHT_MAP = 1u << 3;
 const uint MATERIAL_PREMULTIPLIED = 1u << 4; // its colour map's texels
 const uint MATERIAL_MAPS_APART = 1u << 5;    // they differ in their UV set or transform
+const uint MATERIAL_SPECULAR_GLOSSINESS = 1u << 6;
+const uint MATERIAL_TRANSMISSION_MAP = 1u << 7; // it is bound in the specular map's place
+const uint MATERIAL_FADES = 1u << 8;            // by its alpha
 
 struct Material {
     uvec4 texel; // its factors as a G-buffer texel, with no normal and no object
@@ -82,7 +86,8 @@ struct Material {
     float normal_scale;
     float occlusion_strength;
     uint placings;         // the index of its maps' block of eight UV transforms
-    float last_cut_level;  // the coarsest of its colour map that can keep a cut-out's cover
+    // Half floats. The level is the coarsest of its colour map that can keep a cut-out's cover.
+    uint last_cut_level_and_transmission;
     uint cutoff_shares[8]; // for each level, as a half float: what keeps that cover
 };
 

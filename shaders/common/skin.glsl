@@ -23,6 +23,8 @@ layout(set = 1, binding = 2) uniform usamplerBuffer influences;
 // Three rows a joint.
 layout(set = 1, binding = 3) uniform usamplerBuffer joints;
 
+#include "morph.glsl"
+
 // One row of four joints' matrices, blended.
 vec4 blend_row(ivec4 rows, vec4 weights) {
     return mat4(uintBitsToFloat(texelFetch(joints, rows.x)),
@@ -56,15 +58,20 @@ void pass_uvs(uint material) {
 }
 
 // Gives its offset from the view's origin, and the linear part of what took it there.
-vec3 place_vertex(out mat3 axes) {
+vec3 place_vertex(out mat3 axes, out Morphing morphing) {
     object_and_material = uvec2(instance_texel.z & ZL_NO_OBJECT, instance_texel.y & 0xFFFFFFu);
     pass_uvs(object_and_material.y);
     color = vertex_color;
     axes = linear_part(instance_transform());
     vec3 posed = position;
+    morphing = Morphing(vec3(0.0), vec3(0.0), vec3(0.0));
+    if (WITH(MORPH) && (drawables[object_and_material.x].flags & DRAWABLE_MORPHED) != 0u) {
+        morphing = morph(drawables[object_and_material.x]);
+        posed += morphing.position;
+    }
     if (WITH(SKIN) && (drawables[object_and_material.x].flags & DRAWABLE_POSED) != 0u) {
         Transform pose = skin(drawables[object_and_material.x]);
-        posed = transform_point(pose, position);
+        posed = transform_point(pose, posed);
         axes *= linear_part(pose);
     }
     return transform_point(instance_transform(), posed);

@@ -14,5 +14,8 @@ const uint OPTION_SKIN = 1u << 9;
 const uint OPTION_PREMULTIPLIED = 1u << 10;
 // The maps differ in their UV set or transform.
 const uint OPTION_MAPS_APART = 1u << 11;
+const uint OPTION_MORPH = 1u << 12;
+const uint OPTION_SPECULAR_GLOSSINESS = 1u << 13;
+const uint OPTION_GLASS = 1u << 14;
 
 const uint ANY_MAP = 0xFFu;

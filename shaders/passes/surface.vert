@@ -1,5 +1,5 @@
 #version 460
-// Any mesh, with every attribute and its skin.
+// Any mesh, with every attribute, its morph targets and its skin.
 
 #include "../common/skin.glsl"
 
@@ -12,8 +12,10 @@ layout(location = 6) out vec4 tangent;
 
 void main() {
     mat3 axes;
-    offset = place_vertex(axes);
-    normal = transform_normal(axes, vertex_normal);
-    tangent = vec4(axes * vertex_tangent.xyz, vertex_tangent.w * sign(determinant(axes)));
+    Morphing morphing;
+    offset = place_vertex(axes, morphing);
+    normal = transform_normal(axes, vertex_normal + morphing.normal);
+    tangent = vec4(axes * (vertex_tangent.xyz + morphing.tangent),
+                   vertex_tangent.w * sign(determinant(axes)));
     gl_Position = draw.clip_from_offset * vec4(offset, 1.0);
 }

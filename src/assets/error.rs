@@ -139,6 +139,11 @@ impl Fault {
         Cause::Unsupported(message.to_string()).into()
     }
 
+    /// For what a build without the `codecs` feature cannot decode.
+    pub fn needs_codecs(what: impl Display) -> Self {
+        Self::unsupported(format_args!("{what} needs zonelight's cargo feature `codecs`"))
+    }
+
     pub fn invalid(key: &str, value: impl Display, allowed: impl Display) -> Self {
         let cause = Cause::Invalid { value: value.to_string(), allowed: allowed.to_string() };
         Self::from(cause).with_key(key)

@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use crate::gpu::{MemoryUse, PassTime, Recorder};
+use crate::{
+    gpu::{MemoryUse, PassTime, Recorder},
+    scene::{MeshId, TextureId},
+};
 
 /// What the last frame cost. The figures that the GPU supplies are those of the last frame known
 /// to have finished, so reading them never waits.
@@ -27,6 +30,11 @@ pub struct Stats {
     /// [`upload_budget`](field@crate::Frame::upload_budget) or after memory has run out twice in a
     /// row. The picture is whole only at 0.
     pub waiting_bytes: u64,
+    /// Meshes that are [released](crate::Scene::release_mesh) and not on the device. Their objects
+    /// are left out until each is [replaced](crate::Scene::replace).
+    pub missing_meshes: Vec<MeshId>,
+    /// The same, of the textures that materials read.
+    pub missing_textures: Vec<TextureId>,
     /// Texels of a painted mask that were painted.
     pub painted_texels: u32,
     /// Cascades, spot lights' maps and point lights' faces that were drawn.

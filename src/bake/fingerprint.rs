@@ -156,7 +156,7 @@ impl Items<'_> {
         *self.textures.borrow_mut().entry(id).or_insert_with(|| {
             let texture = &self.scene.textures[id];
             let hash = Hash::default().and(texture.size()).and(texture.format() as u32);
-            hash.and(texture.linear).all(texture.bytes()).done()
+            hash.and(texture.linear).all(&texture.decode()).done()
         })
     }
 
@@ -189,6 +189,9 @@ impl Items<'_> {
             .and([it.roughness, it.metallic, it.specular, it.translucency])
             .and([it.normal_scale, it.occlusion_strength])
             .and(it.specular_color);
+        // Only where they are used, so that other scenes keep the fingerprints in their files.
+        let hash = if it.is_glass() { hash.and(it.transmission) } else { hash };
+        let hash = if it.specular_glossiness { hash.and(true) } else { hash };
         it.maps().into_iter().fold(hash, |hash, (_, map)| self.map(hash, map))
     }
 

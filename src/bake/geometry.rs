@@ -9,11 +9,21 @@ use super::{
     surface::SurfacePoint,
     triangles::{Crossing, Triangles, corners},
 };
-use crate::scene::{AlphaMode, Material, Mesh, Object, Scene};
+use crate::scene::{AlphaMode, Material, Mesh, Object, Scene, SceneError};
 
 /// Whether an object keeps still enough to be baked.
 pub fn is_baked(scene: &Scene, object: &Object) -> bool {
-    object.visible && object.bake && scene.meshes[object.mesh].influences.is_empty()
+    object.visible && object.bake && scene.meshes[object.mesh].extent.joints.is_empty()
+}
+
+/// Refuses a scene that has released a mesh or texture that a bake would read.
+pub fn check_held(scene: &Scene) -> Result<(), SceneError> {
+    let mut baked = scene.objects.iter().filter(|(_, object)| is_baked(scene, object));
+    baked.try_for_each(|(_, object)| {
+        scene.meshes[object.mesh].check_held()?;
+        let mut textures = scene.materials[object.material].textures();
+        textures.try_for_each(|texture| scene.textures[texture].check_held("texture"))
+    })
 }
 
 pub struct Instance<'a> {

@@ -169,6 +169,7 @@ impl Bake {
         let BakeOptions { threads, mut progress } = options;
         let threads = threads.or(std::thread::available_parallelism().ok());
         let threads = threads.unwrap_or(NonZeroUsize::MIN);
+        geometry::check_held(scene)?;
         self.prune(scene);
         let stale = self.stale_probes(scene);
         if stale.is_empty() {
@@ -218,6 +219,7 @@ impl Bake {
         scene: &mut Scene,
         offscreen: &mut Offscreen,
     ) -> Result<(), BakeError> {
+        geometry::check_held(scene)?;
         self.prune(scene);
         self.apply(scene)?;
         let stale = self.stale_captures(scene);

@@ -26,6 +26,7 @@ pub struct ContextDesc {
     pub debug_utils: bool,
     pub anisotropy: bool,
     pub draw_count: bool,
+    pub bc_textures: bool,
     pub pipeline_cache: vk::PipelineCache,
     pub allocator: Box<dyn Allocator>,
 }
@@ -39,6 +40,7 @@ pub struct Context {
     pub quirks: Quirks,
     pub anisotropy: bool,
     pub draw_count: bool,
+    pub bc_textures: bool,
     /// 0 if the queue has no timestamps.
     pub timestamp_bits: u32,
     pub pipeline_cache: vk::PipelineCache,
@@ -90,6 +92,7 @@ impl Context {
             quirks: Quirks::of(&properties),
             anisotropy: desc.anisotropy,
             draw_count: desc.draw_count,
+            bc_textures: desc.bc_textures,
             timestamp_bits: family.map_or(0, |family| family.timestamp_valid_bits),
             pipeline_cache: desc.pipeline_cache,
             staging_types: staging_types(&memory),

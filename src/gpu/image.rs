@@ -13,6 +13,8 @@ pub struct ImageDesc {
     pub size: UVec3,
     pub levels: u32,
     pub format: vk::Format,
+    /// Of its own view: where red, green, blue and alpha come from.
+    pub swizzle: [vk::ComponentSwizzle; 4],
     /// Besides sampling, which every image allows.
     pub usage: vk::ImageUsageFlags,
     pub purpose: MemoryUse,
@@ -30,6 +32,7 @@ impl ImageDesc {
             size: size.extend(1),
             levels: 1,
             format,
+            swizzle: [vk::ComponentSwizzle::IDENTITY; 4],
             usage,
             purpose,
         }
@@ -134,7 +137,7 @@ impl Image {
             unsafe { device.bind_image_memory(image, memory.block, memory.offset) }
                 .called("vkBindImageMemory", name)?;
         }
-        let view = new_view(gpu, name, *raw, desc.kind, desc.format, whole_range(&desc))?;
+        let view = new_view(gpu, name, *raw, desc.kind, &desc, whole_range(&desc))?;
         Ok(Self { desc, view, raw, tracker: Tracker::default() })
     }
 
@@ -165,13 +168,13 @@ impl Image {
     pub fn layer_view(&self, gpu: &Gpu, name: &str, layer: u32) -> Result<Owned<vk::ImageView>> {
         let range = whole_range(&self.desc).base_array_layer(layer).layer_count(1);
         let name = format!("{name} layer {layer}");
-        new_view(gpu, &name, *self.raw, vk::ImageViewType::TYPE_2D, self.desc.format, range)
+        new_view(gpu, &name, *self.raw, vk::ImageViewType::TYPE_2D, &self.desc, range)
     }
 
     pub fn level_view(&self, gpu: &Gpu, name: &str, level: u32) -> Result<Owned<vk::ImageView>> {
         let range = whole_range(&self.desc).base_mip_level(level).level_count(1);
         let name = format!("{name} level {level}");
-        new_view(gpu, &name, *self.raw, vk::ImageViewType::TYPE_2D_ARRAY, self.desc.format, range)
+        new_view(gpu, &name, *self.raw, vk::ImageViewType::TYPE_2D_ARRAY, &self.desc, range)
     }
 }
 
@@ -196,13 +199,15 @@ fn new_view(
     name: &str,
     image: vk::Image,
     kind: vk::ImageViewType,
-    format: vk::Format,
+    desc: &ImageDesc,
     range: vk::ImageSubresourceRange,
 ) -> Result<Owned<vk::ImageView>> {
+    let [r, g, b, a] = desc.swizzle;
     let info = vk::ImageViewCreateInfo::default()
         .image(image)
         .view_type(kind)
-        .format(format)
+        .format(desc.format)
+        .components(vk::ComponentMapping { r, g, b, a })
         .subresource_range(range);
     // SAFETY: the image has its memory, and the range lies within it.
     gpu.create("vkCreateImageView", name, |device| unsafe { device.create_image_view(&info, None) })

@@ -57,6 +57,8 @@ impl Raster {
 pub enum Blend {
     Replace,
     Premultiplied,
+    /// Scales each colour of what is there.
+    Multiply,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -230,10 +232,14 @@ impl Raster {
             .depth_test_enable(has_depth)
             .depth_write_enable(has_depth && self.depth_write);
 
+        let (added, kept) = match self.blend {
+            Blend::Multiply => (vk::BlendFactor::ZERO, vk::BlendFactor::SRC_COLOR),
+            _ => (vk::BlendFactor::ONE, vk::BlendFactor::ONE_MINUS_SRC_ALPHA),
+        };
         let blend = vk::PipelineColorBlendAttachmentState::default()
-            .blend_enable(self.blend == Blend::Premultiplied)
-            .src_color_blend_factor(vk::BlendFactor::ONE)
-            .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+            .blend_enable(self.blend != Blend::Replace)
+            .src_color_blend_factor(added)
+            .dst_color_blend_factor(kept)
             .dst_alpha_blend_factor(vk::BlendFactor::ONE)
             .color_write_mask(vk::ColorComponentFlags::RGBA);
         let colors = formats.used_colors();

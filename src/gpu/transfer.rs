@@ -92,8 +92,23 @@ impl Recorder {
         size: UVec3,
     ) {
         self.need_image(image.whole(), Access::TRANSFER_WRITE);
+        self.copy_texels(texels, image, copy_region(texels, image, origin, size));
+    }
+
+    /// Fills a flat image with the tightly packed texels or blocks of each level, largest first.
+    pub fn copy_to_levels(&mut self, levels: &[BufferRef<'_>], image: &Image) {
+        assert_eq!(levels.len(), image.desc.levels as usize);
+        self.need_image(image.whole(), Access::TRANSFER_WRITE);
+        for (level, &texels) in (0u32..).zip(levels) {
+            let size = (image.desc.size >> level).max(UVec3::ONE);
+            let mut region = copy_region(texels, image, UVec3::ZERO, size);
+            region.image_subresource.mip_level = level;
+            self.copy_texels(texels, image, region);
+        }
+    }
+
+    fn copy_texels(&mut self, texels: BufferRef<'_>, image: &Image, region: vk::BufferImageCopy) {
         self.flush();
-        let region = copy_region(texels, image, origin, size);
         let layout = Access::TRANSFER_WRITE.layout;
         // SAFETY: the box lies in the image, and the caller staged its texels.
         self.command(|device, commands| unsafe {

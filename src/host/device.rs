@@ -39,6 +39,8 @@ pub struct HostDevice {
     pub anisotropy: bool,
     /// The device has `drawIndirectCount`, so it reads no draw that the cull left empty.
     pub draw_count: bool,
+    /// The device has `textureCompressionBC`, so materials' compressed textures stay so on it.
+    pub bc_textures: bool,
     /// Where pipelines are cached; null for nowhere.
     pub pipeline_cache: vk::PipelineCache,
     /// Which stage resolves.
@@ -50,6 +52,7 @@ setters!(HostDevice {
     with_debug_utils => debug_utils: bool,
     with_anisotropy => anisotropy: bool,
     with_draw_count => draw_count: bool,
+    with_bc_textures => bc_textures: bool,
     with_pipeline_cache => pipeline_cache: vk::PipelineCache,
     with_resolve_stage => resolve_stage: ResolveStage,
 });
@@ -70,6 +73,7 @@ impl HostDevice {
             debug_utils: false,
             anisotropy: false,
             draw_count: false,
+            bc_textures: false,
             pipeline_cache: vk::PipelineCache::null(),
             resolve_stage: ResolveStage::Auto,
             allocator: None,
@@ -95,6 +99,7 @@ impl HostDevice {
             debug_utils,
             anisotropy,
             draw_count,
+            bc_textures,
             pipeline_cache,
             ..
         } = self;
@@ -125,6 +130,7 @@ impl HostDevice {
             debug_utils,
             anisotropy,
             draw_count,
+            bc_textures,
             pipeline_cache,
             allocator,
         }))

@@ -61,7 +61,7 @@ twins! {
         normal_scale: f32,
         occlusion_strength: f32,
         placings: u32,
-        last_cut_level: f32,
+        last_cut_level_and_transmission: [f16; 2],
         cutoff_shares: [f16; LEVELS],
     }
 }
@@ -74,6 +74,9 @@ flags! {
         LIGHT_MAP = 3,
         PREMULTIPLIED = 4,
         MAPS_APART = 5,
+        SPECULAR_GLOSSINESS = 6,
+        TRANSMISSION_MAP = 7,
+        FADES = 8,
     }
 }
 
@@ -92,11 +95,16 @@ flags! {
         SKIN = 9,
         PREMULTIPLIED = 10,
         MAPS_APART = 11,
+        MORPH = 12,
+        SPECULAR_GLOSSINESS = 13,
+        GLASS = 14,
     }
 }
 
 impl GpuMaterial {
-    pub fn of(material: &Material, placings: u32, cutoffs: &Cutoffs) -> Self {
+    /// `premultiplied` is whether its colour map is so on the device.
+    pub fn of(material: &Material, placings: u32, cutoffs: &Cutoffs, premultiplied: bool) -> Self {
+        let transmission = if material.is_glass() { material.transmission } else { 0.0 };
         Self {
             texel: texel(material),
             color: material.color,
@@ -116,12 +124,15 @@ impl GpuMaterial {
                 | MaterialFlags::ADDITIVE.when(material.alpha_mode == AlphaMode::Additive)
                 | MaterialFlags::NORMAL_MAP.when(material.normal_map.is_some())
                 | MaterialFlags::LIGHT_MAP.when(material.light_map.is_some())
-                | MaterialFlags::PREMULTIPLIED.when(material.premultiplies())
+                | MaterialFlags::PREMULTIPLIED.when(premultiplied)
+                | MaterialFlags::SPECULAR_GLOSSINESS.when(material.specular_glossiness)
+                | MaterialFlags::TRANSMISSION_MAP.when(material.transmission_map.is_some())
+                | MaterialFlags::FADES.when(material.fades_by_alpha())
                 | MaterialFlags::MAPS_APART.when(material.has_maps_apart()),
             normal_scale: material.normal_scale,
             occlusion_strength: material.occlusion_strength,
             placings,
-            last_cut_level: cutoffs.last_level,
+            last_cut_level_and_transmission: [cutoffs.last_level, transmission].map(f16::from_f32),
             cutoff_shares: cutoffs.shares.map(f16::from_f32),
         }
     }
@@ -135,6 +146,14 @@ impl Material {
             | SurfaceOptions::ALPHA_MASK.when(self.alpha_mode == AlphaMode::Mask)
             | SurfaceOptions::PREMULTIPLIED.when(self.premultiplies())
             | SurfaceOptions::MAPS_APART.when(self.has_maps_apart())
+            | SurfaceOptions::SPECULAR_GLOSSINESS.when(self.specular_glossiness)
+            | SurfaceOptions::GLASS.when(self.is_glass())
+    }
+
+    /// Whether it is glass that may pass more of one colour than of another.
+    pub(crate) fn tints(&self) -> bool {
+        let is_grey = self.color.min_element() == self.color.max_element();
+        self.is_glass() && (!is_grey || self.color_map.is_some() || self.specular_glossiness)
     }
 
     /// Whether its maps differ in their UV set or transform, so that one UV cannot serve them all.
@@ -147,13 +166,14 @@ impl Material {
     /// not show cannot bleed into those that do.
     pub(crate) fn premultiplies(&self) -> bool {
         let cuts = self.alpha_mode == AlphaMode::Mask && self.alpha_cutoff > 0.0;
-        self.color_map.is_some() && (cuts || self.is_blended())
+        self.color_map.is_some() && (cuts || self.fades_by_alpha())
     }
 
     /// Whether the G-buffer needs its second attachment to hold this.
     pub(crate) fn has_extras(&self) -> bool {
         let maps = [self.specular_color_map, self.occlusion_map, self.light_map];
         self.translucency > 0.0
+            || self.specular_glossiness
             || self.specular_color != Vec3::ONE
             || maps.iter().any(Option::is_some)
     }

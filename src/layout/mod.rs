@@ -8,6 +8,7 @@ pub(crate) mod light;
 pub(crate) mod mask;
 pub(crate) mod material;
 pub(crate) mod mesh;
+pub(crate) mod morph;
 pub(crate) mod object;
 pub(crate) mod output;
 pub(crate) mod paint;

@@ -116,6 +116,7 @@ flags! {
         OCCLUDER = 7,
         MIRRORED_OCCLUDER = 8,
         DOUBLE_SIDED_OCCLUDER = 9,
+        MORPHED = 10,
     }
 }
 

@@ -48,6 +48,7 @@ glsl_types!(glam::Vec2 as "vec2", glam::Vec3 as "vec3", glam::Vec4 as "vec4");
 glsl_types!(glam::UVec2 as "uvec2", glam::UVec3 as "uvec3", glam::UVec4 as "uvec4");
 // The shaders unpack 16-bit values from words.
 glsl_types!(glam::IVec2 as "ivec2", [u16; 4] as "uvec2", [half::f16; 16] as "uint[8]");
+glsl_types!([half::f16; 2] as "uint");
 
 /// The [`Twin`] of a struct that is already declared.
 #[cfg(test)]

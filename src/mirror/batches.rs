@@ -29,18 +29,20 @@ pub struct DrawState {
     pub mirrored: bool,
     /// Its far side must be blended before its near side.
     pub backs_first: bool,
+    /// It is coloured glass, which multiplies what is behind it in a draw of its own.
+    pub tints: bool,
 }
 
 impl DrawState {
     /// Only what matters to a shadow map. It is the default if the mesh is rigid and uncut.
     pub fn for_depth(self) -> Self {
         use SurfaceOptions as O;
-        if !self.options.contains(O::ALPHA_MASK) && !self.options.contains(O::SKIN) {
+        let of_cutting = O::COLOR_MAP | O::MAPS_APART | O::ALPHA_MASK;
+        let is_cut = self.options.contains(O::ALPHA_MASK);
+        let options = self.options & (O::SKIN | O::MORPH | of_cutting.when(is_cut));
+        if options.is_empty() {
             return Self::default();
         }
-        let of_cutting = O::COLOR_MAP | O::MAPS_APART | O::ALPHA_MASK;
-        let options =
-            self.options & (O::SKIN | of_cutting.when(self.options.contains(O::ALPHA_MASK)));
         Self { rich: true, options, maps_rank: self.maps_rank, maps: self.maps, ..Self::default() }
     }
 

@@ -17,11 +17,10 @@ use crate::{
     gpu::{GpuArray, Image, Recorder},
     layout::{
         Tally,
-        material::SurfaceOptions,
         object::{Drawable, DrawableFlags},
     },
     scene::{
-        Object, Scene,
+        MeshId, Object, Scene, TextureId,
         changes::{ChangeLog, Cursor},
     },
 };
@@ -111,6 +110,22 @@ impl DrawData {
         self.draws_hidden
     }
 
+    /// Lists what was released before it reached the device.
+    pub fn list_missing(
+        &self,
+        scene: &Scene,
+        meshes: &mut Vec<MeshId>,
+        textures: &mut Vec<TextureId>,
+    ) {
+        meshes.clear();
+        meshes.extend(self.meshes.missing(scene));
+        meshes.sort_unstable();
+        textures.clear();
+        textures.extend(self.materials.maps.missing(scene));
+        textures.sort_unstable();
+        textures.dedup();
+    }
+
     pub fn flags_of(&self, slot: u32) -> DrawableFlags {
         self.members[slot as usize].flags
     }
@@ -166,7 +181,7 @@ impl DrawData {
         let end = scene.objects.end();
         self.drawables.fit(recorder, end as usize)?;
         let row = |slot| {
-            let drawable = scene.objects.at(slot).map(|object| self.drawable(slot, object));
+            let drawable = scene.objects.at(slot).map(|object| self.drawable(scene, slot, object));
             (slot < end).then(|| (slot, drawable.unwrap_or(Drawable::zeroed())))
         };
         let most = changes.most_since(self.own_cursor);
@@ -192,10 +207,13 @@ impl DrawData {
             let mesh = &self.meshes.stored[object.mesh.slot as usize];
             self.any_waiting |= !mesh.is_loaded();
             let state = self.materials.state(object.material.slot).filter(|_| mesh.is_loaded())?;
+            // Vertex colours tint glass too.
+            let is_glass = scene.materials[object.material].is_glass();
             let state = DrawState {
                 rich: state.rich || !mesh.plain,
                 mirrored: object.transform.matrix3.determinant() < 0.0,
-                options: state.options | SurfaceOptions::SKIN.when(mesh.is_skinned()),
+                options: state.options | mesh.options,
+                tints: state.tints || is_glass && !mesh.plain,
                 ..state
             };
             Some(BatchKey { state, mesh: object.mesh.slot })
@@ -221,17 +239,18 @@ impl DrawData {
         self.flags.set(slot, flags);
     }
 
-    fn drawable(&self, slot: u32, object: &Object) -> Drawable {
+    fn drawable(&self, scene: &Scene, slot: u32, object: &Object) -> Drawable {
         let member = self.members[slot as usize];
         let ticket = self.batches.tickets[slot as usize];
         let mesh = &self.meshes.stored[object.mesh.slot as usize];
-        let first_joint = mesh.is_skinned().then(|| self.poses.first_joint(slot)).flatten();
+        let pose = (!mesh.options.is_empty()).then(|| self.poses.of(scene, slot)).flatten();
+        let (posed, first_joint) = pose.unwrap_or_default();
         Drawable {
-            flags: member.flags | DrawableFlags::POSED.when(first_joint.is_some()),
+            flags: member.flags | posed,
             view_mask: object.view_mask,
             batch: ticket.batch.unwrap_or(0),
             material: object.material.slot,
-            first_joint: first_joint.unwrap_or(0),
+            first_joint,
             influence_offset: mesh.influence_offset(),
             seat: ticket.seat,
             padding: 0,

@@ -2,14 +2,19 @@
 
 use std::sync::LazyLock;
 
-use ash::vk::Format;
+use ash::vk::{Format, ImageUsageFlags};
 use glam::{UVec2, UVec3, Vec4};
 
-use super::texels::{HALF_BYTES, HALF_FORMAT, upload_halves, upload_rect};
+use super::{
+    blocks,
+    texels::{HALF_BYTES, HALF_FORMAT, stage_halves, stage_rect},
+};
 use crate::{
     error::Result,
-    gpu::{Access, Image, ImageDesc, MemoryUse, Recorder},
-    scene::{Rect, TexelFormat, Texture, TextureId, linear_from_srgb, srgb_from_linear},
+    gpu::{Access, BufferRef, Image, ImageDesc, MemoryUse, Recorder},
+    scene::{
+        Rect, TexelFormat, Texture, TextureId, blocks::Blocks, linear_from_srgb, srgb_from_linear,
+    },
 };
 
 /// A texture, and how a material reads it. Each way needs an image of its own.
@@ -18,12 +23,20 @@ pub struct TextureUse {
     pub texture: TextureId,
     pub srgb: bool,
     pub premultiplied: bool,
+    /// It is made of the texture's blocks, with their mipmaps, and not from its texels.
+    pub from_blocks: bool,
 }
 
 impl TextureUse {
     pub fn all_of(texture: TextureId) -> impl Iterator<Item = Self> {
-        let ways = [[false, false], [false, true], [true, false], [true, true]];
-        ways.into_iter().map(move |[srgb, premultiplied]| Self { texture, srgb, premultiplied })
+        (0..8).map(move |way| {
+            let [srgb, premultiplied, from_blocks] = [1, 2, 4].map(|bit| way & bit != 0);
+            Self { texture, srgb, premultiplied, from_blocks }
+        })
+    }
+
+    pub fn blocks(self, texture: &Texture) -> Option<&Blocks> {
+        texture.blocks().filter(|_| self.from_blocks)
     }
 }
 
@@ -58,7 +71,60 @@ impl MaterialImage {
         if self.is_current(texture) {
             return Ok(());
         }
+        if texture.is_released() && !recorder.gpu.is_dry_run() {
+            *self = Self::default();
+            return Ok(());
+        }
         self.written_in = recorder.serial();
+        let plan = Plan::new(recorder, texture, usage);
+        // Even if it must wait, so that a load that cannot fit fails at its start.
+        let is_new = Image::ensure(&mut self.image, &recorder.gpu, texture.label(), plan.desc)?;
+        if may_wait && self.revision.is_none() && !recorder.pace.admits(plan.bytes) {
+            return Ok(());
+        }
+
+        let scrolled = std::mem::replace(&mut self.shift, texture.shift) != texture.shift;
+        let known = self.revision.replace(texture.revision).filter(|_| !is_new && !scrolled);
+        let image = self.image.as_ref().expect("it was just ensured");
+        match usage.blocks(texture) {
+            // A dry run needs no texels, and may have none.
+            _ if recorder.gpu.is_dry_run() => {}
+            Some(blocks) => {
+                let levels = (0..blocks.levels.len()).map(|level| match plan.is_compressed {
+                    true => blocks::stage(recorder, blocks, level),
+                    false => {
+                        let decoded = texture.decode_level(blocks, level);
+                        stage(recorder, &decoded, usage, decoded.whole())
+                    }
+                });
+                let levels: Vec<_> = levels.collect::<Result<_>>()?;
+                recorder.copy_to_levels(&levels, image);
+            }
+            None => {
+                let written = texture.written_since(known);
+                for rect in written.clone() {
+                    let span = stage(recorder, texture, usage, rect)?;
+                    recorder.copy_to_image(span, image, rect.origin.extend(0), rect.size.extend(1));
+                }
+                let Some(changed) = written.reduce(Rect::union) else { return Ok(()) };
+                recorder.build_mipmaps(image, changed);
+            }
+        }
+        recorder.need_image(image.whole(), Access::SHADER_READ);
+        Ok(())
+    }
+}
+
+/// The image that a texture needs.
+struct Plan {
+    desc: ImageDesc,
+    is_compressed: bool,
+    /// To be uploaded.
+    bytes: usize,
+}
+
+impl Plan {
+    fn new(recorder: &Recorder, texture: &Texture, usage: TextureUse) -> Self {
         // These three are the formats that every device can filter and build mipmaps of.
         let (format, texel_bytes) = match texture.format() {
             TexelFormat::R8 | TexelFormat::Rgba8 if usage.srgb => (Format::R8G8B8A8_SRGB, 4),
@@ -66,58 +132,52 @@ impl MaterialImage {
             _ => (HALF_FORMAT, HALF_BYTES),
         };
         let size = texture.size().truncate();
-        let desc = ImageDesc::flat(size, format, Default::default(), MemoryUse::Textures);
-        // Even if it must wait, so that a load that cannot fit fails at its start.
-        let is_new =
-            Image::ensure(&mut self.image, &recorder.gpu, texture.label(), desc.mipmapped())?;
-        if may_wait
-            && self.revision.is_none()
-            && !recorder.pace.admits(texture.whole().area() * texel_bytes)
-        {
-            return Ok(());
+        let desc =
+            ImageDesc::flat(size, format, ImageUsageFlags::TRANSFER_DST, MemoryUse::Textures);
+        let Some(blocks) = usage.blocks(texture) else {
+            let bytes = texture.whole().area() * texel_bytes;
+            return Self { desc: desc.mipmapped(), is_compressed: false, bytes };
+        };
+        let desc = ImageDesc { levels: blocks.levels.len() as u32, ..desc };
+        match blocks::format(&recorder.gpu, blocks, usage.srgb) {
+            Some(format) => Self {
+                desc: ImageDesc { format, swizzle: blocks::swizzle(blocks), ..desc },
+                is_compressed: true,
+                bytes: blocks.levels.iter().map(|level| level.len()).sum(),
+            },
+            None => {
+                let area = |level: u32| Rect::sized((size >> level).max(UVec2::ONE)).area();
+                let texels: usize = (0..desc.levels).map(area).sum();
+                Self { desc, is_compressed: false, bytes: texels * texel_bytes }
+            }
         }
-
-        let scrolled = std::mem::replace(&mut self.shift, texture.shift) != texture.shift;
-        let known = self.revision.replace(texture.revision).filter(|_| !is_new && !scrolled);
-        let image = self.image.as_ref().expect("it was just ensured");
-        let written = texture.written_since(known);
-        written.clone().try_for_each(|rect| upload(recorder, texture, usage, rect, image))?;
-        if let Some(changed) = written.reduce(Rect::union) {
-            recorder.build_mipmaps(image, changed);
-            recorder.need_image(image.whole(), Access::SHADER_READ);
-        }
-        Ok(())
     }
 }
 
-fn upload(
+/// A rectangle of texels, in the format of their [`Plan`].
+fn stage(
     recorder: &mut Recorder,
     texture: &Texture,
     usage: TextureUse,
     rect: Rect,
-    image: &Image,
-) -> Result {
-    let origin = rect.origin.extend(0);
-    let size = rect.size.extend(1);
-    let span = match texture.format() {
+) -> Result<BufferRef<'static>> {
+    match texture.format() {
         TexelFormat::Rgba8 | TexelFormat::Rgba16Float if !usage.premultiplied => {
-            return upload_rect(recorder, texture, rect, image, rect.origin);
+            stage_rect(recorder, texture, rect)
         }
         TexelFormat::Rgba8 => {
             let texels = texture.rows(rect).flat_map(|row| row.as_chunks().0);
-            recorder.load_each(rect.area(), texels.map(|&texel| premultiply(texel, usage.srgb)))?
+            recorder.load_each(rect.area(), texels.map(|&texel| premultiply(texel, usage.srgb)))
         }
         TexelFormat::R8 => {
             let greys = texture.rows(rect).flatten();
-            recorder.load_each(rect.area(), greys.map(|&grey| [grey, grey, grey, u8::MAX]))?
+            recorder.load_each(rect.area(), greys.map(|&grey| [grey, grey, grey, u8::MAX]))
         }
         _ => {
-            let texel = |position| float_texel(texture, usage, origin + position);
-            return upload_halves(recorder, image, origin, size, texel);
+            let texel = |position| float_texel(texture, usage, rect.origin.extend(0) + position);
+            stage_halves(recorder, rect.size.extend(1), texel)
         }
-    };
-    recorder.copy_to_image(span, image, origin, size);
-    Ok(())
+    }
 }
 
 fn float_texel(texture: &Texture, usage: TextureUse, position: UVec3) -> Vec4 {

@@ -16,7 +16,8 @@ use crate::{
     gpu::{Image, OwnedSet, Recorder, Sampled, SamplerDesc, descriptor_set},
     rules::coverage::{Coverage, Cutoffs},
     scene::{
-        AlphaMode, Filter, MAP_COUNT, Material, Sampler, Scene, TextureId, Wrap, changes::Cursor,
+        AlphaMode, Filter, MAP_COUNT, Material, Sampler, Scene, TextureId, Wrap, blocks::Blocks,
+        changes::Cursor,
     },
 };
 
@@ -50,11 +51,18 @@ impl Combination {
     }
 
     fn usage(&self, scene: &Scene, map_index: usize) -> Option<TextureUse> {
-        let (texture, _) = self.maps[map_index]?;
+        let (id, sampler) = self.maps[map_index]?;
+        let texture = &scene.textures[id];
+        // Mipmaps cannot be built from blocks, so a file that lacks them is decoded if they are read.
+        let needs_mipmaps = sampler.mipmaps.is_some() && texture.size().max_element() > 1;
+        let blocks = texture.blocks().filter(|blocks| blocks.levels.len() > 1 || !needs_mipmaps);
         Some(TextureUse {
-            texture,
-            srgb: map_index < COLOR_MAPS && scene.textures[texture].is_srgb_color(),
-            premultiplied: map_index == 0 && self.premultiplied,
+            texture: id,
+            srgb: map_index < COLOR_MAPS && texture.is_srgb_color(),
+            premultiplied: map_index == 0
+                && self.premultiplied
+                && blocks.is_none_or(Blocks::is_premultiplied),
+            from_blocks: blocks.is_some(),
         })
     }
 }
@@ -146,14 +154,27 @@ impl MapSets {
         self.sets[number].value.as_ref().expect("only what is loaded is drawn").set.raw
     }
 
+    pub fn is_premultiplied(&self, scene: &Scene, number: u32) -> bool {
+        self.sets[number].key.usage(scene, 0).is_some_and(|usage| usage.premultiplied)
+    }
+
+    /// The released textures that materials need, some of them twice.
+    pub fn missing(&self, scene: &Scene) -> impl Iterator<Item = TextureId> {
+        // Whatever is not on the device leaves the sets stale.
+        let images = self.stale.then_some(&self.images).into_iter().flatten();
+        let absent = images.filter(|(_, held)| held.image.loaded().is_none());
+        absent.map(|(usage, _)| usage.texture).filter(|&id| scene.textures[id].is_released())
+    }
+
     /// For a material of combination `number`, once that is synced.
     pub fn cutoffs(&mut self, scene: &Scene, material: &Material, number: u32) -> Cutoffs {
         let is_cut = material.alpha_mode == AlphaMode::Mask && self.is_loaded(number);
         let map = material.color_map.filter(|map| is_cut && map.sampler.mipmaps.is_some());
         let usage = self.sets[number].key.usage(scene, 0);
-        let held = usage.and_then(|usage| self.images.get_mut(&usage));
-        let Some((map, held)) = map.zip(held) else { return Cutoffs::UNCHANGED };
-        held.coverage.sync(&scene.textures[map.texture]);
+        let Some((map, usage)) = map.zip(usage) else { return Cutoffs::UNCHANGED };
+        let Some(held) = self.images.get_mut(&usage) else { return Cutoffs::UNCHANGED };
+        let texture = &scene.textures[map.texture];
+        held.coverage.sync(texture, usage.blocks(texture));
         held.coverage.cutoffs(material.alpha_cutoff / material.alpha, map.sampler.minify)
     }
 

@@ -47,7 +47,8 @@ impl DrawState {
         let options = material.options();
         let blended = material.is_blended();
         let rich = blended || !options.is_empty() || material.has_extras();
-        Self { blended, rich, options, double_sided: material.double_sided, ..Self::default() }
+        let (double_sided, tints) = (material.double_sided, material.tints());
+        Self { blended, rich, options, double_sided, tints, ..Self::default() }
     }
 
     fn is_cut(&self) -> bool {
@@ -111,7 +112,8 @@ impl Materials {
             let maps = known.state?.maps;
             known.loaded = self.maps.is_loaded(maps);
             let cutoffs = self.maps.cutoffs(scene, material, maps);
-            Some((slot, GpuMaterial::of(material, known.placings.start, &cutoffs)))
+            let premultiplied = self.maps.is_premultiplied(scene, maps);
+            Some((slot, GpuMaterial::of(material, known.placings.start, &cutoffs, premultiplied)))
         });
         self.table.scatter(recorder, self.outdated.len(), rows).map(drop)
     }
@@ -144,10 +146,13 @@ impl Materials {
         }
         for (slot, known) in (0..scene.materials.end()).zip(&self.known) {
             let Some(state) = known.state else { continue };
-            if self.maps.rewritten.binary_search(&state.maps).is_ok()
-                && (state.is_cut() || known.loaded != self.maps.is_loaded(state.maps))
-            {
-                self.reshaped.push(slot);
+            if self.maps.rewritten.binary_search(&state.maps).is_err() {
+                continue;
+            }
+            let is_reshaped = state.is_cut() || known.loaded != self.maps.is_loaded(state.maps);
+            self.reshaped.extend(is_reshaped.then_some(slot));
+            // A colour map that turns to or from blocks may cease or come to be premultiplied.
+            if is_reshaped || state.options.contains(SurfaceOptions::PREMULTIPLIED) {
                 self.outdated.push(slot);
             }
         }

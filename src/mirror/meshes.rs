@@ -9,7 +9,9 @@ use crate::{
     error::Result,
     gpu::{Access, GpuArray, MemoryUse, Ranges, Recorder},
     layout::{
+        material::SurfaceOptions,
         mesh::{Attributes, GpuInfluence},
+        morph::{deformation, deformation_len},
         object::GpuLevel,
     },
     scene::{Mesh, MeshId, Scene, changes::Cursor},
@@ -36,11 +38,14 @@ pub struct Stored {
     state: State,
     vertices: Range<u32>,
     indices: Range<u32>,
+    /// And then the offsets of its morph targets.
     influences: Range<u32>,
     /// Its coarser levels, with their first indices counted from its own.
     lods: Vec<GpuLevel>,
     /// It has normals, and nothing that a plain draw would leave out.
     pub plain: bool,
+    /// How it can be posed.
+    pub options: SurfaceOptions,
 }
 
 impl Stored {
@@ -52,10 +57,6 @@ impl Stored {
         self.vertices.len() * (size_of::<Vec3>() + size_of::<Attributes>())
             + self.indices.len() * size_of::<u32>()
             + self.influences.len() * size_of::<GpuInfluence>()
-    }
-
-    pub fn is_skinned(&self) -> bool {
-        !self.influences.is_empty()
     }
 
     pub fn influence_offset(&self) -> i32 {
@@ -98,7 +99,7 @@ impl Layout {
         self.vertices.resize(&mut stored.vertices, mesh.positions.len())?;
         let in_lods: usize = mesh.lods.iter().map(|lod| lod.indices.len()).sum();
         self.indices.resize(&mut stored.indices, mesh.indices.len() + in_lods)?;
-        self.influences.resize(&mut stored.influences, mesh.influences.len())
+        self.influences.resize(&mut stored.influences, deformation_len(mesh))
     }
 
     fn is_mostly_holes(&self) -> bool {
@@ -154,7 +155,9 @@ impl Meshes {
     /// If it fails and `written_in` is as it was, it can be called again.
     pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result<MeshNews> {
         self.place_changes(scene)?;
-        let repacked = self.layout.is_mostly_holes();
+        // Packing uploads every mesh again, which a released one cannot be.
+        let repacked = self.layout.is_mostly_holes()
+            && !scene.meshes.iter().any(|(_, mesh)| mesh.is_released());
         if repacked {
             self.repack(scene)?;
         }
@@ -175,6 +178,12 @@ impl Meshes {
     /// Whether the tables can stay the size that they are.
     pub fn is_settled(&self, scene: &Scene) -> bool {
         self.fitted && scene.meshes.changes.most_since(self.cursor) == 0
+    }
+
+    /// The released meshes that are not on the device.
+    pub fn missing(&self, scene: &Scene) -> impl Iterator<Item = MeshId> {
+        let waiting = self.queue.iter().filter_map(|&slot| scene.meshes.entry(slot));
+        waiting.filter(|(_, mesh)| mesh.is_released()).map(|(id, _)| id)
     }
 
     fn place_changes(&mut self, scene: &Scene) -> Result {
@@ -240,7 +249,11 @@ impl Meshes {
         for index in 0..self.queue.len() {
             let slot = self.queue[index];
             let stored = &self.stored[slot as usize];
+            // A dry run needs no vertices.
+            let is_missing =
+                scene.meshes.at(slot).is_some_and(Mesh::is_released) && !recorder.gpu.is_dry_run();
             let goes = match stored.state {
+                _ if is_missing => false,
                 State::Loaded => false,
                 State::New => recorder.pace.admits(stored.bytes()),
                 State::Outdated => true,
@@ -260,18 +273,17 @@ impl Meshes {
 
     fn stage(&mut self, recorder: &mut Recorder, slot: u32, mesh: &Mesh) -> Result {
         let stored = &mut self.stored[slot as usize];
-        let has_normals = !mesh.normals.is_empty()
-            && mesh.normals.iter().all(|normal| normal.try_normalize().is_some());
-        stored.plain = has_normals && mesh.colors.is_empty() && mesh.influences.is_empty();
+        stored.plain = mesh.extent.plain;
+        stored.options = SurfaceOptions::SKIN.when(!mesh.extent.joints.is_empty())
+            | SurfaceOptions::MORPH.when(!mesh.extent.morphs.is_empty());
         stored.state = State::Loaded;
         stored.lay_out_lods(mesh);
 
         let indices = mesh.indices.iter().chain(mesh.lods.iter().flat_map(|lod| &lod.indices));
         let attributes = (0..).map(|vertex| Attributes::of(mesh, vertex));
-        let influences = mesh.influences.iter().map(GpuInfluence::of);
         self.positions.queue(recorder, stored.vertices.clone(), mesh.positions.iter().copied())?;
         self.attributes.queue(recorder, stored.vertices.clone(), attributes)?;
         self.indices.queue(recorder, stored.indices.clone(), indices.copied())?;
-        self.influences.queue(recorder, stored.influences.clone(), influences)
+        self.influences.queue(recorder, stored.influences.clone(), deformation(mesh))
     }
 }

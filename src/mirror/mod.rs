@@ -5,6 +5,7 @@
 
 mod atlas;
 mod batches;
+mod blocks;
 mod canvas;
 mod canvases;
 mod draw_data;

@@ -1,11 +1,14 @@
-//! Posed objects' joint matrices.
+//! Posed objects' morphs and joint matrices.
 
 use std::{collections::HashMap, ops::Range};
 
 use crate::{
     error::Result,
     gpu::{GpuArray, MemoryUse, Ranges, Recorder},
-    layout::object::GpuTransform,
+    layout::{
+        morph::GpuMorph,
+        object::{DrawableFlags, GpuTransform},
+    },
     scene::{
         Scene,
         changes::{ChangeLog, Cursor},
@@ -17,7 +20,7 @@ const SLACK: usize = 4096;
 
 pub struct Poses {
     pub joints: GpuArray<GpuTransform>,
-    /// By object slot.
+    /// By object slot: its morphs, and then its joints.
     runs: HashMap<u32, Range<u32>>,
     ranges: Ranges,
 }
@@ -41,9 +44,7 @@ impl Poses {
         }
         for slot in changes.since(since) {
             match scene.poses.get(slot) {
-                Some(pose) => {
-                    self.ranges.resize(self.runs.entry(slot).or_default(), pose.joints.len())?
-                }
+                Some(pose) => self.ranges.resize(self.runs.entry(slot).or_default(), pose.len())?,
                 None => self.ranges.resize(&mut self.runs.remove(&slot).unwrap_or_default(), 0)?,
             }
         }
@@ -59,15 +60,23 @@ impl Poses {
 
         self.joints.fit(recorder, self.ranges.end)?;
         for slot in changes.since(since) {
-            if let Some(pose) = scene.poses.get(slot) {
-                let joints = pose.joints.iter().map(GpuTransform::of);
-                self.joints.queue(recorder, self.runs[&slot].clone(), joints)?;
-            }
+            let Some((pose, object)) = scene.poses.get(slot).zip(scene.objects.at(slot)) else {
+                continue;
+            };
+            let morphs = (0..).zip(&pose.morphs).map(|(earlier, morph)| {
+                GpuMorph::as_joint(&scene.meshes[object.mesh], morph.target, morph.weight, earlier)
+            });
+            let joints = pose.joints.iter().map(GpuTransform::of);
+            self.joints.queue(recorder, self.runs[&slot].clone(), morphs.chain(joints))?;
         }
         self.joints.flush(recorder)
     }
 
-    pub fn first_joint(&self, slot: u32) -> Option<u32> {
-        self.runs.get(&slot).map(|joints| joints.start)
+    /// How the object in `slot` is posed, and where its morphs end and its joints start.
+    pub fn of(&self, scene: &Scene, slot: u32) -> Option<(DrawableFlags, u32)> {
+        let (pose, run) = scene.poses.get(slot).zip(self.runs.get(&slot))?;
+        let flags = DrawableFlags::POSED.when(!pose.joints.is_empty())
+            | DrawableFlags::MORPHED.when(!pose.morphs.is_empty());
+        Some((flags, run.start + pose.morphs.len() as u32))
     }
 }

@@ -6,7 +6,7 @@ use half::f16;
 
 use crate::{
     error::Result,
-    gpu::{Image, Recorder},
+    gpu::{BufferRef, Image, Recorder},
     scene::{Rect, TexelFormat, Texture},
 };
 
@@ -37,13 +37,22 @@ pub fn upload_rect(
     image: &Image,
     origin: UVec2,
 ) -> Result {
+    let span = stage_rect(recorder, texture, rect)?;
+    recorder.copy_to_image(span, image, origin.extend(0), rect.size.extend(1));
+    Ok(())
+}
+
+pub fn stage_rect(
+    recorder: &mut Recorder,
+    texture: &Texture,
+    rect: Rect,
+) -> Result<BufferRef<'static>> {
     let row_bytes = rect.size.x as usize * texture.format().bytes();
     let (span, room) = recorder.map_staging::<u8>(row_bytes * rect.size.y as usize)?;
     room.chunks_exact_mut(row_bytes)
         .zip(texture.rows(rect))
         .for_each(|(to, from)| to.copy_from_slice(from));
-    recorder.copy_to_image(span, image, origin.extend(0), rect.size.extend(1));
-    Ok(())
+    Ok(span)
 }
 
 /// Copies `size` texels, each as `texel` gives it, into an image of [`HALF_FORMAT`].
@@ -54,12 +63,20 @@ pub fn upload_halves(
     size: UVec3,
     texel: impl Fn(UVec3) -> Vec4,
 ) -> Result {
+    let span = stage_halves(recorder, size, texel)?;
+    recorder.copy_to_image(span, image, origin, size);
+    Ok(())
+}
+
+pub fn stage_halves(
+    recorder: &mut Recorder,
+    size: UVec3,
+    texel: impl Fn(UVec3) -> Vec4,
+) -> Result<BufferRef<'static>> {
     let most = Vec4::splat(f16::MAX.to_f32());
     let positions = (0..size.z)
         .flat_map(|z| (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec3::new(x, y, z))));
     let halves =
         positions.map(|position| texel(position).clamp(-most, most).to_array().map(f16::from_f32));
-    let span = recorder.load_each(size.element_product() as usize, halves)?;
-    recorder.copy_to_image(span, image, origin, size);
-    Ok(())
+    recorder.load_each(size.element_product() as usize, halves)
 }

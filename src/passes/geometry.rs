@@ -118,6 +118,15 @@ static BLENDED: Program = Program {
         Raster { blend: Blend::Premultiplied, depth_write: false, ..RICH_RASTER },
     )
 };
+pub static TINT: Program = Program {
+    features: Features::IN_SHADERS.bits(),
+    ..program(
+        "tint",
+        &[&shader::SURFACE_VERT, &shader::TINT_FRAG],
+        RICH_SETS,
+        Raster { blend: Blend::Multiply, depth_write: false, ..RICH_RASTER },
+    )
+};
 
 /// What is being drawn into.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -197,26 +206,39 @@ impl Geometry<'_> {
             if !program.sets.is_empty() {
                 recorder.bind_sets(2, &[maps(state.maps)]);
             }
-            self.draw(recorder, run);
+            self.draw(recorder, run)?;
         }
         Ok(())
     }
 
-    fn draw(&self, recorder: &mut Recorder, Run { state, draws }: &Run) {
+    fn draw(&self, recorder: &mut Recorder, Run { state, draws }: &Run) -> Result {
+        use vk::CullModeFlags as Cull;
         let front = vk::FrontFace::from_raw(self.front.as_raw() ^ i32::from(state.mirrored));
-        if state.backs_first {
-            for draw in draws.clone() {
-                for culled in [vk::CullModeFlags::FRONT, vk::CullModeFlags::BACK] {
-                    recorder.cull(culled, front);
-                    recorder.draw_indirect(self.draws, draw..draw + 1);
-                }
-            }
-            return;
-        }
         // Either side of a surface blocks light.
-        let one_sided = !state.double_sided && self.destination != Destination::Depth;
-        let mode = if one_sided { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
-        recorder.cull(mode, front);
-        recorder.draw_run(self.draws, draws.clone());
+        let is_one_sided = !state.double_sided && self.destination != Destination::Depth;
+        let sides: &[Cull] = match state.backs_first {
+            true => &[Cull::FRONT, Cull::BACK],
+            false if is_one_sided => &[Cull::BACK],
+            false => &[Cull::NONE],
+        };
+        if !state.backs_first && !state.tints {
+            recorder.cull(sides[0], front);
+            recorder.draw_run(self.draws, draws.clone());
+            return Ok(());
+        }
+        for draw in draws.clone() {
+            for &culled in sides {
+                recorder.cull(culled, front);
+                if state.tints {
+                    // The two programs have one layout, so what is bound for one serves both.
+                    let variant = self.shared.variant().with(state.options);
+                    recorder.bind(&TINT, variant, &[])?;
+                    recorder.draw_indirect(self.draws, draw..draw + 1);
+                    recorder.bind(&BLENDED, variant, &[])?;
+                }
+                recorder.draw_indirect(self.draws, draw..draw + 1);
+            }
+        }
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use ash::vk::Format;
 
 use super::{
     antialias, bin, bloom, classify, copy_map, cull, depth_bounds, depth_pyramid,
-    geometry::{CASCADE_FORMAT, DEPTH_FORMAT, Destination, GBUFFER_FORMATS},
+    geometry::{CASCADE_FORMAT, DEPTH_FORMAT, Destination, GBUFFER_FORMATS, TINT},
     hide_lights, lit_air, occlusion, paint, prefilter, resolve, survey, tonemap, zone_boxes,
 };
 use crate::{
@@ -41,6 +41,7 @@ impl ProgramList {
             );
         }
         list.add(&Destination::Light.programs(), Formats::new([HALF_FORMAT], DEPTH_FORMAT));
+        list.add(&[&TINT], Formats::new([HALF_FORMAT], DEPTH_FORMAT));
         for format in [HALF_FORMAT, target] {
             let resolve = resolve::own_program(resolves_in_compute, quirks);
             list.add(&[resolve, &tonemap::PROGRAM], Formats::color(format));

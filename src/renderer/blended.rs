@@ -61,7 +61,7 @@ impl BlendedQueue {
             let mut state = draw_data.batch_of(slot)?.state;
             // Flat things, which come by the thousand, keep their shared draw call.
             state.backs_first = state.double_sided
-                && scene.materials[object.material].alpha_mode == AlphaMode::Blend
+                && scene.materials[object.material].alpha_mode != AlphaMode::Additive
                 && bounds.size().min_element() > 0.0;
             Some(Entry { sort_order: object.sort_order, depth, serial: id.serial, slot, state })
         }));

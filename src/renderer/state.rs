@@ -80,7 +80,7 @@ impl RendererState {
         frame: &mut AtmosphereFrame<'_>,
         view_count: usize,
     ) -> Result {
-        let AtmosphereFrame { recorder, gpu_scene, scene, .. } = frame;
+        let AtmosphereFrame { recorder, gpu_scene, scene, stats, .. } = frame;
         self.views.resize_with(view_count.max(self.views.len()), ViewState::default);
         self.occlusion_worth.next_frame(recorder);
         recorder.label(format_args!("zonelight content"), |recorder| {
@@ -91,6 +91,11 @@ impl RendererState {
                     &gpu_scene.objects,
                     &gpu_scene.placeholders.white,
                 )?;
+                self.draw_data.list_missing(
+                    scene,
+                    &mut stats.missing_meshes,
+                    &mut stats.missing_textures,
+                );
                 self.cull_buffers.fit(recorder, &self.draw_data)?;
                 self.ground.update(&recorder.gpu, scene, &self.draw_data)?;
                 self.extent.sync(scene, &self.draw_data);

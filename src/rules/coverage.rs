@@ -5,7 +5,7 @@
 
 use glam::{UVec2, Vec2, Vec4};
 
-use crate::scene::{Filter, Rect, TexelFormat, Texture};
+use crate::scene::{Filter, Rect, TexelFormat, Texture, blocks::Blocks};
 
 /// One more than the largest texture has, since a level blends with the next.
 pub const LEVELS: usize = 16;
@@ -42,9 +42,19 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    /// Catches up with `texture`, which must have the same handle each time.
-    pub fn sync(&mut self, texture: &Texture) {
+    /// Catches up with `texture`, which must have the same handle each time. With `blocks`, the
+    /// mipmaps are theirs.
+    pub fn sync(&mut self, texture: &Texture, blocks: Option<&Blocks>) {
+        if texture.is_released() || self.revision == Some(texture.revision) {
+            return;
+        }
         let known = self.revision.replace(texture.revision);
+        if let Some(blocks) = blocks {
+            let decoded = (0..blocks.levels.len()).map(|level| texture.decode_level(blocks, level));
+            (self.linear, self.nearest) =
+                decoded.map(|level| Level::new(&level, &[], 0).pass_counts()).unzip();
+            return;
+        }
         let scrolled = std::mem::replace(&mut self.shift, texture.shift) != texture.shift;
         let written = texture.written_since(known.filter(|_| !scrolled));
         if let Some(changed) = written.reduce(Rect::union) {
@@ -56,7 +66,7 @@ impl Coverage {
     /// For cutting where the texture's alpha is under `cutoff`.
     pub fn cutoffs(&self, cutoff: f32, minify: Filter) -> Cutoffs {
         let mut cutoffs = Cutoffs::UNCHANGED;
-        if !(cutoff > 0.0 && cutoff <= 1.0) {
+        if !(cutoff > 0.0 && cutoff <= 1.0) || self.linear.is_empty() {
             return cutoffs;
         }
         let levels = if minify == Filter::Nearest { &self.nearest } else { &self.linear };
@@ -102,9 +112,9 @@ impl Coverage {
         self.linear.clear();
         self.nearest.clear();
         for level in 0..=self.mipmaps.len() {
-            let level = Level::new(texture, &self.mipmaps, level);
-            self.linear.push(passing(|uv| level.linear(uv)));
-            self.nearest.push(passing(|uv| level.at((uv * level.size.as_vec2()).as_uvec2())));
+            let (linear, nearest) = Level::new(texture, &self.mipmaps, level).pass_counts();
+            self.linear.push(linear);
+            self.nearest.push(nearest);
         }
     }
 }
@@ -135,6 +145,12 @@ impl<'a> Level<'a> {
     fn new(texture: &'a Texture, mipmaps: &'a [Vec<u8>], level: usize) -> Self {
         let mipmap = level.checked_sub(1).map(|index| &mipmaps[index][..]);
         Self { texture, mipmap, size: (texture.size().truncate() >> level as u32).max(UVec2::ONE) }
+    }
+
+    /// Under a linear filter, and under a nearest one.
+    fn pass_counts(&self) -> (PassCounts, PassCounts) {
+        let nearest = |uv: Vec2| self.at((uv * self.size.as_vec2()).as_uvec2());
+        (passing(|uv| self.linear(uv)), passing(nearest))
     }
 
     fn at(&self, texel: UVec2) -> u8 {

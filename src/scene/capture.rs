@@ -54,6 +54,7 @@ impl CubeCapture {
         let side = self.side;
         let fits = picture.size() == UVec3::new(side, side, 1);
         check::that(fits, "picture", picture, format_args!("flat, and {side} pixels square"))?;
+        picture.check_held("picture")?;
         scene.get(self.zone)?;
         // A cube's faces are mirror images of what is seen from inside it.
         let places = (0..side).flat_map(|y| (0..side).rev().map(move |x| UVec3::new(x, y, 0)));

@@ -14,6 +14,7 @@ impl Texture {
         let texels = self.size().truncate();
         check::positive("size", size)?;
         self.kind().check_flat("texture")?;
+        self.check_held("texture")?;
         let channels = self.format().channels();
         let format = if channels == 1 { TexelFormat::R32Float } else { TexelFormat::Rgba32Float };
         Self::checked_length(TextureKind::Flat, self.size(), format)?;

@@ -49,6 +49,12 @@ impl Scene {
         self.textures.get(texture)?.kind().check_flat(field)
     }
 
+    /// For a texture that queries read too.
+    fn check_map(&self, field: &'static str, texture: TextureId) -> Result {
+        self.check_flat(field, texture)?;
+        self.textures[texture].check_held(field)
+    }
+
     fn check_group(&self, group: Option<GroupId>) -> Result {
         group.map_or(Ok(()), |group| self.groups.get(group).map(drop))
     }
@@ -59,7 +65,7 @@ impl Scene {
 
     pub(crate) fn check_ground(&self, ground: &Ground) -> Result {
         ground.check()?;
-        ground.texture().map_or(Ok(()), |texture| self.check_flat("texture", texture))
+        ground.texture().map_or(Ok(()), |texture| self.check_map("texture", texture))
     }
 
     pub(super) fn check_look_texture(&self, look: &Look) -> Result<Option<TextureKind>> {
@@ -183,14 +189,8 @@ impl Stored for Mesh {
 
     fn settle(scene: &mut Scene, slot: u32, old: Option<&Self>) {
         let (Some(_), Some(mesh)) = (old, scene.meshes.at(slot)) else { return };
-        // A pose is kept if it still has a matrix for every joint.
-        scene.poses.retain(|object, pose| {
-            if scene.objects.at(object).is_none_or(|object| object.mesh.slot != slot) {
-                return true;
-            }
-            pose.bounds = mesh.extent.posed(&pose.joints);
-            (1..=pose.joints.len()).contains(&mesh.extent.joints.len())
-        });
+        let has_mesh = |object| scene.objects.at(object).is_some_and(|it| it.mesh.slot == slot);
+        scene.poses.refit(&mesh.extent, has_mesh);
     }
 }
 
@@ -216,6 +216,7 @@ impl Stored for Texture {
     stored_in!(textures);
 
     fn admit(mut self, scene: &Scene, old: Option<Handle<Self>>) -> Result<Self> {
+        self.check_held("texture")?;
         let Some(handle) = old else { return Ok(self) };
         let old = &scene.textures[handle];
         if self.kind() != old.kind() {
@@ -240,7 +241,7 @@ impl Stored for LightMask {
             ("explored.texture", self.explored.map(|explored| explored.texture)),
         ];
         for (field, texture) in textures {
-            texture.map_or(Ok(()), |texture| scene.check_flat(field, texture))?;
+            texture.map_or(Ok(()), |texture| scene.check_map(field, texture))?;
         }
         self.check_formats(|texture| &scene.textures[texture])?;
         self.ground.map_or(Ok(()), |ground| scene.check_ground(&ground))?;

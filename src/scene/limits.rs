@@ -35,7 +35,11 @@ pub const MESH_VERTICES: usize = 1 << 25;
 pub const LODS: usize = 7;
 /// Joints that one mesh may refer to.
 pub const JOINTS: usize = 4096;
-/// Joint matrices in all the poses of a scene.
+/// Morph targets of one mesh. Times its vertices, they must also be within [`MESH_VERTICES`].
+pub const MORPH_TARGETS: usize = 4096;
+/// The size of a morph weight.
+pub const MORPH_WEIGHT: f32 = 1e4;
+/// Joint matrices in all the poses of a scene. Each morph weight that is not zero counts as one.
 pub const POSED_JOINTS: usize = 16_000_000;
 /// Materials in a scene.
 pub const MATERIALS: usize = 1_000_000;

@@ -1,4 +1,4 @@
-//! glTF's metallic-roughness material, with light maps and translucency.
+//! glTF's metallic-roughness material, with light maps, translucency and transmission.
 
 use glam::{Affine2, Vec3};
 
@@ -131,6 +131,15 @@ pub struct Material {
     pub light_map: Option<TextureMap>,
     /// The share of light from behind that shows through, 0 to 1.
     pub translucency: f32,
+    /// The share of a non-metal's diffuse light that is instead what lies behind it, tinted by
+    /// `color`: 0 to 1. Above 0 the surface is glass, which is drawn with the blended ones.
+    pub transmission: f32,
+    /// Transmission in red. It takes the sampler of `specular_map`, so a material has only one.
+    pub transmission_map: Option<TextureMap>,
+    /// Follows the specular-glossiness model. `color` is then the diffuse colour, `specular_color`
+    /// is the head-on reflectance itself, and the alpha of its map scales the glossiness, which is
+    /// 1 - `roughness`. `metallic` and `specular` are not read.
+    pub specular_glossiness: bool,
     /// What alpha does.
     pub alpha_mode: AlphaMode,
     /// The least alpha that [`AlphaMode::Mask`] keeps.
@@ -153,6 +162,8 @@ setters!(Material {
     with_normal_map => Some normal_map: impl Into<TextureMap>,
     with_occlusion_map => Some occlusion_map: impl Into<TextureMap>,
     with_translucency => translucency: f32,
+    with_transmission => transmission: f32,
+    with_transmission_map => Some transmission_map: impl Into<TextureMap>,
     with_alpha_mode => alpha_mode: AlphaMode,
     with_alpha_cutoff => alpha_cutoff: f32,
     with_double_sided => double_sided: bool,
@@ -181,6 +192,9 @@ impl Material {
             occlusion_strength: 1.0,
             light_map: None,
             translucency: 0.0,
+            transmission: 0.0,
+            transmission_map: None,
+            specular_glossiness: false,
             alpha_mode: AlphaMode::Opaque,
             alpha_cutoff: 0.5,
             double_sided: false,
@@ -204,7 +218,10 @@ impl Material {
             ("specular_color_map", self.specular_color_map.as_ref()),
             ("light_map", self.light_map.as_ref()),
             ("metallic_roughness_map", self.metallic_roughness_map.as_ref()),
-            ("specular_map", self.specular_map.as_ref()),
+            match &self.transmission_map {
+                Some(map) => ("transmission_map", Some(map)),
+                None => ("specular_map", self.specular_map.as_ref()),
+            },
             ("normal_map", self.normal_map.as_ref()),
             ("occlusion_map", self.occlusion_map.as_ref()),
         ]
@@ -215,7 +232,15 @@ impl Material {
     }
 
     pub(crate) fn is_blended(&self) -> bool {
+        self.fades_by_alpha() || self.is_glass()
+    }
+
+    pub(crate) fn fades_by_alpha(&self) -> bool {
         matches!(self.alpha_mode, AlphaMode::Blend | AlphaMode::Additive)
+    }
+
+    pub(crate) fn is_glass(&self) -> bool {
+        self.transmission > 0.0 && !self.unlit && self.alpha_mode != AlphaMode::Additive
     }
 
     pub(crate) fn check(&self) -> Result {
@@ -229,6 +254,10 @@ impl Material {
         check::coordinate("normal_scale", self.normal_scale)?;
         check::share("occlusion_strength", self.occlusion_strength)?;
         check::share("translucency", self.translucency)?;
+        check::share("transmission", self.transmission)?;
+        let has_both = self.transmission_map.is_some() && self.specular_map.is_some();
+        let allowed = "left out, since there is a transmission_map";
+        check::that(!has_both, "specular_map", format_args!("given"), allowed)?;
         check::factor("alpha_cutoff", self.alpha_cutoff)?;
         for (field, map) in self.maps() {
             let Some(map) = map else { continue };

@@ -2,9 +2,9 @@
 
 use std::{fmt::Debug, sync::Arc};
 
-use glam::{Affine3A, Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
-use super::{Aabb, Lod, check, error::Result, limits, lod, setters::setters};
+use super::{Aabb, Lod, MorphTarget, check, error::Result, limits, lod, setters::setters};
 
 /// The joints that move one vertex.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -40,23 +40,28 @@ pub struct Mesh {
     pub influences: Vec<Influence>,
     /// Coarser versions of `indices`, finest first.
     pub lods: Vec<Lod>,
+    /// Shapes that each object may [blend in](crate::Scene::set_morph_weights).
+    pub morph_targets: Vec<MorphTarget>,
     /// Found when the mesh joins a scene.
     pub(crate) extent: Extent,
 }
 
-/// The bounds of a mesh at rest, and of the vertices that each joint moves.
+/// What is known of a mesh even once it is released.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Extent {
     pub rest: Aabb,
+    /// The bounds of the vertices that each joint moves.
     pub joints: Vec<Aabb>,
+    /// The bounds of each morph target's offsets.
+    pub morphs: Vec<Aabb>,
+    pub vertices: u32,
+    /// It has normals, and no colour, skin or morph target.
+    pub plain: bool,
 }
 
 impl Extent {
-    /// A skinned vertex is a weighted mean of points in these boxes, so their union holds it.
-    pub fn posed(&self, joints: &[Affine3A]) -> Aabb {
-        let moved = self.joints.iter().zip(joints).filter(|(bounds, _)| !bounds.is_empty());
-        let boxes = moved.map(|(bounds, joint)| bounds.transformed(joint));
-        boxes.reduce(Aabb::union).unwrap_or(self.rest)
+    pub fn is_rigid(&self) -> bool {
+        self.joints.is_empty() && self.morphs.is_empty()
     }
 }
 
@@ -69,6 +74,7 @@ setters!(Mesh {
     with_second_uvs => second_uvs: Vec<Vec2>,
     with_colors => colors: Vec<Vec4>,
     with_influences => influences: Vec<Influence>,
+    with_morph_targets => morph_targets: Vec<MorphTarget>,
 });
 
 impl Mesh {
@@ -94,11 +100,21 @@ impl Mesh {
         check::that(joints.len() <= limits::JOINTS, "influences", joints.len(), allowed)?;
         let of_lods = self.lods.iter().flat_map(|lod| &lod.indices);
         let used = self.indices.iter().chain(of_lods).map(|&index| self.positions[index as usize]);
-        self.extent = Extent { rest: used.fold(Aabb::EMPTY, Aabb::including), joints };
+        let morphs = self.measure_morph_targets()?;
+        let has_normals = !self.normals.is_empty()
+            && self.normals.iter().all(|normal| normal.try_normalize().is_some());
+        self.extent = Extent {
+            rest: used.fold(Aabb::EMPTY, Aabb::including),
+            plain: has_normals && self.colors.is_empty() && joints.is_empty() && morphs.is_empty(),
+            joints,
+            morphs,
+            vertices: self.positions.len() as u32,
+        };
         Ok(self)
     }
 
     fn check(&self) -> Result {
+        self.check_held()?;
         let vertices = self.positions.len();
         let indices = self.indices.len();
         let most = limits::MESH_VERTICES;
@@ -130,7 +146,7 @@ impl Mesh {
         )
     }
 
-    fn check_attribute<T: Copy + Debug>(
+    pub(super) fn check_attribute<T: Copy + Debug>(
         &self,
         field: &'static str,
         values: &[T],

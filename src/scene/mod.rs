@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+pub(crate) mod blocks;
 mod camera;
 mod capture;
 pub(crate) mod changes;
@@ -23,12 +24,14 @@ mod mask;
 mod masks;
 mod material;
 mod mesh;
+mod morph;
 mod object;
 mod pose;
 mod primitives;
 mod prism;
 pub(crate) mod probes;
 mod quickhull;
+mod release;
 pub(crate) mod setters;
 mod settings;
 mod shape;
@@ -62,6 +65,7 @@ pub use self::{
     },
     material::{AlphaMode, Material, Sampler, TextureMap, Wrap},
     mesh::{Influence, Mesh},
+    morph::MorphTarget,
     object::{Object, Zoning},
     prism::Prism,
     probes::{ProbeGrid, Probes},
@@ -267,7 +271,7 @@ impl Scene {
             let allowed = format_args!("finite, and within {}", limits::DISTANCE);
             return Err(check::invalid("joints", joint.to_cols_array(), allowed));
         }
-        self.poses.set(object.slot, joints, extent.posed(joints))?;
+        self.poses.set_joints(object.slot, joints, extent)?;
         self.objects.changes.mark(object.slot);
         Ok(())
     }
@@ -278,10 +282,15 @@ impl Scene {
     }
 
     pub(crate) fn bounds_of(&self, slot: u32, object: &Object) -> Aabb {
-        let extent = &self.meshes[object.mesh].extent;
-        let pose = if extent.joints.is_empty() { None } else { self.poses.get(slot) };
-        let own = pose.map_or(extent.rest, |pose| pose.bounds);
+        let own = self.posed_bounds(slot, object);
         object.bounds.map_or(own, |wider| wider.union(own))
+    }
+
+    /// Those of its mesh alone.
+    pub(crate) fn posed_bounds(&self, slot: u32, object: &Object) -> Aabb {
+        let extent = &self.meshes[object.mesh].extent;
+        let pose = if extent.is_rigid() { None } else { self.poses.get(slot) };
+        pose.map_or(extent.rest, |pose| pose.bounds)
     }
 
     /// Overwrites a rectangle of a flat texture, with texels in its format. Only that rectangle

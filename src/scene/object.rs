@@ -41,7 +41,7 @@ pub struct Object {
     pub zone: Option<ZoneId>,
     /// A hidden object is not drawn and casts no shadow, but still has a zone.
     pub visible: bool,
-    /// Blended and additive surfaces never cast.
+    /// Blended and additive surfaces, and glass, never cast.
     pub cast_shadows: bool,
     /// Hides it, and its shadow, while the mask is dark at its centre.
     pub hide_in_dark: bool,
@@ -50,7 +50,7 @@ pub struct Object {
     /// Counts it in a [baked ground](crate::Relief::Baked).
     pub ground: bool,
     /// Whether it blocks and bounces baked light, and shows in a baked capture. Turn it off for
-    /// what moves. A skinned mesh never does.
+    /// what moves. A skinned mesh never does, and probes take a morphed one at rest.
     pub bake: bool,
     /// A light reaches it if this, its zone's and the light's masks share a bit.
     pub light_mask: u32,

@@ -1,4 +1,4 @@
-//! Skinned objects' joint matrices.
+//! Objects' joint matrices and morph weights.
 
 use std::collections::HashMap;
 
@@ -8,20 +8,60 @@ use super::{
     Aabb,
     error::{Result, SceneError},
     limits,
+    mesh::Extent,
 };
+
+/// One of a mesh's morph targets, at a weight that is not zero.
+#[derive(Debug, Clone, Copy)]
+pub struct Morph {
+    pub target: u32,
+    pub weight: f32,
+}
 
 #[derive(Debug, Default)]
 pub struct Pose {
     pub joints: Vec<Affine3A>,
+    pub morphs: Vec<Morph>,
     /// Of the mesh under them.
     pub bounds: Aabb,
+}
+
+impl Pose {
+    /// A morph takes the room of a joint.
+    pub fn len(&self) -> usize {
+        self.joints.len() + self.morphs.len()
+    }
+
+    /// Keeps what still suits a mesh that has been replaced.
+    fn refit(&mut self, extent: &Extent) {
+        if !(1..=self.joints.len()).contains(&extent.joints.len()) {
+            self.joints.clear();
+        }
+        self.morphs.retain(|morph| (morph.target as usize) < extent.morphs.len());
+        self.measure(extent);
+    }
+
+    /// A skinned vertex is a weighted mean of points in its joints' boxes, so their union holds it.
+    fn measure(&mut self, extent: &Extent) {
+        let morphed = |bounds: Aabb| {
+            self.morphs.iter().fold(bounds, |bounds, morph| {
+                let reach = extent.morphs[morph.target as usize];
+                let [from, to] = [reach.min, reach.max].map(|offset| offset * morph.weight);
+                Aabb::new(bounds.min + from.min(to), bounds.max + from.max(to))
+            })
+        };
+        let moved = extent.joints.iter().zip(&self.joints).filter(|(bounds, _)| !bounds.is_empty());
+        let boxes = moved.map(|(&bounds, joint)| morphed(bounds).transformed(joint));
+        self.bounds = boxes.reduce(Aabb::union).unwrap_or_else(|| morphed(extent.rest));
+    }
 }
 
 /// By object slot.
 #[derive(Debug, Default)]
 pub struct Poses {
     by_slot: HashMap<u32, Pose>,
-    joints: usize,
+    /// The sum of their lengths.
+    total: usize,
 }
 
 impl Poses {
@@ -33,25 +73,48 @@ impl Poses {
         self.by_slot.get(&slot)
     }
 
-    pub fn set(&mut self, slot: u32, joints: &[Affine3A], bounds: Aabb) -> Result {
-        let others = self.joints - self.get(slot).map_or(0, |pose| pose.joints.len());
-        if others + joints.len() > limits::POSED_JOINTS {
-            return Err(SceneError::Limit { kind: "posed joint", limit: limits::POSED_JOINTS });
-        }
-        self.joints = others + joints.len();
-        let pose = self.by_slot.entry(slot).or_default();
+    pub fn set_joints(&mut self, slot: u32, joints: &[Affine3A], extent: &Extent) -> Result {
+        let morphs = self.get(slot).map_or(0, |pose| pose.morphs.len());
+        let pose = self.make_room(slot, joints.len() + morphs)?;
         joints.clone_into(&mut pose.joints);
-        pose.bounds = bounds;
+        pose.measure(extent);
         Ok(())
     }
 
-    pub fn remove(&mut self, slot: u32) {
-        self.joints -= self.by_slot.remove(&slot).map_or(0, |pose| pose.joints.len());
+    pub fn set_morphs(
+        &mut self,
+        slot: u32,
+        morphs: impl Iterator<Item = Morph> + Clone,
+        extent: &Extent,
+    ) -> Result {
+        let joints = self.get(slot).map_or(0, |pose| pose.joints.len());
+        let pose = self.make_room(slot, joints + morphs.clone().count())?;
+        pose.morphs.clear();
+        pose.morphs.extend(morphs);
+        pose.measure(extent);
+        Ok(())
     }
 
-    /// `keep` may change a pose's bounds, but not its joints.
-    pub fn retain(&mut self, mut keep: impl FnMut(u32, &mut Pose) -> bool) {
-        let gone = self.by_slot.extract_if(|&slot, pose| !keep(slot, pose));
-        self.joints -= gone.map(|(_, pose)| pose.joints.len()).sum::<usize>();
+    /// The pose in `slot`, which the caller must bring to `length`.
+    fn make_room(&mut self, slot: u32, length: usize) -> Result<&mut Pose> {
+        let others = self.total - self.get(slot).map_or(0, Pose::len);
+        if others + length > limits::POSED_JOINTS {
+            return Err(SceneError::Limit { kind: "posed joint", limit: limits::POSED_JOINTS });
+        }
+        self.total = others + length;
+        Ok(self.by_slot.entry(slot).or_default())
+    }
+
+    pub fn remove(&mut self, slot: u32) {
+        self.total -= self.by_slot.remove(&slot).map_or(0, |pose| pose.len());
+    }
+
+    /// Fits the poses of the objects that `has_mesh` picks to that mesh's new `extent`.
+    pub fn refit(&mut self, extent: &Extent, has_mesh: impl Fn(u32) -> bool) {
+        for (_, pose) in self.by_slot.iter_mut().filter(|&(&slot, _)| has_mesh(slot)) {
+            self.total -= pose.len();
+            pose.refit(extent);
+            self.total += pose.len();
+        }
     }
 }

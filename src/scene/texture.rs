@@ -1,10 +1,15 @@
 //! Flat, cube and 3D pictures, kept on the CPU for queries and for any renderer to upload.
 
-use std::{collections::VecDeque, fmt, sync::Arc};
+use std::{
+    borrow::Cow,
+    collections::VecDeque,
+    fmt,
+    sync::{Arc, OnceLock},
+};
 
 use glam::{IVec2, UVec2, UVec3, Vec4};
 
-use super::{Rect, TexelFormat, check, error::Result, limits, linear_from_srgb};
+use super::{Rect, TexelFormat, blocks::Blocks, check, error::Result, limits, linear_from_srgb};
 
 /// How texels are blended.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -49,6 +54,9 @@ impl TextureKind {
 /// Colour space follows use. Integer texels read as a colour are sRGB, unless the texture is
 /// [`linear`](Self::with_linear); read as data, such as a mask or a normal, they never are.
 /// Float texels are always linear. As a colour, a texture with only red is grey.
+///
+/// One that was loaded from BC or Basis blocks keeps them, and materials draw from those. It is
+/// decoded to its [`format`](Self::format) when its texels are first read or written.
 #[derive(Clone)]
 pub struct Texture {
     pub(crate) name: Option<Arc<str>>,
@@ -56,7 +64,9 @@ pub struct Texture {
     kind: TextureKind,
     size: UVec3,
     format: TexelFormat,
-    bytes: Vec<u8>,
+    /// Unset until `blocks` are decoded, and empty once it is released.
+    bytes: OnceLock<Vec<u8>>,
+    blocks: Option<Blocks>,
     /// Counts writes. `written` holds the rectangles of the last few.
     pub(crate) revision: u64,
     written: VecDeque<Rect>,
@@ -106,17 +116,34 @@ impl Texture {
 
     fn new(kind: TextureKind, size: UVec3, format: TexelFormat, bytes: &[u8]) -> Result<Self> {
         format.check_texels(bytes, Self::checked_length(kind, size, format)?)?;
-        Ok(Self {
+        Ok(Self::holding(kind, size, format, bytes.to_vec().into(), None))
+    }
+
+    /// A flat texture of checked `blocks`, which decode to `format`.
+    #[cfg(feature = "assets")]
+    pub(crate) fn compressed(size: UVec2, format: TexelFormat, blocks: Blocks) -> Self {
+        Self::holding(TextureKind::Flat, size.extend(1), format, OnceLock::new(), Some(blocks))
+    }
+
+    fn holding(
+        kind: TextureKind,
+        size: UVec3,
+        format: TexelFormat,
+        bytes: OnceLock<Vec<u8>>,
+        blocks: Option<Blocks>,
+    ) -> Self {
+        Self {
             name: None,
             linear: false,
             kind,
             size,
             format,
-            bytes: bytes.to_vec(),
+            bytes,
+            blocks,
             revision: 0,
             written: VecDeque::new(),
             shift: UVec2::ZERO,
-        })
+        }
     }
 
     /// The bytes that such a texture takes, if it is within the limits.
@@ -167,20 +194,61 @@ impl Texture {
         self.format
     }
 
-    /// All the texels, as they are stored.
+    /// All the texels, in its [`format`](Self::format). There are none once it is
+    /// [released](crate::Scene::release_texture).
+    #[inline]
     pub fn bytes(&self) -> &[u8] {
-        &self.bytes
+        self.bytes.get_or_init(|| self.decode().into_owned())
     }
 
-    /// One texel as it is written, with integers scaled to 0 to 1. It clamps to the edge.
+    /// As [`Self::bytes`], without keeping what it decodes.
+    pub(crate) fn decode(&self) -> Cow<'_, [u8]> {
+        match (self.bytes.get(), &self.blocks) {
+            (None, Some(blocks)) => blocks.decode(0, self.size).into(),
+            (bytes, _) => bytes.map_or(&[][..], Vec::as_slice).into(),
+        }
+    }
+
+    pub(crate) fn blocks(&self) -> Option<&Blocks> {
+        self.blocks.as_ref()
+    }
+
+    /// One of the mipmaps of its `blocks`, as a plain texture.
+    pub(crate) fn decode_level(&self, blocks: &Blocks, level: usize) -> Self {
+        let size = (self.size >> level as u32).max(UVec3::ONE);
+        let bytes = blocks.decode(level, size).into();
+        Self::holding(self.kind, size, self.format, bytes, None).with_linear(self.linear)
+    }
+
+    /// Whether [`Scene::release_texture`](crate::Scene::release_texture) has dropped its texels.
+    pub fn is_released(&self) -> bool {
+        self.bytes.get().is_some_and(Vec::is_empty)
+    }
+
+    pub(crate) fn check_held(&self, field: &'static str) -> Result {
+        check::that(!self.is_released(), field, format_args!("released"), "one that has its texels")
+    }
+
+    pub(super) fn release(&mut self) {
+        self.bytes = Vec::new().into();
+        if let Some(blocks) = &mut self.blocks {
+            blocks.levels.fill(Arc::default());
+        }
+    }
+
+    /// One texel as it is written, with integers scaled to 0 to 1. It clamps to the edge. A
+    /// released texture gives zeros.
     pub fn texel(&self, position: impl Into<UVec3>) -> Vec4 {
-        self.format.decode(&self.bytes[self.offset(position.into().min(self.size - 1))..])
+        match self.bytes() {
+            [] => Vec4::ZERO,
+            bytes => self.format.decode(&bytes[self.offset(position.into().min(self.size - 1))..]),
+        }
     }
 
     /// The red of a texel that lies in the first slice.
     #[inline]
     pub(crate) fn red(&self, texel: UVec2) -> f32 {
-        self.format.decode_channel(&self.bytes[self.offset(texel.extend(0))..])
+        self.format.decode_channel(&self.bytes()[self.offset(texel.extend(0))..])
     }
 
     /// One texel as linear light.
@@ -208,7 +276,7 @@ impl Texture {
     pub(crate) fn rows(&self, rect: Rect) -> impl Iterator<Item = &[u8]> {
         let length = rect.size.x as usize * self.format.bytes();
         (rect.origin.y..rect.end().y)
-            .map(move |y| &self.bytes[self.offset(UVec3::new(rect.origin.x, y, 0))..][..length])
+            .map(move |y| &self.bytes()[self.offset(UVec3::new(rect.origin.x, y, 0))..][..length])
     }
 
     pub(crate) fn reds(&self, rect: Rect) -> impl Iterator<Item = f32> {
@@ -232,6 +300,7 @@ impl Texture {
 
     pub(crate) fn check_write(&self, rect: Rect, bytes: &[u8]) -> Result {
         check::that(self.kind == TextureKind::Flat, "texture", self.kind, "Flat, to be written")?;
+        self.check_held("texture")?;
         let inside = rect.size.min_element() > 0 && rect.end().cmple(self.size.truncate()).all();
         let allowed = format_args!("within the texture's {} texels", self.size.truncate());
         check::that(inside, "rect", rect, allowed)?;
@@ -242,14 +311,18 @@ impl Texture {
         let length = rect.size.x as usize * self.format.bytes();
         for (y, row) in (rect.origin.y..).zip(bytes.chunks_exact(length)) {
             let start = self.offset(UVec3::new(rect.origin.x, y, 0));
-            self.bytes[start..start + length].copy_from_slice(row);
+            self.bytes_mut()[start..start + length].copy_from_slice(row);
         }
         self.note_write(rect);
     }
 
     /// The caller [notes](Self::note_write) what it changes.
     pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
-        &mut self.bytes
+        if self.blocks.is_some() {
+            self.bytes();
+            self.blocks = None;
+        }
+        self.bytes.get_mut().expect("only blocks wait to be decoded")
     }
 
     pub(crate) fn note_write(&mut self, rect: Rect) {
@@ -274,8 +347,8 @@ impl Texture {
         let by = by.clamp(-size.as_ivec2(), size.as_ivec2());
         let texel = self.format.bytes();
         let row = size.x as usize * texel;
-        slide(&mut self.bytes, row, by.y);
-        self.bytes.chunks_exact_mut(row).for_each(|row| slide(row, texel, by.x));
+        slide(self.bytes_mut(), row, by.y);
+        self.bytes_mut().chunks_exact_mut(row).for_each(|row| slide(row, texel, by.x));
 
         self.shift = (self.shift.as_ivec2() + by).rem_euclid(size.as_ivec2()).as_uvec2();
         for rect in &mut self.written {

@@ -84,6 +84,7 @@ pub(super) struct Shared {
     info: DeviceInfo,
     anisotropy: bool,
     draw_count: bool,
+    bc_textures: bool,
     pipeline_cache: PipelineCache,
     pub options: DeviceOptions,
 }
@@ -141,11 +142,13 @@ impl Device {
         // In software, anisotropy costs several times the rest of a textured pixel.
         let anisotropy =
             offered.sampler_anisotropy == vk::TRUE && info.kind != vk::PhysicalDeviceType::CPU;
+        let bc_textures = offered.texture_compression_bc == vk::TRUE;
         // Safe code drives this device, so a shader's stray index must not reach other memory.
         // Every device has that feature, unless it is of the portability subset.
         let mut features = vk::PhysicalDeviceFeatures::default()
             .robust_buffer_access(offered.robust_buffer_access == vk::TRUE)
-            .sampler_anisotropy(anisotropy);
+            .sampler_anisotropy(anisotropy)
+            .texture_compression_bc(bc_textures);
         let mut features_1_3 = vk::PhysicalDeviceVulkan13Features::default();
         Requirements::enable(&mut features, &mut features_1_3);
         // A device that offers the portability subset must have it enabled.
@@ -202,6 +205,7 @@ impl Device {
             info,
             anisotropy,
             draw_count,
+            bc_textures,
             options,
         })))
     }
@@ -219,6 +223,7 @@ impl Device {
             .with_debug_utils(instance.debug_utils)
             .with_anisotropy(*anisotropy)
             .with_draw_count(self.0.draw_count)
+            .with_bc_textures(self.0.bc_textures)
             .with_pipeline_cache(self.0.pipeline_cache.raw)
             .with_resolve_stage(options.resolve_stage)
     }

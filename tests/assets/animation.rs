@@ -123,7 +123,7 @@ fn a_clip_may_scale_things_from_nothing() {
 #[test]
 fn animation_that_is_not_played_is_pointed_out() {
     let mut gltf = Gltf::triangle();
-    gltf.clip((0, "weights"), "LINEAR", &[0.0], &[[1.0]]);
+    gltf.clip((0, "pointer"), "LINEAR", &[0.0], &[[1.0]]);
     assert_warnings(
         gltf.model(&mut Scene::new()).unwrap().warnings(),
         &["anything but translation"],

@@ -32,6 +32,10 @@ pub fn folder_of_named_files() -> Folder {
     for name in ["level.glb", "barrel.glb"] {
         folder.write(name, Gltf::triangle().glb());
     }
+    let mut fox = Gltf::triangle();
+    fox.clip((0, "scale"), "STEP", &[0.0], &[[1.0; 3]]);
+    fox.json["animations"][0]["name"] = "Walk".into();
+    folder.write("fox.glb", fox.glb());
     folder
 }
 

@@ -161,7 +161,9 @@ fn good_gltfs() -> [Gltf; 5] {
         { "children": [0, 2], "camera": 0, "matrix": matrix },
         { "scale": [1, 2, 3], "rotation": [0, 1, 0, 1], "extras": { "size": [1, 2, 3] } },
     ]);
-    [models::hut(), gltf_meshes::mirrored_normal_map(), animated, varied, gltf_morphs::morphing()]
+    let mut morphing = gltf_morphs::morphing();
+    morphing.clip((0, "weights"), "LINEAR", &[0.0, 1.0], &[[0.0], [1.0], [0.5], [0.5]]);
+    [models::hut(), gltf_meshes::mirrored_normal_map(), animated, varied, morphing]
 }
 
 fn good_pictures(folder: &Folder) -> Vec<Vec<u8>> {
@@ -211,9 +213,19 @@ fn scene_files() {
 
 #[test]
 fn gltf_files() {
-    let files = good_gltfs();
+    fuzz_gltfs(&good_gltfs());
+}
+
+#[cfg(feature = "codecs")]
+#[test]
+fn compressed_gltf_files() {
+    use crate::codecs::{FLAGS, packed};
+    fuzz_gltfs(&FLAGS.map(|name| Gltf::from_glb(&packed(name))));
+}
+
+fn fuzz_gltfs(files: &[Gltf]) {
     let mutant = |rng: &mut Rng| {
-        let (mut gltf, part) = (pick(rng, &files).clone(), rng.u8(..6));
+        let (mut gltf, part) = (pick(rng, files).clone(), rng.u8(..6));
         match part {
             0 => {}
             1 => mutate_bytes(rng, &mut gltf.buffer),
@@ -247,11 +259,22 @@ fn gltf_files() {
 #[test]
 fn pictures() {
     let folder = Folder::new();
-    let files = good_pictures(&folder);
+    fuzz_pictures(&folder, &good_pictures(&folder));
+}
+
+#[cfg(feature = "codecs")]
+#[test]
+fn compressed_pictures() {
+    use crate::codecs::{PICTURES, packed};
+    fuzz_pictures(&Folder::new(), &PICTURES.map(packed));
+}
+
+fn fuzz_pictures(folder: &Folder, files: &[Vec<u8>]) {
     let mutant = |rng: &mut Rng| {
-        let mut bytes = pick(rng, &files).clone();
+        let mut bytes = pick(rng, files).clone();
         mutate_bytes(rng, &mut bytes);
         bytes
     };
-    fuzz(&folder, "mutant.picture", mutant, |path| load_texture(path).map(drop));
+    // Blocks are decoded only when they are read.
+    fuzz(folder, "mutant.picture", mutant, |path| load_texture(path).map(|it| _ = it.bytes()));
 }

@@ -23,9 +23,29 @@ fn assert_edits_refused(base: &Gltf, cases: &[(&str, Value, &str)]) {
 #[test]
 fn a_required_extension_is_named() {
     let mut gltf = Gltf::triangle();
-    gltf.json["extensionsRequired"] = json!(["KHR_materials_unlit", "KHR_draco_mesh_compression"]);
-    let error = refused(gltf.load(), &["model.glb", "supported: KHR_draco_mesh_compression"]);
+    gltf.json["extensionsRequired"] = json!(["KHR_materials_unlit", "EXT_texture_avif"]);
+    let error = refused(gltf.load(), &["model.glb", "supported: EXT_texture_avif"]);
     assert!(matches!(error.cause(), Cause::Unsupported(_)));
+}
+
+#[test]
+fn a_required_extension_that_only_refines_a_material_is_a_warning() {
+    let names = ["KHR_materials_clearcoat", "KHR_materials_sheen", "KHR_materials_variants"];
+    let mut gltf = Gltf::triangle();
+    gltf.json["extensionsRequired"] = json!(names);
+    gltf.json["extensionsUsed"] = json!(names[1..]);
+    crate::support::assert_warnings(&gltf.load().unwrap().warnings, &names);
+}
+
+#[cfg(not(feature = "codecs"))]
+#[test]
+fn what_needs_the_codecs_names_their_feature() {
+    let mut gltf = Gltf::triangle();
+    gltf.json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
+    refused(gltf.load(), &["KHR_draco_mesh_compression", "feature `codecs`"]);
+    for picture in [&include_bytes!("packed/uastc.ktx2")[..], include_bytes!("packed/lossy.webp")] {
+        refused(crate::pictures::load(picture), &["feature `codecs`"]);
+    }
 }
 
 #[test]

@@ -148,5 +148,43 @@ fn maps_that_cannot_be_used_are_left_out_with_a_warning() {
     }));
     let file = gltf.load().unwrap();
     assert_eq!(file.scene.count::<Texture>(), 0);
-    assert_warnings(&file.warnings, &["UV set", "no PNG or JPEG"]);
+    assert_warnings(&file.warnings, &["UV set", "no image in a format"]);
+}
+
+#[test]
+fn specular_glossiness_replaces_its_fallback() {
+    let mut gltf = Gltf::triangle();
+    let [diffuse, specular] = [[1; 4], [2; 4]].map(|color| gltf.texture(color));
+    gltf.material(json!({
+        "pbrMetallicRoughness": { "baseColorFactor": [1, 0, 0, 1] },
+        "extensions": { "KHR_materials_pbrSpecularGlossiness": {
+            "diffuseFactor": [0.1, 0.2, 0.3, 0.4],
+            "specularFactor": [0.5, 0.6, 1.01],
+            "glossinessFactor": 0.75,
+            "diffuseTexture": { "index": diffuse },
+            "specularGlossinessTexture": { "index": specular },
+        }},
+    }));
+    let scene = gltf.load().unwrap().scene;
+    let found = only::<Material>(&scene);
+    assert!(found.specular_glossiness);
+    assert_eq!((found.color.to_array(), found.alpha), ([0.1, 0.2, 0.3], 0.4));
+    assert_eq!((found.specular_color.to_array(), found.roughness), ([0.5, 0.6, 1.0], 0.25));
+    let maps = [found.color_map, found.specular_color_map];
+    assert_eq!(maps.map(|map| scene.get(map.unwrap().texture).unwrap().bytes()[0]), [1, 2]);
+}
+
+#[test]
+fn transmission_and_its_map_which_displaces_a_specular_one() {
+    let mut gltf = Gltf::triangle();
+    let map = json!({ "index": gltf.texture([7; 4]) });
+    gltf.material(json!({ "extensions": {
+        "KHR_materials_transmission": { "transmissionFactor": 0.75, "transmissionTexture": map },
+        "KHR_materials_specular": { "specularTexture": map },
+    }}));
+    let file = gltf.load().unwrap();
+    let found = only::<Material>(&file.scene);
+    assert_eq!((found.transmission, found.specular_map), (0.75, None));
+    assert!(found.transmission_map.is_some());
+    assert_warnings(&file.warnings, &["specularTexture beside a transmissionTexture"]);
 }

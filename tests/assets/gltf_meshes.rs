@@ -178,7 +178,7 @@ fn buffers_in_a_data_uri_or_a_percent_encoded_path() {
 fn each_kind_of_thing_that_is_left_out_gets_one_warning() {
     let mut gltf = Gltf::triangle();
     gltf.attribute("COLOR_1", &[[0f32; 3]; 3]);
-    gltf.primitive()["targets"] = json!([{ "POSITION": 0 }]);
+    gltf.primitive()["targets"] = json!([{ "COLOR_0": 0 }]);
     let lines = json!({ "attributes": { "POSITION": 0 }, "mode": 1 });
     let kept = gltf.primitive().clone();
     gltf.json["meshes"] =

@@ -1,15 +1,13 @@
-//! Morph targets at their rest weights.
+//! Morph targets at rest and in clips.
 
 use serde_json::json;
 use zonelight::{
-    Mesh,
+    Mesh, Scene, Transform,
     assets::SceneFile,
     glam::{Vec2, Vec3, Vec4},
 };
 
 use crate::support::{assert_warnings, gltf::Gltf, only, refused, within_memory};
-
-const AT_REST: &str = "morph targets stay at their rest weights";
 
 /// A triangle with two targets: one moves it 2 m along x, and one lifts its last corner 4 m.
 pub fn morphing() -> Gltf {
@@ -47,7 +45,7 @@ fn a_nodes_weights_replace_its_meshs_and_equal_weights_share_a_mesh() {
     );
     assert_eq!(file.scene.count::<Mesh>(), 3);
     assert_eq!(file.scene.bounds(file.objects[0][0]).unwrap().max, Vec3::new(2.0, 2.0, 0.0));
-    assert_warnings(&file.warnings, &[AT_REST]);
+    assert_warnings(&file.warnings, &[]);
 }
 
 #[test]
@@ -69,6 +67,11 @@ fn every_attribute_is_displaced_on_the_vertices_that_are_kept() {
     assert_eq!(mesh.tangents[0], Vec4::new(1.0, 1.0, 0.0, -1.0));
     assert_eq!(mesh.uvs[0], Vec2::new(0.5, 1.0));
     assert_eq!(mesh.colors[0], Vec4::new(0.0, 1.0, 0.0, 1.0));
+    let target = &mesh.morph_targets[0];
+    for offsets in [&target.positions, &target.normals, &target.tangents] {
+        assert_eq!(offsets, &[2.0 * Vec3::Y, Vec3::ZERO, Vec3::ZERO]);
+    }
+    assert_warnings(&file.warnings, &["UVs and colours stay at their rest weights"]);
 }
 
 #[test]
@@ -83,7 +86,7 @@ fn targets_or_weights_that_cannot_be_used_leave_the_mesh_as_it_is() {
     worded.json["meshes"][0]["weights"] = json!(["half", 1]);
     let file = worded.load().unwrap();
     assert_eq!(last_corner(&file, 0), [0.0, 1.0, 0.0]);
-    assert_warnings(&file.warnings, &["meshes[0].weights[0] is \"half\"", AT_REST]);
+    assert_warnings(&file.warnings, &["meshes[0].weights[0] is \"half\""]);
 }
 
 #[test]
@@ -95,4 +98,50 @@ fn targets_that_multiply_out_are_refused_before_they_do() {
     gltf.push("meshes", json!({ "primitives": [primitive], "weights": vec![1; 1000] }));
     gltf.push("nodes", json!({ "mesh": 0 }));
     refused(within_memory(32, || gltf.load()), &["meshes[0]", "past the limit of 4096 MiB"]);
+}
+
+#[test]
+fn a_clip_gives_every_target_its_weight() {
+    let mut gltf = Gltf::triangle();
+    gltf.primitive()["targets"] = json!(vec![json!({ "POSITION": 0 }); 6]);
+    let keys =
+        |from: u8, count: u8| (from..from + count).map(|n| [f32::from(n)]).collect::<Vec<_>>();
+    gltf.clip((0, "weights"), "LINEAR", &[0.0, 1.0], &keys(0, 12));
+    let flat = [[0.0]; 6].to_vec();
+    let spline = [&flat[..], &keys(0, 6), &flat, &flat, &keys(32, 6), &flat].concat();
+    gltf.clip((0, "weights"), "CUBICSPLINE", &[0.0, 1.0], &spline);
+    // A matrix forbids only the animation of a node's place.
+    gltf.json["nodes"][0]["matrix"] = json!([2, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]);
+    let model = gltf.model(&mut Scene::new()).unwrap();
+    assert_warnings(model.warnings(), &[]);
+    for (clip, first) in model.clips().iter().zip([1.5, 5.0]) {
+        let mut pose = model.rest_pose();
+        clip.sample(0.25, &mut pose);
+        assert_eq!(pose.weights[0], [0.0, 1.0, 2.0, 3.0, 4.0, 5.0].map(|step| first + step));
+    }
+}
+
+#[test]
+fn a_pose_replaces_the_rest_weights_and_a_bad_one_changes_nothing() {
+    let mut scene = Scene::new();
+    let model = morphing().model(&mut scene).unwrap();
+    let mut instance = model.place(&mut scene, Transform::default()).unwrap();
+    let mut pose = model.rest_pose();
+    assert_eq!(pose.weights, [[0.5, 0.25]]);
+    pose.weights[0] = vec![1.0, 1.0];
+    instance.set_pose(&mut scene, &pose).unwrap();
+    for weights in [vec![f32::NAN, 0.0], vec![0.0]] {
+        pose.weights[0] = weights;
+        assert!(instance.set_pose(&mut scene, &pose).is_err());
+        assert_eq!(scene.bounds(instance.objects()[0]).unwrap().max, Vec3::new(3.0, 5.0, 0.0));
+    }
+}
+
+#[test]
+fn weights_that_do_not_fit_the_mesh_are_left_out() {
+    for (values, cause) in [(&[[1.0]][..], "accessor of 2 values"), (&[[f32::NAN]; 2], "finite")] {
+        let mut gltf = morphing();
+        gltf.clip((0, "weights"), "LINEAR", &[0.0], values);
+        assert_warnings(gltf.model(&mut Scene::new()).unwrap().warnings(), &[cause]);
+    }
 }

@@ -160,6 +160,49 @@ fn ktx2_orientation_is_followed() {
 }
 
 #[test]
+fn ktx2_swizzles_are_followed_in_every_encoding() {
+    for (format, _, bytes, [red, green, blue, alpha]) in encodings() {
+        // A lone red is grey only until it is swizzled.
+        let [green, blue] = if red == green && green == blue { [0.0; 2] } else { [green, blue] };
+        for (swizzle, want) in
+            [("abgr", [alpha, blue, green, red]), ("1r0g", [1.0, red, 0.0, green])]
+        {
+            let metadata = vec![("KTXswizzle", swizzle)];
+            let file = Ktx2 { metadata, ..Ktx2::new(format, [1, 1, 0], &bytes) };
+            let texel = load(&file.bytes()).unwrap().texel([0; 3]);
+            assert!(texel.abs_diff_eq(want.into(), 1e-6), "{format:?} {swizzle} gave {texel}");
+        }
+    }
+}
+
+#[test]
+fn blocks_stay_blocks_until_they_are_read_and_can_be_written_over() {
+    let blocks = level(51).repeat(512 * 512);
+    let metadata = vec![("KTXswizzle", "rr01")];
+    let file =
+        Ktx2 { metadata, ..Ktx2::new(Format::BC4_UNORM_BLOCK, [2048, 2048, 0], &blocks) }.bytes();
+    // They are 2 MiB, and decode to 16.
+    let texture = within_memory(8, || load(&file)).unwrap();
+    assert_eq!(texture.format(), TexelFormat::Rgba8);
+
+    let mut scene = zonelight::Scene::new();
+    let small = Ktx2::new(Format::BC4_UNORM_BLOCK, [2, 1, 0], &level(51));
+    let small = scene.add(load(&small.bytes()).unwrap()).unwrap();
+    scene.write_texture(small, zonelight::Rect::new([1, 0], [1, 1]), &[9u8]).unwrap();
+    assert_eq!(scene.get(small).unwrap().bytes(), [51, 9]);
+}
+
+#[test]
+fn a_damaged_mipmap_is_left_out_with_a_warning() {
+    let mipmaps = vec![level(1).into(), vec![0; 3]];
+    let file = Ktx2 { mipmaps, ..Ktx2::new(Format::BC4_UNORM_BLOCK, [4, 4, 0], &level(1)) };
+    let folder = Folder::new();
+    folder.write("map.ktx2", file.bytes());
+    let file = folder.scene("[[object]]\nmesh = 'cube'\nlight_map = 'map.ktx2'").unwrap();
+    crate::support::assert_warnings(&file.warnings, &["mipmaps from level 2 on"]);
+}
+
+#[test]
 fn a_format_that_states_its_colour_space_is_believed() {
     let rgba = [128; 4];
     let faces = [
@@ -204,7 +247,7 @@ fn inconsistent_and_unsupported_files_name_the_cause() {
         (Ktx2 { layers: 2, ..ktx2([2, 1, 0]) }.bytes(), "array"),
         (Ktx2 { format: 0, ..ktx2([2, 2, 0]) }.bytes(), "Basis Universal"),
         (Ktx2 { format: 157, ..ktx2([2, 2, 0]) }.bytes(), "ASTC_4x4"),
-        (Ktx2 { metadata: vec![("KTXswizzle", "000r")], ..ktx2([2, 2, 0]) }.bytes(), "`000r`"),
+        (Ktx2 { metadata: vec![("KTXswizzle", "00xr")], ..ktx2([2, 2, 0]) }.bytes(), "`00xr`"),
         (dds(DXGI_R8, [0, 1, 0]).bytes(), "size is [0, 1]"),
         (dds(DXGI_R8, [16_384, 16_384, 0]).bytes(), "cut short"),
         (Dds { levels: u32::MAX, ..dds(DXGI_R8, [2, 2, 0]) }.bytes(), "too many"),

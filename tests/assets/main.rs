@@ -3,6 +3,8 @@
 mod animation;
 mod as_one;
 mod bounced_light;
+#[cfg(feature = "codecs")]
+mod codecs;
 mod cubes;
 mod docs;
 mod fuzz;
@@ -18,7 +20,9 @@ mod masks;
 mod mended_pictures;
 mod models;
 mod pictures;
+mod releasing;
 mod saving;
+mod scene_clips;
 mod scene_defaults;
 mod scene_errors;
 mod scene_file;

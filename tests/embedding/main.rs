@@ -1,6 +1,9 @@
 //! zonelight on a device that it borrows: every point of the embedding contract, driven through the
 //! examples' own raw-ash engine.
 
+#[allow(dead_code)]
+#[path = "../assets/support/containers.rs"]
+mod containers;
 #[path = "../../examples/embed_gbuffer/engine.rs"]
 mod engine;
 #[path = "../../examples/host/mod.rs"]
@@ -8,6 +11,7 @@ mod host;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod blocks;
 mod bounds;
 mod depths;
 mod device;

@@ -59,13 +59,17 @@ mod content {
     mod coplanar;
     mod culling;
     mod cutouts;
+    mod glass;
+    mod glossiness;
     mod groups;
     mod lights;
     mod local_shadows;
     mod lods;
     mod materials;
     mod meshes;
+    mod morphs;
     mod output;
+    mod released;
     mod sun_shadows;
     mod uploads;
 }

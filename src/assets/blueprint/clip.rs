@@ -6,12 +6,14 @@ use glam::{Quat, Vec4};
 
 use crate::Transform;
 
-/// Where each of a model's nodes stands in its parent.
+/// Where each of a model's nodes stands in its parent, and how its mesh is morphed.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Pose {
     /// In the file's order. A node that the file gives as a matrix is moved from that matrix.
     pub nodes: Vec<Transform>,
+    /// For each node, a weight for each of its mesh's morph targets.
+    pub weights: Vec<Vec<f32>>,
 }
 
 /// One of a model's animations.
@@ -48,6 +50,10 @@ impl Clip {
                 Property::Translation => node.position = value.truncate(),
                 Property::Rotation => node.rotation = Quat::from_vec4(value.normalize_or(Vec4::W)),
                 Property::Scale => node.scale = value.truncate(),
+                Property::Weights { first } => {
+                    let weights = pose.weights.get_mut(track.node).into_iter().flatten();
+                    weights.skip(first).zip(value.to_array()).for_each(|(old, new)| *old = new);
+                }
             }
         }
     }
@@ -62,6 +68,10 @@ pub enum Property {
     Translation,
     Rotation,
     Scale,
+    /// Four morph weights, or as many as are left.
+    Weights {
+        first: usize,
+    },
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

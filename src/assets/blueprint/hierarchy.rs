@@ -15,6 +15,8 @@ pub struct Node {
     pub name: Option<Arc<str>>,
     pub parent: Option<usize>,
     pub rest: Transform,
+    /// At rest, one for each of its mesh's morph targets.
+    pub weights: Vec<f32>,
     /// Stands between the parent and the node's pose, so that any shear in it is kept exactly.
     pub matrix: Option<NodeTransform>,
 }

@@ -38,6 +38,14 @@ impl Blueprint {
         Self { hierarchy, rest, skins, clips, meshes, lights, zones, camera: None, branches }
     }
 
+    pub fn rest_pose(&self) -> Pose {
+        let nodes = &self.hierarchy.nodes;
+        Pose {
+            nodes: nodes.iter().map(|node| node.rest).collect(),
+            weights: nodes.iter().map(|node| node.weights.clone()).collect(),
+        }
+    }
+
     pub fn object_count(&self) -> usize {
         self.meshes.iter().map(|mesh| mesh.item.objects.len()).sum()
     }

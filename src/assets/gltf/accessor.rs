@@ -1,6 +1,6 @@
 //! Typed elements in a buffer. They are checked once, and decoded only as they are asked for.
 
-use std::{array, borrow::Cow};
+use std::{array, borrow::Cow, collections::HashMap};
 
 use bytemuck::pod_read_unaligned;
 
@@ -19,19 +19,33 @@ pub struct Gltf<'a> {
     pub root: Reader<'a>,
     pub views: &'a [View<'a>],
     pub accessors: Vec<Accessor<'a>>,
+    /// For each primitive that Draco compressed, by its path.
+    pub unpacked: HashMap<String, Unpacked>,
 }
 
+/// What stands in for some of a primitive's accessors, by their keys.
+pub type Unpacked = HashMap<&'static str, Accessor<'static>>;
+
 pub struct View<'a> {
-    pub bytes: &'a [u8],
+    pub bytes: Cow<'a, [u8]>,
     stride: Option<usize>,
 }
 
 impl<'a> View<'a> {
-    pub fn read(table: &Reader<'_>, buffers: &'a [Cow<'_, [u8]>]) -> Result<Self> {
-        let buffer = required_item(table, "buffer", buffers)?;
-        let bytes = span(table, buffer, table.require("byteLength", COUNT)?.into(), "buffer")?;
+    /// One whose bytes are at hand.
+    pub fn new(table: &Reader<'_>, bytes: Cow<'a, [u8]>) -> Result<Self> {
         Ok(Self { bytes, stride: table.get("byteStride", COUNT)?.map(|stride| stride as usize) })
     }
+
+    pub fn read(table: &Reader<'_>, buffers: &'a [Cow<'_, [u8]>]) -> Result<Self> {
+        Self::new(table, bytes_in_buffer(table, buffers)?.into())
+    }
+}
+
+/// Those that the table's `buffer`, `byteOffset` and `byteLength` pick.
+pub fn bytes_in_buffer<'a>(table: &Reader<'_>, buffers: &'a [Cow<'_, [u8]>]) -> Result<&'a [u8]> {
+    let buffer = required_item(table, "buffer", buffers)?;
+    span(table, buffer, table.require("byteLength", COUNT)?.into(), "buffer")
 }
 
 /// The `length` bytes at the table's `byteOffset`.
@@ -87,7 +101,7 @@ impl Shape {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Component {
+pub enum Component {
     I8,
     U8,
     I16,
@@ -145,7 +159,7 @@ pub struct Accessor<'a> {
     component: Component,
     normalized: bool,
     /// Empty where the accessor has no view, and so holds zeros.
-    bytes: &'a [u8],
+    bytes: Cow<'a, [u8]>,
     stride: usize,
     /// The elements that `sparse_values` replace, in rising order.
     sparse_indices: Vec<u32>,
@@ -153,7 +167,7 @@ pub struct Accessor<'a> {
 }
 
 impl<'a> Accessor<'a> {
-    pub fn read(loader: &mut Loader, table: &Reader<'_>, views: &[View<'a>]) -> Result<Self> {
+    pub fn read(loader: &mut Loader, table: &Reader<'_>, views: &'a [View<'_>]) -> Result<Self> {
         let shape = table.require_choice("type", SHAPES)?;
         let component = table.require_choice("componentType", COMPONENTS)?;
         let count = table.require("count", COUNT)? as usize;
@@ -171,7 +185,7 @@ impl<'a> Accessor<'a> {
                 )));
             }
             let length = (count as u64 - 1) * stride as u64 + element as u64;
-            bytes = span(table, view.bytes, length, "view")?;
+            bytes = span(table, &view.bytes, length, "view")?;
         }
         let sparse =
             table.nested("sparse", |table| read_sparse(loader, table, views, count, element))?;
@@ -181,11 +195,52 @@ impl<'a> Accessor<'a> {
             shape,
             component,
             normalized,
-            bytes,
+            bytes: bytes.into(),
             stride,
             sparse_indices,
             sparse_values,
         })
+    }
+
+    /// One of the same shape and meaning, whose elements `element` gives one by one.
+    #[cfg(feature = "codecs")]
+    pub fn refilled<'b>(
+        &self,
+        count: usize,
+        component: Component,
+        element: impl Fn(usize) -> Option<&'b [u8]>,
+    ) -> Option<Accessor<'static>> {
+        let stride = self.shape.bytes(component);
+        let mut bytes = Vec::with_capacity(count * stride);
+        for index in 0..count {
+            bytes.extend_from_slice(element(index).filter(|found| found.len() == stride)?);
+        }
+        Some(Accessor {
+            count,
+            shape: self.shape,
+            component,
+            normalized: self.normalized,
+            bytes: bytes.into(),
+            stride,
+            sparse_indices: Vec::new(),
+            sparse_values: &[],
+        })
+    }
+
+    /// A list of indices.
+    #[cfg(feature = "codecs")]
+    pub fn of_indices(indices: impl Iterator<Item = u32>) -> Self {
+        let bytes: Vec<u8> = indices.flat_map(u32::to_le_bytes).collect();
+        Self {
+            count: bytes.len() / size_of::<u32>(),
+            shape: Shape::Scalar,
+            component: Component::U32,
+            normalized: false,
+            bytes: bytes.into(),
+            stride: size_of::<u32>(),
+            sparse_indices: Vec::new(),
+            sparse_values: &[],
+        }
     }
 
     /// The accessor that `key` refers to, which must have one of `shapes`.
@@ -234,13 +289,13 @@ impl<'a> Accessor<'a> {
 fn read_sparse<'a>(
     loader: &mut Loader,
     sparse: &Reader<'_>,
-    views: &[View<'a>],
+    views: &'a [View<'_>],
     elements: usize,
     element_bytes: usize,
 ) -> Result<(Vec<u32>, &'a [u8])> {
     let count = u64::from(sparse.require("count", COUNT)?);
     let packed = |table: &Reader<'_>, each: usize| {
-        span(table, required_item(table, "bufferView", views)?.bytes, count * each as u64, "view")
+        span(table, &required_item(table, "bufferView", views)?.bytes, count * each as u64, "view")
     };
     let (indices, values) = (sparse.require_table("indices")?, sparse.require_table("values")?);
     let component = indices.require_choice("componentType", UNSIGNED_COMPONENTS)?;

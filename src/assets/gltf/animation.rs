@@ -19,6 +19,9 @@ const INTERPOLATIONS: &[(&str, Interpolation)] = &[
     ("CUBICSPLINE", Interpolation::CubicSpline),
 ];
 
+/// Of morph weights that cannot be used, which a model can do without.
+const LEFT_OUT: &str = "that animation of weights is left out";
+
 pub fn read_skin(gltf: &Gltf<'_>, table: &Reader<'_>, nodes: usize) -> Result<Vec<Joint>> {
     const KEY: &str = "inverseBindMatrices";
     let joints = indices(table, "joints", nodes)?;
@@ -47,7 +50,14 @@ pub fn read_clips<'a>(
         Ok((table.get("name", TEXT)?, read_channels(importer, gltf, table, hierarchy)?))
     })?;
     let decode = |(name, channels): (_, Vec<Channel<'_>>)| {
-        Ok(Clip::new(name, channels.iter().map(Channel::decode).collect::<Result<_>>()?))
+        let mut tracks = Vec::new();
+        for channel in channels {
+            match channel.decode() {
+                Err(fault) if channel.is_of_weights() => importer.warn_of(fault, LEFT_OUT),
+                track => tracks.push(track?),
+            }
+        }
+        Ok(Clip::new(name, tracks))
     };
     clips.into_iter().map(decode).collect()
 }
@@ -65,26 +75,44 @@ fn read_channels<'a>(
             "translation" => Some(Property::Translation),
             "rotation" => Some(Property::Rotation),
             "scale" => Some(Property::Scale),
+            "weights" => Some(Property::Weights { first: 0 }),
             _ => None,
         };
         let node = index(&target, "node", hierarchy.nodes.len())?;
         let Some((node, property)) = node.zip(property) else {
-            importer.warn("animation of anything but translation, rotation and scale is left out");
+            importer.warn(
+                "animation of anything but translation, rotation, scale and weights is left out",
+            );
             continue;
         };
-        if hierarchy.nodes[node].matrix.is_some() {
-            importer.warn("animation of nodes that have a matrix is left out");
-            continue;
+        let read = |width| {
+            let sampler = required_item(&table, "sampler", &samplers)?;
+            Channel::read(gltf, sampler.clone(), node, property, width)
+        };
+        let first = channels.len();
+        match (property, hierarchy.nodes[node].weights.len()) {
+            (Property::Weights { .. }, 0) => {
+                importer.warn("animation of weights where there is no morph target is left out");
+            }
+            (Property::Weights { .. }, targets) => match read(targets) {
+                Ok(channel) => channels.extend((0..targets).step_by(4).map(|first| Channel {
+                    property: Property::Weights { first },
+                    ..channel.clone()
+                })),
+                Err(fault) => importer.warn_of(fault, LEFT_OUT),
+            },
+            _ if hierarchy.nodes[node].matrix.is_some() => {
+                importer.warn("animation of nodes that have a matrix is left out");
+            }
+            _ => channels.push(read(1)?),
         }
-        let sampler = required_item(&table, "sampler", &samplers)?;
-        let channel = Channel::read(gltf, sampler.clone(), node, property)?;
-        importer.loader.spend(channel.output.count as u64 * size_of::<(f32, Vec4)>() as u64)?;
-        channels.push(channel);
+        importer.loader.spend(channels[first..].iter().map(Channel::bytes).sum())?;
     }
     Ok(channels)
 }
 
 /// A [`Track`] that is not yet decoded.
+#[derive(Clone)]
 struct Channel<'a> {
     sampler: Reader<'a>,
     node: usize,
@@ -92,6 +120,8 @@ struct Channel<'a> {
     interpolation: Interpolation,
     input: &'a Accessor<'a>,
     output: &'a Accessor<'a>,
+    /// How many of the output's elements make one value: 1, or the number of morph targets.
+    width: usize,
 }
 
 impl<'a> Channel<'a> {
@@ -100,21 +130,47 @@ impl<'a> Channel<'a> {
         sampler: Reader<'a>,
         node: usize,
         property: Property,
+        width: usize,
     ) -> Result<Self> {
         let accessor = |key, shape| {
             Accessor::at(&sampler, key, &gltf.accessors, &[shape])?
                 .ok_or_else(|| sampler.missing(key))
         };
         let interpolation = sampler.choice("interpolation", INTERPOLATIONS)?.unwrap_or_default();
-        let shape = if property == Property::Rotation { Shape::Vec4 } else { Shape::Vec3 };
+        let shape = match property {
+            Property::Translation | Property::Scale => Shape::Vec3,
+            Property::Rotation => Shape::Vec4,
+            Property::Weights { .. } => Shape::Scalar,
+        };
         let (input, output) = (accessor("input", Shape::Scalar)?, accessor("output", shape)?);
         let (needed, found) =
-            (input.count as u64 * interpolation.values_per_key() as u64, output.count);
+            (input.count as u64 * (interpolation.values_per_key() * width) as u64, output.count);
         if found as u64 != needed {
             let allowed = format_args!("an accessor of {needed} values, not of {found}");
             return Err(sampler.invalid("output", allowed));
         }
-        Ok(Self { sampler, node, property, interpolation, input, output })
+        Ok(Self { sampler, node, property, interpolation, input, output, width })
+    }
+
+    fn is_of_weights(&self) -> bool {
+        matches!(self.property, Property::Weights { .. })
+    }
+
+    /// About what it takes, before and after it is decoded.
+    fn bytes(&self) -> u64 {
+        size_of::<Self>() as u64
+            + (self.output.count / self.width) as u64 * size_of::<(f32, Vec4)>() as u64
+    }
+
+    fn value(&self, number: usize) -> Vec4 {
+        let Property::Weights { first } = self.property else {
+            return self.output.floats(number).into();
+        };
+        let mut weights = [0.0; 4];
+        for (weight, target) in weights.iter_mut().zip(first..self.width) {
+            [*weight] = self.output.floats(number * self.width + target);
+        }
+        weights.into()
     }
 
     fn decode(&self) -> Result<Track> {
@@ -125,7 +181,7 @@ impl<'a> Channel<'a> {
                 .sampler
                 .at("input", Fault::malformed("its times must be finite, and rise")));
         }
-        let values = (0..output.count).map(|number| Vec4::from(output.floats(number))).collect();
+        let values = (0..output.count / self.width).map(|number| self.value(number)).collect();
         let track = Track { node, property, interpolation, times: times.collect(), values };
         if !track.is_sound() {
             let message = "its values must be finite, and its rotations not zero";

@@ -5,10 +5,14 @@ use std::{borrow::Cow, fmt::Display, path::PathBuf};
 use data_url::DataUrl;
 use percent_encoding::percent_decode_str;
 
+use super::{
+    extensions::{MESHOPT, is_read},
+    references::first_extension_of,
+};
 use crate::assets::{
     document::{
         Reader, Value, decode_text, excerpt,
-        form::{COUNT, TEXT},
+        form::{BOOL, COUNT, TEXT},
         parse_json,
     },
     error::{Fault, Result},
@@ -39,7 +43,19 @@ impl<'a> Container<'a> {
     ) -> Result<Vec<Cow<'a, [u8]>>> {
         // Only the first buffer can be the GLB's own.
         let mut binary = self.binary;
-        root.each("buffers", |buffer| read_buffer(importer, buffer, binary.take()))
+        let used = root.list("extensionsUsed", TEXT)?.unwrap_or_default();
+        let has_meshopt = used.iter().any(|name| MESHOPT.contains(&&**name) && is_read(name));
+        root.each("buffers", |buffer| {
+            let binary = binary.take();
+            // What meshopt's views decode to is said to lie in a buffer that need not exist.
+            let is_absent = has_meshopt && binary.is_none() && !buffer.has("uri");
+            let marks = first_extension_of(buffer, &MESHOPT)?;
+            let is_fallback = marks.map(|marks| marks.get("fallback", BOOL)).transpose()?.flatten();
+            match is_absent || is_fallback == Some(true) {
+                true => Ok(Cow::default()),
+                false => read_buffer(importer, buffer, binary),
+            }
+        })
     }
 }
 

@@ -65,6 +65,7 @@ fn read_node(table: &Reader<'_>) -> Result<Node> {
         name,
         parent: None,
         rest,
+        weights: Vec::new(),
         matrix: matrix.map(|matrix| Affine3A::from_mat4(matrix).into()),
     })
 }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::{
     accessor::{Accessor, Gltf, Shape},
-    morph::{Displacement, Weights},
+    morph::{Targets, Weights},
     tangents,
 };
 use crate::{
@@ -35,6 +35,26 @@ const MODES: &[(&str, Topology)] = &[
     ("6", Topology::Fan),
 ];
 
+/// Those that are read.
+#[cfg(feature = "codecs")]
+pub const ATTRIBUTE_KEYS: [&str; 8] = [
+    "POSITION",
+    "NORMAL",
+    "TANGENT",
+    "TEXCOORD_0",
+    "TEXCOORD_1",
+    "COLOR_0",
+    "JOINTS_0",
+    "WEIGHTS_0",
+];
+/// Of one that has them all.
+pub const VERTEX_BYTES: usize = size_of::<([Vec3; 2], [Vec2; 2], [Vec4; 2], Influence)>();
+
+#[cfg(feature = "codecs")]
+pub fn draws_triangles(primitive: &Reader<'_>) -> Result<bool> {
+    Ok(primitive.choice("mode", MODES)? != Some(Topology::PointsOrLines))
+}
+
 /// A primitive that is checked but not yet decoded, so that its cost is known beforehand.
 pub struct Primitive<'a> {
     pub table: Reader<'a>,
@@ -46,7 +66,7 @@ pub struct Primitive<'a> {
     uvs: [Option<&'a Accessor<'a>>; 2],
     colors: Option<&'a Accessor<'a>>,
     joints_and_weights: Option<(&'a Accessor<'a>, &'a Accessor<'a>)>,
-    displacements: Vec<Displacement<'a>>,
+    targets: Targets<'a>,
 }
 
 impl<'a> Primitive<'a> {
@@ -57,9 +77,17 @@ impl<'a> Primitive<'a> {
         table: Reader<'a>,
         morph_weights: &Weights,
     ) -> Result<Option<Self>> {
-        let topology = table.choice("mode", MODES)?.unwrap_or(Topology::Triangles);
+        let unpacked = gltf.unpacked.get(table.path());
+        let accessor =
+            |table: &Reader<'_>, key, shapes: &[Shape]| -> Result<Option<&'a Accessor<'a>>> {
+                let declared = Accessor::at(table, key, &gltf.accessors, shapes)?;
+                Ok(unpacked.and_then(|unpacked| unpacked.get(key)).or(declared))
+            };
+        // Draco gives a list of triangles, whatever it was given.
+        let topology = table.choice("mode", MODES)?.filter(|_| unpacked.is_none());
+        let topology = topology.unwrap_or(Topology::Triangles);
         let attributes = table.require_table("attributes")?;
-        let positions = Accessor::at(&attributes, "POSITION", &gltf.accessors, &[Shape::Vec3])?;
+        let positions = accessor(&attributes, "POSITION", &[Shape::Vec3])?;
         let Some(positions) = positions.filter(|_| topology != Topology::PointsOrLines) else {
             importer.warn("points, lines and primitives with no positions are left out");
             return Ok(None);
@@ -70,15 +98,14 @@ impl<'a> Primitive<'a> {
                 attributes.invalid("POSITION", format_args!("{allowed}, not {}", positions.count))
             );
         }
-        let attribute = |key, shapes| match Accessor::at(&attributes, key, &gltf.accessors, shapes)?
-        {
+        let attribute = |key, shapes| match accessor(&attributes, key, shapes)? {
             Some(Accessor { count, .. }) if *count != positions.count => {
                 let allowed = format_args!("as long as POSITION, {}, not {count}", positions.count);
                 Err(attributes.invalid(key, format_args!("an accessor {allowed}")))
             }
             accessor => Ok(accessor),
         };
-        let indices = Accessor::at(&table, "indices", &gltf.accessors, &[Shape::Scalar])?;
+        let indices = accessor(&table, "indices", &[Shape::Scalar])?;
         let (joints, weights) =
             (attribute("JOINTS_0", &[Shape::Vec4])?, attribute("WEIGHTS_0", &[Shape::Vec4])?);
         for (table, key, accessor) in
@@ -109,7 +136,7 @@ impl<'a> Primitive<'a> {
             ],
             colors: attribute("COLOR_0", &[Shape::Vec3, Shape::Vec4])?,
             joints_and_weights: joints.zip(weights),
-            displacements: read_morphs(importer, gltf, &table, morph_weights, positions.count)?,
+            targets: Targets::read(importer, gltf, &table, morph_weights, positions.count)?,
             table,
         };
         for name in attributes.unknown_keys() {
@@ -145,11 +172,8 @@ impl<'a> Primitive<'a> {
 
     /// The most memory that [`Self::decode`] keeps, before any tangents are made.
     pub fn bytes(&self) -> u64 {
-        const VERTEX_BYTES: usize = size_of::<([Vec3; 2], [Vec2; 2], [Vec4; 2], Influence)>();
         let vertices = self.positions.count.min(self.drawn());
-        // Offsets are not kept, but counting them bounds the time that a small file can ask for.
-        let offset_bytes = self.displacements.len() * size_of::<Vec3>();
-        vertices as u64 * (VERTEX_BYTES + offset_bytes) as u64
+        vertices as u64 * (VERTEX_BYTES + self.targets.bytes_per_vertex()) as u64
             + self.corners() * size_of::<u32>() as u64
     }
 
@@ -161,7 +185,7 @@ impl<'a> Primitive<'a> {
         mesh.tangents = floats(self.tangents, &vertices);
         [mesh.uvs, mesh.second_uvs] = self.uvs.map(|uvs| floats(uvs, &vertices));
         mesh.colors = floats(self.colors, &vertices);
-        self.displacements.iter().for_each(|displacement| displacement.apply(&mut mesh, &vertices));
+        self.targets.add_to(&mut mesh, &vertices);
         if self.colors.is_some_and(|colors| colors.shape == Shape::Vec3) {
             mesh.colors.iter_mut().for_each(|color| color.w = 1.0);
         }
@@ -216,32 +240,6 @@ impl<'a> Primitive<'a> {
             *index = used.partition_point(|vertex| vertex < index) as u32;
         }
         used
-    }
-}
-
-/// Targets that cannot be used leave the primitive as it is, with a warning.
-fn read_morphs<'a>(
-    importer: &mut Importer<'_>,
-    gltf: &'a Gltf<'a>,
-    primitive: &Reader<'_>,
-    weights: &Weights,
-    vertices: usize,
-) -> Result<Vec<Displacement<'a>>> {
-    let Some(targets) = primitive.value("targets") else { return Ok(Vec::new()) };
-    // They are read again for each set of weights.
-    importer
-        .loader
-        .spend((targets.items().map_or(0, <[_]>::len) * size_of::<Reader<'_>>()) as u64)?;
-    let targets = primitive.tables("targets");
-    match targets.and_then(|targets| Displacement::read_all(gltf, &targets, weights, vertices)) {
-        Ok(displacements) => {
-            importer.warn("morph targets stay at their rest weights");
-            Ok(displacements)
-        }
-        Err(fault) => {
-            importer.warn_of(fault, "the primitive's morph targets are left out");
-            Ok(Vec::new())
-        }
     }
 }
 

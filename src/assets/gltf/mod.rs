@@ -4,10 +4,15 @@ mod accessor;
 mod animation;
 mod attachments;
 mod container;
+#[cfg(feature = "codecs")]
+mod draco;
+mod extensions;
 mod extras;
 mod hierarchy;
 mod material;
 mod mesh;
+#[cfg(feature = "codecs")]
+mod meshopt;
 mod morph;
 mod node_keys;
 mod nodes;
@@ -15,11 +20,12 @@ mod objects;
 mod outline;
 mod references;
 mod tangents;
+mod textures;
 
 use std::path::Path;
 
 use self::{
-    accessor::{Accessor, Gltf},
+    accessor::{Accessor, Gltf, View},
     container::Container,
 };
 use super::{
@@ -31,16 +37,6 @@ use super::{
     loader::{Loader, extension},
 };
 use crate::{Scene, Zoning};
-
-const SUPPORTED_EXTENSIONS: &[&str] = &[
-    "EXT_mesh_gpu_instancing",
-    "KHR_lights_punctual",
-    "KHR_materials_emissive_strength",
-    "KHR_materials_specular",
-    "KHR_materials_unlit",
-    "KHR_mesh_quantization",
-    "KHR_texture_transform",
-];
 
 /// Adds the file's meshes, materials and textures to `scene`, or on an error leaves it as it was.
 /// Objects whose `extras` give no zoning get `zoning`.
@@ -73,12 +69,22 @@ fn read(
 ) -> Result<Blueprint> {
     let root = Reader::new(&container.json, String::new(), Dialect::Gltf)?;
     check_version(&root)?;
-    check_extensions(importer, &root)?;
+    extensions::check(importer, &root)?;
     let buffers = container.buffers(importer, &root)?;
-    let views = root.each("bufferViews", |view| accessor::View::read(view, &buffers))?;
+    let views = root.each("bufferViews", |table| {
+        #[cfg(feature = "codecs")]
+        if let Some(view) = meshopt::unpack(importer.loader, table, &buffers)? {
+            return Ok(view);
+        }
+        View::read(table, &buffers)
+    })?;
     let accessors =
         root.each("accessors", |table| Accessor::read(importer.loader, table, &views))?;
-    nodes::read(importer, &Gltf { root, views: &views, accessors }, zoning)
+    #[cfg(feature = "codecs")]
+    let unpacked = draco::unpack_all(importer.loader, &root, &views, &accessors)?;
+    #[cfg(not(feature = "codecs"))]
+    let unpacked = Default::default();
+    nodes::read(importer, &Gltf { root, views: &views, accessors, unpacked }, zoning)
 }
 
 fn check_version(root: &Reader<'_>) -> Result {
@@ -92,21 +98,4 @@ fn check_version(root: &Reader<'_>) -> Result {
     };
     let message = format!("glTF {} is not supported; export it as 2.0", excerpt(&needed));
     Err(asset.at(key, Fault::unsupported(message)))
-}
-
-fn check_extensions(importer: &mut Importer<'_>, root: &Reader<'_>) -> Result {
-    let unsupported = |key| -> Result<Vec<String>> {
-        let names = root.list(key, TEXT)?.unwrap_or_default();
-        let names = names.iter().filter(|name| !SUPPORTED_EXTENSIONS.contains(&&***name));
-        Ok(names.map(|name| excerpt(name)).collect())
-    };
-    let required = unsupported("extensionsRequired")?.join(", ");
-    if !required.is_empty() {
-        let message = format_args!("it requires an extension that is not supported: {required}");
-        return Err(Fault::unsupported(message));
-    }
-    for name in unsupported("extensionsUsed")? {
-        importer.warn(format_args!("the extension {name} is not supported, and is left out"));
-    }
-    Ok(())
 }

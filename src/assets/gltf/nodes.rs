@@ -6,7 +6,7 @@ use super::{
     accessor::Gltf,
     animation, attachments,
     extras::Extras,
-    hierarchy,
+    hierarchy, morph,
     node_keys::{Contents, NodeKeys, read_outline},
     objects,
     references::{extension_of, index, item, required_item},
@@ -31,13 +31,14 @@ pub fn read<'a>(
 ) -> Result<Blueprint> {
     let root = &gltf.root;
     let tables = root.tables("nodes")?;
-    let hierarchy = hierarchy::read(&tables)?;
+    let mut hierarchy = hierarchy::read(&tables)?;
     let shown = hierarchy::shown_nodes(importer, root, &hierarchy)?;
     let nodes: Vec<_> = tables.iter().enumerate().filter(|&(node, _)| shown[node]).collect();
+    morph::read_rest_weights(importer, root, &nodes, &mut hierarchy)?;
     let skins = root.each("skins", |skin| animation::read_skin(gltf, skin, tables.len()))?;
     let clips = animation::read_clips(importer, gltf, &hierarchy)?;
     let (cameras, lights) = (root.tables("cameras")?, read_lights(root)?);
-    let mut objects = objects::read(importer, gltf, &nodes)?;
+    let mut objects = objects::read(importer, gltf, &nodes, &hierarchy)?;
 
     let mut reader = NodeReader {
         may_collapse: scale_is_animated(&hierarchy, &clips),

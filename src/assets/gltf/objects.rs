@@ -1,6 +1,6 @@
 //! The objects that nodes with a mesh make.
 
-use std::collections::{BTreeMap, btree_map::Entry};
+use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
 
 use glam::{Affine3A, Quat, Vec3};
 
@@ -15,7 +15,7 @@ use super::{
 use crate::{
     Aabb, Object, SceneError, Transform,
     assets::{
-        blueprint::NodeTransform,
+        blueprint::{Hierarchy, NodeTransform},
         document::{Reader, excerpt, form::TEXT},
         error::{Fault, Result},
         importer::Importer,
@@ -35,21 +35,19 @@ pub fn read<'a>(
     importer: &mut Importer<'_>,
     gltf: &'a Gltf<'a>,
     nodes: &[(usize, &Reader<'_>)],
+    hierarchy: &Hierarchy,
 ) -> Result<BTreeMap<usize, Vec<Object>>> {
     // Everything is counted before anything is decoded, so that too much is refused at once.
     let tables = gltf.root.tables("meshes")?;
-    let (mut rest_weights, mut primitives) = (BTreeMap::new(), BTreeMap::new());
+    let (mut used, mut primitives) = (BTreeSet::new(), BTreeMap::new());
     let (mut users, mut objects) = (Vec::new(), 0usize);
     for &(node, table) in nodes {
         let Some(mesh) = index(table, "mesh", tables.len())? else { continue };
-        let rest = rest_weights.entry(mesh).or_insert_with(|| {
+        if used.insert(mesh) {
             // In Blender, custom properties are easily put on a mesh's data by mistake.
             Extras::warn_of_all(importer, &tables[mesh]);
-            Weights::read(importer, &tables[mesh]).unwrap_or_default()
-        });
-        let weights = Weights::read(importer, table).unwrap_or_else(|| rest.clone());
-        importer.loader.spend(weights.bytes())?;
-        let variant = Variant { mesh, weights };
+        }
+        let variant = Variant { mesh, weights: hierarchy.nodes[node].weights[..].into() };
         if let Entry::Vacant(entry) = primitives.entry(variant.clone()) {
             let read = |mesh: &Reader<'a>| read_primitives(importer, gltf, mesh, &variant.weights);
             entry.insert(tables[mesh].read(read)?);
@@ -62,7 +60,7 @@ pub fn read<'a>(
         users.push((node, variant, copies));
     }
     importer.loader.spend(objects as u64 * size_of::<Object>() as u64)?;
-    if rest_weights.len() < tables.len() {
+    if used.len() < tables.len() {
         importer.warn("meshes that no node of the scene uses are left out");
     }
 

@@ -1,5 +1,6 @@
 //! Follows the keys by which one glTF object refers to another.
 
+use super::extensions::is_read;
 use crate::assets::{
     document::{Reader, form::COUNT},
     error::{Fault, Result},
@@ -8,6 +9,15 @@ use crate::assets::{
 /// The table of one of an object's extensions.
 pub fn extension_of<'a>(table: &Reader<'a>, name: &'static str) -> Result<Option<Reader<'a>>> {
     table.table("extensions")?.map_or(Ok(None), |extensions| extensions.table(name))
+}
+
+/// That of the first of `names` that the object has, and that this build reads.
+pub fn first_extension_of<'a>(
+    table: &Reader<'a>,
+    names: &[&'static str],
+) -> Result<Option<Reader<'a>>> {
+    let read = names.iter().filter(|name| is_read(name));
+    read.map(|name| extension_of(table, name)).find_map(Result::transpose).transpose()
 }
 
 /// The index that `key` gives in a list of `count` things.

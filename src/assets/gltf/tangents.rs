@@ -6,7 +6,7 @@ use bevy_mikktspace::{Geometry, TangentSpace, generate_tangents};
 use glam::{Vec2, Vec3, Vec4};
 
 use crate::{
-    Mesh,
+    Mesh, MorphTarget,
     assets::{
         error::{Fault, Result},
         importer::Importer,
@@ -37,8 +37,13 @@ pub fn generate(importer: &mut Importer<'_>, mesh: Mesh, uv_set: u32) -> Result<
             sources.len() as u32 - 1
         })
     });
+    let indices = indices.collect();
+    let gather_target = |target: &MorphTarget| {
+        MorphTarget::new(gather(&target.positions, &sources))
+            .with_normals(gather(&target.normals, &sources))
+    };
     Ok(Mesh {
-        indices: indices.collect(),
+        indices,
         tangents,
         positions: gather(&mesh.positions, &sources),
         normals: gather(&mesh.normals, &sources),
@@ -46,6 +51,7 @@ pub fn generate(importer: &mut Importer<'_>, mesh: Mesh, uv_set: u32) -> Result<
         second_uvs: gather(&mesh.second_uvs, &sources),
         colors: gather(&mesh.colors, &sources),
         influences: gather(&mesh.influences, &sources),
+        morph_targets: mesh.morph_targets.iter().map(gather_target).collect(),
         ..Mesh::default()
     })
 }

@@ -27,6 +27,8 @@ pub struct Instance {
     transform: Affine3A,
     /// From each node's space to the model's.
     nodes: Arc<[NodeTransform]>,
+    /// For each node, how far its morph weights are from rest. Empty until it is posed.
+    morphs: Vec<Vec<f32>>,
     objects: Vec<ObjectId>,
     lights: Vec<LightId>,
     zones: Vec<ZoneId>,
@@ -46,10 +48,20 @@ impl Instance {
         adjust: impl FnMut(&mut Scene, &mut Object) -> Result<(), E>,
     ) -> Result<Self, E> {
         check_transform(&transform)?;
-        let (objects, lights, zones, groups, hidden, disabled) = Default::default();
+        let (morphs, objects, lights, zones, groups, hidden, disabled) = Default::default();
         let (nodes, blueprint) = (Arc::clone(&blueprint.rest), Arc::clone(blueprint));
-        let mut instance =
-            Self { blueprint, transform, nodes, objects, lights, zones, groups, hidden, disabled };
+        let mut instance = Self {
+            blueprint,
+            transform,
+            nodes,
+            morphs,
+            objects,
+            lights,
+            zones,
+            groups,
+            hidden,
+            disabled,
+        };
         let placed = instance
             .add_items(scene, placement, adjust)
             .and_then(|()| Ok(instance.update(scene, true)?));
@@ -137,16 +149,27 @@ impl Instance {
         })
     }
 
-    /// Moves each node, and sets the joint matrices of every skinned mesh.
+    /// Moves each node, and sets every mesh's joint matrices and morph weights.
     /// An error leaves the scene as it was.
     pub fn set_pose(&mut self, scene: &mut Scene, pose: &Pose) -> Result {
         let (given, needed) = (pose.nodes.len(), self.nodes.len());
         let allowed = format_args!("{needed}, as in this model's rest pose");
         check::that(given == needed, "pose.nodes.len()", given, allowed)?;
-        let nodes = self.blueprint.hierarchy.resolve(|node| pose.nodes[node]);
-        let old = std::mem::replace(&mut self.nodes, nodes);
+        let hierarchy = &self.blueprint.hierarchy;
+        let counts = hierarchy.nodes.iter().map(|node| node.weights.len());
+        let fits = counts.eq(pose.weights.iter().map(Vec::len));
+        let allowed = "as many as in this model's rest pose";
+        check::that(fits, "pose.weights", format_args!("of other lengths"), allowed)?;
+
+        let nodes = hierarchy.resolve(|node| pose.nodes[node]);
+        // The meshes hold their rest weights already.
+        let morphs = pose.weights.iter().zip(&hierarchy.nodes).map(|(weights, node)| {
+            weights.iter().zip(&node.weights).map(|(weight, rest)| weight - rest).collect()
+        });
+        let old_morphs = std::mem::replace(&mut self.morphs, morphs.collect());
+        let old_nodes = std::mem::replace(&mut self.nodes, nodes);
         self.update(scene, true).or_else(|error| {
-            self.nodes = old;
+            (self.nodes, self.morphs) = (old_nodes, old_morphs);
             self.update(scene, true).and(Err(error))
         })
     }
@@ -173,10 +196,13 @@ impl Instance {
             for (&object, own) in objects.iter().zip(&mesh.objects) {
                 unless_gone(move_object(scene, object, base * own.transform, &mut self.hidden))?;
             }
-            if let Some(skin) = mesh.skin.filter(|_| repose) {
-                let joints = self.blueprint.skins[skin][..mesh.used_joints].iter();
+            let morphs = !self.blueprint.hierarchy.nodes[*node].weights.is_empty();
+            if repose && (morphs || mesh.skin.is_some()) {
+                let skin = mesh.skin.map(|skin| &self.blueprint.skins[skin][..mesh.used_joints]);
+                let joints = skin.into_iter().flatten();
                 let joints = joints.map(|joint| self.nodes[joint.node].matrix * joint.inverse_bind);
-                pose_objects(scene, objects, &joints.collect::<Vec<_>>())?;
+                let weights = self.morphs.get(*node).map_or(&[][..], Vec::as_slice);
+                pose_objects(scene, objects, &joints.collect::<Vec<_>>(), weights)?;
             }
         }
         for (light, &id) in self.blueprint.lights.iter().zip(&self.lights) {
@@ -281,16 +307,27 @@ fn move_zone(
     Ok(())
 }
 
-/// Poses the primitives of one node, and keeps their bounds shared.
-fn pose_objects(scene: &mut Scene, objects: &[ObjectId], joints: &[Affine3A]) -> Result {
+/// Poses the primitives of one node, and keeps their bounds shared. Weights that are not given are 0.
+fn pose_objects(
+    scene: &mut Scene,
+    objects: &[ObjectId],
+    joints: &[Affine3A],
+    weights: &[f32],
+) -> Result {
     let mut shared = Aabb::EMPTY;
     for &object in objects {
         let Ok(mesh) = scene.get(object).map(|object| object.mesh) else { continue };
         let extent = &scene.meshes[mesh].extent;
-        shared = shared.union(extent.posed(joints));
-        if !extent.joints.is_empty() {
+        let (is_skinned, targets) = (!extent.joints.is_empty(), extent.morphs.len());
+        if is_skinned && !joints.is_empty() {
             scene.set_pose(object, joints)?;
         }
+        if targets > 0 {
+            let mut weights = weights.to_vec();
+            weights.resize(targets, 0.0);
+            scene.set_morph_weights(object, &weights)?;
+        }
+        shared = shared.union(scene.posed_bounds(object.slot, scene.get(object)?));
     }
     if objects.len() > 1 {
         for &object in objects {

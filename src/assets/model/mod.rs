@@ -14,7 +14,7 @@ use glam::Affine3A;
 pub use self::{instance::Instance, placement::Placement};
 use super::{
     blueprint::{Blueprint, Clip, Pose, Resources},
-    error::AssetError,
+    error::{AssetError, Fault},
     gltf,
     loader::Loader,
 };
@@ -42,6 +42,7 @@ use crate::{Scene, SceneError, Zoning};
 pub struct Model {
     blueprint: Arc<Blueprint>,
     resources: Resources,
+    path: PathBuf,
     warnings: Vec<String>,
     files: Vec<PathBuf>,
 }
@@ -54,7 +55,8 @@ impl Model {
         let (blueprint, resources) =
             gltf::load(scene, &mut loader, path.as_ref(), Zoning::default())?;
         let (warnings, files) = (loader.warnings, loader.files.into_iter().collect());
-        Ok(Self { blueprint: Arc::new(blueprint), resources, warnings, files })
+        let path = path.as_ref().to_owned();
+        Ok(Self { blueprint: Arc::new(blueprint), resources, path, warnings, files })
     }
 
     /// Adds its objects, lights and zones, at rest, to the scene that it was loaded into.
@@ -93,6 +95,27 @@ impl Model {
         self.resources.remove(scene)
     }
 
+    /// [Releases](Scene::release_mesh) the CPU's copy of its meshes and textures, once they are
+    /// uploaded. A texture that a mask or the ground has come to use is kept.
+    pub fn release(&self, scene: &mut Scene) -> Result<(), SceneError> {
+        self.resources.release(scene)
+    }
+
+    /// Reads its file again, and puts back whatever of it is released. Do this after a lost device.
+    /// The file must have the same meshes and textures as it had.
+    pub fn restore(&self, scene: &mut Scene) -> Result<(), AssetError> {
+        let mut source = Scene::new();
+        let (_, fresh) =
+            gltf::load(&mut source, &mut Loader::default(), &self.path, Zoning::default())?;
+        let restored = match self.resources.can_be_restored_from(scene, &fresh, &source) {
+            true => self.resources.restore(scene, &fresh, &source).map_err(Fault::from),
+            false => {
+                Err(Fault::malformed("its meshes or textures have changed since it was loaded"))
+            }
+        };
+        restored.map_err(|fault| fault.in_file(&self.path))
+    }
+
     /// Its animations, in the file's order.
     pub fn clips(&self) -> &[Clip] {
         &self.blueprint.clips
@@ -110,7 +133,7 @@ impl Model {
 
     /// Every node as the file has it.
     pub fn rest_pose(&self) -> Pose {
-        Pose { nodes: self.blueprint.hierarchy.nodes.iter().map(|node| node.rest).collect() }
+        self.blueprint.rest_pose()
     }
 
     /// What was left out, each said once.

@@ -1,4 +1,4 @@
-//! BC1 to BC7, decoded on the CPU, where queries read textures too.
+//! BC1 to BC7, decoded on the CPU: for queries, bakes, and devices that cannot read them.
 
 use bytemuck::Pod;
 use glam::UVec3;
@@ -7,26 +7,14 @@ use super::{
     channel::{Channel, widen, widen_signed_pairs},
     grid::coordinates,
 };
-use crate::TexelFormat;
-
-/// A way to compress 4 by 4 texels.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Block {
-    Bc1 { alpha: bool },
-    Bc2,
-    Bc3,
-    Bc4 { signed: bool },
-    Bc5 { signed: bool },
-    Bc6h { signed: bool },
-    Bc7,
-}
+use crate::{TexelFormat, scene::blocks::Block};
 
 impl Block {
-    pub fn bytes(self) -> usize {
+    pub(super) fn bytes(self) -> usize {
         if matches!(self, Self::Bc1 { .. } | Self::Bc4 { .. }) { 8 } else { 16 }
     }
 
-    pub fn channels(self) -> usize {
+    pub(super) fn channels(self) -> usize {
         match self {
             Self::Bc4 { .. } => 1,
             Self::Bc5 { .. } => 2,
@@ -36,7 +24,7 @@ impl Block {
     }
 
     /// What it decodes to.
-    pub fn format(self) -> TexelFormat {
+    pub(super) fn format(self) -> TexelFormat {
         match self {
             Self::Bc4 { signed: false } => TexelFormat::R8,
             Self::Bc4 { signed: true } => TexelFormat::R32Float,
@@ -47,7 +35,7 @@ impl Block {
     }
 
     /// Texels in [`Self::format`], from every slice's blocks.
-    pub fn decode(self, size: UVec3, bytes: &[u8]) -> Vec<u8> {
+    pub(super) fn decode(self, size: UVec3, bytes: &[u8]) -> Vec<u8> {
         use bcdec_rs::{bc1, bc2, bc3, bc4, bc4_float, bc5, bc5_float, bc6h_half, bc7};
         let tiles = Tiles { size, blocks: bytes.chunks_exact(self.bytes()) };
         match self {

@@ -9,8 +9,8 @@ use ddsfile::{
 use glam::UVec3;
 
 use super::{
-    blocks::Block,
     channel::Channel::{F16, F32, U8, U16},
+    compressed::Compressed,
     decoded::{Picture, reserve},
     encoding::Encoding::{self, Blocks, Plain},
 };
@@ -20,6 +20,7 @@ use crate::{
         error::{Fault, Result},
         loader::Loader,
     },
+    scene::blocks::{Block, Swizzle},
 };
 
 /// The magic number and the older header, as 32-bit words.
@@ -45,7 +46,10 @@ pub fn decode(loader: &mut Loader, bytes: &[u8]) -> Result<Picture> {
         },
     };
     let (kind, size) = shape(&dds)?;
-    reserve(loader, kind, size, encoding.format())?;
+    let compressed = Compressed::reserve(loader, kind, size, encoding, Swizzle::IDENTITY)?;
+    if compressed.is_none() {
+        reserve(loader, kind, size, encoding.format())?;
+    }
 
     // Each face of a cube is followed by its own mipmaps.
     let (faces, face) = if kind == TextureKind::Cube { (6, size.with_z(1)) } else { (1, size) };
@@ -61,10 +65,20 @@ pub fn decode(loader: &mut Loader, bytes: &[u8]) -> Result<Picture> {
             "it is cut short: it has {found} bytes of texels, but its header needs {needed}"
         )));
     }
-    let chains = dds.data.chunks_exact(stride).take(faces);
-    let largest = chains.map(|chain| &chain[..level_length(0)]).collect::<Vec<_>>().concat();
-    let texels = encoding.decode(size, &largest);
-    let mut picture = Picture::new(kind, size, encoding.format(), texels, encoding.channels())?;
+    let mut picture = match compressed {
+        Some(compressed) => {
+            let mut rest = &dds.data[..];
+            let levels = (0..levels).map_while(|level| rest.split_off(..level_length(level)));
+            compressed.with_levels(levels.map(Into::into).collect())
+        }
+        None => {
+            let chains = dds.data.chunks_exact(stride).take(faces);
+            let largest =
+                chains.map(|chain| &chain[..level_length(0)]).collect::<Vec<_>>().concat();
+            let texels = encoding.decode(size, &largest);
+            Picture::new(kind, size, encoding.format(), texels, encoding.channels())?
+        }
+    };
     picture.warnings.extend(warning);
     Ok(picture.with_linear(linear))
 }

@@ -5,11 +5,8 @@ use std::borrow::Cow;
 use glam::UVec3;
 use half::f16;
 
-use super::{
-    blocks::Block,
-    channel::{Channel, widen, widen_signed_pairs},
-};
-use crate::TexelFormat;
+use super::channel::{Channel, widen, widen_signed_pairs};
+use crate::{TexelFormat, scene::blocks::Block};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Encoding {

@@ -2,17 +2,15 @@
 
 use std::borrow::Cow;
 
-use ::ktx2::{
-    Format, Header, KeyValueDataIterator, LevelIndex, SupercompressionScheme, TransferFunction,
-};
+use ::ktx2::Format;
 use glam::UVec3;
-use ruzstd::decoding::FrameDecoder;
 
 use super::{
-    blocks::Block,
     channel::Channel,
+    compressed::Compressed,
     decoded::{Picture, reserve},
     encoding::Encoding,
+    ktx2_file::File,
 };
 use crate::{
     TextureKind,
@@ -21,127 +19,98 @@ use crate::{
         error::{Fault, Result},
         loader::Loader,
     },
+    scene::blocks::{Block, Swizzle},
 };
 
+/// Left, up and out: the reverse of how a texture's axes run.
+const REVERSED: &[u8; 3] = b"luo";
+
 pub fn decode(loader: &mut Loader, bytes: &[u8]) -> Result<Picture> {
-    let file = Parts::of(bytes)?;
-    let header = file.header;
-    let (encoding, (kind, size)) = (encoding(header.format)?, shape(&header)?);
-    let (format, channels) = (encoding.format(), encoding.channels());
-    check_swizzle(&file, channels)?;
-    reserve(loader, kind, size, format)?;
-
-    let level = largest_level(&file, encoding.length(size))?;
-    let mut texels = encoding.decode(size, &level);
-    if kind != TextureKind::Cube {
-        orient(&file, &mut texels, size, format.bytes());
-    }
-    Ok(Picture::new(kind, size, format, texels, channels)?.with_linear(!file.srgb))
-}
-
-/// What is used of a file. `ktx2::Reader` also parses the whole format descriptor, and overflows
-/// on a damaged one.
-struct Parts<'a> {
-    header: Header,
-    srgb: bool,
-    metadata: &'a [u8],
-    /// The first level, which is the largest.
-    level: &'a [u8],
-    unpacked_length: u64,
-}
-
-impl<'a> Parts<'a> {
-    fn of(bytes: &'a [u8]) -> Result<Self> {
-        /// Where the descriptor's basic block, which comes first, has its transfer function.
-        const TRANSFER_OFFSET: usize = 14;
-        let cut_short = || Fault::malformed("the KTX2 file is cut short");
-        let part = |start: u64, length: u64| {
-            let end = start.checked_add(length).filter(|&end| end <= bytes.len() as u64);
-            end.map(|end| &bytes[start as usize..end as usize]).ok_or_else(cut_short)
-        };
-        let (header, rest) = bytes.split_first_chunk().ok_or_else(cut_short)?;
-        let header = Header::from_bytes(header).map_err(|error| {
-            Fault::malformed(format_args!("its KTX2 header is damaged: {error}"))
-        })?;
-        let level = LevelIndex::from_bytes(rest.first_chunk().ok_or_else(cut_short)?);
-        let index = header.index;
-        let descriptor = part(index.dfd_byte_offset.into(), index.dfd_byte_length.into())?;
-        Ok(Self {
-            header,
-            srgb: descriptor.get(TRANSFER_OFFSET) == Some(&TransferFunction::SRGB.value()),
-            metadata: part(index.kvd_byte_offset.into(), index.kvd_byte_length.into())?,
-            // It lies last in the file, so any truncation shows here.
-            level: part(level.byte_offset, level.byte_length)?,
-            unpacked_length: level.uncompressed_byte_length,
-        })
-    }
-}
-
-fn shape(header: &Header) -> Result<(TextureKind, UVec3)> {
-    if header.layer_count > 1 {
-        return Err(Fault::unsupported("an array of textures is not supported"));
-    }
-    let (width, height) = (header.pixel_width, header.pixel_height.max(1));
-    match (header.face_count, header.pixel_depth) {
-        (1, 0) => Ok((TextureKind::Flat, UVec3::new(width, height, 1))),
-        (1, depth) => Ok((TextureKind::Volume, UVec3::new(width, height, depth))),
-        (6, 0) if width == height => Ok((TextureKind::Cube, UVec3::new(width, height, 6))),
-        (faces, depth) => Err(Fault::malformed(format_args!(
-            "it has {faces} faces of {width} x {height} x {depth}, but a cube has 6 flat squares"
-        ))),
-    }
-}
-
-/// The `length` bytes of the first level, with any supercompression undone.
-fn largest_level<'a>(file: &Parts<'a>, length: usize) -> Result<Cow<'a, [u8]>> {
-    let check_length = |found: u64| match found == length as u64 {
-        true => Ok(()),
-        false => Err(Fault::malformed(format_args!(
-            "its first level has {found} bytes, but its size and format need {length}"
-        ))),
+    let file = File::open(bytes)?;
+    let picture = match file.header.format.filter(|_| !file.is_basis()) {
+        Some(format) => {
+            assemble(loader, &file, encoding(format)?, |level, length| file.level(level, length))
+        }
+        None => transcode(loader, &file),
     };
-    match file.header.supercompression_scheme {
-        None => check_length(file.level.len() as u64).map(|()| file.level.into()),
-        Some(SupercompressionScheme::Zstandard) => {
-            check_length(file.unpacked_length)?;
-            let mut bytes = vec![0; length];
-            let written =
-                FrameDecoder::new().decode_all(file.level, &mut bytes).map_err(|error| {
-                    Fault::malformed(format_args!("its zstd data is damaged: {error}"))
-                })?;
-            check_length(written as u64).map(|()| bytes.into())
-        }
-        Some(scheme) => Err(Fault::unsupported(format_args!(
-            "{scheme:?} supercompression is not supported; use zstd or none"
-        ))),
-    }
+    Ok(picture?.with_linear(!file.is_srgb()))
 }
 
-/// A metadata value, without its closing zero.
-fn metadata<'a>(file: &Parts<'a>, key: &str) -> Option<&'a [u8]> {
-    let (_, value) = KeyValueDataIterator::new(file.metadata).find(|&(name, _)| name == key)?;
-    Some(value.strip_suffix(&[0]).unwrap_or(value))
+#[cfg(feature = "codecs")]
+fn transcode(loader: &mut Loader, file: &File<'_>) -> Result<Picture> {
+    use super::{basis::Basis, ktx2_file::check_length};
+
+    let basis = Basis::open(file.bytes, file.is_basis_pair())?;
+    let mut picture = assemble(loader, file, Encoding::Blocks(basis.block), |level, length| {
+        // The transcoder takes as much memory as the file says that zstd will give.
+        if file.header.supercompression_scheme == Some(::ktx2::SupercompressionScheme::Zstandard) {
+            check_length(level, file.stored_level(level)?.1.max(length as u64), length)?;
+        }
+        let blocks = basis.level(level)?;
+        check_length(level, blocks.len() as u64, length).map(|()| blocks.into())
+    })?;
+    if basis.block == Block::Bc7 && !basis.has_alpha() {
+        picture.channels = 3;
+    }
+    Ok(picture)
 }
 
-/// Accepts the swizzles that only restate how such channels are read.
-fn check_swizzle(file: &Parts<'_>, channels: usize) -> Result {
-    match (metadata(file, "KTXswizzle"), channels) {
-        (None | Some(b"rgba"), _)
-        | (Some(b"rrr1" | b"r001"), 1)
-        | (Some(b"rg01"), 2)
-        | (Some(b"rgb1"), 3) => Ok(()),
-        (Some(swizzle), _) => {
-            let swizzle = excerpt(&String::from_utf8_lossy(swizzle));
-            Err(Fault::unsupported(format_args!("the swizzle `{swizzle}` is not supported")))
+#[cfg(not(feature = "codecs"))]
+fn transcode(_: &mut Loader, _: &File<'_>) -> Result<Picture> {
+    Err(Fault::needs_codecs("Basis Universal"))
+}
+
+/// `read_level` gives a level's bytes in `encoding`, from its number and the length that it must have.
+fn assemble<'a>(
+    loader: &mut Loader,
+    file: &File<'_>,
+    encoding: Encoding,
+    read_level: impl Fn(u32, usize) -> Result<Cow<'a, [u8]>>,
+) -> Result<Picture> {
+    let (kind, size) = file.shape()?;
+    let swizzle = swizzle(file, encoding.channels())?;
+    let directions = file.metadata("KTXorientation").filter(|_| kind != TextureKind::Cube);
+    let directions = directions.unwrap_or_default();
+    // Blocks cannot be turned over.
+    let is_upright =
+        directions.iter().zip(REVERSED).all(|(direction, reversed)| direction != reversed);
+    if is_upright
+        && let Some(compressed) = Compressed::reserve(loader, kind, size, encoding, swizzle)?
+    {
+        let read = |level: u32| read_level(level, encoding.length((size >> level).max(UVec3::ONE)));
+        let wanted = file.header.level_count.clamp(1, size.max_element().ilog2() + 1);
+        let mut levels = vec![read(0)?.into()];
+        levels.extend((1..wanted).map_while(|level| read(level).ok().map(Into::into)));
+        let found = levels.len();
+        let mut picture = compressed.with_levels(levels);
+        if found < wanted as usize {
+            picture
+                .warnings
+                .push(format!("its mipmaps from level {found} on are damaged, and left out"));
         }
+        return Ok(picture);
     }
+
+    let format = swizzle.format(encoding.format());
+    reserve(loader, kind, size, format)?;
+    let largest = read_level(0, encoding.length(size))?;
+    let mut texels = swizzle.apply(encoding.format(), encoding.decode(size, &largest));
+    orient(directions, &mut texels, size, format.bytes());
+    Picture::new(kind, size, format, texels, swizzle.channels(encoding.channels()))
+}
+
+fn swizzle(file: &File<'_>, channels: usize) -> Result<Swizzle> {
+    let letters = file.metadata("KTXswizzle").unwrap_or(b"rgba");
+    Swizzle::parse(letters, channels).ok_or_else(|| {
+        let letters = excerpt(&String::from_utf8_lossy(letters));
+        Fault::malformed(format_args!("the swizzle `{letters}` is not four of r, g, b, a, 0 and 1"))
+    })
 }
 
 /// Reverses each axis that runs left, up or out, so that all run right, down and in.
-fn orient(file: &Parts<'_>, texels: &mut Cow<'_, [u8]>, size: UVec3, texel_bytes: usize) {
-    let directions = metadata(file, "KTXorientation").unwrap_or_default();
+fn orient(directions: &[u8], texels: &mut Cow<'_, [u8]>, size: UVec3, texel_bytes: usize) {
     let mut step = texel_bytes;
-    for ((direction, reversed), side) in directions.iter().zip(b"luo").zip(size.to_array()) {
+    for ((direction, reversed), side) in directions.iter().zip(REVERSED).zip(size.to_array()) {
         let run = step * side as usize;
         if direction == reversed {
             for run in texels.to_mut().chunks_exact_mut(run) {
@@ -153,12 +122,9 @@ fn orient(file: &Parts<'_>, texels: &mut Cow<'_, [u8]>, size: UVec3, texel_bytes
     }
 }
 
-fn encoding(format: Option<Format>) -> Result<Encoding> {
+fn encoding(format: Format) -> Result<Encoding> {
     use Channel::{F16, F32, U8, U16};
     use Encoding::{Blocks, Plain};
-    let format = format.ok_or_else(|| {
-        Fault::unsupported("Basis Universal is not supported; transcode it to BC7 or RGBA8")
-    })?;
     Ok(match format {
         Format::R8_UNORM | Format::R8_SRGB => Plain(U8, "r"),
         Format::R8G8_UNORM | Format::R8G8_SRGB => Plain(U8, "rg"),

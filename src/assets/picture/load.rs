@@ -20,13 +20,17 @@ pub fn load(loader: &mut Loader, path: &Path) -> std::result::Result<Picture, As
 }
 
 pub fn decode(loader: &mut Loader, bytes: &[u8]) -> Result<Picture> {
-    use ImageFormat::{Dds, Hdr, Jpeg, OpenExr, Png};
+    use ImageFormat::{Dds, Hdr, Jpeg, OpenExr, Png, WebP};
     match image::guess_format(bytes) {
         Ok(format @ (Png | Hdr)) => raster::decode(loader, bytes, format),
+        Ok(WebP) if cfg!(feature = "codecs") => raster::decode(loader, bytes, WebP),
+        Ok(WebP) => Err(Fault::needs_codecs("WebP")),
         Ok(Jpeg) => jpeg::decode(loader, bytes),
         Ok(OpenExr) => openexr::decode(loader, bytes),
         Ok(Dds) => dds::decode(loader, bytes),
         _ if bytes.starts_with(&::ktx2::MAGIC) => ktx2::decode(loader, bytes),
-        _ => Err(Fault::unsupported("this is not a PNG, JPEG, HDR, EXR, KTX2 or DDS picture")),
+        _ => {
+            Err(Fault::unsupported("this is not a PNG, JPEG, WebP, HDR, EXR, KTX2 or DDS picture"))
+        }
     }
 }

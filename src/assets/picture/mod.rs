@@ -1,7 +1,10 @@
 //! Textures from picture files, and pictures from textures.
 
+#[cfg(feature = "codecs")]
+mod basis;
 mod blocks;
 mod channel;
+mod compressed;
 mod cube;
 mod dds;
 mod decoded;
@@ -9,12 +12,14 @@ mod encoding;
 mod grid;
 mod jpeg;
 mod ktx2;
+mod ktx2_file;
 mod load;
 mod mend;
 mod openexr;
 mod panorama;
 mod raster;
 mod save;
+mod swizzle;
 
 use std::path::Path;
 
@@ -31,12 +36,15 @@ use super::{
 };
 use crate::{Texture, TextureKind};
 
-/// Loads a PNG, JPEG, Radiance HDR, OpenEXR, KTX2 or DDS file as the flat, cube or 3D texture that
+/// Loads a PNG, JPEG, WebP, Radiance HDR, OpenEXR, KTX2 or DDS file as the flat, cube or 3D texture that
 /// it holds. The format is told from the content, not from the name.
 ///
 /// Values are kept as they are written, with no change of colour space and no premultiplying:
-/// see [`Texture`] for how they are then read. Only the largest mipmap is loaded. NaN and infinite
+/// see [`Texture`] for how they are then read. A flat picture in BC or Basis blocks stays
+/// compressed, with its mipmaps; of any other, only the largest mipmap is loaded. NaN and infinite
 /// texels are filled in from their neighbours, with a warning to the `log` crate.
+///
+/// WebP and Basis Universal need the `codecs` feature.
 pub fn load_texture(path: impl AsRef<Path>) -> Result<Texture, AssetError> {
     logging_warnings(|loader| Ok(load(loader, path.as_ref())?.texture))
 }

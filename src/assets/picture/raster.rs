@@ -1,4 +1,4 @@
-//! PNG and Radiance HDR.
+//! PNG, WebP and Radiance HDR.
 
 use std::io::Cursor;
 

@@ -58,6 +58,7 @@ fn encode(container: Container, texture: &Texture) -> Result<Vec<u8>> {
     if texture.kind() != TextureKind::Flat {
         return Err(Fault::unsupported("only a flat texture can be saved"));
     }
+    texture.check_held("texture")?;
     let bytes = match (container, texture.format()) {
         (Container::Png, TexelFormat::R8) => png(texture, ExtendedColorType::L8),
         (Container::Png, TexelFormat::R16) => png(texture, ExtendedColorType::L16),

@@ -4,12 +4,13 @@ use std::{path::Path, sync::Arc};
 
 use glam::{Affine3A, UVec2, Vec3};
 
-use super::{camera, loaded::SceneFile, objects::load_model, render::Render};
+use super::{camera, loaded::SceneFile, objects::warn_if_animated, render::Render};
 use crate::{
     DefaultZone, Fog, Light, Look, Scene,
     assets::{
         blueprint::Blueprint,
         error::{AssetError, Result},
+        gltf,
         loader::Loader,
         model::{Instance, Placement},
     },
@@ -26,7 +27,8 @@ const BLINDING_LUX: f32 = 50.0;
 
 pub fn load(loader: &mut Loader, path: &Path) -> std::result::Result<SceneFile, AssetError> {
     let (mut scene, Render { size, zoning }) = (Scene::new(), Render::default());
-    let blueprint = load_model(&mut scene, loader, path, zoning)?;
+    let blueprint = Arc::new(gltf::load(&mut scene, loader, path, zoning)?.0);
+    warn_if_animated(loader, path, &blueprint);
     let mut file = place(scene, &blueprint, size).map_err(|fault| fault.in_file(path))?;
     if let Some(divisor) = dim(&mut file.scene).map_err(|fault| fault.in_file(path))? {
         let advice = "place it in a scene file to keep them, and set `exposure` there";

@@ -32,6 +32,7 @@ pub fn read(
     table.set("metallic", NUMBER, &mut material.metallic)?;
     table.set("specular", NUMBER, &mut material.specular)?;
     table.set("translucency", NUMBER, &mut material.translucency)?;
+    table.set("transmission", NUMBER, &mut material.transmission)?;
     table.set("alpha", NUMBER, &mut material.alpha)?;
     table.set("alpha_cutoff", NUMBER, &mut material.alpha_cutoff)?;
     table.set("double_sided", BOOL, &mut material.double_sided)?;
@@ -74,21 +75,37 @@ struct Likeness {
     base: Option<MaterialId>,
     light_map: Option<TextureId>,
     colors: [[u32; 3]; 2],
-    factors: [u32; 6],
+    factors: [u32; 7],
     alpha_mode: AlphaMode,
     switches: [bool; 2],
 }
 
 impl Likeness {
     fn of(material: &Material, base: Option<MaterialId>) -> Self {
-        let &Material { roughness, metallic, specular, translucency, alpha, alpha_cutoff, .. } =
-            material;
+        let &Material {
+            roughness,
+            metallic,
+            specular,
+            translucency,
+            transmission,
+            alpha,
+            alpha_cutoff,
+            ..
+        } = material;
         Self {
             base,
             light_map: material.light_map.map(|map| map.texture),
             colors: bytemuck::cast([material.color, material.emissive]),
-            factors: [roughness, metallic, specular, translucency, alpha, alpha_cutoff]
-                .map(f32::to_bits),
+            factors: [
+                roughness,
+                metallic,
+                specular,
+                translucency,
+                transmission,
+                alpha,
+                alpha_cutoff,
+            ]
+            .map(f32::to_bits),
             alpha_mode: material.alpha_mode,
             switches: [material.double_sided, material.unlit],
         }

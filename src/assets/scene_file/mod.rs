@@ -1,6 +1,7 @@
 //! A whole scene from one file.
 
 mod camera;
+mod clip;
 mod ground;
 mod light;
 mod loaded;

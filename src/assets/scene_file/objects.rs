@@ -2,16 +2,19 @@
 
 use std::{collections::HashMap, path::Path, sync::Arc};
 
-use super::material::{self, Materials};
+use super::{
+    clip,
+    material::{self, Materials},
+};
 use crate::{
-    Camera, Material, Mesh, MeshId, Object, ObjectId, Scene, SceneError, Transform, Zoning,
+    Camera, Material, Mesh, MeshId, Object, ObjectId, SceneError, Transform, Zoning,
     assets::{
         blueprint::Blueprint,
         document::{
             Reader,
             form::{BOOL, PER_AXIS, ROTATION, TEXT, VEC3},
         },
-        error::{AssetError, Result},
+        error::Result,
         gltf,
         importer::Importer,
         keys::{object::ObjectKeys, zone::ZoneNames},
@@ -70,6 +73,10 @@ fn load_sources(
         }
         let source = loaded[&name].clone();
         if let Source::Model(blueprint) = &source {
+            if !table.has("clip") {
+                let path = importer.resolve(&name);
+                warn_if_animated(importer.loader, &path, blueprint);
+            }
             importer.loader.spend(blueprint.instance_bytes())?;
             objects += blueprint.object_count();
         }
@@ -93,7 +100,8 @@ fn load_source(
         ("plane", _) => Mesh::plane(),
         ("sphere", _) => Mesh::sphere(),
         (_, "gltf" | "glb") => {
-            return Ok(Source::Model(load_model(importer.scene, importer.loader, &path, zoning)?));
+            let (blueprint, _) = gltf::load(importer.scene, importer.loader, &path, zoning)?;
+            return Ok(Source::Model(blueprint.into()));
         }
         _ => {
             return Err(table.invalid("mesh", "`cube`, `plane`, `sphere`, or a .gltf or .glb path"));
@@ -102,18 +110,14 @@ fn load_source(
     importer.add_mesh(mesh).map(Source::BuiltIn)
 }
 
-/// A glTF file that is to be shown at rest.
-pub fn load_model(
-    scene: &mut Scene,
-    loader: &mut Loader,
-    path: &Path,
-    zoning: Zoning,
-) -> std::result::Result<Arc<Blueprint>, AssetError> {
-    let (blueprint, _) = gltf::load(scene, loader, path, zoning)?;
+/// For a model that is to be shown at rest.
+pub fn warn_if_animated(loader: &mut Loader, path: &Path, blueprint: &Blueprint) {
     if !blueprint.clips.is_empty() {
-        loader.warn(path, "animations are not played: the model is shown at rest");
+        loader.warn(
+            path,
+            "the model is shown at rest; a scene file can choose a `clip` and a `time`",
+        );
     }
-    Ok(Arc::new(blueprint))
 }
 
 struct Placer<'r, 'a> {
@@ -136,6 +140,7 @@ impl Placer<'_, '_> {
         let scene = &mut *self.importer.scene;
         match source {
             Source::BuiltIn(mesh) => {
+                table.forbid(&["clip", "time"], "the mesh is not a glTF model")?;
                 let material = self.materials.get(scene, table, None, light_map)?;
                 let mut object = Object::new(*mesh, material, transform).with_zoning(self.zoning);
                 object.name = name;
@@ -149,7 +154,8 @@ impl Placer<'_, '_> {
                     hide_until_explored: keys.hide_until_explored,
                     ..Placement::default()
                 };
-                let instance = Instance::new(
+                let pose = clip::read_pose(table, blueprint)?;
+                let mut instance = Instance::new(
                     scene,
                     blueprint,
                     transform.into(),
@@ -162,6 +168,9 @@ impl Placer<'_, '_> {
                         Result::Ok(())
                     },
                 )?;
+                if let Some(pose) = pose {
+                    instance.set_pose(scene, &pose).map_err(|error| table.at("clip", error))?;
+                }
                 self.first_camera = self.first_camera.or_else(|| instance.camera());
                 Ok(instance.objects().to_vec())
             }

@@ -4,7 +4,6 @@ fn words(words: &[u32]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_le_bytes()).collect()
 }
 
-/// A KTX2 file of one level.
 #[derive(Clone, Default)]
 pub struct Ktx2 {
     /// A `VkFormat`.
@@ -17,6 +16,8 @@ pub struct Ktx2 {
     pub zstd: bool,
     pub metadata: Vec<(&'static str, &'static str)>,
     pub texels: Vec<u8>,
+    /// The levels after the first.
+    pub mipmaps: Vec<Vec<u8>>,
 }
 
 impl Ktx2 {
@@ -25,7 +26,8 @@ impl Ktx2 {
     }
 
     pub fn bytes(&self) -> Vec<u8> {
-        const HEADER_AND_INDEX_BYTES: u32 = 104;
+        let level_count = 1 + self.mipmaps.len() as u32;
+        let descriptor_start = 80 + 24 * level_count;
         let transfer = if self.srgb { 2 } else { 1 };
         let descriptor = words(&[28, 0, 24 << 16 | 2, transfer << 16 | 1 << 8 | 1, 0, 0, 0]);
         let mut metadata = Vec::new();
@@ -34,27 +36,34 @@ impl Ktx2 {
             metadata.extend(words(&[pair.len() as u32]).into_iter().chain(pair.bytes()));
             metadata.resize(metadata.len().next_multiple_of(4), 0);
         }
-        let level = match self.zstd {
-            true => ruzstd::encoding::compress_to_vec(
-                &self.texels[..],
-                ruzstd::encoding::CompressionLevel::Fastest,
-            ),
-            false => self.texels.clone(),
-        };
-        let metadata_start = HEADER_AND_INDEX_BYTES + descriptor.len() as u32;
-        let level_start = metadata_start + metadata.len() as u32;
+        let metadata_start = descriptor_start + descriptor.len() as u32;
+        let levels_start = metadata_start + metadata.len() as u32;
+        // The smallest level lies first, and is listed last.
+        let (mut index, mut levels) = (Vec::new(), Vec::new());
+        for texels in self.mipmaps.iter().rev().chain([&self.texels]) {
+            let level = match self.zstd {
+                true => ruzstd::encoding::compress_to_vec(
+                    &texels[..],
+                    ruzstd::encoding::CompressionLevel::Fastest,
+                ),
+                false => texels.clone(),
+            };
+            let start = levels_start + levels.len() as u32;
+            index.insert(0, words(&[start, 0, level.len() as u32, 0, texels.len() as u32, 0]));
+            levels.extend(level);
+        }
         let (faces, scheme) = (if self.cube { 6 } else { 1 }, if self.zstd { 2 } else { 0 });
         [
             b"\xABKTX 20\xBB\r\n\x1A\n".to_vec(),
             words(&[self.format, 1]),
             words(&self.size),
-            words(&[self.layers, faces, 1, scheme]),
-            words(&[HEADER_AND_INDEX_BYTES, descriptor.len() as u32]),
+            words(&[self.layers, faces, level_count, scheme]),
+            words(&[descriptor_start, descriptor.len() as u32]),
             words(&[metadata_start, metadata.len() as u32, 0, 0, 0, 0]),
-            words(&[level_start, 0, level.len() as u32, 0, self.texels.len() as u32, 0]),
+            index.concat(),
             descriptor,
             metadata,
-            level,
+            levels,
         ]
         .concat()
     }

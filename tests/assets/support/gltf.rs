@@ -153,6 +153,14 @@ impl Gltf {
         self.push("animations", clip);
     }
 
+    /// One that another program wrote.
+    #[cfg(feature = "codecs")]
+    pub fn from_glb(bytes: &[u8]) -> Self {
+        let json_length = u32::from_le_bytes(bytes[12..16].try_into().unwrap());
+        let (json, rest) = bytes[20..].split_at(json_length as usize);
+        Self { json: serde_json::from_slice(json).unwrap(), buffer: rest[8..].into() }
+    }
+
     pub fn glb(&self) -> Vec<u8> {
         let mut json = self.json.to_string().into_bytes();
         json.resize(json.len().next_multiple_of(4), b' ');

@@ -51,6 +51,7 @@ impl Ray {
             let is_drawn = object.visible
                 && object.view_mask & view_mask != 0
                 && matches!(material.alpha_mode, AlphaMode::Opaque | AlphaMode::Mask)
+                && material.transmission == 0.0
                 && ray.meets(bounds, nearest)
                 && query.is_hidden(handle, view_mask) == Ok(false);
             if !is_drawn {
