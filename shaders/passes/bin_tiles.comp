@@ -1,13 +1,15 @@
 #version 460
-// Lists the lights and air zones of each tile, from those of its group. A thread takes one tile.
+// Lists the lights and air zones of each tile, from those of its group. A workgroup takes one tile.
+//
+// A thread tests one bit of each of the group's words. An item's place in the list is the count of
+// bits kept before its own, so lists are in rising order however the threads run.
 
 #include "../common/tile_frustum.glsl"
-#include "../common/variant.glsl"
 
-// There are tens of thousands to list.
-const uint OPTION_CROWD = 1u << 0;
+// One for each bit of a word. Words are taken in batches of as many.
+const uint THREADS = 32u;
 
-layout(local_size_x = GROUP_TILES, local_size_y = GROUP_TILES) in;
+layout(local_size_x = THREADS) in;
 
 layout(set = 1, binding = 0) readonly buffer Groups { uint groups[]; };
 layout(set = 1, binding = 1) uniform sampler2D depth_buffer;
@@ -18,69 +20,101 @@ layout(push_constant) uniform BinConstants {
     uint tight;        // whether to cut the lists to that buffer
 } bin;
 
-// The nearest and farthest surface of a tile, and whether any background shows. With no surface,
-// the nearest lies beyond the farthest.
-vec3 tile_depths(vec2 first, vec2 end) {
+// Shares of the way from the cleared depth to the nearest. None is negative, so their bits order as
+// they do.
+shared uint nearest_bits, farthest_bits, least_bits;
+shared uint kept[THREADS];
+
+struct TileDepths {
+    vec2 surfaces; // the nearest and farthest; with none, the nearest lies beyond the farthest
+    bool shows_background;
+};
+
+TileDepths tile_depths(vec2 first, vec2 end) {
+    const float NONE = 2.0;
+    uint thread = gl_LocalInvocationIndex;
+    if (thread == 0u) {
+        nearest_bits = 0u;
+        farthest_bits = least_bits = floatBitsToUint(NONE);
+    }
+    barrier();
+
+    // The threads gather a block of 16 by 8 pixels at a time.
     vec2 texel = 1.0 / vec2(textureSize(depth_buffer, 0));
-    // As shares of the way from the cleared value to the nearest.
-    float nearest = 0.0, farthest = 2.0, least = 2.0;
-    vec2 pixel = first;
-    while (pixel.y < end.y) {
-        // At an odd edge the last pair overlaps the one before it.
-        vec2 corner = bin.depth_origin + min(pixel + 1.0, zl_view.size - 1.0);
+    vec2 in_block = 2.0 * vec2(thread & 7u, thread >> 3) + 1.0, block = first;
+    float nearest = 0.0, farthest = NONE, least = NONE;
+    while (block.y < end.y) {
+        // At the view's edge, a pair overlaps the one before it.
+        vec2 corner = bin.depth_origin + min(block + in_block, zl_view.size - 1.0);
         vec4 z = abs(textureGather(depth_buffer, corner * texel) - zl_view.cleared_depth);
-        vec4 drawn = mix(z, vec4(2.0), equal(z, vec4(0.0)));
+        vec4 drawn = mix(z, vec4(NONE), equal(z, vec4(0.0)));
         nearest = max(nearest, max(max(z.x, z.y), max(z.z, z.w)));
         farthest = min(farthest, min(min(drawn.x, drawn.y), min(drawn.z, drawn.w)));
         least = min(least, min(min(z.x, z.y), min(z.z, z.w)));
-        pixel = pixel.x + 2.0 < end.x ? vec2(pixel.x + 2.0, pixel.y) : vec2(first.x, pixel.y + 2.0);
-        ZL_AGAIN_IF(pixel.y < end.y);
+        block.x += 16.0;
+        if (block.x >= end.x) block = vec2(first.x, block.y + 8.0);
+        ZL_AGAIN_IF(block.y < end.y);
     }
-    if (nearest == 0.0) return vec3(1.0, 0.0, 1.0);
-    vec2 z = abs(zl_view.cleared_depth - vec2(nearest, farthest));
-    return vec3(zl_view_depth(z.x) * 0.9999, zl_view_depth(z.y) * 1.0001, float(least == 0.0));
+    atomicMax(nearest_bits, floatBitsToUint(nearest));
+    atomicMin(farthest_bits, floatBitsToUint(farthest));
+    atomicMin(least_bits, floatBitsToUint(least));
+    barrier();
+
+    if (nearest_bits == 0u) return TileDepths(vec2(1.0, 0.0), true);
+    vec2 z = abs(zl_view.cleared_depth - uintBitsToFloat(uvec2(nearest_bits, farthest_bits)));
+    return TileDepths(vec2(zl_view_depth(z.x) * 0.9999, zl_view_depth(z.y) * 1.0001),
+                      least_bits == 0u);
 }
 
 // See ZlList for what happens past the capacity.
 void write_list(uint start, uint capacity, uint first_word, uint words, TileFrustum frustum,
                 bool of_lights) {
-    uint count = 0u, stored = 0u;
-    for (uint word = 0u; word < words; word++) {
-        uint bits = groups[first_word + word];
-#define LIST_NEXT() { \
-            uint index = 32u * word + uint(findLSB(bits)); \
-            bits &= bits - 1u; \
-            if (of_lights ? light_reaches(frustum, index) : air_reaches(frustum, index)) { \
-                if (count < capacity) tiles[start + ++count] = stored = index; \
-                else count = capacity + index - stored; \
-            } \
+    uint thread = gl_LocalInvocationIndex, own_bit = 1u << thread;
+    uint count = 0u, last = 0u;
+    // The item that fills the list, if it is this thread's.
+    uint filler = ~0u;
+    for (uint batch = 0u; batch < words; batch += THREADS) {
+        uint batch_words = min(words - batch, THREADS);
+        kept[thread] = 0u;
+        barrier();
+        for (uint word = 0u; word < batch_words; word++) {
+            if ((groups[first_word + batch + word] & own_bit) == 0u) continue;
+            uint index = 32u * (batch + word) + thread;
+            if (of_lights ? light_reaches(frustum, index) : air_reaches(frustum, index))
+                atomicOr(kept[word], own_bit);
         }
-        while (bits != 0u) {
-            LIST_NEXT()
-            // Lavapipe stops a thread's loops after 65,535 turns in all.
-            if (WITH(CROWD) && bits != 0u) LIST_NEXT()
-            ZL_AGAIN_IF(bits != 0u);
+        barrier();
+        for (uint word = 0u; word < batch_words; word++) {
+            uint bits = kept[word], first_index = 32u * (batch + word);
+            uint place = count + uint(bitCount(bits & own_bit - 1u));
+            if ((bits & own_bit) != 0u && place < capacity) {
+                tiles[start + 1u + place] = first_index + thread;
+                if (place == capacity - 1u) filler = first_index + thread;
+            }
+            count += uint(bitCount(bits));
+            if (bits != 0u) last = first_index + uint(findMSB(bits));
         }
+        barrier();
     }
-    tiles[start] = count;
+    if (filler != ~0u) tiles[start] = capacity + last - filler;
+    else if (thread == 0u && (count < capacity || capacity == 0u)) tiles[start] = count;
 }
 
 void main() {
     ZlBins bins = zl_view.bins;
-    uvec2 tile = gl_GlobalInvocationID.xy;
-    uvec2 words = group_words();
-    if (any(greaterThanEqual(tile, bins.tiles))) return;
+    uvec2 tile = gl_WorkGroupID.xy, group = tile / GROUP_TILES, words = group_words();
     vec2 first = vec2(tile * bins.tile_pixels);
     vec2 end = min(first + float(bins.tile_pixels), zl_view.size);
-    vec3 depths = bin.tight != 0u ? tile_depths(first, end) : vec3(0.0, zl_view.far, 1.0);
+    TileDepths depths = TileDepths(vec2(0.0, zl_view.far), true);
+    if (bin.tight != 0u) depths = tile_depths(first, end);
 
     uint start = bin.tight * bins.tight_start + (tile.y * bins.tiles.x + tile.x) * bins.stride;
-    uint first_word = (gl_WorkGroupID.y * bins.groups.x + gl_WorkGroupID.x) * (words.x + words.y);
-    TileFrustum frustum = tile_frustum(first, end, depths.xy);
-    write_list(start, bins.light_capacity, first_word, depths.x <= depths.y ? words.x : 0u, frustum,
-               true);
+    uint first_word = (group.y * bins.groups.x + group.x) * (words.x + words.y);
+    TileFrustum frustum = tile_frustum(first, end, depths.surfaces);
+    bool has_surfaces = depths.surfaces.x <= depths.surfaces.y;
+    write_list(start, bins.light_capacity, first_word, has_surfaces ? words.x : 0u, frustum, true);
     if (!ZL_USES(AIR_ZONES)) return;
-    if (depths.z != 0.0) frustum.depths.y = zl_view.far;
+    if (depths.shows_background) frustum.depths.y = zl_view.far;
     write_list(start + 1u + bins.light_capacity, bins.air_capacity, first_word + words.x, words.y,
                frustum, false);
 }

@@ -27,6 +27,8 @@ mod timer;
 mod transfer;
 mod uploads;
 
+#[cfg(test)]
+pub(crate) use self::pipelines::PipelineDesc;
 pub(crate) use self::{
     access::{Access, Tracker},
     array::{GpuArray, IndexList, SCATTER},

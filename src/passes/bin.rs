@@ -6,7 +6,7 @@ use super::{Shared, SharedInputs};
 use crate::{
     error::Result,
     gpu::{Access, BufferRef, Inputs, Program, Recorder, Write, descriptor_set, shader},
-    layout::{features::Features, flags, twins, view::Bins},
+    layout::{features::Features, twins, view::Bins},
 };
 
 descriptor_set! {
@@ -27,12 +27,6 @@ twins! {
     struct Constants as "BinConstants" {
         depth_origin: Vec2,
         tight: u32,
-    }
-}
-
-flags! {
-    pub struct Options(u32) as "OPTION_" {
-        CROWD = 0,
     }
 }
 
@@ -76,17 +70,12 @@ pub fn record_tiles(
     depth_origin: Option<UVec2>,
 ) -> Result {
     let set = recorder.set(inputs)?;
-    let is_crowd = bins.count() > 50_000;
-    recorder.bind(
-        &TILES,
-        shared.variant().with(Options::CROWD.when(is_crowd)),
-        &[shared.set, set],
-    )?;
+    recorder.bind(&TILES, shared.variant(), &[shared.set, set])?;
     recorder.push(&Constants {
         depth_origin: depth_origin.unwrap_or_default().as_vec2(),
         tight: depth_origin.is_some().into(),
     });
-    recorder.dispatch(bins.groups.extend(1).to_array());
+    recorder.dispatch(bins.tiles.extend(1).to_array());
     recorder.need_buffer(inputs.tiles.0, Access::SHADER_READ);
     Ok(())
 }

@@ -290,7 +290,6 @@ fn every_bit_has_the_same_value_in_the_shaders() {
         ("common/color.glsl", output::OutputOptions::NAMES),
         ("common/resolve_inputs.glsl", resolve::Options::NAMES),
         ("common/resolve_inputs.glsl", resolve::NormalFlags::NAMES),
-        ("passes/bin_tiles.comp", bin::Options::NAMES),
         ("passes/classify.comp", classify::Options::NAMES),
         ("common/culling.glsl", cull::Options::NAMES),
         ("passes/depth_pyramid.comp", depth_pyramid::Options::NAMES),

@@ -30,6 +30,8 @@ mod pipeline_cache;
 mod queue;
 #[cfg(feature = "capture")]
 mod renderdoc;
+#[cfg(test)]
+mod shader_cost;
 mod shot;
 #[cfg(feature = "window")]
 mod swapchain;

@@ -28,6 +28,10 @@ impl Workload for Nested {
         &self.0
     }
 
+    fn scene_mut(&mut self) -> &mut Scene {
+        &mut self.0
+    }
+
     fn camera(&self) -> Camera {
         Camera::looking_at([4.0, 3.0, 24.0], Vec3::ZERO)
     }
