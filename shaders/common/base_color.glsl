@@ -9,10 +9,20 @@ layout(location = 2) flat in uint placing_block;
 layout(location = 3) in vec4 vertex_color;
 
 layout(set = 1, binding = 0) readonly buffer Materials { Material materials[]; };
-// A map that the material lacks is white.
-layout(set = 2, binding = 0) uniform sampler2D color_map;
 
 #define MATERIAL materials[object_and_material.y]
+
+#ifdef PAGED_MAPS
+// The set holds many combinations of maps. All of one draw reads the same one.
+#define DECLARE_MAP(name) uniform sampler2D name[512]
+#define MAP(name) name[MATERIAL.flags >> PLACE_IN_PAGE_SHIFT]
+#else
+#define DECLARE_MAP(name) uniform sampler2D name
+#define MAP(name) name
+#endif
+
+// A map that the material lacks is white.
+layout(set = 2, binding = 0) DECLARE_MAP(color_map);
 
 vec2 map_uv(uint option) {
     return WITH(MAPS_APART) ? placed_uv(uvs, placing_block, findLSB(option)) : uvs.xy;
@@ -25,9 +35,9 @@ vec4 read_map(sampler2D map, uint option) {
 // The colour map's level of detail. Anisotropic filtering reads a finer level than it averages
 // over, so the second is the level whose texel has the pixel's area, if that is coarser.
 vec2 color_map_levels(vec2 uv) {
-    vec2 size = vec2(textureSize(color_map, 0));
+    vec2 size = vec2(textureSize(MAP(color_map), 0));
     float texels = abs(determinant(mat2(dFdx(uv) * size, dFdy(uv) * size)));
-    float level = textureQueryLod(color_map, uv).y;
+    float level = textureQueryLod(MAP(color_map), uv).y;
     return clamp(vec2(level, max(level, 0.5 * log2(max(texels, 1.0)))), 0.0, 32.0);
 }
 
@@ -44,11 +54,11 @@ vec4 base_color(out float cutoff) {
     if (WITH(COLOR_MAP) && WITH(ALPHA_MASK)) {
         vec2 levels = color_map_levels(uv);
         float last_cut_level = unpackHalf2x16(MATERIAL.last_cut_level_and_transmission).x;
-        texel = texture(color_map, uv, min(last_cut_level - levels.x, 0.0));
+        texel = texture(MAP(color_map), uv, min(last_cut_level - levels.x, 0.0));
         float level = min(levels.y, min(last_cut_level, 14.0));
         cutoff *= mix(cutoff_share(int(level)), cutoff_share(int(level) + 1), fract(level));
     } else if (WITH(COLOR_MAP)) {
-        texel = texture(color_map, uv);
+        texel = texture(MAP(color_map), uv);
     }
     if (WITH(COLOR_MAP) && WITH(PREMULTIPLIED) && (MATERIAL.flags & MATERIAL_PREMULTIPLIED) != 0u)
         texel.rgb /= max(texel.a, 1e-6);

@@ -12,7 +12,7 @@ float presence(float alpha, float cutoff) {
 // Gives the share of each colour that comes through from behind, and takes it from the albedo.
 vec3 transmit(inout ZlSurface surface) {
     if (!WITH(GLASS)) return vec3(0.0);
-    float mapped = clamp(read_map(specular_map, OPTION_SPECULAR_MAP).r, 0.0, 1.0);
+    float mapped = clamp(read_map(MAP(specular_map), OPTION_SPECULAR_MAP).r, 0.0, 1.0);
     float share = unpackHalf2x16(MATERIAL.last_cut_level_and_transmission).y
                 * ((MATERIAL.flags & MATERIAL_TRANSMISSION_MAP) != 0u ? mapped : 1.0)
                 * (1.0 - surface.metallic);

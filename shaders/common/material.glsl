@@ -7,17 +7,17 @@ layout(location = 4) in vec3 offset;
 layout(location = 5) in vec3 normal;
 layout(location = 6) in vec4 tangent;
 
-layout(set = 2, binding = 1) uniform sampler2D emissive_map;
-layout(set = 2, binding = 2) uniform sampler2D specular_color_map;
-layout(set = 2, binding = 3) uniform sampler2D light_map;
-layout(set = 2, binding = 4) uniform sampler2D metallic_roughness_map;
-layout(set = 2, binding = 5) uniform sampler2D specular_map;
-layout(set = 2, binding = 6) uniform sampler2D normal_map;
-layout(set = 2, binding = 7) uniform sampler2D occlusion_map;
+layout(set = 2, binding = 1) DECLARE_MAP(emissive_map);
+layout(set = 2, binding = 2) DECLARE_MAP(specular_color_map);
+layout(set = 2, binding = 3) DECLARE_MAP(light_map);
+layout(set = 2, binding = 4) DECLARE_MAP(metallic_roughness_map);
+layout(set = 2, binding = 5) DECLARE_MAP(specular_map);
+layout(set = 2, binding = 6) DECLARE_MAP(normal_map);
+layout(set = 2, binding = 7) DECLARE_MAP(occlusion_map);
 
 vec3 mapped_normal(vec3 front, vec3 across, vec3 down) {
     vec2 uv = map_uv(OPTION_NORMAL_MAP), uv_across = dFdx(uv), uv_down = dFdy(uv);
-    vec3 texel = texture(normal_map, uv).xyz * 2.0 - 1.0;
+    vec3 texel = texture(MAP(normal_map), uv).xyz * 2.0 - 1.0;
     // No normal points straight into its surface, so a map with no blue has only two channels.
     if (texel.z < -0.99) texel.z = sqrt(max(1.0 - dot(texel.xy, texel.xy), 0.0));
     texel.xy *= MATERIAL.normal_scale;
@@ -63,25 +63,25 @@ void convert_specular_glossiness(inout ZlSurface surface, vec3 reflectance, floa
 ZlSurface material_surface(vec3 color) {
     ZlSurface surface = zl_surface(object_and_material.x, offset, shading_normal(), color);
     vec4 metallic_roughness =
-        clamp(read_map(metallic_roughness_map, OPTION_METALLIC_ROUGHNESS_MAP), 0.0, 1.0);
+        clamp(read_map(MAP(metallic_roughness_map), OPTION_METALLIC_ROUGHNESS_MAP), 0.0, 1.0);
     surface.roughness = MATERIAL.roughness * metallic_roughness.g;
     surface.metallic = MATERIAL.metallic * metallic_roughness.b;
-    float strength = clamp(read_map(specular_map, OPTION_SPECULAR_MAP).a, 0.0, 1.0);
+    float strength = clamp(read_map(MAP(specular_map), OPTION_SPECULAR_MAP).a, 0.0, 1.0);
     bool is_lent = WITH(SPECULAR_MAP) && (MATERIAL.flags & MATERIAL_TRANSMISSION_MAP) != 0u;
     surface.specular = MATERIAL.specular * (is_lent ? 1.0 : strength);
-    vec4 tint = max(read_map(specular_color_map, OPTION_SPECULAR_COLOR_MAP), 0.0);
+    vec4 tint = max(read_map(MAP(specular_color_map), OPTION_SPECULAR_COLOR_MAP), 0.0);
     surface.specular_color = MATERIAL.specular_color * tint.rgb;
     if (WITH(SPECULAR_GLOSSINESS) && (MATERIAL.flags & MATERIAL_SPECULAR_GLOSSINESS) != 0u) {
         float glossiness = (1.0 - MATERIAL.roughness) * min(tint.a, 1.0);
         convert_specular_glossiness(surface, min(surface.specular_color, 1.0), glossiness);
     }
     surface.emissive =
-        MATERIAL.emissive * max(read_map(emissive_map, OPTION_EMISSIVE_MAP).rgb, 0.0);
-    surface.occlusion = mix(1.0, clamp(read_map(occlusion_map, OPTION_OCCLUSION_MAP).r, 0.0, 1.0),
-                            MATERIAL.occlusion_strength);
+        MATERIAL.emissive * max(read_map(MAP(emissive_map), OPTION_EMISSIVE_MAP).rgb, 0.0);
+    float unoccluded = clamp(read_map(MAP(occlusion_map), OPTION_OCCLUSION_MAP).r, 0.0, 1.0);
+    surface.occlusion = mix(1.0, unoccluded, MATERIAL.occlusion_strength);
     surface.translucency = MATERIAL.translucency;
     surface.has_light_map = (MATERIAL.flags & MATERIAL_LIGHT_MAP) != 0u;
-    surface.light_map = max(read_map(light_map, OPTION_LIGHT_MAP).rgb, 0.0);
+    surface.light_map = max(read_map(MAP(light_map), OPTION_LIGHT_MAP).rgb, 0.0);
     if ((MATERIAL.flags & MATERIAL_UNLIT) != 0u) {
         surface.emissive = color;
         surface.albedo = vec3(0.0);

@@ -70,6 +70,8 @@ const uint MATERIAL_MAPS_APART = 1u << 5;    // they differ in their UV set or t
 const uint MATERIAL_SPECULAR_GLOSSINESS = 1u << 6;
 const uint MATERIAL_TRANSMISSION_MAP = 1u << 7; // it is bound in the specular map's place
 const uint MATERIAL_FADES = 1u << 8;            // by its alpha
+// Above the flags is the place of its maps in their page.
+const uint PLACE_IN_PAGE_SHIFT = 16u;
 
 struct Material {
     uvec4 texel; // its factors as a G-buffer texel, with no normal and no object

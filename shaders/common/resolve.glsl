@@ -58,11 +58,13 @@ uint lights_reaching(ZlSurface surface, ZlRay ray, uint light_mask) {
     return count;
 }
 
-vec3 debug_color(ZlSurface surface, ZlRay ray, ZlShadingContext context, ZlAirPath path,
-                 bool background) {
+bool shows_debug_view() {
+    return WITH(DEBUG_VIEW) && resolve.debug_view != VIEW_FINAL;
+}
+
+vec3 debug_color(ZlSurface surface, ZlRay ray, ZlShadingContext context, bool background) {
     float covered = float(!background);
     float relief = covered * (0.55 - 0.45 * dot(surface.normal, ray.direction));
-    float seen = zl_through_fog(ZlLit(vec3(1.0), vec3(1.0)), context).g;
     float near = max(zl_view.near, 1e-5 * zl_view.far);
     float depth = dot(surface.offset, zl_view.forward);
     ZlLayers layers = context.place.layers;
@@ -75,9 +77,7 @@ vec3 debug_color(ZlSurface surface, ZlRay ray, ZlShadingContext context, ZlAirPa
                        zone_color(zl_or_fallback(layers.zones.w)))
                 * layers.weights);
     case VIEW_MASK: return vec3(covered * context.mask.shown);
-    case VIEW_FOG: return 1.0 - seen * min(path.air.transmittance + path.ground_fog, 1.0);
-    case VIEW_GROUND_FOG: return vec3(path.ground_fog);
-    case VIEW_LIT_AIR: return path.scattered;
+    case VIEW_FOG: return zl_through_fog(ZlLit(vec3(1.0), vec3(1.0)), context).ggg;
     case VIEW_AMBIENT:
         return (context.ambient + context.irradiance) * context.unoccluded * zl_view.exposure;
     case VIEW_ALBEDO: return covered * surface.albedo;
@@ -91,14 +91,25 @@ vec3 debug_color(ZlSurface surface, ZlRay ray, ZlShadingContext context, ZlAirPa
     }
 }
 
-// `pixel` counts from the view's top left.
-vec4 resolve_pixel(ivec2 pixel) {
-    ZlRay ray = zl_pixel_ray(vec2(pixel) + 0.5);
-    ray.tile += zl_view.bins.tight_start;
-    float z = read_depth(pixel);
-    bool background = z == zl_view.cleared_depth;
-    float metres = (background ? zl_view.far : zl_view_depth(z)) * ray.metres_per_depth;
+// Finishes the views that show the air.
+vec3 debug_color_in_air(vec3 color, ZlAirPath path) {
+    switch (resolve.debug_view) {
+    case VIEW_FOG: return 1.0 - color * min(path.air.transmittance + path.ground_fog, 1.0);
+    case VIEW_GROUND_FOG: return vec3(path.ground_fog);
+    case VIEW_LIT_AIR: return path.scattered;
+    default: return color;
+    }
+}
 
+// What a ray ends on. Nothing else of the surface holds registers while the air is crossed.
+struct Backdrop {
+    vec3 color;
+    float concealed;
+    vec3 behind; // what shows where it is concealed
+};
+
+Backdrop shade_backdrop(ivec2 pixel, ZlRay ray, float depth, bool background) {
+    float metres = depth * ray.metres_per_depth;
     ZlSurface surface =
         zl_surface(ZL_NO_OBJECT, background_point(ray), vec3(0.0, 1.0, 0.0), vec3(0.0));
     if (!background) surface = read_surface(pixel, ray.origin + ray.direction * metres, ray);
@@ -112,7 +123,7 @@ vec4 resolve_pixel(ivec2 pixel) {
         zl_add_zones(context, surface, ray);
         if (WANTS(resolve, OCCLUSION)) {
             context.unoccluded =
-                upsample_occlusion(occlusion, resolve.occlusion_spacing, pixel, zl_view_depth(z));
+                upsample_occlusion(occlusion, resolve.occlusion_spacing, pixel, depth);
         }
         ZlLit lit;
         if (read_lit(pixel, lit.masked)) lit.unmasked = lit.masked;
@@ -120,18 +131,33 @@ vec4 resolve_pixel(ivec2 pixel) {
         color = zl_through_fog(lit, context);
     }
 
+    color += zl_fog_color(context, ray);
+    Backdrop backdrop = Backdrop(color, background ? 0.0 : context.concealed, vec3(0.0));
+    if (ZL_ALSO_USES(CONCEAL)) backdrop.behind = dark_background(context, ray);
+    if (shows_debug_view()) backdrop.color = debug_color(surface, ray, context, background);
+    return backdrop;
+}
+
+// `pixel` counts from the view's top left.
+vec4 resolve_pixel(ivec2 pixel) {
+    ZlRay ray = zl_pixel_ray(vec2(pixel) + 0.5);
+    ray.tile += zl_view.bins.tight_start;
+    float z = read_depth(pixel);
+    bool background = z == zl_view.cleared_depth;
+    float depth = background ? zl_view.far : zl_view_depth(z);
+    Backdrop backdrop = shade_backdrop(pixel, ray, depth, background);
+
     // A ray that may go on needs the lists that are not cut to the depth buffer.
     if (ZL_ALSO_USES(CONCEAL)) ray.tile -= zl_view.bins.tight_start;
-    ZlAirPath path = zl_air(ray, metres, background ? 0.0 : context.concealed, false);
+    ZlAirPath path = zl_air(ray, depth * ray.metres_per_depth, backdrop.concealed, false);
     // It is stored exposed, so that it fits the format.
     if (WANTS(resolve, LIT_AIR))
         path.scattered = zl_unpack_rgb9e5(texelFetch(lit_air, pixel, 0).r);
     if (ZL_USES(AIR_ZONES) && path.dropped) atomicAdd(counters.haze_dropped, 1u);
-    color = (color + zl_fog_color(context, ray)) * path.air.transmittance + path.air.color;
-    if (ZL_ALSO_USES(CONCEAL)) color += dark_background(context, ray) * path.beyond;
+    vec3 color = backdrop.color * path.air.transmittance + path.air.color;
+    if (ZL_ALSO_USES(CONCEAL)) color += backdrop.behind * path.beyond;
     color = clamp(color * zl_view.exposure + path.scattered, 0.0, ZL_BRIGHTEST);
     color = tonemap(color, resolve.encoding);
-    if (WITH(DEBUG_VIEW) && resolve.debug_view != VIEW_FINAL)
-        color = debug_color(surface, ray, context, path, background);
+    if (shows_debug_view()) color = debug_color_in_air(backdrop.color, path);
     return encode(color, vec2(pixel), resolve.encoding);
 }

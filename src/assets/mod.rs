@@ -21,7 +21,7 @@ mod scene_file;
 mod simplify;
 
 #[cfg(feature = "simplify")]
-pub use self::simplify::simplify;
+pub use self::simplify::{add_lods, simplify};
 pub use self::{
     blueprint::{Clip, Pose},
     error::{AssetError, Cause},

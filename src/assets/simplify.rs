@@ -6,7 +6,7 @@ use meshoptimizer_rs::{
     simplify_with_attributes,
 };
 
-use crate::{Lod, Mesh, limits};
+use crate::{Lod, Mesh, Scene, SceneError, limits};
 
 /// Each level aims for this share of the last one's triangles,
 const SHARE: f32 = 0.5;
@@ -37,6 +37,16 @@ pub fn simplify(mesh: &Mesh) -> Vec<Lod> {
         lods.push(lod);
     }
     lods
+}
+
+/// Gives levels of detail to each of a scene's meshes that has none and can gain by them.
+pub fn add_lods(scene: &mut Scene) -> Result<(), SceneError> {
+    let bare = scene.meshes.iter().filter(|(_, mesh)| mesh.lods.is_empty());
+    let made: Vec<_> = bare.map(|(id, mesh)| (id, simplify(mesh))).collect();
+    for (id, lods) in made.into_iter().filter(|(_, lods)| !lods.is_empty()) {
+        scene.replace(id, scene.meshes[id].clone().with_lods(lods))?;
+    }
+    Ok(())
 }
 
 /// From the whole mesh, so that errors do not add up.

@@ -26,6 +26,7 @@ pub struct ContextDesc {
     pub debug_utils: bool,
     pub anisotropy: bool,
     pub draw_count: bool,
+    pub descriptor_indexing: bool,
     pub bc_textures: bool,
     pub pipeline_cache: vk::PipelineCache,
     pub allocator: Box<dyn Allocator>,
@@ -40,6 +41,7 @@ pub struct Context {
     pub quirks: Quirks,
     pub anisotropy: bool,
     pub draw_count: bool,
+    pub descriptor_indexing: bool,
     pub bc_textures: bool,
     /// 0 if the queue has no timestamps.
     pub timestamp_bits: u32,
@@ -92,6 +94,7 @@ impl Context {
             quirks: Quirks::of(&properties),
             anisotropy: desc.anisotropy,
             draw_count: desc.draw_count,
+            descriptor_indexing: desc.descriptor_indexing && allows_pages(&properties.limits),
             bc_textures: desc.bc_textures,
             timestamp_bits: family.map_or(0, |family| family.timestamp_valid_bits),
             pipeline_cache: desc.pipeline_cache,
@@ -238,4 +241,15 @@ impl<T: vk::Handle + Copy> Drop for Owned<T> {
             live.ledger().retire(self.raw, self.allocation.take());
         }
     }
+}
+
+fn allows_pages(limits: &vk::PhysicalDeviceLimits) -> bool {
+    let most = [
+        limits.max_per_stage_descriptor_samplers,
+        limits.max_per_stage_descriptor_sampled_images,
+        limits.max_per_stage_resources,
+        limits.max_descriptor_set_samplers,
+        limits.max_descriptor_set_sampled_images,
+    ];
+    most.iter().all(|&most| most >= super::descriptor::PAGED_DESCRIPTORS)
 }

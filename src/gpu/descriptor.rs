@@ -10,6 +10,11 @@ pub const MOST_SAMPLERS: u32 = 16;
 pub const MOST_SAMPLED_IMAGES: u32 = 32;
 pub const MOST_STORAGE_BUFFERS: u32 = 20;
 
+/// With descriptor indexing, how many combinations of a material's maps one set holds,
+pub const PAGE_LENGTH: u32 = 512;
+/// and so how many samplers and images the device must allow a stage.
+pub const PAGED_DESCRIPTORS: u32 = 8 * PAGE_LENGTH + MOST_SAMPLED_IMAGES + MOST_STORAGE_BUFFERS + 8;
+
 /// The most bindings of each type in any set, so that a pool never runs out before its sets do.
 /// Software drivers would not mind if it did, so every layout is held to this as it is compiled.
 pub const MOST_OF_EACH: [(vk::DescriptorType, u32); 7] = [
@@ -38,6 +43,8 @@ pub struct Slot {
 pub struct SetLayout {
     pub name: &'static str,
     pub slots: &'static [Slot],
+    /// Of the array at each binding.
+    pub array_length: u32,
 }
 
 impl SetLayout {
@@ -94,6 +101,7 @@ macro_rules! descriptor_set {
             const LAYOUT: &'static $crate::gpu::SetLayout = &$crate::gpu::SetLayout {
                 name: stringify!($name),
                 slots: &[$($crate::gpu::$kind::slot(stringify!($field)),)*],
+                array_length: 1,
             };
 
             fn bindings(&self) -> impl Iterator<Item = $crate::gpu::Binding<'_>> {

@@ -5,10 +5,17 @@ use std::slice;
 use ash::vk;
 
 use super::{
-    Binding, Gpu, Inputs, Owned, Pipelines,
+    Access, Binding, Gpu, Inputs, Owned, Pipelines, SamplerDesc, SetLayout,
     descriptor::{MOST_BINDINGS, MOST_OF_EACH},
 };
 use crate::error::{Called, Result};
+
+/// What a [`Sampled`](super::Sampled) writes into a set.
+#[derive(Clone, Copy, PartialEq)]
+pub struct SampledView {
+    pub view: vk::ImageView,
+    pub sampler: SamplerDesc,
+}
 
 /// A set that outlives its frame, in a pool of its own so that dropping it retires it.
 pub struct OwnedSet {
@@ -21,6 +28,41 @@ impl OwnedSet {
         let pool =
             new_pool(gpu, I::LAYOUT.name, 1, I::LAYOUT.slots.iter().map(|slot| (slot.kind, 1)))?;
         Ok(Self { raw: write_set(gpu, pipelines, *pool, inputs)?, _pool: pool })
+    }
+
+    /// For a layout of arrays of sampled images. `element` takes a binding and an index.
+    pub(super) fn of_arrays(
+        gpu: &Gpu,
+        pipelines: &mut Pipelines,
+        layout: &SetLayout,
+        element: impl Fn(usize, u32) -> SampledView,
+    ) -> Result<Self> {
+        let sizes = layout.slots.iter().map(|slot| (slot.kind, layout.array_length));
+        let pool = new_pool(gpu, layout.name, 1, sizes)?;
+        let Some(device) = gpu.device() else {
+            return Ok(Self { raw: vk::DescriptorSet::null(), _pool: pool });
+        };
+        let set = allocate_set(gpu, device, pipelines, *pool, layout)?;
+        let mut images = Vec::with_capacity(layout.array_length as usize);
+        for (binding, slot) in layout.slots.iter().enumerate() {
+            images.clear();
+            for index in 0..layout.array_length {
+                let SampledView { view, sampler } = element(binding, index);
+                images.push(vk::DescriptorImageInfo {
+                    sampler: pipelines.sampler(sampler)?,
+                    image_view: view,
+                    image_layout: Access::SHADER_READ.layout,
+                });
+            }
+            let write = vk::WriteDescriptorSet::default()
+                .dst_set(set)
+                .dst_binding(binding as u32)
+                .descriptor_type(slot.kind)
+                .image_info(&images);
+            // SAFETY: the set is new, and the write matches its layout.
+            unsafe { device.update_descriptor_sets(&[write], &[]) };
+        }
+        Ok(Self { raw: set, _pool: pool })
     }
 }
 
@@ -80,6 +122,24 @@ fn new_pool(
     })
 }
 
+fn allocate_set(
+    gpu: &Gpu,
+    device: &ash::Device,
+    pipelines: &mut Pipelines,
+    pool: vk::DescriptorPool,
+    layout: &SetLayout,
+) -> Result<vk::DescriptorSet> {
+    let layouts = [pipelines.set_layout(layout)?];
+    let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
+    let mut set = vk::DescriptorSet::null();
+    // SAFETY: one set is asked for, and there is room for one. The wrapper would allocate a `Vec`.
+    let allocated =
+        unsafe { (device.fp_v1_0().allocate_descriptor_sets)(device.handle(), &info, &mut set) };
+    allocated.result().called("vkAllocateDescriptorSets", layout.name)?;
+    gpu.name(set, layout.name);
+    Ok(set)
+}
+
 /// What one descriptor's write points to.
 #[derive(Clone, Copy, Default)]
 struct DescriptorInfo {
@@ -96,14 +156,7 @@ fn write_set<I: Inputs>(
 ) -> Result<vk::DescriptorSet> {
     const { assert!(I::LAYOUT.fits_pools()) };
     let Some(device) = gpu.device() else { return Ok(vk::DescriptorSet::null()) };
-    let layouts = [pipelines.set_layout(I::LAYOUT)?];
-    let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
-    let mut set = vk::DescriptorSet::null();
-    // SAFETY: one set is asked for, and there is room for one. The wrapper would allocate a `Vec`.
-    let allocated =
-        unsafe { (device.fp_v1_0().allocate_descriptor_sets)(device.handle(), &info, &mut set) };
-    allocated.result().called("vkAllocateDescriptorSets", I::LAYOUT.name)?;
-    gpu.name(set, I::LAYOUT.name);
+    let set = allocate_set(gpu, device, pipelines, pool, I::LAYOUT)?;
 
     let mut infos = [DescriptorInfo::default(); MOST_BINDINGS];
     let mut writes = [vk::WriteDescriptorSet::default(); MOST_BINDINGS];

@@ -72,8 +72,9 @@ impl Pipelines {
         if let Some((_, found)) = self.set_layouts.iter().find(|(name, _)| *name == layout.name) {
             return Ok(**found);
         }
-        let binding =
-            vk::DescriptorSetLayoutBinding::default().descriptor_count(1).stage_flags(STAGES);
+        let binding = vk::DescriptorSetLayoutBinding::default()
+            .descriptor_count(layout.array_length)
+            .stage_flags(STAGES);
         let slots = layout.slots_on(&self.gpu);
         let bindings: Vec<_> = slots
             .map(|(number, slot)| binding.binding(number).descriptor_type(slot.kind))

@@ -8,7 +8,7 @@ use bytemuck::Pod;
 
 use super::{
     Access, Binding, BufferRef, DepthTest, Formats, Gpu, ImageRef, Inputs, OwnedSet, PassTime,
-    Program, Variant,
+    Program, SampledView, SetLayout, Variant,
     frame_resources::{COUNTERS, FrameResources},
     name::Name,
     pace::Pace,
@@ -268,6 +268,15 @@ impl Recorder {
     pub fn owned_set(&mut self, inputs: &impl Inputs) -> Result<OwnedSet> {
         self.need(inputs);
         OwnedSet::new(&self.gpu, &mut self.pipelines, inputs)
+    }
+
+    /// A set of arrays to keep, of images that other sets have declared.
+    pub fn owned_arrays(
+        &mut self,
+        layout: &SetLayout,
+        element: impl Fn(usize, u32) -> SampledView,
+    ) -> Result<OwnedSet> {
+        OwnedSet::of_arrays(&self.gpu, &mut self.pipelines, layout, element)
     }
 
     fn need(&mut self, inputs: &impl Inputs) {

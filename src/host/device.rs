@@ -39,6 +39,9 @@ pub struct HostDevice {
     pub anisotropy: bool,
     /// The device has `drawIndirectCount`, so it reads no draw that the cull left empty.
     pub draw_count: bool,
+    /// The device has `shaderSampledImageArrayDynamicIndexing`, so materials with different textures
+    /// share a draw call, if its limits allow.
+    pub descriptor_indexing: bool,
     /// The device has `textureCompressionBC`, so materials' compressed textures stay so on it.
     pub bc_textures: bool,
     /// Where pipelines are cached; null for nowhere.
@@ -52,6 +55,7 @@ setters!(HostDevice {
     with_debug_utils => debug_utils: bool,
     with_anisotropy => anisotropy: bool,
     with_draw_count => draw_count: bool,
+    with_descriptor_indexing => descriptor_indexing: bool,
     with_bc_textures => bc_textures: bool,
     with_pipeline_cache => pipeline_cache: vk::PipelineCache,
     with_resolve_stage => resolve_stage: ResolveStage,
@@ -73,6 +77,7 @@ impl HostDevice {
             debug_utils: false,
             anisotropy: false,
             draw_count: false,
+            descriptor_indexing: false,
             bc_textures: false,
             pipeline_cache: vk::PipelineCache::null(),
             resolve_stage: ResolveStage::Auto,
@@ -99,6 +104,7 @@ impl HostDevice {
             debug_utils,
             anisotropy,
             draw_count,
+            descriptor_indexing,
             bc_textures,
             pipeline_cache,
             ..
@@ -130,6 +136,7 @@ impl HostDevice {
             debug_utils,
             anisotropy,
             draw_count,
+            descriptor_indexing,
             bc_textures,
             pipeline_cache,
             allocator,

@@ -136,6 +136,12 @@ impl GpuMaterial {
             cutoff_shares: cutoffs.shares.map(f16::from_f32),
         }
     }
+
+    pub fn with_place_in_page(mut self, place: u32) -> Self {
+        const PLACE_IN_PAGE_SHIFT: u32 = 16;
+        self.flags |= MaterialFlags::from_bits_retain(place << PLACE_IN_PAGE_SHIFT);
+        self
+    }
 }
 
 impl Material {

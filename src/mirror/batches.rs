@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::{interned::Interned, meshes::Meshes, seating::Seating};
 use crate::{
     error::Result,
-    gpu::{GpuArray, MemoryUse, Recorder},
+    gpu::{GpuArray, MemoryUse, PAGE_LENGTH, Recorder},
     layout::{
         material::SurfaceOptions,
         object::{DrawableFlags, GpuBatch, GpuLevel},
@@ -21,12 +21,12 @@ pub struct DrawState {
     /// It needs more than its material's factors and its mesh's normals.
     pub rich: bool,
     pub options: SurfaceOptions,
-    /// Orders combinations of textures by what they are, since their numbers follow history.
-    pub maps_rank: u64,
-    /// Its combination of textures.
-    pub maps: u32,
     pub double_sided: bool,
     pub mirrored: bool,
+    /// Orders combinations of textures by what they are, since their numbers follow history.
+    pub maps_rank: u64,
+    /// Its combination of textures. In a run that reads pages, its page.
+    pub maps: u32,
     /// Its far side must be blended before its near side.
     pub backs_first: bool,
     /// It is coloured glass, which multiplies what is behind it in a draw of its own.
@@ -44,6 +44,11 @@ impl DrawState {
             return Self::default();
         }
         Self { rich: true, options, maps_rank: self.maps_rank, maps: self.maps, ..Self::default() }
+    }
+
+    /// What matters where a draw finds its own textures in their page.
+    fn for_page(self) -> Self {
+        Self { maps_rank: 0, maps: self.maps / PAGE_LENGTH, ..self }
     }
 
     /// The kind of occluder that an opaque object can be, if any.
@@ -229,7 +234,7 @@ impl Batches {
         self.order.extend(self.batches.iter_mut().map(|(batch, entry)| (entry.key, batch)));
         // The blended ones come last.
         self.order.sort_unstable();
-        let level_count = self.lay_out(meshes);
+        let level_count = self.lay_out(meshes, recorder.gpu.descriptor_indexing);
 
         let stored = self.order.iter().map(|(key, _)| &meshes.stored[key.mesh as usize]);
         self.levels.write(recorder, level_count as usize, stored.flat_map(|it| it.levels()))?;
@@ -240,7 +245,7 @@ impl Batches {
 
     /// Gives each batch its levels, and each opaque one its seats, draws and runs. Returns how many
     /// levels there are.
-    fn lay_out(&mut self, meshes: &Meshes) -> u32 {
+    fn lay_out(&mut self, meshes: &Meshes, reads_pages: bool) -> u32 {
         self.layout += 1;
         self.runs.clear();
         self.depth_runs.clear();
@@ -261,7 +266,8 @@ impl Batches {
 
                 let first_draw = self.counts.draws;
                 let draws = first_draw..first_draw + row.level_count.min(room.instances);
-                if Run::extend(&mut self.runs, state, draws.clone()) {
+                let shared = if reads_pages { state.for_page() } else { state };
+                if Run::extend(&mut self.runs, shared, draws.clone()) {
                     row.run_first_level = row.first_level;
                     row.run_first_draw = first_draw;
                 }

@@ -9,11 +9,12 @@ use ash::vk;
 
 use super::{
     interned::Interned,
+    map_pages::MapPages,
     material_image::{MaterialImage, TextureUse},
 };
 use crate::{
     error::Result,
-    gpu::{Image, OwnedSet, Recorder, Sampled, SamplerDesc, descriptor_set},
+    gpu::{Image, OwnedSet, Recorder, Sampled, SampledView, SamplerDesc, descriptor_set},
     rules::coverage::{Coverage, Cutoffs},
     scene::{
         AlphaMode, Filter, MAP_COUNT, Material, Sampler, Scene, TextureId, Wrap, blocks::Blocks,
@@ -98,12 +99,13 @@ impl IntactImages {
 
 struct Bound {
     set: OwnedSet,
-    views: [vk::ImageView; MAP_COUNT],
+    views: [SampledView; MAP_COUNT],
 }
 
 pub struct MapSets {
     /// The combinations that the last sync completed or changed the texels of, rising.
     pub rewritten: Vec<u32>,
+    pub pages: MapPages,
     sets: Interned<Combination, Option<Bound>>,
     images: HashMap<TextureUse, Held>,
     /// Sorted.
@@ -115,9 +117,9 @@ pub struct MapSets {
 
 impl MapSets {
     pub fn new(IntactImages(images): IntactImages) -> Self {
-        let (rewritten, sets, changed, cursor) = Default::default();
+        let (rewritten, pages, sets, changed, cursor) = Default::default();
         let reconciliations = images.values().map(|held| held.used).max().unwrap_or(0);
-        Self { rewritten, sets, images, changed, reconciliations, cursor, stale: true }
+        Self { rewritten, pages, sets, images, changed, reconciliations, cursor, stale: true }
     }
 
     /// Those that no frame after `serial` wrote to.
@@ -133,7 +135,10 @@ impl MapSets {
     }
 
     pub fn release(&mut self, number: u32) {
-        self.stale |= self.sets.release(number);
+        if self.sets.release(number) {
+            self.stale = true;
+            self.pages.outdate(number);
+        }
     }
 
     /// The same for the same textures and samplers in scenes that were built alike.
@@ -208,7 +213,10 @@ impl MapSets {
                 self.rewritten.push(number);
             }
             if !is_whole {
-                (entry.value, self.stale) = (None, true);
+                if entry.value.take().is_some() {
+                    self.pages.outdate(number);
+                }
+                self.stale = true;
                 continue;
             }
 
@@ -219,14 +227,23 @@ impl MapSets {
                 }
             });
             // An old view outlives the frame that replaces it, so no new one has its handle.
-            let views = maps.map(|map| map.0.view);
+            let views = maps.map(view_of);
             if entry.value.as_ref().is_none_or(|bound| bound.views != views) {
                 let set = recorder.owned_set(&MaterialMaps::from(maps))?;
                 entry.value = Some(Bound { set, views });
+                self.pages.outdate(number);
             }
         }
         self.images.retain(|_, held| held.used == now);
-        Ok(())
+        self.sync_pages(recorder, white)
+    }
+
+    fn sync_pages(&mut self, recorder: &mut Recorder, white: &Image) -> Result {
+        if !recorder.gpu.descriptor_indexing {
+            return Ok(());
+        }
+        let views = |number| self.sets[number].value.as_ref().map(|bound| &bound.views);
+        self.pages.sync(recorder, self.sets.end(), views, view_of(Sampled::texels(white.whole())))
     }
 
     /// Lists the textures in use that were written to or replaced.
@@ -265,6 +282,10 @@ impl<'a> From<[Sampled<'a>; MAP_COUNT]> for MaterialMaps<'a> {
             occlusion_map,
         }
     }
+}
+
+fn view_of(Sampled(image, sampler): Sampled<'_>) -> SampledView {
+    SampledView { view: image.view, sampler }
 }
 
 fn describe(sampler: Sampler) -> SamplerDesc {

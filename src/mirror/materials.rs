@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    gpu::{GpuArray, Image, MemoryUse, Ranges, Recorder},
+    gpu::{GpuArray, Image, MemoryUse, PAGE_LENGTH, Ranges, Recorder},
     layout::material::{GpuMaterial, MapPlacing, Placings, SurfaceOptions},
     scene::{MAP_COUNT, Material, Scene, changes::Cursor},
 };
@@ -113,7 +113,8 @@ impl Materials {
             known.loaded = self.maps.is_loaded(maps);
             let cutoffs = self.maps.cutoffs(scene, material, maps);
             let premultiplied = self.maps.is_premultiplied(scene, maps);
-            Some((slot, GpuMaterial::of(material, known.placings.start, &cutoffs, premultiplied)))
+            let row = GpuMaterial::of(material, known.placings.start, &cutoffs, premultiplied);
+            Some((slot, row.with_place_in_page(maps % PAGE_LENGTH)))
         });
         self.table.scatter(recorder, self.outdated.len(), rows).map(drop)
     }

@@ -11,6 +11,7 @@ mod canvases;
 mod draw_data;
 mod interned;
 mod lights;
+mod map_pages;
 mod maps;
 mod material_image;
 mod material_maps;
@@ -36,6 +37,7 @@ pub(crate) use self::{
     canvases::Canvases,
     draw_data::{DrawData, Salvage},
     lights::{LightShadow, Lights},
+    map_pages::MAP_PAGE,
     maps::{MapKind, Maps},
     material_maps::MaterialMaps,
     objects::{ChangedObjects, Objects},

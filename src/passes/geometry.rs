@@ -14,7 +14,7 @@ use crate::{
         shader::{self, Shader},
     },
     layout::{features::Features, mesh::Attributes, object::InstanceData},
-    mirror::{DrawState, MaterialMaps, Run},
+    mirror::{DrawState, MAP_PAGE, MaterialMaps, Run},
 };
 
 descriptor_set! {
@@ -62,6 +62,7 @@ const NORMALS: VertexStream =
 
 const RICH_SETS: &[&SetLayout] =
     &[SharedInputs::LAYOUT, SurfaceInputs::LAYOUT, MaterialMaps::LAYOUT];
+const PAGED_SETS: &[&SetLayout] = &[SharedInputs::LAYOUT, SurfaceInputs::LAYOUT, MAP_PAGE];
 const PLAIN_RASTER: Raster = Raster { streams: &[POSITIONS, INSTANCES, NORMALS], ..Raster::OPAQUE };
 const RICH_RASTER: Raster =
     Raster { streams: &[POSITIONS, INSTANCES, ATTRIBUTES], ..Raster::OPAQUE };
@@ -109,6 +110,18 @@ static GBUFFER_EXTRAS: Program = program(
     RICH_SETS,
     RICH_RASTER,
 );
+static GBUFFER_PAGED: Program = program(
+    "G-buffer from pages",
+    &[&shader::SURFACE_VERT, &shader::GBUFFER_PAGED_FRAG],
+    PAGED_SETS,
+    RICH_RASTER,
+);
+static GBUFFER_PAGED_EXTRAS: Program = program(
+    "G-buffer from pages, with extras",
+    &[&shader::SURFACE_VERT, &shader::GBUFFER_PAGED_EXTRAS_FRAG],
+    PAGED_SETS,
+    RICH_RASTER,
+);
 static BLENDED: Program = Program {
     features: Features::IN_SHADERS.bits(),
     ..program(
@@ -137,6 +150,8 @@ pub enum Destination {
     Occluders,
     GBuffer {
         extras: bool,
+        /// Textures come from pages.
+        paged: bool,
     },
     Light,
 }
@@ -147,8 +162,10 @@ impl Destination {
         match self {
             Self::Depth => [&DEPTH, &DEPTH_CUTOUT],
             Self::Occluders => [&OCCLUDER; 2],
-            Self::GBuffer { extras: false } => [&PLAIN, &GBUFFER],
-            Self::GBuffer { extras: true } => [&PLAIN_EXTRAS, &GBUFFER_EXTRAS],
+            Self::GBuffer { extras: false, paged: false } => [&PLAIN, &GBUFFER],
+            Self::GBuffer { extras: true, paged: false } => [&PLAIN_EXTRAS, &GBUFFER_EXTRAS],
+            Self::GBuffer { extras: false, paged: true } => [&PLAIN, &GBUFFER_PAGED],
+            Self::GBuffer { extras: true, paged: true } => [&PLAIN_EXTRAS, &GBUFFER_PAGED_EXTRAS],
             Self::Light => [&BLENDED; 2],
         }
     }
@@ -185,7 +202,7 @@ impl Geometry<'_> {
         }
     }
 
-    /// `maps` finds the set of a combination of textures.
+    /// `maps` finds the set of a run's textures.
     pub fn record<'run>(
         &self,
         recorder: &mut Recorder,

@@ -24,7 +24,12 @@ impl ProgramList {
         list
     }
 
-    pub fn of_renderer(target: Format, resolves_in_compute: bool, quirks: Quirks) -> Self {
+    pub fn of_renderer(
+        target: Format,
+        resolves_in_compute: bool,
+        quirks: Quirks,
+        paged: bool,
+    ) -> Self {
         let mut list = Self::common();
         list.add(&[&cull::PROGRAM, &cull::SUM_MARKS, &cull::WRITE_DRAWS], Formats::default());
         list.add(&[&depth_pyramid::PROGRAM, &cull::SEE_FACES], Formats::default());
@@ -36,7 +41,7 @@ impl ProgramList {
         for extras in [false, true] {
             let colors = GBUFFER_FORMATS.into_iter().take(1 + usize::from(extras));
             list.add(
-                &Destination::GBuffer { extras }.programs(),
+                &Destination::GBuffer { extras, paged }.programs(),
                 Formats::new(colors, DEPTH_FORMAT),
             );
         }

@@ -80,7 +80,7 @@ fn programs(quirks: Quirks) -> Vec<&'static Program> {
     let mut programs = vec![&copy_depth::PROGRAM, &overlay::PROGRAM, &upscale::PROGRAM];
     for in_compute in [false, true] {
         let atmosphere = ProgramList::of_atmosphere(Format::UNDEFINED, in_compute);
-        let renderer = ProgramList::of_renderer(Format::UNDEFINED, in_compute, quirks);
+        let renderer = ProgramList::of_renderer(Format::UNDEFINED, in_compute, quirks, in_compute);
         for (program, _) in atmosphere.0.into_iter().chain(renderer.0) {
             programs.extend((!programs.contains(&program)).then_some(program));
         }
@@ -210,7 +210,7 @@ fn every_binding_matches_its_programs_layout() {
 fn check_bindings(program: &Program, quirks: Quirks) {
     for shader in program.shaders {
         for variable in variables(shader, quirks) {
-            let Variable::Descriptor { name, desc_bind, desc_ty, ty, .. } = &variable else {
+            let Variable::Descriptor { name, desc_bind, desc_ty, ty, nbind } = &variable else {
                 continue;
             };
             let found = match (desc_ty, ty) {
@@ -233,9 +233,9 @@ fn check_bindings(program: &Program, quirks: Quirks) {
                 }
                 _ => panic!("{}: {variable:?}", shader.name),
             };
-            let slot = program
-                .sets
-                .get(desc_bind.set() as usize)
+            let set = program.sets.get(desc_bind.set() as usize);
+            assert_eq!(set.map(|set| set.array_length), Some(*nbind), "{}", found.0);
+            let slot = set
                 .and_then(|set| set.slots.get(desc_bind.bind() as usize))
                 .filter(|slot| quirks.slow_storage_reads || !slot.for_quirk)
                 .map(|slot| (slot.name, slot.kind));

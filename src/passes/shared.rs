@@ -65,7 +65,8 @@ const HOST_SLOTS: [Slot; HOST_BINDINGS] = {
 };
 
 impl Inputs for HostInputs<'_> {
-    const LAYOUT: &'static SetLayout = &SetLayout { name: "HostInputs", slots: &HOST_SLOTS };
+    const LAYOUT: &'static SetLayout =
+        &SetLayout { name: "HostInputs", slots: &HOST_SLOTS, array_length: 1 };
 
     fn bindings(&self) -> impl Iterator<Item = Binding<'_>> {
         self.0.bindings().take(HOST_BINDINGS).map(|binding| match binding {

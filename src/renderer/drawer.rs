@@ -104,7 +104,8 @@ impl<'a, 'host> Drawer<'a, 'host> {
             .with_color(gbuffer.surfaces.attachment(Load::Discard))
             .with_color(gbuffer.extras.as_ref().map(|extras| extras.attachment(Load::Discard)))
             .with_depth(gbuffer.depth.attachment(Load::ClearDepth(cleared_depth)));
-        let destination = Destination::GBuffer { extras: gbuffer.extras.is_some() };
+        let paged = recorder.gpu.descriptor_indexing;
+        let destination = Destination::GBuffer { extras: gbuffer.extras.is_some(), paged };
         let rendering =
             Rendering::new(attachments, destination, job).with_stage(StageKind::GBuffer);
         recorder.pass("G-buffer", |recorder| self.draw(recorder, &rendering))
@@ -173,7 +174,10 @@ impl<'a, 'host> Drawer<'a, 'host> {
         };
         geometry.declare(recorder);
         let slope_bias = if light.is_some() { SHADOW_SLOPE_BIAS } else { 0.0 };
-        let set_of = |maps| draw_data.materials.maps.set(maps);
+        let set_of = |maps| match destination {
+            Destination::GBuffer { paged: true, .. } => draw_data.materials.maps.pages.set(maps),
+            _ => draw_data.materials.maps.set(maps),
+        };
 
         recorder.render(attachments, |recorder| {
             recorder.depth_test(DepthTest { compare: depth_compare, slope_bias });

@@ -48,6 +48,7 @@ impl Renderer {
             format,
             self.atmosphere.resolves_in_compute,
             recorder.gpu.quirks,
+            recorder.gpu.descriptor_indexing,
         );
         self.atmosphere.dry_run(scene, programs, |dry, mut frame| {
             let mut state = None;

@@ -84,6 +84,7 @@ pub(super) struct Shared {
     info: DeviceInfo,
     anisotropy: bool,
     draw_count: bool,
+    descriptor_indexing: bool,
     bc_textures: bool,
     pipeline_cache: PipelineCache,
     pub options: DeviceOptions,
@@ -142,12 +143,14 @@ impl Device {
         // In software, anisotropy costs several times the rest of a textured pixel.
         let anisotropy =
             offered.sampler_anisotropy == vk::TRUE && info.kind != vk::PhysicalDeviceType::CPU;
+        let descriptor_indexing = offered.shader_sampled_image_array_dynamic_indexing == vk::TRUE;
         let bc_textures = offered.texture_compression_bc == vk::TRUE;
         // Safe code drives this device, so a shader's stray index must not reach other memory.
         // Every device has that feature, unless it is of the portability subset.
         let mut features = vk::PhysicalDeviceFeatures::default()
             .robust_buffer_access(offered.robust_buffer_access == vk::TRUE)
             .sampler_anisotropy(anisotropy)
+            .shader_sampled_image_array_dynamic_indexing(descriptor_indexing)
             .texture_compression_bc(bc_textures);
         let mut features_1_3 = vk::PhysicalDeviceVulkan13Features::default();
         Requirements::enable(&mut features, &mut features_1_3);
@@ -205,6 +208,7 @@ impl Device {
             info,
             anisotropy,
             draw_count,
+            descriptor_indexing,
             bc_textures,
             options,
         })))
@@ -223,6 +227,7 @@ impl Device {
             .with_debug_utils(instance.debug_utils)
             .with_anisotropy(*anisotropy)
             .with_draw_count(self.0.draw_count)
+            .with_descriptor_indexing(self.0.descriptor_indexing)
             .with_bc_textures(self.0.bc_textures)
             .with_pipeline_cache(self.0.pipeline_cache.raw)
             .with_resolve_stage(options.resolve_stage)

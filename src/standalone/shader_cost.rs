@@ -118,7 +118,7 @@ fn reports() -> BTreeMap<&'static str, Report> {
     let target = vk::Format::R8G8B8A8_SRGB;
     let mut reports = BTreeMap::new();
     for in_compute in [false, true] {
-        let renderer = ProgramList::of_renderer(target, in_compute, gpu.quirks);
+        let renderer = ProgramList::of_renderer(target, in_compute, gpu.quirks, false);
         let atmosphere = ProgramList::of_atmosphere(target, in_compute);
         for (program, formats) in renderer.0.into_iter().chain(atmosphere.0) {
             let shader = program.shaders.last().unwrap();

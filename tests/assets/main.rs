@@ -16,6 +16,8 @@ mod gltf_morphs;
 mod gltf_scenes;
 mod gpu_textures;
 mod imports;
+#[cfg(feature = "simplify")]
+mod lods;
 mod masks;
 mod mended_pictures;
 mod models;

@@ -3,6 +3,7 @@
 
 mod faults;
 mod long_rays;
+mod many_textures;
 #[path = "../support/mod.rs"]
 mod support;
 mod swiftshader;

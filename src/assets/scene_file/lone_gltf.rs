@@ -26,7 +26,7 @@ const SUN_DIRECTION: Vec3 = Vec3::new(0.3, -1.0, -0.7);
 const BLINDING_LUX: f32 = 50.0;
 
 pub fn load(loader: &mut Loader, path: &Path) -> std::result::Result<SceneFile, AssetError> {
-    let (mut scene, Render { size, zoning }) = (Scene::new(), Render::default());
+    let (mut scene, Render { size, zoning, .. }) = (Scene::new(), Render::default());
     let blueprint = Arc::new(gltf::load(&mut scene, loader, path, zoning)?.0);
     warn_if_animated(loader, path, &blueprint);
     let mut file = place(scene, &blueprint, size).map_err(|fault| fault.in_file(path))?;

@@ -72,7 +72,7 @@ impl SceneFile {
             let mut scene = Scene::new();
             let importer = &mut Importer::new(&mut scene, loader, path, folder);
             let render = root.nested("render", |table| render::read(importer.scene, table))?;
-            let Render { size, zoning } = render.unwrap_or_default();
+            let Render { size, zoning, make_lods } = render.unwrap_or_default();
             let camera = root.nested("camera", camera::read)?;
             root.nested("default_zone", |table| read_default_zone(importer, table))?;
             root.each("zone", |table| read_zone(importer, table))?;
@@ -82,6 +82,10 @@ impl SceneFile {
             let tables = root.tables("object")?;
             root.finish()?;
             let Placed { objects, first_camera } = objects::read(importer, &tables, zoning)?;
+            if make_lods {
+                #[cfg(feature = "simplify")]
+                super::simplify::add_lods(importer.scene)?;
+            }
             baking.unwrap_or_default().apply(importer, root.table("ground")?)?;
             mask::warn_of_level_terrain(importer);
             let mut file = Self::new(scene, camera.or(first_camera), size, objects);

@@ -32,11 +32,12 @@ const FALLBACKS: &[(&str, Fallback)] =
 pub struct Render {
     pub size: UVec2,
     pub zoning: Zoning,
+    pub make_lods: bool,
 }
 
 impl Default for Render {
     fn default() -> Self {
-        Self { size: UVec2::new(1280, 720), zoning: Zoning::default() }
+        Self { size: UVec2::new(1280, 720), zoning: Zoning::default(), make_lods: false }
     }
 }
 
@@ -61,7 +62,13 @@ pub fn read(scene: &mut Scene, table: &Reader<'_>) -> Result<Render> {
     if size.min_element() == 0 || size.max_element() > PICTURE_SIDE {
         return Err(table.invalid("size", format_args!("from 1 to {PICTURE_SIDE} pixels a side")));
     }
-    Ok(Render { size, zoning: table.choice("zoning", ZONINGS)?.unwrap_or_default() })
+    let make_lods = table.get("make_lods", BOOL)?.unwrap_or(false);
+    if make_lods && !cfg!(feature = "simplify") {
+        return Err(
+            table.invalid("make_lods", "false, since this build lacks the feature `simplify`")
+        );
+    }
+    Ok(Render { size, zoning: table.choice("zoning", ZONINGS)?.unwrap_or_default(), make_lods })
 }
 
 fn read_occlusion(table: &Reader<'_>) -> Result<Occlusion> {

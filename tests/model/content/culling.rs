@@ -59,7 +59,7 @@ impl Maze {
         let mesh = self.dice.pick(&[self.set.cube, self.set.cube, self.set.plane]);
         let mut wall = Object::new(mesh, material, place);
         wall.cast_shadows = !self.dice.one_in(4);
-        self.walls.push(self.set.put(wall));
+        self.walls.push(self.set.put(wall.clone()));
         if self.dice.one_in(4) {
             // In the same place, so that the order of drawing shows.
             wall.material = self.set.put(matte(self.dice.vec3(0.2..1.0)));
@@ -226,7 +226,7 @@ fn viewpoints_that_need_too_much_room_together_are_culled_in_rounds() {
         let alone = studio.draw(&set, camera, 48);
         // In the lamp's range, but seen by no camera.
         let unseen = Object::new(set.cube, set.white, Transform::at(Vec3::Y)).with_view_mask(0);
-        (0..60_000).for_each(|_| _ = set.put(unseen));
+        (0..60_000).for_each(|_| _ = set.put(unseen.clone()));
         studio.draw(&set, camera, 48).assert_like(&alone, 0.0);
         assert_eq!(studio.stats().shadow_maps_drawn, 4 + 6);
     });

@@ -1,0 +1,4 @@
+#version 460
+
+#define PAGED_MAPS
+#include "../common/gbuffer_fragment.glsl"

@@ -1,0 +1,5 @@
+#version 460
+
+#define PAGED_MAPS
+#define EXTRAS
+#include "../common/gbuffer_fragment.glsl"
