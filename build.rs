@@ -25,11 +25,12 @@ const PUBLIC_INCLUDES: &str = "shaders/include";
 /// features, profile and target, and the optimiser takes 40 s of processor time over all shaders.
 const CACHE_VARIABLE: &str = "ZONELIGHT_SPIRV_CACHE";
 /// These get a second copy, with `ZL_TEXEL_READS` defined, for `Quirks::slow_storage_reads`.
-const WITH_TEXEL_READS: [&str; 7] = [
+const WITH_TEXEL_READS: [&str; 8] = [
     "air_trace.comp",
     "bin_groups.comp",
-    "bin_tiles.comp",
+    "bin_tiles_serial.comp",
     "blended.frag",
+    "paint.comp",
     "resolve.comp",
     "resolve_host.comp",
     "resolve_host.frag",

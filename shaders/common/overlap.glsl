@@ -135,13 +135,15 @@ bool overlaps_convex(LocalBox box, ZlZone zone) {
     return !apart;
 }
 
-bool touches(ZlZone zone, ZlObb obb) {
+// Each test reads the zone for itself, so that no field holds a register for longer.
+bool touches(uint number, ZlObb obb) {
+    ZlZone zone = zl_read_zone(number);
     LocalBox box;
     box.center = zl_zone_local(zone, obb.anchor, obb.offset);
     for (int i = 0; i < 3; i++) box.half_edges[i] = zl_zone_turn(zone, obb.half_edges[i]);
 
-    bool overlaps = overlaps_box(box, zone.box_min, zone.box_max);
-    if (overlaps && zl_is_prism(zone)) overlaps = overlaps_prism(box, zone);
-    if (overlaps && (zl_is_round(zone) || zl_is_hull(zone))) overlaps = overlaps_convex(box, zone);
-    return overlaps;
+    if (!overlaps_box(box, zone.box_min, zone.box_max)) return false;
+    if (zl_is_prism(zone)) return overlaps_prism(box, zl_read_zone(number));
+    if (zl_is_round(zone) || zl_is_hull(zone)) return overlaps_convex(box, zl_read_zone(number));
+    return true;
 }

@@ -113,14 +113,17 @@ Backdrop shade_backdrop(ivec2 pixel, ZlRay ray, float depth, bool background) {
     ZlSurface surface =
         zl_surface(ZL_NO_OBJECT, background_point(ray), vec3(0.0, 1.0, 0.0), vec3(0.0));
     if (!background) surface = read_surface(pixel, ray.origin + ray.direction * metres, ray);
-    uint storey =
-        background ? zl_background_storey() : zl_storey_of(surface.offset, surface.normal);
-    ZlShadingContext context = zl_bare_context(surface, ray, storey);
+    ZlShadingContext context = zl_empty_context();
+    if (!background) zl_add_zones_light(context, surface, ray);
+    zl_add_mask(context, surface, ray, background);
     vec3 color = vec3(0.0);
     if (background) {
         set_background(context, ray, surface.offset);
     } else {
-        zl_add_zones(context, surface, ray);
+#ifndef ZL_TEXEL_READS
+        // Read again, so that its material held no registers until now.
+        surface = read_surface(pixel, surface.offset, ray);
+#endif
         if (WANTS(resolve, OCCLUSION)) {
             context.unoccluded =
                 upsample_occlusion(occlusion, resolve.occlusion_spacing, pixel, depth);
@@ -128,6 +131,7 @@ Backdrop shade_backdrop(ivec2 pixel, ZlRay ray, float depth, bool background) {
         ZlLit lit;
         if (read_lit(pixel, lit.masked)) lit.unmasked = lit.masked;
         else lit = zl_lit(surface, ray, context);
+        zl_add_zones_fog(context, surface, ray);
         color = zl_through_fog(lit, context);
     }
 

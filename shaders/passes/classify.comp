@@ -41,7 +41,7 @@ layout(push_constant) uniform ClassifyConstants {
     uint zone_count; // with the default zone
 } classify;
 
-ZlZone zl_read_zone(uint number) { return zl_zones[number]; }
+#define zl_read_zone(number) zl_zones[number]
 ZlIndexHeader zl_read_index() { return zl_index; }
 ZlBucket zl_read_bucket(uint bucket) { return zl_buckets[bucket]; }
 uint zl_read_entry(uint entry) { return zl_entries[entry]; }
@@ -56,12 +56,11 @@ vec4 zl_read_facet(uint row) { return zl_facets[row]; }
 // Past this many cells, looking at every zone once is quicker.
 const float MOST_CELLS = 512.0;
 
-void try_touch(uint number, ZlObb box, uint zone_mask, inout ZlHit best) {
-    ZlZone zone = zl_zones[number];
-    if ((zone.zone_mask & zone_mask) != 0u && zl_outranks(zone.rank, best.rank)
-        && touches(zone, box)) {
-        best = ZlHit(number, zone.rank, 1.0, true);
-    }
+// The default zone, whose number is 0, ranks below all others.
+void try_touch(uint number, ZlObb box, uint zone_mask, inout uint best) {
+    bool could_win = (zl_zones[number].zone_mask & zone_mask) != 0u
+                  && (best == ZL_DEFAULT_ZONE || zl_outranks(zl_zones[number].rank, zl_zones[best].rank));
+    if (could_win && touches(number, box)) best = number;
 }
 
 uint best_touched(ZlObb box, vec3 low, vec3 high, uint zone_mask) {
@@ -71,11 +70,11 @@ uint best_touched(ZlObb box, vec3 low, vec3 high, uint zone_mask) {
             vec3(zl_cell(high, findLSB(levels))) - vec3(zl_cell(low, findLSB(levels))) + 1.0;
         cells += span.x * span.y * span.z;
     }
-    ZlHit best = ZL_NO_HIT;
+    uint best = ZL_DEFAULT_ZONE;
     if (cells > min(MOST_CELLS, float(classify.zone_count))) {
         for (uint number = 1u; number < classify.zone_count; number++)
             try_touch(number, box, zone_mask, best);
-        return best.zone;
+        return best;
     }
     for (uint levels = zl_index.levels; levels != 0u; levels &= levels - 1u) {
         int level = findLSB(levels);
@@ -87,7 +86,7 @@ uint best_touched(ZlObb box, vec3 low, vec3 high, uint zone_mask) {
                 try_touch(zl_entries[bucket.first + entry], box, zone_mask, best);
         }
     }
-    return best.zone;
+    return best;
 }
 
 // A changed zone stamps every cell that it left or entered.
@@ -132,10 +131,13 @@ void main() {
     // A removed or disabled zone has a serial of 0, which no pin has.
     bool pinned = object.pin != 0u && zl_zones[object.pin].rank.z == object.pin_serial;
     uint zone = object.pin;
-    if (!pinned && by_touch) zone = best_touched(box, low, high, object.zone_mask);
-    ZlLayers layers = zl_one_layer(zone);
-    if (!pinned && !by_touch)
+    ZlLayers layers;
+    if (pinned || by_touch) {
+        if (!pinned) zone = best_touched(box, low, high, object.zone_mask);
+        layers = zl_one_layer(zone);
+    } else {
         zone = zl_find_zones(box.anchor, box.offset, object.zone_mask, layers);
+    }
 
     classifications[index] = ZlClassification(
         zone,

@@ -29,8 +29,15 @@ const uint EDGE_START = 2u; // nothing: the corner starts a loop
 
 const float LARGEST_HALF = 65000.0;
 
-// A tile is 16 texels square, and each thread paints eight, so that it seldom reads a shape.
+// A tile is 16 texels square, and each thread paints a quad of four. Where storage is slow to read,
+// it paints a second, so that it seldom reads a shape. That takes half as many registers again.
+#ifdef ZL_TEXEL_READS
+const bool PAINTS_LOWER = true;
 layout(local_size_x = 16, local_size_y = 2) in;
+#else
+const bool PAINTS_LOWER = false;
+layout(local_size_x = 16, local_size_y = 4) in;
+#endif
 
 struct PaintShape {
     vec2 position; // metres from the canvas's corner
@@ -197,7 +204,7 @@ vec4 x_of(Quad quad) { return (vec4(quad.column) + 0.5) * paint.texel.x; }
 vec4 z_of(Quad quad) { return (vec4(quad.rows) + 0.5) * paint.texel.y; }
 
 Quad begin_quad(ivec2 first) {
-    Quad quad = Quad(first.x, first.y + ivec4(0, 2, 4, 6),
+    Quad quad = Quad(first.x, first.y + int(gl_WorkGroupSize.y) * ivec4(0, 1, 2, 3),
                      mat4(vec4(-1e9), vec4(0.0), vec4(0.0), vec4(0.0)));
     if (!WITH(TEXTURE) || paint.underlay.scale == 0.0) return quad;
     for (int texel = 0; texel < 4; texel++) {
@@ -289,7 +296,7 @@ void main() {
     ivec2 size = imageSize(canvas);
     if (WITH(CROWD) && (tile.stage & STAGE_RESUMED) != 0u) {
         load(upper, size);
-        load(lower, size);
+        if (PAINTS_LOWER) load(lower, size);
     }
     mat2x4 x = mat2x4(x_of(upper), x_of(lower)), z = mat2x4(z_of(upper), z_of(lower));
 
@@ -298,9 +305,10 @@ void main() {
         PaintShape shape = shapes[lists[tile.first + index]];
         mat2x4 from_x = x - shape.position.x, from_z = z - shape.position.y;
         mat2x4 uncut = uncut_distance(shape, from_x, from_z), own = uncut;
-        if (WITH(POLYGONS)
-            && (may_change(upper, shape, uncut[0]) || may_change(lower, shape, uncut[1])))
-            own = cut_distance(shape, from_x, from_z, uncut);
+        bool needs_cut = WITH(POLYGONS)
+                      && (may_change(upper, shape, uncut[0])
+                          || PAINTS_LOWER && may_change(lower, shape, uncut[1]));
+        if (needs_cut) own = cut_distance(shape, from_x, from_z, uncut);
         draw(upper, shape, own[0], uncut[0]);
         draw(lower, shape, own[1], uncut[1]);
         ZL_AGAIN_IF(++index < tile.count);
@@ -309,5 +317,5 @@ void main() {
     bool unfinished = WITH(CROWD) && (tile.stage & STAGE_UNFINISHED) != 0u;
     float reach = unfinished ? LARGEST_HALF : paint.reach;
     store(upper, size, reach);
-    store(lower, size, reach);
+    if (PAINTS_LOWER) store(lower, size, reach);
 }

@@ -14,8 +14,8 @@ void main() {
     vec4 color = base_color(cutoff);
     ZlSurface surface = material_surface(color.rgb);
     vec3 passed = transmit(surface);
-    uint storey = zl_storey_of(surface.offset, surface.normal);
-    float concealed = zl_bare_context(surface, zl_ray_to(surface.offset), storey).concealed;
-    vec3 kept = mix(vec3(1.0), passed, presence(color.a, cutoff) * (1.0 - concealed));
+    ZlShadingContext context = zl_empty_context();
+    zl_add_mask(context, surface, zl_ray_to(surface.offset), false);
+    vec3 kept = mix(vec3(1.0), passed, presence(color.a, cutoff) * (1.0 - context.concealed));
     target = vec4(kept / max(greatest(kept), 1e-6), 1.0);
 }

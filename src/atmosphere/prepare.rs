@@ -26,7 +26,8 @@ impl Atmosphere {
         format: Format,
     ) -> std::result::Result<(), RenderError> {
         OutputEncoding::for_format(format)?;
-        let programs = ProgramList::of_atmosphere(format, self.resolves_in_compute);
+        let programs =
+            ProgramList::of_atmosphere(format, self.resolves_in_compute, self.recorder.gpu.quirks);
         self.dry_run(scene, programs, |dry, of_scene| {
             let bounds = HostBounds::new(vk::Buffer::null(), 1);
             let of_host =

@@ -10,6 +10,9 @@ pub struct Quirks {
     /// A fragment shader gathers each uniform lane by lane. So the resolve takes the view as flat
     /// inputs: see `carried_view.glsl`, which relies on texel views too.
     pub slow_uniform_reads: bool,
+    /// A workgroup costs so much to start and to synchronise that one for each tile makes binning
+    /// ten times slower. So a thread takes a tile: see `bin_tiles_serial.comp`.
+    pub slow_workgroups: bool,
     /// It draws in software, where a depth pyramid takes a twentieth of a frame. So occlusion
     /// culling rests while it finds little.
     pub slow_depth_pyramid: bool,
@@ -23,6 +26,7 @@ impl Quirks {
         Self {
             slow_storage_reads: is_old_lavapipe,
             slow_uniform_reads: is_old_lavapipe,
+            slow_workgroups: is_old_lavapipe,
             slow_depth_pyramid: device.device_type == vk::PhysicalDeviceType::CPU,
         }
     }

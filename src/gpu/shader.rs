@@ -8,7 +8,7 @@ use super::Quirks;
 pub struct Shader {
     pub name: &'static str,
     spirv: &'static [u8],
-    /// The same with `ZL_TEXEL_READS` defined, if it reads enough to gain by that.
+    /// The same with `ZL_TEXEL_READS` defined, if it reads enough storage to gain by that.
     texel_reading_spirv: Option<&'static [u8]>,
 }
 

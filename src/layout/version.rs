@@ -9,8 +9,13 @@ mod tests {
     use super::SHADER_VERSION;
 
     /// One for each version, oldest first. Add to it; never edit one.
-    const FINGERPRINTS: [u64; SHADER_VERSION as usize] =
-        [0xcc15288852c3f38d, 0x2aa61964455ab738, 0x596716b6f04b3496, 0x49796b20fca2ba07, 0x2776a126a5d1e9fc];
+    const FINGERPRINTS: [u64; SHADER_VERSION as usize] = [
+        0xcc15288852c3f38d,
+        0x2aa61964455ab738,
+        0x596716b6f04b3496,
+        0x49796b20fca2ba07,
+        0x2776a126a5d1e9fc,
+    ];
 
     fn source(name: &str) -> String {
         let path = format!("{}/shaders/include/zonelight/{name}.glsl", env!("CARGO_MANIFEST_DIR"));

@@ -5,8 +5,8 @@ use glam::{UVec2, Vec2};
 use super::{Shared, SharedInputs};
 use crate::{
     error::Result,
-    gpu::{Access, BufferRef, Inputs, Program, Recorder, Write, descriptor_set, shader},
-    layout::{features::Features, twins, view::Bins},
+    gpu::{Access, BufferRef, Inputs, Program, Quirks, Recorder, Write, descriptor_set, shader},
+    layout::{features::Features, flags, twins, view::Bins},
 };
 
 descriptor_set! {
@@ -30,6 +30,12 @@ twins! {
     }
 }
 
+flags! {
+    pub struct Options(u32) as "OPTION_" {
+        CROWD = 0,
+    }
+}
+
 pub static GROUPS: Program = Program {
     name: "bin groups",
     shaders: &[&shader::BIN_GROUPS_COMP],
@@ -41,12 +47,18 @@ pub static GROUPS: Program = Program {
     raster: None,
 };
 
-pub static TILES: Program = Program {
+static TILES: Program = Program {
     name: "bin tiles",
     shaders: &[&shader::BIN_TILES_COMP],
     sets: &[SharedInputs::LAYOUT, TileInputs::LAYOUT],
     ..GROUPS
 };
+
+static TILES_SERIAL: Program = Program { shaders: &[&shader::BIN_TILES_SERIAL_COMP], ..TILES };
+
+pub fn tiles_program(quirks: Quirks) -> &'static Program {
+    if quirks.slow_workgroups { &TILES_SERIAL } else { &TILES }
+}
 
 pub fn record_groups(
     recorder: &mut Recorder,
@@ -70,12 +82,15 @@ pub fn record_tiles(
     depth_origin: Option<UVec2>,
 ) -> Result {
     let set = recorder.set(inputs)?;
-    recorder.bind(&TILES, shared.variant(), &[shared.set, set])?;
+    let quirks = recorder.gpu.quirks;
+    let options = Options::CROWD.when(quirks.slow_workgroups && bins.count() > 50_000);
+    recorder.bind(tiles_program(quirks), shared.variant().with(options), &[shared.set, set])?;
     recorder.push(&Constants {
         depth_origin: depth_origin.unwrap_or_default().as_vec2(),
         tight: depth_origin.is_some().into(),
     });
-    recorder.dispatch(bins.tiles.extend(1).to_array());
+    let workgroups = if quirks.slow_workgroups { bins.groups } else { bins.tiles };
+    recorder.dispatch(workgroups.extend(1).to_array());
     recorder.need_buffer(inputs.tiles.0, Access::SHADER_READ);
     Ok(())
 }

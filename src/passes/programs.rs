@@ -17,8 +17,8 @@ use crate::{
 pub struct ProgramList(pub Vec<(&'static Program, Formats)>);
 
 impl ProgramList {
-    pub fn of_atmosphere(target: Format, resolves_in_compute: bool) -> Self {
-        let mut list = Self::common();
+    pub fn of_atmosphere(target: Format, resolves_in_compute: bool, quirks: Quirks) -> Self {
+        let mut list = Self::common(quirks);
         let last_passes = [resolve::host_program(resolves_in_compute), &tonemap::PROGRAM];
         list.add(&last_passes, Formats::color(target));
         list
@@ -30,7 +30,7 @@ impl ProgramList {
         quirks: Quirks,
         paged: bool,
     ) -> Self {
-        let mut list = Self::common();
+        let mut list = Self::common(quirks);
         list.add(&[&cull::PROGRAM, &cull::SUM_MARKS, &cull::WRITE_DRAWS], Formats::default());
         list.add(&[&depth_pyramid::PROGRAM, &cull::SEE_FACES], Formats::default());
         list.add(&Destination::Occluders.programs(), Formats::depth(DEPTH_FORMAT));
@@ -56,13 +56,13 @@ impl ProgramList {
         list
     }
 
-    fn common() -> Self {
+    fn common(quirks: Quirks) -> Self {
         let mut list = Self::default();
         let of_scene = [&SCATTER, &prefilter::PROGRAM, &paint::PROGRAM, &classify::PROGRAM];
-        let of_view =
-            [&survey::CELLS, &survey::HORIZON, &hide_lights::PROGRAM, &bin::GROUPS, &bin::TILES];
+        let of_view = [&survey::CELLS, &survey::HORIZON, &hide_lights::PROGRAM];
         list.add(&of_scene, Formats::default());
         list.add(&of_view, Formats::default());
+        list.add(&[&bin::GROUPS, bin::tiles_program(quirks)], Formats::default());
         list.add(&[&lit_air::TRACE, &lit_air::FILL], Formats::default());
         list.add(&[&occlusion::SLICE, &occlusion::BLUR], Formats::default());
         for format in copy_map::FORMATS {

@@ -70,16 +70,24 @@ fn all_twins() -> BTreeMap<&'static str, &'static Twin> {
     lists.into_iter().flatten().map(|twin| (twin.name, twin)).collect()
 }
 
-const NO_QUIRKS: Quirks =
-    Quirks { slow_storage_reads: false, slow_uniform_reads: false, slow_depth_pyramid: false };
-const ALL_QUIRKS: Quirks =
-    Quirks { slow_storage_reads: true, slow_uniform_reads: true, slow_depth_pyramid: true };
+const NO_QUIRKS: Quirks = Quirks {
+    slow_storage_reads: false,
+    slow_uniform_reads: false,
+    slow_workgroups: false,
+    slow_depth_pyramid: false,
+};
+const ALL_QUIRKS: Quirks = Quirks {
+    slow_storage_reads: true,
+    slow_uniform_reads: true,
+    slow_workgroups: true,
+    slow_depth_pyramid: true,
+};
 
 /// Those that `prepare` builds on a device with these quirks.
 fn programs(quirks: Quirks) -> Vec<&'static Program> {
     let mut programs = vec![&copy_depth::PROGRAM, &overlay::PROGRAM, &upscale::PROGRAM];
     for in_compute in [false, true] {
-        let atmosphere = ProgramList::of_atmosphere(Format::UNDEFINED, in_compute);
+        let atmosphere = ProgramList::of_atmosphere(Format::UNDEFINED, in_compute, quirks);
         let renderer = ProgramList::of_renderer(Format::UNDEFINED, in_compute, quirks, in_compute);
         for (program, _) in atmosphere.0.into_iter().chain(renderer.0) {
             programs.extend((!programs.contains(&program)).then_some(program));
@@ -290,6 +298,7 @@ fn every_bit_has_the_same_value_in_the_shaders() {
         ("common/color.glsl", output::OutputOptions::NAMES),
         ("common/resolve_inputs.glsl", resolve::Options::NAMES),
         ("common/resolve_inputs.glsl", resolve::NormalFlags::NAMES),
+        ("passes/bin_tiles_serial.comp", bin::Options::NAMES),
         ("passes/classify.comp", classify::Options::NAMES),
         ("common/culling.glsl", cull::Options::NAMES),
         ("passes/depth_pyramid.comp", depth_pyramid::Options::NAMES),

@@ -34,7 +34,9 @@ impl Mesh {
             for sector in 0..=SECTORS {
                 let uv = Vec2::new(sector as f32 / SECTORS as f32, ring as f32 / RINGS as f32);
                 let (radius, y) = (uv.y * PI).sin_cos();
-                let (x, z) = (uv.x * TAU).sin_cos();
+                // The seam and the poles close exactly, or a simplifier would keep them as edges.
+                let radius = radius.max(0.0);
+                let (x, z) = (uv.x.fract() * TAU).sin_cos();
                 let normal = Vec3::new(x * radius, y, z * radius);
                 mesh.push_vertex(normal / 2.0, normal, uv);
             }

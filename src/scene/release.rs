@@ -39,7 +39,7 @@ impl Scene {
 impl Mesh {
     /// Whether [`Scene::release_mesh`] has dropped its vertices.
     pub fn is_released(&self) -> bool {
-        self.positions.is_empty() && self.extent.vertices > 0
+        self.positions.is_empty() && self.indices.is_empty() && self.extent.vertices > 0
     }
 
     pub(crate) fn check_held(&self) -> Result {

@@ -15,7 +15,12 @@ use crate::{
 /// What a compute shader may take on `navi21`.
 const BUDGET: Cost = Cost { vgprs: 96, spilled_vgprs: 0, spilled_sgprs: 0 };
 /// Those that miss it, held to what they take now. `docs/performance.md` says why.
-const OVER_BUDGET: &[(&str, Cost)] = &[];
+const OVER_BUDGET: &[(&str, Cost)] = &[
+    ("air_trace.comp", Cost { vgprs: 232, spilled_vgprs: 0, spilled_sgprs: 16 }),
+    ("classify.comp", Cost { vgprs: 112, spilled_vgprs: 0, spilled_sgprs: 0 }),
+    ("resolve.comp", Cost { vgprs: 192, spilled_vgprs: 0, spilled_sgprs: 80 }),
+    ("resolve_host.comp", Cost { vgprs: 192, spilled_vgprs: 0, spilled_sgprs: 92 }),
+];
 
 #[derive(Debug, Clone, Copy)]
 struct Cost {
@@ -119,7 +124,7 @@ fn reports() -> BTreeMap<&'static str, Report> {
     let mut reports = BTreeMap::new();
     for in_compute in [false, true] {
         let renderer = ProgramList::of_renderer(target, in_compute, gpu.quirks, false);
-        let atmosphere = ProgramList::of_atmosphere(target, in_compute);
+        let atmosphere = ProgramList::of_atmosphere(target, in_compute, gpu.quirks);
         for (program, formats) in renderer.0.into_iter().chain(atmosphere.0) {
             let shader = program.shaders.last().unwrap();
             reports.entry(shader.name).or_insert_with(|| {

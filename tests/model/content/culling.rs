@@ -1,8 +1,8 @@
 //! What is culled never shows: occlusion, opaque fog, and draw calls out of view.
 
 use zonelight::{
-    AlphaMode, Camera, Fog, Haze, Light, LightId, Look, Object, ObjectId, Projection, Transform,
-    Zone,
+    AlphaMode, Camera, Fog, Haze, Light, LightId, Look, Mesh, MeshId, Object, ObjectId, Projection,
+    Transform, Zone,
     glam::{Mat4, Quat, Vec3, Vec4},
     standalone::Shot,
 };
@@ -36,7 +36,11 @@ impl Maze {
         maze.set.edit_settings(|settings| settings.shadow_distance = 60.0);
         maze.set.put(Light::directional([0.5, -1.0, 0.3]).with_shadows(true));
         (0..40).for_each(|_| maze.add_wall());
-        (0..14).for_each(|_| maze.add_ball());
+        // So heavy that hiding one or two pays for a pyramid, even on a software device.
+        let mut ball = Mesh::sphere();
+        ball.indices = ball.indices.repeat(3);
+        let ball = maze.set.put(ball);
+        (0..20).for_each(|_| maze.add_ball(ball));
         for _ in 0..5 {
             let lamp = Light::point(maze.place(2.0)).with_intensity(8.0).with_range(5.0);
             maze.lamps.push(maze.set.put(lamp.with_shadows(true)));
@@ -67,11 +71,11 @@ impl Maze {
         }
     }
 
-    fn add_ball(&mut self) {
+    fn add_ball(&mut self, mesh: MeshId) {
         let mode = if self.dice.one_in(5) { AlphaMode::Blend } else { AlphaMode::Opaque };
         let material = matte(self.dice.vec3(0.2..1.0)).with_alpha(0.5).with_alpha_mode(mode);
         let (material, place) = (self.set.put(material), Transform::at(self.place(0.6)));
-        self.balls.push(self.set.put(Object::new(self.set.sphere, material, place)));
+        self.balls.push(self.set.put(Object::new(mesh, material, place)));
     }
 
     fn edit(&mut self) {
@@ -224,8 +228,9 @@ fn viewpoints_that_need_too_much_room_together_are_culled_in_rounds() {
     let camera = Camera::looking_at([0.0, 4.0, 8.0], Vec3::ZERO);
     in_studio(|studio| {
         let alone = studio.draw(&set, camera, 48);
-        // In the lamp's range, but seen by no camera.
-        let unseen = Object::new(set.cube, set.white, Transform::at(Vec3::Y)).with_view_mask(0);
+        // In every map, but seen by no camera.
+        let everywhere = Transform::default().with_scale([400.0; 3]);
+        let unseen = Object::new(set.cube, set.white, everywhere).with_view_mask(0);
         (0..60_000).for_each(|_| _ = set.put(unseen.clone()));
         studio.draw(&set, camera, 48).assert_like(&alone, 0.0);
         assert_eq!(studio.stats().shadow_maps_drawn, 4 + 6);

@@ -78,12 +78,12 @@ fn a_simplified_ball_keeps_its_outline_and_does_not_shadow_itself() {
     let lamp = set.put(Light::point([0.0, 0.0, 1.5]).with_range(4.0));
     let camera = Camera::looking_at(Vec3::Z * 4.0, Vec3::ZERO);
     in_studio(|studio| {
-        let unshadowed = studio.draw(&set, camera, 48);
+        let unshadowed = studio.draw(&set, camera, 192);
         set.edit(lamp, |lamp| lamp.shadows = true).unwrap();
-        studio.draw(&set, camera, 48).assert_like(&unshadowed, 0.02);
+        studio.draw(&set, camera, 192).assert_like(&unshadowed, 0.02);
 
         set.edit_settings(|settings| settings.lod_error = 0.0);
-        let whole = studio.draw(&set, camera, 48);
+        let whole = studio.draw(&set, camera, 192);
         assert!(whole.difference(&unshadowed) > 0.0, "no coarser level was drawn");
         assert!((whole.mean() / unshadowed.mean() - 1.0).abs() < 0.1);
     });

@@ -7,7 +7,9 @@
 #ifdef ZL_TEXEL_READS
 #include <zonelight/detail/texel_reads.glsl>
 #else
-ZlZone zl_read_zone(uint number) { return zl_zones[number]; }
+// A macro, so that each field is loaded where it is used. A function would load all at once, and
+// hold them in registers.
+#define zl_read_zone(number) zl_zones[number]
 ZlLight zl_read_light(uint index) { return zl_lights[index]; }
 ZlClassification zl_read_classification(uint object) { return zl_classifications[object]; }
 ZlIndexHeader zl_read_index() { return zl_index; }

@@ -29,21 +29,25 @@ struct ZlLit {
     vec3 unmasked;
 };
 
-bool zl_zone_is(ZlZone zone, uint flags) {
-    return (zone.flags & flags) == flags;
+bool zl_has_all(uint flags, uint wanted) {
+    return (flags & wanted) == wanted;
 }
 
-vec3 zl_ambient(uint number, ZlSurface surface) {
-    ZlZone zone = zl_read_zone(number);
-    vec3 ambient = zone.ambient;
+bool zl_zone_is(ZlZone zone, uint flags) {
+    return zl_has_all(zone.flags, flags);
+}
+
+vec3 zl_ambient(uint number, uint flags, ZlSurface surface) {
+    vec3 ambient = zl_read_zone(number).ambient;
     if (ZL_USES(HEMISPHERE))
-        ambient = mix(zone.ambient_ground, ambient, 0.5 + 0.5 * surface.normal.y);
-    if (ZL_USES(GRADIENT) && zl_zone_is(zone, ZL_ZONE_GRADIENT)) {
+        ambient = mix(zl_read_zone(number).ambient_ground, ambient, 0.5 + 0.5 * surface.normal.y);
+    if (ZL_USES(GRADIENT) && zl_has_all(flags, ZL_ZONE_GRADIENT)) {
+        ZlZone zone = zl_read_zone(number);
         float along = zl_zone_fraction(zone, zl_zone_local(zone, zl_view.eye, surface.offset)).z;
         ambient = mix(zl_read_zone(zone.neighbours & 0xFFFFu).ambient,
                       zl_read_zone(zone.neighbours >> 16).ambient, along);
     }
-    if (ZL_USES(VOLUMES) && zl_zone_is(zone, ZL_ZONE_TEXTURE_LIGHTING)) {
+    if (ZL_USES(VOLUMES) && zl_has_all(flags, ZL_ZONE_TEXTURE_LIGHTING)) {
         ambient *= max(zl_zone_volume(number, surface.offset).rgb, 0.0);
     }
     return ambient;
@@ -57,24 +61,28 @@ vec3 zl_reflection_direction(ZlZone zone, ZlSurface surface, ZlRay ray) {
     return zl_unit(zl_zone_parallax(zone, local, mirrored), mirrored);
 }
 
-void zl_add_zone(inout ZlShadingContext sum, uint number, float weight, ZlSurface surface,
-                 ZlRay ray) {
-    ZlZone zone = zl_read_zone(number);
-    sum.ambient += weight * zl_ambient(number, surface);
+// Each branch reads the zone for itself, so that no field holds a register for longer.
+void zl_add_zone_light(inout ZlShadingContext sum, uint number, float weight, ZlSurface surface,
+                       ZlRay ray) {
+    uint flags = zl_read_zone(number).flags;
+    sum.ambient += weight * zl_ambient(number, flags, surface);
     vec3 bounced = zl_zone_probes(number, surface.offset, surface.normal);
-    bool reflects = ZL_USES(CUBES) && zl_zone_is(zone, ZL_ZONE_CUBE | ZL_ZONE_TEXTURE_LIGHTING);
+    bool reflects = ZL_USES(CUBES) && zl_has_all(flags, ZL_ZONE_CUBE | ZL_ZONE_TEXTURE_LIGHTING);
     // With no cube, bounced light stands in for reflections too, as the ambient does.
     if (ZL_ALSO_USES(PROBES) && !reflects) sum.ambient += weight * bounced;
     if (reflects) {
-        vec3 direction = zl_reflection_direction(zone, surface, ray);
+        vec3 direction = zl_reflection_direction(zl_read_zone(number), surface, ray);
         // A captured cube holds the same light as the probes.
-        bool repeats = ZL_ALSO_USES(PROBES) && zl_zone_is(zone, ZL_ZONE_PROBES | ZL_ZONE_CAPTURED);
+        bool repeats = ZL_ALSO_USES(PROBES) && zl_has_all(flags, ZL_ZONE_PROBES | ZL_ZONE_CAPTURED);
         if (!repeats) bounced += zl_zone_irradiance(number, surface.normal);
         sum.irradiance += weight * bounced;
         sum.reflection += weight * zl_zone_cube(number, direction, surface.roughness).rgb;
     }
+}
 
-    zone = zl_fog_zone(number);
+void zl_add_zone_fog(inout ZlShadingContext sum, uint number, float weight, ZlSurface surface,
+                     ZlRay ray) {
+    ZlZone zone = zl_fog_zone(number);
     float depth = zl_fog_depth(surface.offset);
     float band = 1.0;
     if (ZL_USES(HEIGHT_FOG) && zl_zone_is(zone, ZL_ZONE_HEIGHT_FOG)) {
@@ -91,37 +99,59 @@ void zl_add_zone(inout ZlShadingContext sum, uint number, float weight, ZlSurfac
     }
 }
 
-// A context with the mask, before any zone is added.
-ZlShadingContext zl_bare_context(ZlSurface surface, ZlRay ray, uint storey) {
-    ZlPlace nowhere = ZlPlace(ZL_DEFAULT_ZONE, 0u, zl_one_layer(ZL_DEFAULT_ZONE));
-    mat2 pixel = zl_pixel_span(ray, surface.offset, surface.normal);
-    ZlMaskReading mask = zl_read_mask(storey, surface.offset, surface.normal, pixel);
-    return ZlShadingContext(nowhere, vec3(0.0), vec3(0.0), vec3(0.0), 1.0, ZL_NO_LAYERS,
-                            ZL_NO_LAYERS, storey, mask.at, float(ZL_USES(MASK)), mask.concealed);
+// A context is filled in three steps. Each is put off until it is needed, to save registers.
+ZlShadingContext zl_empty_context() {
+    ZlShadingContext context;
+    context.place = ZlPlace(ZL_DEFAULT_ZONE, 0u, zl_one_layer(ZL_DEFAULT_ZONE));
+    context.ambient = context.irradiance = context.reflection = vec3(0.0);
+    context.unoccluded = 1.0;
+    context.fog = context.dark_fog = ZL_NO_LAYERS;
+    return context;
 }
 
-void zl_add_zones(inout ZlShadingContext context, ZlSurface surface, ZlRay ray) {
+void zl_add_zones_light(inout ZlShadingContext context, ZlSurface surface, ZlRay ray) {
     context.place = zl_place(surface.object, surface.offset, surface.normal);
     ZlStack stack = zl_stack(context.place.layers);
     while (zl_has_layer(stack)) {
         uint zone;
         float weight;
         bool more = zl_take_layer(stack, zone, weight);
-        zl_add_zone(context, zone, weight, surface, ray);
+        zl_add_zone_light(context, zone, weight, surface, ray);
         ZL_AGAIN_IF(more);
     }
+}
 
-    if (ZL_USES(MASK) && ZL_USES(MASK_ZONES)) {
+void zl_add_mask(inout ZlShadingContext context, ZlSurface surface, ZlRay ray, bool background) {
+    context.storey =
+        background ? zl_background_storey() : zl_storey_of(surface.offset, surface.normal);
+    mat2 pixel = zl_pixel_span(ray, surface.offset, surface.normal);
+    ZlMaskReading reading = zl_read_mask(context.storey, surface.offset, surface.normal, pixel);
+    context.mask = reading.at;
+    context.concealed = reading.concealed;
+    context.mask_strength = float(ZL_USES(MASK));
+    if (ZL_USES(MASK) && ZL_USES(MASK_ZONES) && !background) {
         ZlZone zone = zl_read_zone(context.place.zone);
         context.mask_strength = zone.mask_strength;
         if (zl_zone_is(zone, ZL_ZONE_SHELTERED)) context.mask.local = 1.0;
     }
 }
 
+void zl_add_zones_fog(inout ZlShadingContext context, ZlSurface surface, ZlRay ray) {
+    ZlStack stack = zl_stack(context.place.layers);
+    while (zl_has_layer(stack)) {
+        uint zone;
+        float weight;
+        bool more = zl_take_layer(stack, zone, weight);
+        zl_add_zone_fog(context, zone, weight, surface, ray);
+        ZL_AGAIN_IF(more);
+    }
+}
+
 ZlShadingContext zl_shading_context(ZlSurface surface, ZlRay ray) {
-    uint storey = zl_storey_of(surface.offset, surface.normal);
-    ZlShadingContext context = zl_bare_context(surface, ray, storey);
-    zl_add_zones(context, surface, ray);
+    ZlShadingContext context = zl_empty_context();
+    zl_add_zones_light(context, surface, ray);
+    zl_add_mask(context, surface, ray, false);
+    zl_add_zones_fog(context, surface, ray);
     return context;
 }
 
