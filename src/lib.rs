@@ -68,6 +68,7 @@ mod manual {
         bounced_light: "docs/bounced-light.md",
         embedding: "docs/embedding.md",
         command: "docs/command.md",
+        culling: "docs/culling.md",
         fog_of_war: "docs/fog-of-war.md",
         game: "docs/game.md",
         gltf: "docs/gltf.md",

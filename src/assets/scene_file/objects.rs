@@ -115,7 +115,7 @@ pub fn warn_if_animated(loader: &mut Loader, path: &Path, blueprint: &Blueprint)
     if !blueprint.clips.is_empty() {
         loader.warn(
             path,
-            "the model is shown at rest; a scene file can choose a `clip` and a `time`",
+            "animations are not played: the model is shown at rest; a scene file can pose it by `clip`",
         );
     }
 }
