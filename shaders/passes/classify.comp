@@ -1,6 +1,7 @@
 #version 460
 // Finds each object's zone and final masks.
 
+#define ZL_ROUNDS_AS_THE_CPU
 #include <zonelight/types.glsl>
 
 #include "../common/counters.glsl"
@@ -56,14 +57,20 @@ vec4 zl_read_facet(uint row) { return zl_facets[row]; }
 // Past this many cells, looking at every zone once is quicker.
 const float MOST_CELLS = 512.0;
 
-// The default zone, whose number is 0, ranks below all others.
-void try_touch(uint number, ZlObb box, uint zone_mask, inout uint best) {
-    bool could_win = (zl_zones[number].zone_mask & zone_mask) != 0u
-                  && (best == ZL_DEFAULT_ZONE || zl_outranks(zl_zones[number].rank, zl_zones[best].rank));
-    if (could_win && touches(number, box)) best = number;
+// Each thread's box. In registers, it would be held through every test of a shape.
+shared ZlObb boxes[gl_WorkGroupSize.x];
+
+// The default zone ranks below all others.
+void try_touch(uint number, uint zone_mask, inout uint best) {
+    if ((zl_zones[number].zone_mask & zone_mask) == 0u) return;
+    if (best != ZL_DEFAULT_ZONE && !zl_outranks(zl_zones[number].rank, zl_zones[best].rank)) return;
+    if (touches(number, boxes[gl_LocalInvocationIndex])) best = number;
 }
 
 uint best_touched(ZlObb box, vec3 low, vec3 high, uint zone_mask) {
+    boxes[gl_LocalInvocationIndex] = box;
+    // Or the compiler would keep it in registers after all.
+    memoryBarrierShared();
     float cells = 0.0;
     for (uint levels = zl_index.levels; levels != 0u; levels &= levels - 1u) {
         vec3 span =
@@ -73,7 +80,7 @@ uint best_touched(ZlObb box, vec3 low, vec3 high, uint zone_mask) {
     uint best = ZL_DEFAULT_ZONE;
     if (cells > min(MOST_CELLS, float(classify.zone_count))) {
         for (uint number = 1u; number < classify.zone_count; number++)
-            try_touch(number, box, zone_mask, best);
+            try_touch(number, zone_mask, best);
         return best;
     }
     for (uint levels = zl_index.levels; levels != 0u; levels &= levels - 1u) {
@@ -83,7 +90,7 @@ uint best_touched(ZlObb box, vec3 low, vec3 high, uint zone_mask) {
             ivec3 within = ivec3(cell % span.x, cell / span.x % span.y, cell / (span.x * span.y));
             ZlBucket bucket = zl_buckets[zl_bucket(level, first + within)];
             for (uint entry = 0u; entry < bucket.count; entry++)
-                try_touch(zl_entries[bucket.first + entry], box, zone_mask, best);
+                try_touch(zl_entries[bucket.first + entry], zone_mask, best);
         }
     }
     return best;

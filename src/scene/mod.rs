@@ -258,6 +258,29 @@ impl Scene {
         Ok(())
     }
 
+    /// Moves many objects, at less cost than one by one. It stops at the first that is refused,
+    /// and those before it stay moved.
+    pub fn set_transforms(
+        &mut self,
+        moves: impl IntoIterator<Item = (ObjectId, impl Into<Affine3A>)>,
+    ) -> Result {
+        // About as many cache misses as a core can wait for at once.
+        const AHEAD: usize = 16;
+        let mut moves = moves.into_iter().map(|(object, to)| (object, to.into())).fuse();
+        loop {
+            let next: [_; AHEAD] = std::array::from_fn(|_| moves.next());
+            // A move is mostly a wait for memory. Read in a tight loop, the waits overlap.
+            for (object, _) in next.iter().flatten() {
+                let axes = self.objects.at(object.slot).map(|it| it.transform.matrix3);
+                std::hint::black_box(axes.map(|axes| axes.x_axis.x + axes.z_axis.x));
+            }
+            next.iter().flatten().try_for_each(|&(object, to)| self.set_transform(object, to))?;
+            if next[AHEAD - 1].is_none() {
+                return Ok(());
+            }
+        }
+    }
+
     /// Poses an object whose mesh is skinned. Each matrix takes the mesh at rest to where that
     /// joint puts it, in the object's own space. The object's bounds follow the pose.
     pub fn set_pose(&mut self, object: ObjectId, joints: &[Affine3A]) -> Result {

@@ -17,7 +17,6 @@ const BUDGET: Cost = Cost { vgprs: 96, spilled_vgprs: 0, spilled_sgprs: 0 };
 /// Those that miss it, held to what they take now. `docs/performance.md` says why.
 const OVER_BUDGET: &[(&str, Cost)] = &[
     ("air_trace.comp", Cost { vgprs: 232, spilled_vgprs: 0, spilled_sgprs: 16 }),
-    ("classify.comp", Cost { vgprs: 112, spilled_vgprs: 0, spilled_sgprs: 0 }),
     ("resolve.comp", Cost { vgprs: 192, spilled_vgprs: 0, spilled_sgprs: 80 }),
     ("resolve_host.comp", Cost { vgprs: 192, spilled_vgprs: 0, spilled_sgprs: 92 }),
 ];

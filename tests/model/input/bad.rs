@@ -167,6 +167,24 @@ fn objects_meshes_and_materials() {
 }
 
 #[test]
+fn many_moves_stop_at_the_first_that_is_refused() {
+    let mut set = Set::new(0.0);
+    let cube = Object::new(set.cube, set.white, Transform::default());
+    let cubes: Vec<_> = (0..40).map(|_| set.put(cube.clone())).collect();
+    let count_at = |set: &Set, to| set.iter::<Object>().filter(|it| it.1.transform == to).count();
+    for good in [0, 1, 15, 16, 17, 32, 39] {
+        let to = Affine3A::from_translation(Vec3::X * (good + 1) as f32);
+        set.set_transforms(cubes[..good].iter().map(|&cube| (cube, to))).unwrap();
+        assert_eq!(count_at(&set, to), good);
+
+        let mut places = [to.inverse(); 40];
+        places[good] = Affine3A::ZERO;
+        assert_names(set.set_transforms(cubes.iter().copied().zip(places)), "scale");
+        assert_eq!(count_at(&set, to.inverse()), good);
+    }
+}
+
+#[test]
 fn lights_shapes_and_walls() {
     let mut set = Set::new(0.0);
     let spoilers: &[Spoiler<Light>] = &[

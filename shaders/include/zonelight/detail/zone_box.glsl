@@ -7,9 +7,14 @@
 #include <zonelight/types.glsl>
 
 vec3 zl_zone_turn(ZlZone zone, vec3 vector) {
+#if defined(ZL_OWN_SHADER) && !defined(ZL_ROUNDS_AS_THE_CPU)
+    // A pixel's place is not exact anyway, so its multiplies and adds may fuse.
+    return vector * mat3(zone.axis_x, zone.axis_y, zone.axis_z);
+#else
     precise vec3 x = zone.axis_x * vector, y = zone.axis_y * vector, z = zone.axis_z * vector;
     precise vec3 turned = vec3(x.x + x.y + x.z, y.x + y.y + y.z, z.x + z.y + z.z);
     return turned;
+#endif
 }
 
 // The inverse of zl_zone_turn.

@@ -147,10 +147,10 @@ impl Workload for Field {
 
     fn advance(&mut self, frame: u32) -> Result<(), SceneError> {
         let phase = 0.1 * frame as f32;
-        for &(cube, number, rest) in &self.movers {
+        self.scene.set_transforms(self.movers.iter().map(|&(cube, number, rest)| {
             let position = rest + Vec3::X * 3.0 * (phase + number).sin();
-            self.scene.set_transform(cube, Affine3A::from_translation(position))?;
-        }
+            (cube, Affine3A::from_translation(position))
+        }))?;
         for (number, &(lantern, rest)) in self.lanterns.iter().enumerate() {
             let position = rest + Vec2::from_angle(phase + number as f32) * 0.025 * self.extent;
             self.scene.edit(lantern, |lantern| lantern.position = position)?;
