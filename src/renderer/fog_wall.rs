@@ -7,8 +7,10 @@ use std::collections::BTreeSet;
 
 use super::View;
 use crate::{
+    atmosphere::AtmosphereFrame,
     layout::{DebugView, features::Features},
-    scene::{DefaultZone, Fog, Scene, Zone, changes::Cursor},
+    mirror::DrawData,
+    scene::{DefaultZone, Fog, Zone, changes::Cursor},
 };
 
 /// It follows the zones only while the default zone's fog closes in some view.
@@ -27,11 +29,12 @@ impl FogWall {
     /// The view depth in metres, if it is nearer than `far`.
     pub fn find(
         &mut self,
-        scene: &Scene,
-        features: Features,
+        frame: &AtmosphereFrame<'_>,
+        draw_data: &DrawData,
         view: &View<'_>,
         far: f32,
     ) -> Option<f32> {
+        let (scene, features) = (frame.scene, frame.gpu_scene.features);
         // Each of these shows how far off a surface is, even through fog.
         let shows_depth = features.intersects(Features::HAZE | Features::MASK)
             || scene.settings().occlusion.is_some()
@@ -40,6 +43,12 @@ impl FogWall {
             || view.debug_view != DebugView::Final;
         let default_zone = scene.default_zone();
         if shows_depth || !scene.settings().occlusion_culling || default_zone.look.fog.end >= far {
+            return None;
+        }
+
+        // Coloured glass can show through any fog, where its own panes overlap.
+        let tints = |&slot: &u32| draw_data.batch_of(slot).is_some_and(|batch| batch.state.tints);
+        if draw_data.blended.iter().any(tints) {
             return None;
         }
 

@@ -66,7 +66,7 @@ pub fn record_frame(
         state.assign_shadow_maps(frame, view_id, view, &projection, eye);
         state.paint_masks(frame, view_id, view, &projection)?;
         let has_pyramid = state.culls_by_occlusion(frame, view_id, size)?;
-        let fog_wall = state.fog_wall.find(scene, frame.gpu_scene.features, view, projection.far);
+        let fog_wall = state.fog_wall.find(frame, &state.draw_data, view, projection.far);
         let eye = fog_wall.map_or(eye, |wall| eye.ending_at(&projection, wall));
         let shadows = state.shadow_inputs(view_id);
         let ground = state.ground.baked();

@@ -4,6 +4,7 @@
 use glam::{UVec3, Vec3};
 
 use super::{
+    HostDraws, View,
     casters::{Casters, Change},
     cull_queue::{CullSet, JobId},
     depth_maps::DepthMaps,
@@ -87,20 +88,23 @@ impl LocalShadows {
         self.spare_lists.extend(gone.map(LampMaps::into_spare));
     }
 
-    /// Gives maps to the lights that matter most to a view of `height` pixels, and lists them in
-    /// `shadows` by slot. Returns how many lights in view do not fit the budget.
+    /// Gives maps to the lights that matter most to a view, and lists them in `shadows` by slot.
+    /// Returns how many lights in view do not fit the budget.
     pub fn assign(
         &mut self,
         scene: &Scene,
         gpu_scene: &GpuScene,
+        view: &View<'_>,
         eye: &Viewpoint,
-        height: u32,
         shadows: &mut Vec<LightShadow>,
     ) -> u32 {
         shadows.clear();
         let Some(maps) = &self.maps else { return 0 };
         let (side, layers) = (maps.side(), maps.count());
-        let small_maps = self.scratch.is_some();
+        let host = view.host_draws.as_deref();
+        let small_maps =
+            self.scratch.is_some() && host.is_none_or(HostDraws::allows_small_shadow_maps);
+        let height = view.target.rect.size.y;
         let over_budget = self.budget.choose(scene, &gpu_scene.lights, eye, height, small_maps);
 
         self.lamps.iter_mut().for_each(|lamp| lamp.wanted = false);
@@ -172,6 +176,10 @@ impl LocalShadows {
             }
             let Some(plot) = lamp.plot.filter(|_| lamp.wanted) else { continue };
             let id = lamp.id;
+            // Fog may end the view short of it. Its maps then stay due.
+            if !sight.eye.is_reached_by(&air.scene.lights[id]) && !air.recorder.gpu.is_dry_run() {
+                continue;
+            }
             let light =
                 Light { color: Vec3::ONE, intensity: 1.0, bake: true, ..air.scene.lights[id] };
             let side = maps.side() >> plot.halvings;

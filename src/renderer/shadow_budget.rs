@@ -36,7 +36,7 @@ pub struct Candidate {
 }
 
 impl ShadowBudget {
-    /// For a picture of `height` pixels. Maps are whole unless the scene has `small_maps`. Returns
+    /// For a picture of `height` pixels. Maps are whole without `small_maps`. Returns
     /// how many lights in view do not fit.
     pub fn choose(
         &mut self,
@@ -50,9 +50,7 @@ impl ShadowBudget {
         let pixel = eye.pixel_plane(height);
         for (id, light) in lights.shadowed.iter().filter_map(|&slot| scene.lights.entry(slot)) {
             let offset = light.position - eye.origin;
-            let in_view =
-                eye.planes.iter().all(|plane| plane.dot(offset.extend(1.0)) >= -light.range);
-            if in_view && light.view_mask & eye.view_mask != 0 {
+            if eye.is_reached_by(light) && light.view_mask & eye.view_mask != 0 {
                 // By distance and not depth, so that turning resizes nothing.
                 let pixel_metres = pixel.truncate().length() * offset.length() + pixel.w;
                 // How far back an orthographic camera stands does not show.
@@ -72,7 +70,7 @@ impl ShadowBudget {
 
         let in_view = self.chosen.len();
         let budget = scene.settings().local_shadow_maps;
-        let mut maps_left = budget * SMALL_MAPS_A_MAP;
+        let mut maps_left = if small_maps { budget * SMALL_MAPS_A_MAP } else { budget };
         self.chosen.retain(|candidate| {
             let rest = maps_left.checked_sub(candidate.faces);
             maps_left = rest.unwrap_or(maps_left);

@@ -87,4 +87,10 @@ pub trait HostDraws {
     fn sun_casters_changed(&mut self, _sun: LightId) -> bool {
         true
     }
+
+    /// Whether lamps may get small shadow maps in a scene that is over its budget. Say `true`
+    /// unless the host's own GLSL reads `ZlLight::shadow_layer`, which is a layer only of whole maps.
+    fn allows_small_shadow_maps(&self) -> bool {
+        false
+    }
 }

@@ -151,9 +151,8 @@ impl RendererState {
             // No frustum, so that every light is considered.
             eye.planes.fill(glam::Vec4::W);
         }
-        let height = view.target.rect.size.y;
         stats.shadows_over_budget +=
-            self.local_shadows.assign(scene, gpu_scene, &eye, height, &mut kept.light_shadows);
+            self.local_shadows.assign(scene, gpu_scene, view, &eye, &mut kept.light_shadows);
     }
 
     /// Paints what a view can read of its masks, once it has its shadow maps.

@@ -102,6 +102,12 @@ impl Viewpoint {
         self
     }
 
+    /// Whether a point or spot light's range reaches inside each of its planes.
+    pub fn is_reached_by(&self, light: &Light) -> bool {
+        let offset = (light.position - self.origin).extend(1.0);
+        self.planes.iter().all(|plane| plane.dot(offset) >= -light.range)
+    }
+
     /// The plane under which a sweep ends. Without one, it keeps everything.
     pub fn floor_plane(&self) -> Vec4 {
         self.sweep.map_or(Vec4::W, |sweep| Vec3::Y.extend(-sweep.floor))

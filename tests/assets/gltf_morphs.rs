@@ -130,10 +130,22 @@ fn a_pose_replaces_the_rest_weights_and_a_bad_one_changes_nothing() {
     assert_eq!(pose.weights, [[0.5, 0.25]]);
     pose.weights[0] = vec![1.0, 1.0];
     instance.set_pose(&mut scene, &pose).unwrap();
-    for weights in [vec![f32::NAN, 0.0], vec![0.0]] {
+    pose.weights[0] = vec![f32::NAN, 0.0];
+    assert!(instance.set_pose(&mut scene, &pose).is_err());
+    assert_eq!(scene.bounds(instance.objects()[0]).unwrap().max, Vec3::new(3.0, 5.0, 0.0));
+}
+
+#[test]
+fn a_pose_from_a_model_with_other_targets_leaves_the_rest_weights() {
+    let mut scene = Scene::new();
+    let model = morphing().model(&mut scene).unwrap();
+    let mut instance = model.place(&mut scene, Transform::default()).unwrap();
+    let at_rest = scene.bounds(instance.objects()[0]).unwrap();
+    let mut pose = Gltf::triangle().model(&mut scene).unwrap().rest_pose();
+    for weights in [vec![], vec![1.0; 3]] {
         pose.weights[0] = weights;
-        assert!(instance.set_pose(&mut scene, &pose).is_err());
-        assert_eq!(scene.bounds(instance.objects()[0]).unwrap().max, Vec3::new(3.0, 5.0, 0.0));
+        instance.set_pose(&mut scene, &pose).unwrap();
+        assert_eq!(scene.bounds(instance.objects()[0]).unwrap(), at_rest);
     }
 }
 

@@ -129,6 +129,37 @@ fn a_hosts_draws_are_lit_shadowed_and_blended_as_the_scenes_own() {
 }
 
 #[test]
+fn a_host_gets_small_shadow_maps_only_if_it_allows_them() {
+    struct Unaware;
+    impl HostDraws for Unaware {
+        fn record(&mut self, _: &Stage) {}
+    }
+    struct Willing;
+    impl HostDraws for Willing {
+        fn record(&mut self, _: &Stage) {}
+
+        fn allows_small_shadow_maps(&self) -> bool {
+            true
+        }
+    }
+
+    let mut scene = scenes::plain();
+    scene.set_settings(scene.settings().with_local_shadow_maps(6)).unwrap();
+    for x in [-1.0, 0.0, 1.0] {
+        scene.add(Light::point([x, 2.0, 0.0]).with_range(4.0).with_shadows(true)).unwrap();
+    }
+    with_gpu(|gpu, device| {
+        let (mut rig, image) = (Rig::new(gpu, device.host()), gpu.image(UNORM, SIZE).unwrap());
+        let hosts: [(&mut dyn HostDraws, u32); 3] =
+            [(&mut Unaware, 2), (&mut Willing, 0), (&mut Unaware, 2)];
+        for (host, unshadowed) in hosts {
+            rig.draw(&scene, &mut [view_into(scenes::camera(), &image).with_host_draws(host)]);
+            assert_eq!(rig.renderer.stats().shadows_over_budget, unshadowed);
+        }
+    });
+}
+
+#[test]
 fn a_hosts_blended_draws_get_the_lit_air_in_front_of_them() {
     let slate = Material::new([0.1; 3]);
     let wall = |z, material| [Prop::new(Form::Cube, [0.0, 2.0, z], [30.0, 20.0, 0.2], material)];

@@ -153,7 +153,7 @@ struct ZlLight {
     float cos_outer;
     float range;
     uint view_mask;    // 0 for an empty slot
-    uint shadow_layer; // its first map; a small one's is as zl_small_map() reads it
+    uint shadow_layer; // its first map; see HostDraws::allows_small_shadow_maps
     uint shadow_faces; // 0, 1 or 6
     float shadow_tangent;
     float scatter;

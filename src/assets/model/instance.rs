@@ -151,19 +151,19 @@ impl Instance {
 
     /// Moves each node, and sets every mesh's joint matrices and morph weights.
     /// An error leaves the scene as it was.
+    ///
+    /// The pose may be that of another model with the same nodes. So a node that is given more or
+    /// fewer weights than it has keeps its rest weights.
     pub fn set_pose(&mut self, scene: &mut Scene, pose: &Pose) -> Result {
         let (given, needed) = (pose.nodes.len(), self.nodes.len());
         let allowed = format_args!("{needed}, as in this model's rest pose");
         check::that(given == needed, "pose.nodes.len()", given, allowed)?;
         let hierarchy = &self.blueprint.hierarchy;
-        let counts = hierarchy.nodes.iter().map(|node| node.weights.len());
-        let fits = counts.eq(pose.weights.iter().map(Vec::len));
-        let allowed = "as many as in this model's rest pose";
-        check::that(fits, "pose.weights", format_args!("of other lengths"), allowed)?;
-
         let nodes = hierarchy.resolve(|node| pose.nodes[node]);
         // The meshes hold their rest weights already.
         let morphs = pose.weights.iter().zip(&hierarchy.nodes).map(|(weights, node)| {
+            let fits = weights.len() == node.weights.len();
+            let weights = if fits { weights } else { &node.weights };
             weights.iter().zip(&node.weights).map(|(weight, rest)| weight - rest).collect()
         });
         let old_morphs = std::mem::replace(&mut self.morphs, morphs.collect());

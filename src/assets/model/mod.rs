@@ -102,7 +102,8 @@ impl Model {
     }
 
     /// Reads its file again, and puts back whatever of it is released. Do this after a lost device.
-    /// The file must have the same meshes and textures as it had.
+    /// The file must have the same meshes and textures as it had. Levels of detail that were made
+    /// for them must be made again.
     pub fn restore(&self, scene: &mut Scene) -> Result<(), AssetError> {
         let mut source = Scene::new();
         let (_, fresh) =

@@ -219,6 +219,37 @@ fn fog_culls_only_what_it_leaves_no_trace_of() {
 }
 
 #[test]
+fn fog_spares_coloured_glass_and_leaves_far_lamps_maps_for_later() {
+    let mut set = Set::new(0.5);
+    set.edit_default_zone(|zone| zone.look.fog = Fog::new([0.25; 3], 5.0, 20.0));
+    set.floor(200.0);
+    set.block([0.0, 1.0, -60.0], Vec3::ONE);
+    set.put(
+        Light::point([0.0, 3.0, -61.0]).with_intensity(20.0).with_range(6.0).with_shadows(true),
+    );
+    let from = |z| Camera::looking_at([0.0, 2.0, z], [0.0, 1.0, -60.0]);
+    let assert_unchanged = |studio: &mut Studio<'_>, set: &mut Set, camera| {
+        let with = studio.draw(set, camera, 32);
+        set.edit_settings(|settings| settings.occlusion_culling = false);
+        assert_eq!(studio.draw(set, camera, 32).difference(&with), 0.0);
+        set.edit_settings(|settings| settings.occlusion_culling = true);
+    };
+    in_studio(|studio| {
+        for (z, maps) in [(0.0, 0), (-55.0, 6)] {
+            studio.draw(&set, from(z), 32);
+            assert_eq!(studio.stats().shadow_maps_drawn, maps);
+        }
+        assert_unchanged(studio, &mut set, from(0.0));
+
+        let mut panes = Mesh::cube();
+        panes.indices = panes.indices.repeat(2);
+        let (panes, red) = (set.put(panes), set.put(matte(Vec3::X).with_transmission(1.0)));
+        set.put(Object::new(panes, red, Transform::at([0.0, 9.0, -60.0]).with_scale([15.0; 3])));
+        assert_unchanged(studio, &mut set, from(0.0));
+    });
+}
+
+#[test]
 fn viewpoints_that_need_too_much_room_together_are_culled_in_rounds() {
     let mut set = Set::new(0.0);
     set.floor(30.0);

@@ -103,3 +103,33 @@ fn a_bad_level_is_refused_by_name() {
         assert!(error.contains(field), "{error}");
     }
 }
+
+#[cfg(feature = "simplify")]
+#[test]
+fn what_a_flat_mesh_shows_or_may_become_counts_as_error() {
+    use zonelight::{Influence, MorphTarget, glam::Vec2};
+
+    const ROW: u32 = 17;
+    let vertices = || 0..ROW * ROW;
+    let cells = vertices().filter(|at| at % ROW < ROW - 1 && at / ROW < ROW - 1);
+    let indices = cells.flat_map(|at| [0, ROW, 1, 1, ROW, ROW + 1].map(|step| at + step));
+    let places = || vertices().map(|at| Vec2::new((at % ROW) as f32, (at / ROW) as f32) / 16.0);
+    let flat = Mesh::new(places().map(|place| place.extend(0.0)).collect(), indices.collect());
+    // There are more than the coarsest level has vertices to keep.
+    let specks = || vertices().map(|at| f32::from(at % ROW % 2 == 1 && at / ROW % 2 == 1));
+    let joint = |speck: f32| Influence { joints: [speck as u16; 4], weights: [0.25; 4] };
+    let bumps = MorphTarget::new(specks().map(|speck| Vec3::Z * speck).collect());
+    let coarsest_error = |mesh: Mesh| zonelight::assets::simplify(&mesh).last().unwrap().error;
+
+    assert!(coarsest_error(flat.clone().with_uvs(places().collect())) < 0.002);
+    for mesh in [
+        flat.clone().with_colors(specks().map(Vec4::splat).collect()),
+        flat.clone().with_uvs(specks().map(Vec2::splat).collect()),
+        flat.clone().with_second_uvs(specks().map(Vec2::splat).collect()),
+        flat.clone().with_influences(specks().map(joint).collect()),
+        flat.clone().with_morph_targets(vec![bumps]),
+    ] {
+        let error = coarsest_error(mesh);
+        assert!(error > 0.02, "{error}");
+    }
+}
