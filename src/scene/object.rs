@@ -23,18 +23,19 @@ pub enum Zoning {
 /// One mesh with one material.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-#[repr(C)] // Keeps `transform` first: see `Slot`.
+// Keeps `transform` first, and then `bounds`, whose tag also says if a slot is vacant: see `Slot`.
+#[repr(C)]
 pub struct Object {
     /// From the mesh's space to the world. It may shear and mirror.
     pub transform: Affine3A,
+    /// Widens the mesh's bounds.
+    pub bounds: Option<Aabb>,
     /// For people and tools; need not be unique.
     pub name: Option<Arc<str>>,
     /// What is drawn.
     pub mesh: MeshId,
     /// How it is shaded.
     pub material: MaterialId,
-    /// Widens the mesh's bounds.
-    pub bounds: Option<Aabb>,
     /// How it finds its zone.
     pub zoning: Zoning,
     /// Pins it to this zone, for as long as the zone exists and is enabled.

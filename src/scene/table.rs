@@ -74,8 +74,8 @@ impl<T> fmt::Debug for Handle<T> {
     }
 }
 
-// The serial lies first, beside the start of the item, so that moving an object touches one
-// cache line.
+// The serial lies first, beside the start of the item, so that moving an object touches few
+// cache lines.
 #[derive(Debug)]
 #[repr(C)]
 struct Slot<T> {
