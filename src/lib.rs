@@ -31,18 +31,22 @@ mod scene;
 pub mod standalone;
 
 pub use ash;
+pub use bytemuck;
 pub use glam;
 
 pub use self::{
     atmosphere::{
-        Atmosphere, AtmosphereFrame, AtmosphereView, Channel, GBuffer, NormalEncoding, NormalSpace,
-        Stats,
+        Atmosphere, AtmosphereFrame, AtmosphereView, Channel, Decoder, GBuffer, NormalEncoding,
+        NormalSpace, Stats,
     },
     error::RenderError,
     gpu::{
         Allocator, DefaultAllocator, Memory, MemoryLocation, MemoryRequest, MemoryUse, PassTime,
     },
-    host::{Frame, HostBounds, HostDevice, HostImage, ImageState, Requirements, ResolveStage},
+    host::{
+        Frame, HostBounds, HostDevice, HostImage, HostShadow, HostShadowMap, ImageState,
+        RequiredFormat, RequiredLimit, Requirements, ResolveStage,
+    },
     layout::{Bounds, Classification, DebugView, SHADER_VERSION},
     renderer::{HostDraws, Renderer, Stage, StageKind, View},
     rules::*,

@@ -7,7 +7,7 @@
 // one for each draw. One that sees a list has MOST_LEVELS marks for each item.
 #include "objects.glsl"
 #include "thread.glsl"
-#include "variant.glsl"
+#include <zonelight/detail/resolve/variant.glsl>
 
 // Some viewpoint sees every opaque object, and draws them in batches.
 const uint OPTION_WHOLE = 1u << 0;

@@ -1,5 +1,5 @@
 // The resolve over the renderer's own G-buffer.
-#include "resolve_inputs.glsl"
+#include <zonelight/detail/resolve/inputs.glsl>
 
 layout(set = 1, binding = 4) uniform usampler2D gbuffer;
 layout(set = 1, binding = 5) uniform usampler2D extras;
@@ -21,4 +21,15 @@ bool read_lit(ivec2 pixel, out vec3 color) {
     return false;
 }
 
-#include "resolve.glsl"
+bool read_sky(ivec2 pixel, out vec3 color) {
+    color = vec3(0.0);
+    return false;
+}
+
+bool wants_air_alone() {
+    return false;
+}
+
+void store_transmittance(ivec2 pixel, vec3 transmittance) {}
+
+#include <zonelight/detail/resolve/pixel.glsl>

@@ -1,5 +1,5 @@
 // What a batch's mesh and material use. The maps come first, in the order of their bindings.
-#include "variant.glsl"
+#include <zonelight/detail/resolve/variant.glsl>
 
 const uint OPTION_COLOR_MAP = 1u << 0;
 const uint OPTION_EMISSIVE_MAP = 1u << 1;

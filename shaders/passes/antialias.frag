@@ -4,7 +4,7 @@
 
 #include <zonelight/features.glsl>
 
-#include "../common/color.glsl"
+#include <zonelight/detail/resolve/color.glsl>
 #include "../common/pooled.glsl"
 
 layout(set = 0, binding = 0) uniform sampler2D picture;

@@ -2,7 +2,7 @@
 // Writes the same lists as bin_tiles.comp with a thread for each tile, for `Quirks::slow_workgroups`.
 
 #include "../common/tile_lists.glsl"
-#include "../common/variant.glsl"
+#include <zonelight/detail/resolve/variant.glsl>
 
 // There are tens of thousands to list.
 const uint OPTION_CROWD = 1u << 0;

@@ -4,10 +4,10 @@
 #define ZL_ROUNDS_AS_THE_CPU
 #include <zonelight/types.glsl>
 
-#include "../common/counters.glsl"
+#include <zonelight/detail/resolve/counters.glsl>
 #include "../common/objects.glsl"
 #include "../common/thread.glsl"
-#include "../common/variant.glsl"
+#include <zonelight/detail/resolve/variant.glsl>
 
 // Which objects: those in `list`, or a range, of which a sweep takes only those near a change.
 const uint OPTION_LISTED = 1u << 0;

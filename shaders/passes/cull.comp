@@ -4,7 +4,7 @@
 
 #include <zonelight/lookup.glsl>
 
-#include "../common/counters.glsl"
+#include <zonelight/detail/resolve/counters.glsl>
 #include "../common/culling.glsl"
 #include "../common/screen_bounds.glsl"
 

@@ -2,7 +2,7 @@
 // Writes one level of the depth pyramid, from the occluders' depth buffer or the level before.
 
 #include "../common/depth_pyramid.glsl"
-#include "../common/variant.glsl"
+#include <zonelight/detail/resolve/variant.glsl>
 
 const uint OPTION_FIRST_LEVEL = 1u << 0;
 const uint OPTION_LATER_LEVEL = 1u << 1;

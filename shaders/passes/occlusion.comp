@@ -5,7 +5,7 @@
 // cosine under each exactly, after Jimenez and others. Each node of a 3 x 3 block takes other
 // slices and steps, so the blur that follows leaves no noise.
 
-#include "../common/occlusion.glsl"
+#include <zonelight/detail/resolve/occlusion.glsl>
 
 layout(local_size_x = 8, local_size_y = 8) in;
 

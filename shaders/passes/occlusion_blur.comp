@@ -1,7 +1,7 @@
 #version 460
 // Blurs ambient occlusion along one axis, over each node's own surface.
 
-#include "../common/occlusion.glsl"
+#include <zonelight/detail/resolve/occlusion.glsl>
 
 layout(local_size_x = 8, local_size_y = 8) in;
 

@@ -1,6 +1,6 @@
 #version 460
 
-#include "../common/color.glsl"
+#include <zonelight/detail/resolve/color.glsl>
 
 layout(set = 0, binding = 0) uniform sampler2D atlas;
 

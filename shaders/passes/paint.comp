@@ -4,7 +4,7 @@
 #include <zonelight/detail/planar.glsl>
 #include <zonelight/features.glsl>
 
-#include "../common/variant.glsl"
+#include <zonelight/detail/resolve/variant.glsl>
 
 // What the shapes need beyond circles.
 const uint OPTION_OUTLINES = 1u << 0;

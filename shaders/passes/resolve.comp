@@ -1,4 +1,4 @@
 #version 460
 
 #include "../common/own_gbuffer.glsl"
-#include "../common/resolve_compute.glsl"
+#include <zonelight/detail/resolve/compute.glsl>

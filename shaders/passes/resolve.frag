@@ -1,4 +1,4 @@
 #version 460
 
 #include "../common/own_gbuffer.glsl"
-#include "../common/resolve_fragment.glsl"
+#include <zonelight/detail/resolve/fragment.glsl>

@@ -1,4 +1,4 @@
 #version 460
 
-#include "../common/host_gbuffer.glsl"
-#include "../common/resolve_fragment.glsl"
+#include <zonelight/detail/resolve/host_gbuffer.glsl>
+#include <zonelight/detail/resolve/fragment.glsl>

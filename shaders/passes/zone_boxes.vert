@@ -3,7 +3,7 @@
 
 #include <zonelight/bindings.glsl>
 
-#include "../common/debug_view.glsl"
+#include <zonelight/detail/resolve/debug_view.glsl>
 
 layout(location = 0) in vec3 from; // offsets
 layout(location = 1) in vec3 to;

@@ -14,13 +14,15 @@ pub struct SunCascades {
     pub cascades: [Cascade; CASCADES],
 }
 
-/// A view's shadow maps, which only a renderer has.
+/// A view's shadow maps: a renderer's, or copies of a host's.
 #[derive(Default, Clone, Copy)]
 pub struct ShadowInputs<'a> {
     pub sun_shadows: Option<&'a Image>,
-    /// For each sun with shadows that the view sees, in order.
+    /// For each sun that has them, in the scene's order.
     pub cascades: &'a [SunCascades],
     pub cascade_depths: CascadeDepths,
+    /// The fade between the cascades, if they are a host's.
+    pub lent_fade: Option<f32>,
     pub local_shadows: Option<&'a Image>,
     /// The lights that have maps among those, sorted by slot.
     pub light_shadows: &'a [LightShadow],

@@ -6,15 +6,15 @@ use ash::vk;
 use glam::UVec2;
 
 use super::{
-    Atmosphere, AtmosphereView, GpuScene, Phase, ShadowInputs, Stats, check_view_masks,
+    Atmosphere, AtmosphereView, GpuScene, Lending, Phase, Stats, check_view_masks,
     checked_projection,
 };
 use crate::{
     error::{RenderError, Result},
     gpu::{ImagePool, Recorder},
-    host::{Borrowed, Frame, HostBounds},
+    host::{Borrowed, Frame, HostBounds, HostShadow},
     layout::features::Features,
-    rules::planar::Area,
+    rules::{planar::Area, shadow::CASCADES},
     scene::{Camera, Relief, Scene, check},
 };
 
@@ -26,6 +26,7 @@ pub struct AtmosphereFrame<'a> {
     pub(crate) stats: &'a mut Stats,
     pub(crate) scene: &'a Scene,
     pub(super) images: &'a mut ImagePool,
+    pub(super) lending: &'a Lending,
     pub(super) phase: &'a mut Phase,
     pub(super) host_mask: Option<Borrowed>,
     pub(super) host_bounds: Option<HostBounds>,
@@ -46,7 +47,7 @@ impl<'a> AtmosphereFrame<'a> {
         let started = Instant::now();
         atmosphere.check_serials(frame)?;
         let current = atmosphere.holds(scene);
-        let Atmosphere { gpu_scene, recorder, stats, phase, images, .. } = atmosphere;
+        let Atmosphere { gpu_scene, recorder, stats, phase, images, lending, .. } = atmosphere;
         frame.bounds.as_ref().map_or(Ok(()), |bounds| bounds.check(&recorder.gpu))?;
         let wants_mask = scene.has_host_mask();
         let allowed = "given exactly when a mask of the scene has the source Host";
@@ -66,10 +67,12 @@ impl<'a> AtmosphereFrame<'a> {
         if !current {
             *gpu_scene = None;
             images.clear();
+            *lending = Lending::default();
         }
         recorder.begin(frame.commands, frame.serial, frame.completed)?;
         recorder.pace.limit(frame.upload_budget.unwrap_or(u64::MAX));
         images.next_frame();
+        lending.shadows.get_mut().next_frame();
         stats.begin();
         let gpu_scene = match gpu_scene {
             Some(gpu_scene) => gpu_scene,
@@ -85,6 +88,7 @@ impl<'a> AtmosphereFrame<'a> {
             stats,
             scene,
             images,
+            lending,
             host_bounds: frame.bounds.clone(),
             assumed,
             phase,
@@ -106,6 +110,23 @@ impl<'a> AtmosphereFrame<'a> {
         camera: &Camera,
         size: impl Into<UVec2>,
     ) -> std::result::Result<AtmosphereView<'_>, RenderError> {
+        // SAFETY: no image is lent.
+        unsafe { self.view_with_shadows(camera, size, &[]) }
+    }
+
+    /// As [`view`](Self::view), with shadow maps that the host has already drawn. They shadow
+    /// lit air, the surfaces that the resolve lights, and those that the includes shade. They are
+    /// copied, and given back before this returns.
+    ///
+    /// # Safety
+    ///
+    /// The command buffer is outside any rendering, and each image is as its description says.
+    pub unsafe fn view_with_shadows(
+        &mut self,
+        camera: &Camera,
+        size: impl Into<UVec2>,
+        shadows: &[HostShadow<'_>],
+    ) -> std::result::Result<AtmosphereView<'_>, RenderError> {
         check_view_masks(self.scene, camera.view_mask)?;
         let mut grounds = self.scene.masks().map(|(_, mask)| self.scene.ground_of(mask));
         if grounds.any(|ground| matches!(ground.relief, Relief::Baked(_))) {
@@ -113,28 +134,38 @@ impl<'a> AtmosphereFrame<'a> {
                         give a height map";
             return Err(RenderError::Unsupported(text.into()));
         }
-        self.start_view(camera, size.into())
+        self.start_view(camera, size.into(), shadows)
     }
 
     pub(super) fn start_view(
         &mut self,
         camera: &Camera,
         size: UVec2,
+        shadows: &[HostShadow<'_>],
     ) -> Result<AtmosphereView<'_>> {
         let projection = checked_projection(&self.recorder.gpu, camera, size)?;
-        // A host's shaders may read the masks anywhere.
+        let mut images = self.lending.images.borrow_mut();
+        let mut lent = self.lending.shadows.borrow_mut();
+        lent.plan(self.scene, &projection, camera.view_mask, shadows, &mut images)?;
+
         self.recorder.begin_label(format_args!("zonelight masks"));
+        // A host's shaders may read the masks anywhere.
         let painted = self.paint_masks(camera.view_mask, &[Area::EVERYWHERE]);
         self.recorder.end_label();
-        painted.inspect_err(|_| *self.phase = Phase::Broken)?;
+        let copied = painted.and_then(|()| lent.copy(self.recorder, shadows, &images));
+        self.stats.shadow_maps_drawn += copied.inspect_err(|_| *self.phase = Phase::Broken)?;
+        images.give_back(self.recorder);
 
-        let shadows = ShadowInputs::default();
+        let shadows = lent.inputs();
         let mut view =
             AtmosphereView::open(self, projection, camera.view_mask, size, shadows, None, true)?;
         view.guarded("zonelight view", |view| {
             view.survey()?;
             view.hide_lights()?;
             view.bin_lights()?;
+            if let Some(cascades) = shadows.sun_shadows.filter(|_| view.has_lit_air()) {
+                view.bound_cascades(cascades, (shadows.cascades.len() * CASCADES) as u32)?;
+            }
             view.bin_tiles_at_any_depth()
         })?;
         Ok(view)

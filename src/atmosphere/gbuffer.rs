@@ -1,17 +1,19 @@
 //! Describes a host's own G-buffer to the resolve.
 
-use glam::{Quat, UVec2, Vec3};
+use glam::{Mat3, Quat, UVec2, UVec4, Vec2, Vec3};
 
+use super::Decoder;
 use crate::{
     error::Result,
-    gpu::{ImageRef, Recorder, Sampled, Texture, Write},
-    host::{Borrowed, HostImage},
+    host::HostImage,
     layout::DebugView,
-    mirror::Placeholders,
-    passes::resolve::{HostGBuffer, NO_CHANNEL, NormalFlags, Options, ResolveConstants},
+    passes::resolve::{NO_CHANNEL, NormalFlags, Options, ResolveConstants},
     rules::view_projection::ViewProjection,
     scene::{check, setters::setters},
 };
+
+/// What the shaders take as a sun visibility when the shadow maps are to decide.
+const FROM_SHADOW_MAPS: Channel = Channel::Constant(-1.0);
 
 /// Where a G-buffer keeps one number.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -21,6 +23,38 @@ pub enum Channel {
     Constant(f32),
     /// In a component of an image, from 0 for red to 3 for alpha.
     Image(HostImage, u32),
+}
+
+impl Channel {
+    pub(super) fn image(self) -> Option<HostImage> {
+        match self {
+            Self::Constant(_) => None,
+            Self::Image(image, _) => Some(image),
+        }
+    }
+
+    fn component(self) -> u32 {
+        match self {
+            Self::Constant(_) => NO_CHANNEL,
+            Self::Image(_, component) => component,
+        }
+    }
+
+    fn constant(self) -> f32 {
+        match self {
+            Self::Constant(value) => value,
+            Self::Image(..) => 0.0,
+        }
+    }
+
+    fn check(self, field: &'static str) -> Result {
+        Ok(match self {
+            Self::Constant(value) => check::share(field, value),
+            Self::Image(_, index) => {
+                check::that(index < 4, field, index, "a component from 0 to 3")
+            }
+        }?)
+    }
 }
 
 /// How a G-buffer stores normals. They need not be of unit length.
@@ -78,6 +112,21 @@ pub struct GBuffer {
     pub objects: Option<(HostImage, u32)>,
     /// What to show.
     pub debug_view: DebugView,
+    /// The share of each sun that reaches a surface, 0 to 1, unless that sun is `fill`. Cascades
+    /// that are lent then shadow only the air.
+    pub sun_visibility: Option<Channel>,
+    /// The share of its zones' light that reaches a surface, 0 to 1.
+    pub occlusion: Channel,
+    /// The host's own sky in linear RGB, read wherever the depth is still clear. It takes the place
+    /// of the default zone's background, with the air in front. It may be `color` or `emissive`.
+    pub sky: Option<HostImage>,
+    /// From the axes of the stored normals to those of `normal_space`, for an engine with others.
+    /// It may turn and mirror.
+    pub normal_axes: Mat3,
+    /// Reads `packed`, in place of `normals` and of the images of roughness, metallic and specular.
+    pub decoder: Option<Decoder>,
+    /// What the decoder declares with `ZL_PACKED`.
+    pub packed: [Option<HostImage>; 4],
 }
 
 setters!(GBuffer {
@@ -90,6 +139,10 @@ setters!(GBuffer {
     with_emissive => Some emissive: HostImage,
     with_objects => Some objects: (HostImage, u32),
     with_debug_view => debug_view: DebugView,
+    with_sun_visibility => Some sun_visibility: Channel,
+    with_occlusion => occlusion: Channel,
+    with_sky => Some sky: HostImage,
+    with_normal_axes => normal_axes: Mat3,
 });
 
 impl GBuffer {
@@ -113,156 +166,109 @@ impl GBuffer {
             emissive: None,
             objects: None,
             debug_view: DebugView::Final,
+            sun_visibility: None,
+            occlusion: Channel::Constant(1.0),
+            sky: None,
+            normal_axes: Mat3::IDENTITY,
+            decoder: None,
+            packed: [None; 4],
         }
     }
 
-    fn channels(&self) -> [(&'static str, Channel); 3] {
-        [("roughness", self.roughness), ("metallic", self.metallic), ("specular", self.specular)]
+    /// Only depth, which is all that [`resolve_air`](crate::AtmosphereView::resolve_air) needs.
+    pub fn of_depth(depth: HostImage) -> Self {
+        Self::lit(depth, depth)
     }
 
-    pub(super) fn borrow(&self, size: UVec2) -> Result<BorrowedGBuffer> {
-        for (field, channel) in self
-            .channels()
-            .into_iter()
-            .chain(self.objects.map(|(image, index)| ("objects", Channel::Image(image, index))))
-        {
-            match channel {
-                Channel::Constant(value) => check::share(field, value)?,
-                Channel::Image(_, index) => {
-                    check::that(index < 4, field, index, "a component from 0 to 3")?
-                }
-            }
-        }
-        let [roughness, metallic, specular] =
-            self.channels().map(|(field, channel)| match channel {
-                Channel::Constant(_) => (field, None),
-                Channel::Image(image, _) => (field, Some(image)),
-            });
-        let objects = ("objects", self.objects.map(|(image, _)| image));
-        let parts = [
-            ("depth", Some(self.depth)),
-            ("color", Some(self.color)),
-            ("normals", self.normals),
-            roughness,
-            metallic,
-            specular,
-            ("emissive", self.emissive),
-            objects,
-        ];
+    /// For the resolve to light, once `decoder` has read each surface from up to four `images`.
+    pub fn decoded<const COUNT: usize>(
+        depth: HostImage,
+        decoder: Decoder,
+        images: [HostImage; COUNT],
+    ) -> Self {
+        Self { lit: false, ..Self::of_depth(depth).with_decoder(decoder, images) }
+    }
 
-        let mut borrowed =
-            BorrowedGBuffer { parts: parts.map(|(_, image)| image), images: Default::default() };
-        for (part_index, (field, image)) in parts.into_iter().enumerate() {
-            let Some(image) = image else { continue };
-            let allowed = format_args!("of the view's size, {size}, and the same as the depth's");
-            check::that(
-                image.rect.size == size && image.rect == self.depth.rect,
-                field,
-                image.rect,
-                allowed,
-            )?;
-            match borrowed.holder(&image) {
-                Some(first) => {
-                    let same = (first.host.before, first.host.after) == (image.before, image.after);
-                    check::that(
-                        same,
-                        field,
-                        image.image,
-                        "given the same states wherever it stands",
-                    )?;
-                }
-                None => borrowed.images[part_index] = Some(Borrowed::new(field, image)?),
+    /// Sets [`decoder`](field@Self::decoder) and [`packed`](field@Self::packed).
+    #[must_use]
+    pub fn with_decoder<const COUNT: usize>(
+        self,
+        decoder: Decoder,
+        images: [HostImage; COUNT],
+    ) -> Self {
+        const { assert!(COUNT <= 4, "a decoder reads at most four images") };
+        let packed = std::array::from_fn(|index| images.get(index).copied());
+        Self { decoder: Some(decoder), packed, ..self }
+    }
+
+    /// The images that a decoder's take the place of.
+    pub(super) fn material_images(&self) -> [Option<HostImage>; 4] {
+        [self.normals, self.roughness.image(), self.metallic.image(), self.specular.image()]
+    }
+
+    /// All but its images.
+    pub(super) fn check(&self) -> Result {
+        self.roughness.check("roughness")?;
+        self.metallic.check("metallic")?;
+        self.specular.check("specular")?;
+        self.occlusion.check("occlusion")?;
+        self.sun_visibility.map_or(Ok(()), |channel| channel.check("sun_visibility"))?;
+        let objects = self.objects.map(|(image, component)| Channel::Image(image, component));
+        objects.map_or(Ok(()), |channel| channel.check("objects"))?;
+
+        let axes = self.normal_axes;
+        let is_orthonormal = (axes * axes.transpose()).abs_diff_eq(Mat3::IDENTITY, 1e-3);
+        let allowed = "of unit length, and at right angles";
+        check::that(is_orthonormal, "normal_axes", axes.to_cols_array(), allowed)?;
+
+        let given = format_args!("given");
+        Ok(match self.decoder {
+            Some(_) => check::that(
+                self.material_images() == [None; 4],
+                "decoder",
+                given,
+                "left out, since normals, roughness, metallic or specular have an image",
+            ),
+            None => {
+                let allowed = "left out, since there is no decoder";
+                check::that(self.packed == [None; 4], "packed", given, allowed)
             }
-        }
-        Ok(borrowed)
+        }?)
     }
 
     pub(super) fn constants(&self, projection: &ViewProjection) -> ResolveConstants {
         use NormalEncoding::*;
-        let [roughness, metallic, specular] = self.channels().map(|(_, channel)| match channel {
-            Channel::Constant(value) => (NO_CHANNEL, value),
-            Channel::Image(_, index) => (index, 0.0),
-        });
+        let encoding = self.normal_encoding;
+        // A reflection is a rotation, negated.
+        let mirrors = self.normal_axes.determinant() < 0.0;
+        let axes = Quat::from_mat3(&if mirrors { -self.normal_axes } else { self.normal_axes });
+        let space = match self.normal_space {
+            NormalSpace::World => Quat::IDENTITY,
+            NormalSpace::View => projection.rotation,
+        };
+        let material = [self.roughness, self.metallic, self.specular];
+        let [roughness, metallic, specular] = material.map(Channel::component);
+        let object = self.objects.map_or(NO_CHANNEL, |(_, component)| component);
+        let shadowing = [self.sun_visibility.unwrap_or(FROM_SHADOW_MAPS), self.occlusion];
+        let has_shadowing = shadowing != [FROM_SHADOW_MAPS, Channel::Constant(1.0)];
         ResolveConstants {
             source_origin: self.depth.rect.origin.as_ivec2(),
             debug_view: self.debug_view.number(),
             normal_encoding: NormalFlags::MISSING.when(self.normals.is_none())
-                | NormalFlags::UNSIGNED
-                    .when(matches!(self.normal_encoding, Unsigned | UnsignedOctahedral))
+                | NormalFlags::UNSIGNED.when(matches!(encoding, Unsigned | UnsignedOctahedral))
                 | NormalFlags::OCTAHEDRAL
-                    .when(matches!(self.normal_encoding, SignedOctahedral | UnsignedOctahedral)),
-            channels: [
-                roughness.0,
-                metallic.0,
-                specular.0,
-                self.objects.map_or(NO_CHANNEL, |(_, index)| index),
-            ]
-            .into(),
-            constants: Vec3::new(roughness.1, metallic.1, specular.1),
+                    .when(matches!(encoding, SignedOctahedral | UnsignedOctahedral))
+                | NormalFlags::NEGATED.when(mirrors),
+            channels: UVec4::new(roughness, metallic, specular, object),
+            constants: Vec3::from(material.map(Channel::constant)),
             emissive_scale: self.emissive.is_some().into(),
-            normal_rotation: if self.normal_space == NormalSpace::View {
-                projection.rotation
-            } else {
-                Quat::IDENTITY
-            }
-            .into(),
-            options: Options::HOST_LIT.when(self.lit),
+            normal_rotation: (space * axes.normalize()).into(),
+            shadowing_channels: UVec2::from(shadowing.map(Channel::component)),
+            shadowing_constants: Vec2::from(shadowing.map(Channel::constant)),
+            options: Options::HOST_LIT.when(self.lit)
+                | Options::HOST_SKY.when(self.sky.is_some())
+                | Options::HOST_SHADOWING.when(has_shadowing),
             ..ResolveConstants::default()
         }
-    }
-}
-
-/// A G-buffer's images, each tracked once however many parts it stands for.
-pub(super) struct BorrowedGBuffer {
-    parts: [Option<HostImage>; 8],
-    images: [Option<Borrowed>; 8],
-}
-
-impl BorrowedGBuffer {
-    fn holder(&self, part: &HostImage) -> Option<&Borrowed> {
-        self.images.iter().flatten().find(|image| image.host.is_part_of_same(part))
-    }
-
-    pub fn holds(&self, image: &HostImage) -> bool {
-        self.holder(image).is_some()
-    }
-
-    fn part(&self, part_index: usize) -> Option<ImageRef<'_>> {
-        let part = self.parts[part_index]?;
-        self.holder(&part).map(|holder| ImageRef { view: part.view, ..holder.image() })
-    }
-
-    pub fn depth(&self) -> ImageRef<'_> {
-        self.part(0).expect("every G-buffer has depth")
-    }
-
-    pub fn inputs<'a>(
-        &'a self,
-        counters: Write<'a>,
-        [lit_air, occlusion]: [Texture<'a>; 2],
-        none: &'a Placeholders,
-    ) -> HostGBuffer<'a> {
-        let [depth_buffer, color, normal, roughness, metallic, specular, emissive] =
-            std::array::from_fn(|part_index| {
-                Sampled::texels(self.part(part_index).unwrap_or(none.white.whole()))
-            });
-        let object = Sampled::texels(self.part(7).unwrap_or(none.integer.whole()));
-        HostGBuffer {
-            counters,
-            depth_buffer,
-            lit_air,
-            occlusion,
-            color,
-            normal,
-            roughness,
-            metallic,
-            specular,
-            emissive,
-            object,
-        }
-    }
-
-    pub fn give_back(self, recorder: &mut Recorder) {
-        self.images.into_iter().flatten().for_each(|image| image.give_back(recorder));
     }
 }

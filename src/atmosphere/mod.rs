@@ -1,10 +1,15 @@
 //! Zones, the mask and the resolve, over any G-buffer.
 
 mod bindings;
+mod borrowed_images;
 mod classifier;
+mod decoder;
 mod frame;
 mod gbuffer;
 mod gpu_scene;
+mod host_resolve;
+mod lent_cascades;
+mod lent_shadows;
 mod map_atlas;
 mod map_bindings;
 mod mask_set;
@@ -17,6 +22,8 @@ mod top_down_maps;
 mod view;
 mod view_passes;
 
+use std::cell::RefCell;
+
 use ash::vk;
 
 pub(crate) use self::{
@@ -28,7 +35,9 @@ pub(crate) use self::{
     top_down_maps::check_view_masks,
     view::checked_projection,
 };
+use self::{borrowed_images::BorrowedImages, lent_shadows::LentShadows};
 pub use self::{
+    decoder::Decoder,
     frame::AtmosphereFrame,
     gbuffer::{Channel, GBuffer, NormalEncoding, NormalSpace},
     stats::Stats,
@@ -55,10 +64,17 @@ enum Phase {
     Broken,
 }
 
+/// What is kept for the images that a host lends to its views.
+#[derive(Default)]
+struct Lending {
+    images: RefCell<BorrowedImages>,
+    shadows: RefCell<LentShadows>,
+}
+
 /// Zones, the light mask and the air, for an engine that draws its own G-buffer.
 ///
 /// It takes a scene's zones, lights, mask, ground and settings, and classifies its objects or the
-/// host's. It draws no meshes and no shadows. `docs/embedding.md` goes through a frame.
+/// host's. It draws no meshes, so shadows are the host's to lend. `docs/deferred-engines.md` goes through a frame.
 ///
 /// ```no_run
 /// # use zonelight::*;
@@ -80,6 +96,7 @@ pub struct Atmosphere {
     pub(crate) resolves_in_compute: bool,
     set_layout: vk::DescriptorSetLayout,
     images: ImagePool,
+    lending: Lending,
     stats: Stats,
     phase: Phase,
     last_serial: Option<u64>,
@@ -119,6 +136,7 @@ impl Atmosphere {
             set_layout: recorder.pipelines.set_layout(HostInputs::LAYOUT)?,
             recorder,
             images,
+            lending: Lending::default(),
             stats: Stats::default(),
             phase: Phase::Finished,
             last_serial: None,

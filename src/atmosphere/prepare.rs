@@ -2,7 +2,7 @@
 
 use ash::vk::{self, Format};
 
-use super::{Atmosphere, GBuffer};
+use super::{Atmosphere, AtmosphereFrame, GBuffer};
 use crate::{
     error::{RenderError, Result},
     host::{Frame, HostBounds, HostImage, ImageState},
@@ -28,18 +28,44 @@ impl Atmosphere {
         OutputEncoding::for_format(format)?;
         let programs =
             ProgramList::of_atmosphere(format, self.resolves_in_compute, self.recorder.gpu.quirks);
+        // On a layer of its own, or it would be resolved in place.
+        let target = null_image(format).with_layer(1);
+        let any = null_image(Format::UNDEFINED);
+        self.rehearse(scene, programs, |frame| {
+            let mut view = frame.start_view(&Camera::default(), target.size, &[])?;
+            view.check_and_resolve(&GBuffer::lit(any, any), &target)?;
+            view.check_and_resolve(&GBuffer::unlit(any, any, any), &target)
+        })
+    }
+
+    /// As [`prepare`](Self::prepare), for exactly the views and resolves that `record` starts. Use
+    /// it if frames lend shadows, have an oblique near plane, or resolve with a decoder, a sky,
+    /// sun visibility, occlusion, in place or to the air alone.
+    ///
+    /// Nothing reaches the device: the images are not touched, and `record` draws nothing of
+    /// its own. It may be called more than once.
+    pub fn prepare_with(
+        &mut self,
+        scene: &Scene,
+        record: impl FnMut(&mut AtmosphereFrame<'_>) -> std::result::Result<(), RenderError>,
+    ) -> std::result::Result<(), RenderError> {
+        self.rehearse(scene, ProgramList::common(self.recorder.gpu.quirks), record)
+    }
+
+    /// A dry run with the scene's objects, and one with a host's bounds.
+    fn rehearse(
+        &mut self,
+        scene: &Scene,
+        programs: ProgramList,
+        mut record: impl FnMut(&mut AtmosphereFrame<'_>) -> Result,
+    ) -> Result {
         self.dry_run(scene, programs, |dry, of_scene| {
             let bounds = HostBounds::new(vk::Buffer::null(), 1);
             let of_host =
                 Frame { serial: of_scene.serial + 1, ..of_scene.clone().with_bounds(bounds) };
-            // On a layer of its own, since a target must be no part of the G-buffer.
-            let target = null_image(format).with_layer(1);
-            let any = null_image(Format::UNDEFINED);
             for frame in [of_scene, of_host] {
                 let mut frame = dry.start_frame(&frame, scene)?;
-                let mut view = frame.start_view(&Camera::default(), target.size)?;
-                view.check_and_resolve(&GBuffer::lit(any, any), &target)?;
-                view.check_and_resolve(&GBuffer::unlit(any, any, any), &target)?;
+                record(&mut frame)?;
                 frame.finish();
             }
             Ok(())
@@ -65,10 +91,12 @@ impl Atmosphere {
         frame.mask = scene.has_host_mask().then(|| null_image(Format::R8_UNORM));
 
         pipelines.use_stand_ins = false;
+        pipelines.builds_general = true;
         std::mem::swap(pipelines, &mut dry.recorder.pipelines);
         let recorded = record(&mut dry, frame);
         std::mem::swap(pipelines, &mut dry.recorder.pipelines);
         pipelines.use_stand_ins = true;
+        pipelines.builds_general = false;
         recorded
     }
 }

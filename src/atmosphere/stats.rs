@@ -37,7 +37,7 @@ pub struct Stats {
     pub missing_textures: Vec<TextureId>,
     /// Texels of a painted mask that were painted.
     pub painted_texels: u32,
-    /// Cascades, spot lights' maps and point lights' faces that were drawn.
+    /// Cascades, spot lights' maps and point lights' faces that were drawn, or copied from a host's.
     pub shadow_maps_drawn: u32,
     /// Lights in view that asked for shadows and did not fit the budget.
     pub shadows_over_budget: u32,

@@ -4,7 +4,7 @@ use ash::vk;
 use glam::{Mat4, UVec2, Vec2};
 
 use super::{
-    AtmosphereFrame, GpuScene, Phase, ShadowInputs, Stats,
+    AtmosphereFrame, GpuScene, Lending, Phase, ShadowInputs, Stats,
     map_bindings::{BakedGround, LentMaps, MapSources},
     mask_set::{ALL_TEXELS, BoundMasks},
     top_down_maps::TopDownMaps,
@@ -15,11 +15,15 @@ use crate::{
     layout::{
         features::Features,
         light::SunShadow,
-        view::{Bins, GpuLitAir, GpuView, ViewBlock},
+        view::{Bins, GpuLitAir, ViewBlock},
     },
     mirror::MapKind,
     passes::{HostInputs, Shared},
-    rules::{shadow::CASCADES, view_projection::ViewProjection, zone_map::DEFAULT_ZONE},
+    rules::{
+        shadow::{CASCADE_FADE, CASCADES},
+        view_projection::ViewProjection,
+        zone_map::DEFAULT_ZONE,
+    },
     scene::{Camera, Fallback, Scene, check},
 };
 
@@ -34,6 +38,7 @@ pub struct AtmosphereView<'a> {
     pub(crate) size: UVec2,
     pub(crate) shared: Shared,
     pub(crate) resolves_in_compute: bool,
+    pub(super) lending: &'a Lending,
     pub(super) bins: Bins,
     pub(super) masks: BoundMasks<'a>,
     camera_zone: u32,
@@ -90,17 +95,21 @@ impl<'a> AtmosphereView<'a> {
         let masks = sets[set].bind(&sources, due);
 
         let side = |maps: Option<&Image>| maps.map_or(1.0, |maps| maps.size().x as f32);
-        let mut view = GpuView::new(scene, &gpu_scene.zones.map, &projection, size, view_mask);
+        let mut block = ViewBlock::new(scene, &gpu_scene.zones.map, &projection, size, view_mask);
+        let view = &mut block.view;
         view.bins = bins;
         view.lod_error *= f32::from(gpu_scene.features.contains(Features::LODS));
         view.object_count = gpu_scene.classifier.count;
         view.cascade_ends = shadows.cascade_depths.ends.into();
         view.shadow_sides = Vec2::new(side(shadows.sun_shadows), side(shadows.local_shadows));
-        let suns = scene.suns(view_mask).map(|(_, sun)| sun);
         let zero_depth = shadows.cascade_depths.zero;
         view.lit_air = GpuLitAir::new(scene, &bins, zero_depth);
-        let cascades = shadows.cascades.iter().map(|sun| SunShadow::of(&sun.cascades, zero_depth));
-        let mut block = ViewBlock::new(view, suns, cascades);
+        let camera_zone = view.camera_zone;
+        block.view_extras.cascade_fade = shadows.lent_fade.unwrap_or(CASCADE_FADE);
+        block.set_suns(scene.suns(view_mask).map(|(id, light)| {
+            let own = shadows.cascades.iter().find(|cascades| cascades.sun == id);
+            (light, own.map(|own| SunShadow::of(&own.cascades, zero_depth)))
+        }));
         masks.describe(&sources, &mut block);
         let block = recorder.upload(block.used_rows())?;
 
@@ -108,7 +117,10 @@ impl<'a> AtmosphereView<'a> {
         let features = gpu_scene.features
             - Features::SUN_SHADOWS.when(shadows.sun_shadows.is_none())
             - Features::LOCAL_SHADOWS.when(shadows.local_shadows.is_none());
-        let shared = Shared { set: recorder.set(&inputs)?, features };
+        let of_view = Features::LENT_SHADOWS.when(shadows.lent_fade.is_some())
+            | Features::OBLIQUE.when(projection.oblique_plane.is_some());
+        let shared =
+            Shared { set: recorder.set(&inputs)?, features: (features | of_view).completed() };
         let host_set = match needs_host_set {
             false => vk::DescriptorSet::null(),
             true => recorder.set(&HostInputs(inputs))?,
@@ -125,9 +137,10 @@ impl<'a> AtmosphereView<'a> {
             size,
             shared,
             resolves_in_compute: frame.resolves_in_compute,
+            lending: frame.lending,
             bins,
             masks,
-            camera_zone: view.camera_zone,
+            camera_zone,
             host_set,
             phase,
         })

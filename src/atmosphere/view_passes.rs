@@ -13,9 +13,9 @@ use crate::{
         hide_lights::{self, HideInputs},
         lit_air::{self, LitAir},
         occlusion::{self, OcclusionPass},
-        survey,
+        rectify_depth, survey,
     },
-    scene::Scene,
+    scene::{Rect, Scene},
 };
 
 /// Images that are worked out from a view's depth, for its resolve.
@@ -23,6 +23,15 @@ pub struct FromDepth<'a> {
     pub lit_air: Option<PooledImage<'a>>,
     pub occlusion: Option<PooledImage<'a>>,
     pub occlusion_spacing: u32,
+    /// Under an oblique near plane.
+    rectified: Option<PooledImage<'a>>,
+}
+
+impl FromDepth<'_> {
+    /// What shaders read in place of the depth that was `drawn`.
+    pub fn depth<'a>(&'a self, drawn: ImageRef<'a>) -> ImageRef<'a> {
+        self.rectified.as_ref().map_or(drawn, PooledImage::image)
+    }
 }
 
 impl GpuScene {
@@ -129,6 +138,11 @@ impl<'a> AtmosphereView<'a> {
         origin: UVec2,
         lights: bool,
     ) -> Result<FromDepth<'a>> {
+        let rect = Rect::new(origin, self.size);
+        let rectify =
+            |_| rectify_depth::record(self.recorder, self.images, self.shared, depth, rect);
+        let rectified = self.projection.oblique_plane.map(rectify).transpose()?;
+        let depth = rectified.as_ref().map_or(depth, PooledImage::image);
         self.bin_tiles(depth, origin)?;
         let lit_air = self.light_air(depth, origin)?;
         let wanted = self.scene.settings().occlusion.filter(|it| lights && it.strength > 0.0);
@@ -139,7 +153,8 @@ impl<'a> AtmosphereView<'a> {
                 OcclusionPass { shared, depth, depth_origin: origin, size, occlusion, spacing };
             pass.record(self.recorder, self.images)
         });
-        Ok(FromDepth { lit_air, occlusion: occlusion.transpose()?, occlusion_spacing: spacing })
+        let occlusion = occlusion.transpose()?;
+        Ok(FromDepth { lit_air, occlusion, occlusion_spacing: spacing, rectified })
     }
 
     /// The light that the air scatters in front of each surface, if any air does.

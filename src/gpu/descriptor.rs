@@ -22,7 +22,7 @@ pub const MOST_OF_EACH: [(vk::DescriptorType, u32); 7] = [
     (Read::TYPE, 12),
     (Texels::TYPE, 10),
     (Sampled::TYPE, 12),
-    (Texture::TYPE, 4),
+    (Texture::TYPE, 12),
     (Sampler::TYPE, 1),
     (Storage::TYPE, 2),
 ];

@@ -76,7 +76,9 @@ impl ImagePool {
         let mut entries = self.entries.borrow_mut();
         let growth = |entry: &Entry| area(entry.image.size().max(size)) - area(entry.image.size());
         // A wide view and a tall one get an image each, since one for both would be far larger.
-        let suits = |entry: &Entry| entry.name == role.name && growth(entry) <= area(size);
+        let has_role =
+            |entry: &Entry| entry.name == role.name && entry.image.desc.usage == role.usage;
+        let suits = |entry: &Entry| has_role(entry) && growth(entry) <= area(size);
         let suitable = (0..entries.len()).filter(|&index| suits(&entries[index]));
         let best = suitable.min_by_key(|&index| growth(&entries[index]));
         let old = best.map(|index| entries.swap_remove(index));

@@ -7,6 +7,7 @@ mod access;
 mod array;
 mod buffer;
 mod context;
+mod depth_maps;
 mod descriptor;
 mod descriptor_pools;
 mod draw;
@@ -34,6 +35,7 @@ pub(crate) use self::{
     array::{GpuArray, IndexList, SCATTER},
     buffer::{Buffer, BufferRef},
     context::{Context, ContextDesc, Gpu, Owned},
+    depth_maps::DepthMaps,
     descriptor::{
         Binding, Inputs, MOST_SAMPLED_IMAGES, MOST_SAMPLERS, MOST_STORAGE_BUFFERS, PAGE_LENGTH,
         QuirkTexels, Read, Sampled, Sampler, SamplerDesc, SetLayout, Slot, Storage, Texels,

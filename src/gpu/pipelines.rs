@@ -19,6 +19,8 @@ pub struct Pipelines {
     /// If set, nothing is built for a missing variant: the smallest built one that has its features
     /// stands in for it.
     pub use_stand_ins: bool,
+    /// If set, each program that is asked for also gets its general variant.
+    pub builds_general: bool,
     /// The variants that this frame used a stand-in for.
     pub lacking: Vec<PipelineDesc>,
     gpu: Gpu,
@@ -60,6 +62,7 @@ impl Pipelines {
         Self {
             built_count: 0,
             use_stand_ins: false,
+            builds_general: false,
             lacking: Vec::new(),
             gpu,
             set_layouts: Vec::new(),
@@ -129,6 +132,9 @@ impl Pipelines {
     }
 
     pub fn get(&mut self, desc: PipelineDesc) -> Result<Pipeline> {
+        if self.builds_general {
+            self.build_general(desc.program, desc.formats)?;
+        }
         self.find(desc, self.use_stand_ins)
     }
 

@@ -13,6 +13,11 @@ pub struct Shader {
 }
 
 impl Shader {
+    /// A host's. `name` ends as a file of its stage would.
+    pub fn of_host(name: &'static str, spirv: &'static [u8]) -> Self {
+        Self { name, spirv, texel_reading_spirv: None }
+    }
+
     pub fn words(&self, quirks: Quirks) -> Vec<u32> {
         let for_quirk = self.texel_reading_spirv.filter(|_| quirks.slow_storage_reads);
         let (words, _) = for_quirk.unwrap_or(self.spirv).as_chunks();

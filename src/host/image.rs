@@ -127,6 +127,18 @@ impl Borrowed {
         Ok(Self { host, tracker: Tracker::after(host.before.access()) })
     }
 
+    /// Checks `other`, which is the same level and layer, lent again for another use.
+    pub fn check_shared(&self, field: &'static str, other: HostImage) -> Result {
+        Self::new(field, other)?;
+        let same = self.host.before == other.before && self.host.after == other.after;
+        Ok(check::that(same, field, other.image, "given the same states wherever it stands")?)
+    }
+
+    /// Through the view of `other`, which is the same level and layer.
+    pub fn seen_as(&self, other: &HostImage) -> ImageRef<'_> {
+        ImageRef { view: other.view, format: other.format, ..self.image() }
+    }
+
     pub fn image(&self) -> ImageRef<'_> {
         let HostImage { image: raw, view, format, level, layer, .. } = self.host;
         let range = vk::ImageSubresourceRange::default().aspect_mask(aspect_of(format));

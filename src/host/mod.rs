@@ -4,11 +4,13 @@ mod device;
 mod frame;
 mod image;
 mod requirements;
+mod shadows;
 
 pub(crate) use self::image::Borrowed;
 pub use self::{
     device::{HostDevice, ResolveStage},
     frame::{Frame, HostBounds},
     image::{HostImage, ImageState},
-    requirements::Requirements,
+    requirements::{RequiredFormat, RequiredLimit, Requirements},
+    shadows::{HostShadow, HostShadowMap},
 };

@@ -65,6 +65,8 @@ flags! {
         CONCEAL = 47,
         SMALL_SHADOWS = 48,
         LODS = 49,
+        LENT_SHADOWS = 50,
+        OBLIQUE = 51,
         TOUCH_ZONING = 56,
         SHADOW_MASKS = 57,
     }
@@ -87,6 +89,11 @@ impl Features {
     /// Those that count only with `MORE`.
     const UNDER_MORE: Self = Self::from_bits_truncate(Self::IN_SHADERS.bits() >> 32 << 32)
         .difference(Self::MANY_AIR_ZONES);
+
+    /// With `MORE`, if any of these counts only with it.
+    pub fn completed(self) -> Self {
+        self | Self::MORE.when(self.intersects(Self::UNDER_MORE))
+    }
 
     /// The value of `ZL_FEATURES`.
     pub fn constant(self) -> u32 {
@@ -200,8 +207,7 @@ pub fn of_scene(scene: &Scene, items: Features) -> Features {
         | Features::EYE_ZONES.when(scene.settings().fallback == Fallback::Camera);
     let of_masks: Features =
         scene.masks().map(|(_, mask)| of_mask(scene, mask, features)).collect();
-    let features = (features - Features::MASK_ZONES - Features::GROUND_FOG_ZONES) | of_masks;
-    features | Features::MORE.when(features.intersects(Features::UNDER_MORE))
+    ((features - Features::MASK_ZONES - Features::GROUND_FOG_ZONES) | of_masks).completed()
 }
 
 /// `others` are those of the rest of the scene.

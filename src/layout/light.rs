@@ -147,12 +147,13 @@ impl SunShadow {
     /// The cascades share their axes, so each is only a shift and a scale.
     pub fn of(cascades: &[Cascade; CASCADES], zero_depth: f32) -> Self {
         let axis = |row| cascades[0].clip_from_offset.row(row).truncate().normalize().extend(0.0);
+        let length = |row| cascades[0].clip_from_offset.row(row).truncate().length();
         let [a, b, c, d] = cascades.map(|Cascade { clip_from_offset: matrix, .. }| {
             matrix.w_axis.with_w(matrix.row(0).truncate().length())
         });
         Self {
             right: axis(0).with_w(zero_depth),
-            up: axis(1),
+            up: axis(1).with_w(length(2) / length(0)),
             cascades: Mat4::from_cols(a, b, c, d),
         }
     }

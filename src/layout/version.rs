@@ -2,7 +2,7 @@
 
 /// The includes' `ZL_VERSION`. It rises whenever their structs, flags or bindings change, and a
 /// shader compiled against any other version must be compiled again.
-pub const SHADER_VERSION: u32 = 5;
+pub const SHADER_VERSION: u32 = 6;
 
 #[cfg(test)]
 mod tests {
@@ -15,6 +15,7 @@ mod tests {
         0x596716b6f04b3496,
         0x49796b20fca2ba07,
         0x2776a126a5d1e9fc,
+        0x0,
     ];
 
     fn source(name: &str) -> String {
@@ -30,7 +31,15 @@ mod tests {
 
     #[test]
     fn shared_structs_and_bindings_change_only_with_the_version() {
-        let declarations = ["types", "bindings", "gbuffer"].map(source).concat();
+        // A host's decoder is built on the last two.
+        let files = [
+            "types",
+            "bindings",
+            "gbuffer",
+            "detail/resolve/inputs",
+            "detail/resolve/host_gbuffer",
+        ];
+        let declarations = files.map(source).concat();
         let lines = declarations.lines().filter(|line| !line.starts_with("#define ZL_VERSION"));
         let code = lines.flat_map(|line| line.split("//").next().unwrap().split_whitespace());
         // FNV-1a, since the standard library's hash may change between releases.

@@ -97,12 +97,21 @@ twins! {
         pub lit_air: GpuLitAir,
     }
 
+    pub struct ViewExtras as "ZlViewExtras" {
+        oblique_plane: Vec4,
+        zones_background: Vec3,
+        default_weight: f32,
+        padding: Vec3,
+        pub cascade_fade: f32,
+    }
+
     pub struct ViewBlock as "ZlViewBlock" {
-        view: GpuView,
+        pub view: GpuView,
         sun_cascades: [SunShadow; limits::SHADOWED_DIRECTIONAL_LIGHTS],
         suns: [Sun; limits::DIRECTIONAL_LIGHTS],
         sun_scatter: [Vec4; limits::DIRECTIONAL_LIGHTS / 4],
-        reserved: [UVec4; 4],
+        reserved: [UVec4; 1],
+        pub view_extras: ViewExtras,
         storey_heights: StoreyHeights,
         storeys: Storeys,
     }
@@ -198,8 +207,8 @@ impl GpuLitAir {
     }
 }
 
-impl GpuView {
-    /// With no mask, no bins and no shadows yet.
+impl ViewBlock {
+    /// With no suns, no mask, no bins and no shadows yet.
     pub fn new(
         scene: &Scene,
         zones: &ZoneMap,
@@ -214,9 +223,9 @@ impl GpuView {
         let [origin, origin_dx, origin_dy] = by_pixel(projection.origins);
         let [direction, direction_dx, direction_dy] = by_pixel(projection.directions);
         let settings = scene.settings();
-        let at_eye = zones.layers_at(projection.eye.into());
+        let at_eye = zones.layers_at(projection.zone_point.into());
         let exposure = settings.exposure * look::exposure(scene, at_eye);
-        let mut view = Self {
+        let view = GpuView {
             clip_from_offset: projection.clip_from_offset,
             eye: projection.eye,
             near: projection.near,
@@ -233,73 +242,66 @@ impl GpuView {
             flags: ViewFlags::RADIAL_FOG.when(settings.fog_distance == FogDistance::Radial)
                 | ViewFlags::FALLBACK_CAMERA.when(settings.fallback == Fallback::Camera),
             view_mask,
-            camera_zone: zones.best_at(projection.eye.into(), |_| true),
+            camera_zone: zones.best_at(projection.zone_point.into(), |_| true),
             depth_terms: projection.depth_terms,
             size: size.as_vec2(),
             lod_error: settings.lod_error,
-            ..Self::zeroed()
+            ..GpuView::zeroed()
         };
-        view.set_zones(
-            scene,
-            zones,
-            at_eye,
-            zones.layers_at(Point {
-                anchor: projection.eye,
-                offset: projection.forward * projection.far,
-            }),
-        );
-        view
+        let mut block = Self { view, ..Self::zeroed() };
+        block.view_extras.oblique_plane = projection.oblique_plane.unwrap_or_default();
+        let far = Point { anchor: projection.eye, offset: projection.forward * projection.far };
+        block.set_zones(scene, zones, at_eye, zones.layers_at(far));
+        block
     }
 
     /// The background stacks its zones as a surface does; see `zl_stack`.
     fn set_zones(&mut self, scene: &Scene, zones: &ZoneMap, eye: Layers, far: Layers) {
-        self.eye_zones = eye.zones.into();
-        self.eye_weights = eye.weights.into();
+        let Self { view, view_extras, .. } = self;
+        view.eye_zones = eye.zones.into();
+        view.eye_weights = eye.weights.into();
         let overrides =
             eye.zones.map(|zone| scene.numbered_zone(zone).is_some_and(|zone| zone.r#override));
-        self.override_weights = self.eye_weights * Vec4::from(overrides.map(f32::from));
+        view.override_weights = view.eye_weights * Vec4::from(overrides.map(f32::from));
 
         let falls = far
             .zones
             .map(|zone| zone == DEFAULT_ZONE && scene.settings().fallback == Fallback::Camera);
-        let kept = Vec4::from(far.weights) * (1.0 - self.override_weights.element_sum()).max(0.0);
+        let kept = Vec4::from(far.weights) * (1.0 - view.override_weights.element_sum()).max(0.0);
         let fallen = kept * Vec4::from(falls.map(f32::from));
-        let eye_weights = self.override_weights + self.eye_weights * fallen.element_sum();
+        let eye_weights = view.override_weights + view.eye_weights * fallen.element_sum();
         let layers = far.zones.into_iter().zip((kept - fallen).to_array());
         for (zone, weight) in layers.chain(eye.zones.into_iter().zip(eye_weights.to_array())) {
             let zone = zones.fog_source(zone);
             let fog = scene.numbered_look(zone).fog;
-            self.background_scatter += fog.sun_scatter * weight;
+            view.background_scatter += fog.sun_scatter * weight;
+            match zone {
+                DEFAULT_ZONE => view_extras.default_weight += weight,
+                _ => view_extras.zones_background += fog.color * weight,
+            }
             if zone == DEFAULT_ZONE && scene.default_zone().sky {
-                self.sky_weight += weight;
+                view.sky_weight += weight;
             } else {
-                self.background += fog.color * weight;
+                view.background += fog.color * weight;
             }
         }
     }
-}
 
-impl ViewBlock {
-    /// Suns with shadows take the `cascades` in order, for as long as there are any.
-    pub fn new<'a>(
-        view: GpuView,
-        suns: impl Iterator<Item = &'a Light>,
-        cascades: impl Iterator<Item = SunShadow>,
-    ) -> Self {
-        let mut block = Self { view, ..Self::zeroed() };
-        let mut shadows = 0..0;
-        for (slot, cascades) in block.sun_cascades.iter_mut().zip(cascades) {
-            *slot = cascades;
-            shadows.end += 1;
+    /// Each sun comes with its cascades, if it has any. Those take their layers in this order.
+    pub fn set_suns<'a>(&mut self, suns: impl Iterator<Item = (&'a Light, Option<SunShadow>)>) {
+        let mut shadowed = 0;
+        self.suns[0] = Sun::none();
+        for (index, (light, cascades)) in suns.enumerate() {
+            self.sun_scatter[index / 4][index % 4] = if light.fill { 0.0 } else { light.scatter };
+            self.suns[index] = Sun::of(light, cascades.map(|_| shadowed));
+            if let Some(cascades) = cascades {
+                self.sun_cascades[shadowed] = cascades;
+                shadowed += 1;
+            }
+            self.view.sun_count += 1;
         }
-        block.suns[0] = Sun::none();
-        for ((index, slot), light) in block.suns.iter_mut().enumerate().zip(suns) {
-            block.sun_scatter[index / 4][index % 4] = if light.fill { 0.0 } else { light.scatter };
-            *slot = Sun::of(light, if light.shadows { shadows.next() } else { None });
-            block.view.sun_count += 1;
-        }
-        (block.view.sun, block.view.sun_shadow) = (block.suns[0], block.sun_cascades[0]);
-        block
+        self.view.sun = self.suns[0];
+        self.view.sun_shadow = self.sun_cascades[0];
     }
 
     /// All but the storeys that no point takes.

@@ -14,6 +14,7 @@ pub(crate) mod depth_bounds;
 pub(crate) mod depth_pyramid;
 pub(crate) mod geometry;
 pub(crate) mod hide_lights;
+pub(crate) mod import_shadow;
 pub(crate) mod lit_air;
 pub(crate) mod occlusion;
 mod output;
@@ -21,6 +22,7 @@ pub(crate) mod overlay;
 pub(crate) mod paint;
 pub(crate) mod prefilter;
 pub(crate) mod programs;
+pub(crate) mod rectify_depth;
 #[cfg(test)]
 mod reflection;
 pub(crate) mod resolve;

@@ -15,18 +15,21 @@ pub struct Output<'a> {
     pub image: ImageRef<'a>,
     pub size: UVec2,
     pub encoding: OutputEncoding,
+    /// Its alpha means something, where a picture's is 1.
+    pub keeps_alpha: bool,
 }
 
 impl<'a> Output<'a> {
     /// A float image of ours.
     pub fn linear(image: &'a PooledImage<'_>) -> Self {
-        Self { image: image.image(), size: image.size, encoding: OutputEncoding::default() }
+        let encoding = OutputEncoding::default();
+        Self { image: image.image(), size: image.size, encoding, keeps_alpha: false }
     }
 
     pub fn target(image: ImageRef<'a>, rect: Rect) -> Result<Self> {
         let origin = rect.origin.as_ivec2();
         let encoding = OutputEncoding { origin, ..OutputEncoding::for_format(image.format)? };
-        Ok(Self { image, size: rect.size, encoding })
+        Ok(Self { image, size: rect.size, encoding, keeps_alpha: false })
     }
 
     pub fn with_tonemap(self, tonemap: Tonemap) -> Self {

@@ -1,5 +1,6 @@
-//! Every program that a frame can bind, with the attachments that it may draw to. `prepare` builds
-//! the general variant of each, so that no scene finds one missing.
+//! Every program that a scene can make a frame bind, with the attachments that it may draw to.
+//! `prepare` builds the general variant of each, so that no scene finds one missing. Those that only
+//! a host's options bind are left to the dry run.
 
 use ash::vk::Format;
 
@@ -56,7 +57,7 @@ impl ProgramList {
         list
     }
 
-    fn common(quirks: Quirks) -> Self {
+    pub fn common(quirks: Quirks) -> Self {
         let mut list = Self::default();
         let of_scene = [&SCATTER, &prefilter::PROGRAM, &paint::PROGRAM, &classify::PROGRAM];
         let of_view = [&survey::CELLS, &survey::HORIZON, &hide_lights::PROGRAM];

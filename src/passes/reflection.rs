@@ -34,6 +34,7 @@ twins! {
     struct ScatterConstants as "ScatterConstants" { count: u32, rows: u32, }
     struct DrawConstants as "DrawConstants" { clip_from_offset: Mat4, }
     struct CopyDepthConstants as "CopyDepthConstants" { origin: IVec2, }
+    struct RectifyDepthConstants as "RectifyDepthConstants" { origin: IVec2, }
 }
 
 fn all_twins() -> BTreeMap<&'static str, &'static Twin> {
@@ -56,6 +57,7 @@ fn all_twins() -> BTreeMap<&'static str, &'static Twin> {
         depth_bounds::TWINS,
         depth_pyramid::TWINS,
         hide_lights::TWINS,
+        import_shadow::TWINS,
         lit_air::TWINS,
         occlusion::TWINS,
         overlay::TWINS,
@@ -86,6 +88,8 @@ const ALL_QUIRKS: Quirks = Quirks {
 /// Those that `prepare` builds on a device with these quirks.
 fn programs(quirks: Quirks) -> Vec<&'static Program> {
     let mut programs = vec![&copy_depth::PROGRAM, &overlay::PROGRAM, &upscale::PROGRAM];
+    // These only if a dry run binds them.
+    programs.extend([&import_shadow::PROGRAM, &rectify_depth::PROGRAM]);
     for in_compute in [false, true] {
         let atmosphere = ProgramList::of_atmosphere(Format::UNDEFINED, in_compute, quirks);
         let renderer = ProgramList::of_renderer(Format::UNDEFINED, in_compute, quirks, in_compute);
@@ -295,9 +299,9 @@ fn every_bit_has_the_same_value_in_the_shaders() {
         ("common/objects.glsl", material::MaterialFlags::NAMES),
         ("common/objects.glsl", object::DrawableFlags::NAMES),
         ("common/surface_options.glsl", material::SurfaceOptions::NAMES),
-        ("common/color.glsl", output::OutputOptions::NAMES),
-        ("common/resolve_inputs.glsl", resolve::Options::NAMES),
-        ("common/resolve_inputs.glsl", resolve::NormalFlags::NAMES),
+        ("include/zonelight/detail/resolve/color.glsl", output::OutputOptions::NAMES),
+        ("include/zonelight/detail/resolve/inputs.glsl", resolve::Options::NAMES),
+        ("include/zonelight/detail/resolve/inputs.glsl", resolve::NormalFlags::NAMES),
         ("passes/bin_tiles_serial.comp", bin::Options::NAMES),
         ("passes/classify.comp", classify::Options::NAMES),
         ("common/culling.glsl", cull::Options::NAMES),

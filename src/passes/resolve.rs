@@ -1,6 +1,6 @@
 //! The one full-screen pass: zones, lights, the mask, fog, haze and ground fog.
 
-use glam::{IVec2, UVec4, Vec3, Vec4};
+use glam::{IVec2, UVec2, UVec4, Vec2, Vec3, Vec4};
 
 use super::{Output, Shared, SharedInputs};
 use crate::{
@@ -24,18 +24,23 @@ descriptor_set! {
 }
 
 descriptor_set! {
+    /// A host's decoder has its packed images in the four bindings from `normal` on.
     pub struct HostGBuffer {
         counters: Write,
         depth_buffer: Sampled,
         lit_air: Texture,
         occlusion: Texture,
-        color: Sampled,
-        normal: Sampled,
-        roughness: Sampled,
-        metallic: Sampled,
-        specular: Sampled,
-        emissive: Sampled,
-        object: Sampled,
+        color: Texture,
+        normal: Texture,
+        roughness: Texture,
+        metallic: Texture,
+        specular: Texture,
+        emissive: Texture,
+        object: Texture,
+        sun_visibility: Texture,
+        host_occlusion: Texture,
+        host_sky: Texture,
+        air_transmittance: Storage,
     }
 }
 
@@ -58,6 +63,8 @@ twins! {
         pub normal_rotation: Vec4,
         pub options: Options,
         pub occlusion_spacing: f32,
+        pub shadowing_channels: UVec2,
+        pub shadowing_constants: Vec2,
         pub padding: [u32; 2],
     }
 }
@@ -69,6 +76,10 @@ flags! {
         HOST_LIT = 7,
         LIT_AIR = 8,
         OCCLUSION = 9,
+        HOST_SKY = 10,
+        HOST_SHADOWING = 11,
+        AIR_ALONE = 12,
+        TRANSMITTANCE = 13,
     }
 }
 
@@ -77,6 +88,7 @@ flags! {
         UNSIGNED = 0,
         OCTAHEDRAL = 1,
         MISSING = 2,
+        NEGATED = 3,
     }
 }
 
@@ -127,6 +139,16 @@ pub fn own_program(in_compute: bool, quirks: Quirks) -> &'static Program {
 /// The program that reads a host's.
 pub fn host_program(in_compute: bool) -> &'static Program {
     if in_compute { &HOST_COMPUTE } else { &HOST_FRAGMENT }
+}
+
+/// The program for a host's own build of that shader. It is never freed.
+pub fn decoding_program(spirv: &'static [u8], in_compute: bool) -> &'static Program {
+    let name = if in_compute { "decode.comp" } else { "decode.frag" };
+    let ours = host_program(in_compute);
+    let mut shaders = ours.shaders.to_vec();
+    shaders.pop();
+    shaders.push(Box::leak(Box::new(Shader::of_host(name, spirv))));
+    Box::leak(Box::new(Program { name: "decoding resolve", shaders: shaders.leak(), ..*ours }))
 }
 
 /// `gbuffer` is of the kind that `program` reads. A compute program needs an output of ours.

@@ -22,12 +22,14 @@ twins! {
         bloom_scale: Vec2,
         bloom_last: Vec2,
         bloom_share: f32,
+        keeps_alpha: u32,
     }
 }
 
 flags! {
     pub struct Options(u32) as "OPTION_" {
         BLOOM = 5,
+        KEEP_ALPHA = 6,
     }
 }
 
@@ -47,7 +49,9 @@ pub fn record(
     bloom_share: f32,
     output: &Output<'_>,
 ) -> Result {
-    let variant = output.variant().with(Options::BLOOM.when(glow.is_some()));
+    let options =
+        Options::BLOOM.when(glow.is_some()) | Options::KEEP_ALPHA.when(output.keeps_alpha);
+    let variant = output.variant().with(options);
     let bloom_share = glow.map_or(0.0, |_| bloom_share);
     let glow = glow.unwrap_or(light);
     let constants = Constants {
@@ -55,6 +59,7 @@ pub fn record(
         bloom_scale: glow.size.as_vec2() / light.size.as_vec2(),
         bloom_last: glow.size.as_vec2() - 1.0,
         bloom_share,
+        keeps_alpha: output.keeps_alpha.into(),
     };
     recorder.pass("tone map", |recorder| {
         let set = recorder.set(&TonemapInputs {

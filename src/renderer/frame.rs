@@ -65,7 +65,9 @@ pub fn record_frame(
         frame.recorder.begin_label(format_args!("zonelight view {view_id}"));
         state.assign_shadow_maps(frame, view_id, view, &projection, eye);
         state.paint_masks(frame, view_id, view, &projection)?;
-        let has_pyramid = state.culls_by_occlusion(frame, view_id, size)?;
+        // The pyramid is made of depths that mean the same at every pixel.
+        let has_pyramid =
+            projection.oblique_plane.is_none() && state.culls_by_occlusion(frame, view_id, size)?;
         let fog_wall = state.fog_wall.find(frame, &state.draw_data, view, projection.far);
         let eye = fog_wall.map_or(eye, |wall| eye.ending_at(&projection, wall));
         let shadows = state.shadow_inputs(view_id);
@@ -139,7 +141,7 @@ pub fn record_frame(
         if !(adds_light || antialiases || shows_zones || air.resolves_in_compute) {
             air.resolve_own(&gbuffer, &from_depth, view.debug_view, &output.with_tonemap(curve))?;
         } else {
-            let hdr = air.take_hdr_image()?;
+            let hdr = air.take_hdr_image(air.resolves_in_compute)?;
             let resolved = Output::linear(&hdr).with_tonemap(resolve_curve);
             air.resolve_own(&gbuffer, &from_depth, view.debug_view, &resolved)?;
             if blends {

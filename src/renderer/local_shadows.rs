@@ -7,7 +7,6 @@ use super::{
     HostDraws, View,
     casters::{Casters, Change},
     cull_queue::{CullSet, JobId},
-    depth_maps::DepthMaps,
     drawer::Drawer,
     lamp_maps::{CacheKey, DueFaces, LampMaps},
     occlusion_culling::Sight,
@@ -18,7 +17,7 @@ use super::{
 use crate::{
     atmosphere::{AtmosphereView, GpuScene},
     error::Result,
-    gpu::{Access, Gpu, ImageCopy, Recorder},
+    gpu::{Access, DepthMaps, Gpu, ImageCopy, Recorder},
     layout::{ENDLESS, features::Features, light::ShadowRow},
     mirror::{DrawState, LightShadow},
     passes::{cull::Options, geometry::DEPTH_FORMAT},

@@ -4,7 +4,6 @@ mod blended;
 mod casters;
 mod cull_queue;
 mod culler;
-mod depth_maps;
 mod drawer;
 mod extent;
 mod fog_wall;

@@ -180,6 +180,7 @@ impl RendererState {
             sun_shadows: self.sun_shadows.maps.as_ref().map(|maps| &maps.image),
             cascades: &kept.cascades.suns,
             cascade_depths: kept.cascades.depths,
+            lent_fade: None,
             local_shadows: self.local_shadows.maps.as_ref().map(|maps| &maps.image),
             light_shadows: &kept.light_shadows,
         }

@@ -6,7 +6,6 @@ use super::{
     View,
     casters::Change,
     cull_queue::{CullSet, JobId},
-    depth_maps::DepthMaps,
     drawer::Drawer,
     nearest::Nearest,
     occlusion_culling::Sight,
@@ -15,7 +14,7 @@ use super::{
 use crate::{
     atmosphere::{AtmosphereView, SunCascades},
     error::Result,
-    gpu::{Access, Gpu},
+    gpu::{Access, DepthMaps, Gpu},
     layout::{ENDLESS, features::Features},
     mirror::DrawData,
     passes::{cull::Options, geometry::CASCADE_FORMAT},

@@ -1,8 +1,8 @@
 //! All that a view needs to know of its projection, read from the matrix alone.
 
-use glam::{DMat2, DVec2, Mat4, Quat, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{DMat2, DMat4, DVec2, DVec4, Mat4, Quat, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use crate::scene::Camera;
+use crate::scene::{Camera, Projection, is_oblique};
 
 /// A vector that varies evenly over the picture.
 #[derive(Debug, Clone, Copy)]
@@ -26,13 +26,16 @@ pub struct ViewProjection {
     /// The camera's own, if it has one.
     pub exposure: Option<f32>,
     pub eye: Vec3,
+    /// Where the camera's zone is found.
+    pub zone_point: Vec3,
     pub forward: Vec3,
     pub rotation: Quat,
     pub origins: Gradient,
     pub directions: Gradient,
     /// From an offset from the eye, along the world's axes.
     pub clip_from_offset: Mat4,
-    /// View depth is `(z * x + y) / (z * z + w)` of these, for a depth buffer's `z`.
+    /// View depth is `(z * x + y) / (z * z + w)` of these, for a depth buffer's `z`. Under an
+    /// oblique near plane, that is the rectified buffer's.
     pub depth_terms: Vec4,
     pub near: f32,
     /// Finite even where the projection has no far plane.
@@ -42,11 +45,14 @@ pub struct ViewProjection {
     /// Whether it reverses the winding that Vulkan's y-down projections give.
     pub mirrored: bool,
     pub orthographic: bool,
+    /// The near plane, facing into the view and from the eye, if it is oblique.
+    pub oblique_plane: Option<Vec4>,
 }
 
 impl ViewProjection {
     pub fn new(camera: &Camera, size: UVec2) -> Self {
-        let projection = camera.clip_from_view(size.x as f32 / size.y as f32);
+        let jitter = Mat4::from_translation((2.0 * camera.jitter / size.as_vec2()).extend(0.0));
+        let projection = jitter * camera.clip_from_view(size.x as f32 / size.y as f32);
         let rotation = camera.rotation.normalize();
         let m = projection.as_dmat4();
         let unproject = DMat2::from_cols(m.x_axis.xy(), m.y_axis.xy()).inverse();
@@ -56,30 +62,36 @@ impl ViewProjection {
             across: [DVec2::X, DVec2::Y].map(|edge| world(edge * w, 0.0)),
         };
 
-        let terms = glam::dvec4(-m.w_axis.w, m.w_axis.z, -m.z_axis.w, m.z_axis.z);
+        let oblique = is_oblique(&projection);
+        let terms = depth_terms(&if oblique { rectified(&m, camera) } else { m });
         let orthographic = m.z_axis.w == 0.0;
         let [at_zero, at_one] = [0.0, 1.0].map(|z| {
             let depth = (z * terms.x + terms.y) / (z * terms.z + terms.w);
             // Rounding can carry an infinite far plane round to behind the eye.
             if !orthographic && depth < 0.0 { f32::INFINITY } else { depth as f32 }
         });
+        let reversed = at_zero > at_one;
+        let clip_from_offset = projection * Mat4::from_quat(Quat::conjugate(rotation));
+        let near_plane = clip_planes(&clip_from_offset)[if reversed { 5 } else { 4 }];
         Self {
             eye: camera.position,
+            zone_point: camera.zone_at.unwrap_or(camera.position),
             exposure: camera.exposure,
             forward: camera.forward(),
             rotation,
             origins: gradient(-m.w_axis.xy(), 0.0, m.w_axis.w),
             directions: gradient(m.z_axis.xy(), -1.0, -m.z_axis.w),
-            clip_from_offset: projection * Mat4::from_quat(Quat::conjugate(rotation)),
+            clip_from_offset,
             depth_terms: terms.as_vec4(),
             near: at_zero.min(at_one),
             far: match camera.projection {
-                crate::scene::Projection::Matrix(_) => at_zero.max(at_one).min(camera.far),
+                Projection::Matrix(_) => at_zero.max(at_one).min(camera.far),
                 _ => camera.far,
             },
-            reversed: at_zero > at_one,
+            reversed,
             mirrored: unproject.determinant() > 0.0,
             orthographic,
+            oblique_plane: oblique.then_some(near_plane),
         }
     }
 
@@ -92,6 +104,30 @@ impl ViewProjection {
         let corners = [Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)];
         corners.map(|ndc| self.origins.at(ndc) + self.directions.at(ndc) * depth)
     }
+}
+
+fn depth_terms(m: &DMat4) -> DVec4 {
+    DVec4::new(-m.w_axis.w, m.w_axis.z, -m.z_axis.w, m.z_axis.z)
+}
+
+/// An oblique projection with its near plane set square, at the camera's `near`. Its depth runs the
+/// same way, and well past the camera's `far`.
+fn rectified(oblique: &DMat4, camera: &Camera) -> DMat4 {
+    let [x, y, _, w] = [0, 1, 2, 3].map(|row| oblique.row(row));
+    let near = f64::from(camera.near);
+    // From 1 at the near plane toward 0.
+    let reversed = match w.z == 0.0 {
+        true => {
+            let span = 2.0 * f64::from(camera.far);
+            DVec4::new(0.0, 0.0, 1.0, span + near) * (w.w / span)
+        }
+        false => DVec4::W * (-w.z * near),
+    };
+    let with_depth = |depth| DMat4::from_cols(x, y, depth, w).transpose();
+    // Of two projections that differ only in depth, the determinants share a sign if that runs the
+    // same way.
+    let is_reversed = with_depth(reversed).determinant() * oblique.determinant() > 0.0;
+    with_depth(if is_reversed { reversed } else { w - reversed })
 }
 
 /// The planes of a clip volume, with unit normals that point in: four sides, `z = 0` and `z = w`.

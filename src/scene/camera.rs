@@ -4,6 +4,9 @@ use glam::{Mat3, Mat4, Quat, Vec2, Vec3, camera::rh::proj::vulkan};
 
 use super::{check, error::Result, setters::setters, space::check_rotation};
 
+/// Pixels.
+const MOST_JITTER: f32 = 16.0;
+
 /// How a [`Camera`] maps its view to the picture.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
@@ -15,6 +18,9 @@ pub enum Projection {
     /// A host's own `clip_from_view`, to Vulkan's clip space (y down, depth 0 to 1): standard,
     /// reversed or infinite; perspective or orthographic; centred, off-centre or jittered.
     /// The camera's `near` is then unused, and its `far` can only pull fog and haze nearer.
+    ///
+    /// The near plane may be oblique, as for water. Haze and ground fog then start at it, and the
+    /// camera's `near` and `far` bound the view depths that are drawn.
     Matrix(Mat4),
 }
 
@@ -36,6 +42,12 @@ pub struct Camera {
     pub view_mask: u32,
     /// In place of the scene's exposure and its zones'.
     pub exposure: Option<f32>,
+    /// Pixels by which the picture is moved right and down, for a temporal filter. Motion vectors
+    /// leave it out.
+    pub jitter: Vec2,
+    /// Where the camera's zone is found, in place of `position`. For a reflection, give the
+    /// position of the camera that looks at the mirror.
+    pub zone_at: Option<Vec3>,
 }
 
 setters!(Camera {
@@ -44,6 +56,8 @@ setters!(Camera {
     with_far => far: f32,
     with_view_mask => view_mask: u32,
     with_exposure => Some exposure: f32,
+    with_jitter => jitter: impl Into<Vec2>,
+    with_zone_at => Some zone_at: impl Into<Vec3>,
 });
 
 impl Camera {
@@ -57,6 +71,8 @@ impl Camera {
             far: 1000.0,
             view_mask: u32::MAX,
             exposure: None,
+            jitter: Vec2::ZERO,
+            zone_at: None,
         }
     }
 
@@ -83,7 +99,7 @@ impl Camera {
         self.rotation.normalize() * Vec3::NEG_Z
     }
 
-    /// The projection for a picture whose width is `aspect` times its height.
+    /// The projection for a picture whose width is `aspect` times its height, with no jitter.
     pub fn clip_from_view(&self, aspect: f32) -> Mat4 {
         // Reversed depth spends a float's precision evenly over distance.
         let Self { near, far, .. } = *self;
@@ -107,8 +123,14 @@ impl Camera {
         check_rotation(self.rotation)?;
         check::positive("far", self.far)?;
         check::factor("exposure", self.exposure.unwrap_or_default())?;
+        check::within("jitter", self.jitter, -MOST_JITTER, MOST_JITTER)?;
+        check::coordinate("zone_at", self.zone_at.unwrap_or_default())?;
         match self.projection {
-            Projection::Matrix(matrix) => return check_matrix(&matrix),
+            Projection::Matrix(matrix) if !is_oblique(&matrix) => return check_matrix(&matrix),
+            Projection::Matrix(matrix) => {
+                check_matrix(&matrix)?;
+                check::positive("near", self.near)?;
+            }
             Projection::Perspective(fov) => {
                 check::within("fov", fov.to_degrees(), 0.001, 179.9)?;
                 check::positive("near", self.near)?;
@@ -129,11 +151,16 @@ impl Default for Camera {
     }
 }
 
+/// Whether a projection's near plane is not square to the view.
+pub(crate) fn is_oblique(matrix: &Mat4) -> bool {
+    matrix.x_axis.z != 0.0 || matrix.y_axis.z != 0.0
+}
+
 fn check_matrix(matrix: &Mat4) -> Result {
-    let (depth, w) = (matrix.row(2), matrix.row(3));
-    let square_on = [depth.x, depth.y, w.x, w.y] == [0.0; 4];
+    let w = matrix.row(3);
+    let square_on = w.x == 0.0 && w.y == 0.0;
     let looks_down_z = (w.z < 0.0 && w.w == 0.0) || (w.z == 0.0 && w.w > 0.0);
     let holds = matrix.is_finite() && matrix.inverse().is_finite() && square_on && looks_down_z;
-    let allowed = "an invertible right-handed projection whose near plane is not oblique";
+    let allowed = "an invertible right-handed projection that looks down -z";
     check::that(holds, "projection", matrix.to_cols_array(), allowed)
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{
-    Aabb, Haze, Probes, TextureId, Transform, ZoneShape, check, error::Result, setters::setters,
+    Aabb, Haze, Probes, TextureId, Transform, ZoneShape, check, error::Result, limits,
+    setters::setters,
 };
 
 /// Linear fog by distance.
@@ -25,6 +26,11 @@ pub struct Fog {
 setters!(Fog { with_sun_scatter => sun_scatter: f32, });
 
 impl Fog {
+    /// Hides nothing short of the far plane. Where its zone holds the far point, the background is
+    /// still its `color`, which is black.
+    pub const NONE: Self =
+        Self { color: Vec3::ZERO, start: limits::DISTANCE, end: f32::INFINITY, sun_scatter: 0.0 };
+
     /// Fog of `color` from `start` to `end` metres.
     pub fn new(color: impl Into<Vec3>, start: f32, end: f32) -> Self {
         Self { color: color.into(), start, end, sun_scatter: 0.0 }

@@ -14,7 +14,8 @@ layout(set = ZL_SET, binding = 0) uniform ZlViewBlock {
     ZlSunShadow zl_sun_cascades[ZL_MAX_SUN_SHADOWS];
     ZlSun zl_suns[ZL_MAX_SUNS];
     vec4 zl_sun_scatter[ZL_MAX_SUNS / 4u];
-    uvec4 zl_reserved[4]; // zero
+    uvec4 zl_reserved[1]; // zero
+    ZlViewExtras zl_view_extras;
     ZlStoreyHeights zl_storey_heights;
     ZlStorey zl_storeys[ZL_MAX_STOREYS + 1u]; // only those that a point can take are bound
 };

@@ -74,5 +74,7 @@ const uint ZL_MORE_STOREYS = 1u << 14;        // a mask with heights
 const uint ZL_MORE_CONCEAL = 1u << 15;
 const uint ZL_MORE_SMALL_SHADOWS = 1u << 16; // lamps' maps are sized by their size on screen
 const uint ZL_MORE_LODS = 1u << 17;
+const uint ZL_MORE_LENT_SHADOWS = 1u << 18; // the cascades are a host's
+const uint ZL_MORE_OBLIQUE = 1u << 19;      // the near plane
 
 #endif

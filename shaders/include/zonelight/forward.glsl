@@ -10,8 +10,22 @@
 vec3 zl_light(ZlSurface surface) {
     ZlRay ray = zl_ray_to(surface.offset);
     ZlShadingContext context = zl_shading_context(surface, ray);
-    ZlLit lit = zl_lit(surface, ray, context);
-    return mix(lit.unmasked, lit.masked, context.mask_strength);
+    return zl_as_one_light(zl_lit(surface, ray, context), context);
+}
+
+// What a surface reflects of its zones' ambient, probes and cubes. It is fill light.
+vec3 zl_zones_light(ZlSurface surface) {
+    ZlRay ray = zl_ray_to(surface.offset);
+    ZlShadingContext context = zl_empty_context();
+    zl_add_zones_light(context, surface, ray);
+    return zl_zone_light(surface, zl_brdf(surface, -ray.direction), context);
+}
+
+// As zl_light, from a host's own shading: what the surface reflects of suns, of fill light, and of
+// point and spot lights. It adds the surface's emissive, and takes its albedo for the mask's light.
+vec3 zl_mask_light(ZlSurface surface, vec3 sun, vec3 fill, vec3 local) {
+    ZlShadingContext context = zl_shading_context(surface, zl_ray_to(surface.offset));
+    return zl_as_one_light(zl_under_mask(surface, context, sun, fill, local), context);
 }
 
 // As the next, and gives the share of the surface that unexplored land conceals.

@@ -4,6 +4,9 @@
 
 #include <zonelight/types.glsl>
 
+// As a sun_visibility: zonelight's shadow maps decide, if there are any.
+const float ZL_FROM_SHADOW_MAPS = -1.0;
+
 // Start from zl_surface() and set what differs: later versions may add members.
 struct ZlSurface {
     uint object; // its index in the classifications, or ZL_NO_OBJECT
@@ -19,12 +22,13 @@ struct ZlSurface {
     float translucency;
     bool has_light_map;
     vec3 light_map;
+    float sun_visibility; // the share that reaches it of each sun which is not fill
 };
 
 // A fairly rough non-metal.
 ZlSurface zl_surface(uint object, vec3 offset, vec3 normal, vec3 albedo) {
     return ZlSurface(object, offset, normal, albedo, 0.8, 0.0, 1.0, vec3(1.0), vec3(0.0), 1.0, 0.0,
-                     false, vec3(0.0));
+                     false, vec3(0.0), ZL_FROM_SHADOW_MAPS);
 }
 
 // normalize(), but `otherwise` for a vector of no length.

@@ -6,7 +6,7 @@
 #define ZL_TYPES_GLSL
 
 // Rises whenever a shared struct, flag or binding changes. It is SHADER_VERSION in Rust.
-#define ZL_VERSION 5
+#define ZL_VERSION 6
 
 const float ZL_PI = 3.14159265;
 
@@ -171,7 +171,7 @@ struct ZlSun {
 
 struct ZlSunShadow {
     vec4 right; // w is the view depth that the cascades' lengths are measured from
-    vec4 up;
+    vec4 up;    // w is clip depth for each clip unit across
     mat4 cascades; // a column each: the eye in its clip space, and clip units per metre
 };
 
@@ -330,6 +330,15 @@ struct ZlView {
     ZlSunShadow sun_shadow; // the first of each, which need no index
     ZlSun sun;
     ZlLitAir lit_air;
+};
+
+// What only some views use.
+struct ZlViewExtras {
+    vec4 oblique_plane;    // air starts on its positive side; zero unless the near plane is oblique
+    vec3 zones_background; // the background without the default zone's share
+    float default_weight;  // that share, which a host's sky takes
+    vec3 padding;
+    float cascade_fade; // the last share of each cascade's depth, over which it fades out
 };
 
 #endif

@@ -41,15 +41,23 @@ pub fn read(importer: &mut Importer<'_>, table: &Reader<'_>, zone: &mut Zone) ->
             read_all_but_fog(importer, table, &mut zone.look)
         }
         None | Some(Data::Table(_)) => read_look(importer, table, &mut zone.look),
-        Some(_) => Err(table.invalid("fog", "a table, or \"inherit\"")),
+        Some(_) if has_no_fog(table) => read_look(importer, table, &mut zone.look),
+        Some(_) => Err(table.invalid("fog", "a table, \"none\" or \"inherit\"")),
     }
 }
 
 /// Lays the table's keys over `look`.
 pub fn read_look(importer: &mut Importer<'_>, table: &Reader<'_>, look: &mut Look) -> Result {
-    look.fog = table.nested("fog", read_fog)?.unwrap_or_default();
+    look.fog = match has_no_fog(table) {
+        true => Fog::NONE,
+        false => table.nested("fog", read_fog)?.unwrap_or_default(),
+    };
     look.height_fog = table.nested("height_fog", read_height_fog)?;
     read_all_but_fog(importer, table, look)
+}
+
+fn has_no_fog(table: &Reader<'_>) -> bool {
+    matches!(table.value("fog").map(|value| &value.data), Some(Data::Text(word)) if &**word == "none")
 }
 
 fn read_all_but_fog(importer: &mut Importer<'_>, table: &Reader<'_>, look: &mut Look) -> Result {

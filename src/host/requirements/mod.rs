@@ -17,19 +17,68 @@ const MIPMAPPED: Usage = union(&[
     Usage::BLIT_DST,
 ]);
 
-/// The formats of the renderer's own images. A target's and a mask's are checked as they are used.
-const FORMATS: &[(Format, Usage)] = &[
-    (Format::D16_UNORM, DEPTH),
-    (Format::D32_SFLOAT, DEPTH),
-    (Format::R32G32_UINT, DRAWN),
-    (Format::R32G32B32A32_UINT, DRAWN),
-    (Format::R8G8B8A8_SRGB, MIPMAPPED),
-    (Format::R8G8B8A8_UNORM, MIPMAPPED),
-    (
+const FORMATS: &[RequiredFormat] = &[
+    RequiredFormat::new(Format::D16_UNORM, DEPTH),
+    RequiredFormat::new(Format::D32_SFLOAT, DEPTH),
+    RequiredFormat::new(Format::R32G32_UINT, DRAWN),
+    RequiredFormat::new(Format::R32G32B32A32_UINT, DRAWN),
+    RequiredFormat::new(Format::R8G8B8A8_SRGB, MIPMAPPED),
+    RequiredFormat::new(Format::R8G8B8A8_UNORM, MIPMAPPED),
+    RequiredFormat::new(
         Format::R16G16B16A16_SFLOAT,
         union(&[DRAWN, MIPMAPPED, Usage::COLOR_ATTACHMENT_BLEND, Usage::STORAGE_IMAGE]),
     ),
 ];
+
+/// Those that must be above the least that Vulkan guarantees, and samplers, which are scarce.
+const LIMITS: &[RequiredLimit] = &[
+    RequiredLimit {
+        name: "maxPerStageDescriptorSamplers",
+        least: MOST_SAMPLERS,
+        read: |limits| limits.max_per_stage_descriptor_samplers,
+    },
+    RequiredLimit {
+        name: "maxPerStageDescriptorSampledImages",
+        least: MOST_SAMPLED_IMAGES,
+        read: |limits| limits.max_per_stage_descriptor_sampled_images,
+    },
+    RequiredLimit {
+        name: "maxPerStageDescriptorStorageBuffers",
+        least: MOST_STORAGE_BUFFERS,
+        read: |limits| limits.max_per_stage_descriptor_storage_buffers,
+    },
+    RequiredLimit {
+        name: "maxFragmentCombinedOutputResources",
+        least: Requirements::MOST_FRAGMENT_OUTPUTS,
+        read: |limits| limits.max_fragment_combined_output_resources,
+    },
+];
+
+/// A format that a device must be able to use, with optimal tiling.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RequiredFormat {
+    /// The format.
+    pub format: Format,
+    /// All the ways in which it is used.
+    pub features: vk::FormatFeatureFlags,
+}
+
+impl RequiredFormat {
+    const fn new(format: Format, features: Usage) -> Self {
+        Self { format, features }
+    }
+}
+
+/// A limit that a device must reach.
+#[derive(Debug, Clone, Copy)]
+pub struct RequiredLimit {
+    /// As the Vulkan specification spells it.
+    pub name: &'static str,
+    /// The least that will do.
+    pub least: u32,
+    read: fn(&vk::PhysicalDeviceLimits) -> u32,
+}
 
 /// `|`, which a constant cannot use.
 const fn union(flags: &[Usage]) -> Usage {
@@ -66,6 +115,12 @@ impl Requirements {
         vk::QueueFlags::GRAPHICS.as_raw() | vk::QueueFlags::COMPUTE.as_raw(),
     );
 
+    /// The formats of its own images. A host's are checked as they are used.
+    pub const FORMATS: &[RequiredFormat] = FORMATS;
+
+    /// The limits that it depends on.
+    pub const LIMITS: &[RequiredLimit] = LIMITS;
+
     /// A fragment shader's attachments, storage buffers and storage images, together. Intel's older
     /// GPUs allow no more on Windows.
     pub(crate) const MOST_FRAGMENT_OUTPUTS: u32 = 16;
@@ -78,6 +133,28 @@ impl Requirements {
         for (_, feature) in needed(features, features_1_3) {
             *feature = vk::TRUE;
         }
+    }
+
+    /// The features that it needs, as the Vulkan specification spells them.
+    pub fn feature_names() -> Vec<&'static str> {
+        needed(&mut Default::default(), &mut Default::default()).map(|(name, _)| name).into()
+    }
+
+    /// Those of Vulkan 1.0. With [`feature_chain`](Self::feature_chain), this stands in for
+    /// [`enable`](Self::enable) where another library builds the device's chain.
+    pub fn features() -> vk::PhysicalDeviceFeatures {
+        let mut features = vk::PhysicalDeviceFeatures::default();
+        Self::enable(&mut features, &mut Default::default());
+        features
+    }
+
+    /// The later ones, each in a structure of its own. Vulkan forbids
+    /// `VkPhysicalDeviceVulkan13Features` in a chain that has any such structure, as wgpu's does.
+    pub fn feature_chain() -> Vec<Box<dyn vk::ExtendsDeviceCreateInfo>> {
+        vec![
+            Box::new(vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true)),
+            Box::new(vk::PhysicalDeviceSynchronization2Features::default().synchronization2(true)),
+        ]
     }
 
     /// What a device lacks, in words. Empty if it will do.
@@ -96,7 +173,7 @@ impl Requirements {
                 instance.get_physical_device_features2(physical, &mut chain);
             }
             let families = instance.get_physical_device_queue_family_properties(physical);
-            let formats = FORMATS.iter().map(|&(format, _)| {
+            let formats = FORMATS.iter().map(|&RequiredFormat { format, .. }| {
                 let found = instance.get_physical_device_format_properties(physical, format);
                 (format, found.optimal_tiling_features)
             });
@@ -145,12 +222,13 @@ impl Report {
         if !self.queues.iter().any(|flags| flags.contains(Requirements::QUEUE_FLAGS)) {
             missing.push("a queue for both graphics and compute".into());
         }
-        for Limit { name, has, needs } in limits(&self.limits) {
-            if has < needs {
-                missing.push(format!("{name} of {needs} (it has {has})"));
+        for &RequiredLimit { name, least, read } in LIMITS {
+            let has = read(&self.limits);
+            if has < least {
+                missing.push(format!("{name} of {least} (it has {has})"));
             }
         }
-        for &(format, needs) in FORMATS {
+        for &RequiredFormat { format, features: needs } in FORMATS {
             let found = self.formats.iter().find(|(known, _)| *known == format);
             let lacking = needs & !found.map_or(Usage::empty(), |&(_, has)| has);
             if !lacking.is_empty() {
@@ -159,38 +237,6 @@ impl Report {
         }
         missing
     }
-}
-
-struct Limit {
-    name: &'static str,
-    has: u32,
-    needs: u32,
-}
-
-/// Those that must be above the least that Vulkan guarantees, and samplers, which are scarce.
-fn limits(limits: &vk::PhysicalDeviceLimits) -> [Limit; 4] {
-    [
-        Limit {
-            name: "maxPerStageDescriptorSamplers",
-            has: limits.max_per_stage_descriptor_samplers,
-            needs: MOST_SAMPLERS,
-        },
-        Limit {
-            name: "maxPerStageDescriptorSampledImages",
-            has: limits.max_per_stage_descriptor_sampled_images,
-            needs: MOST_SAMPLED_IMAGES,
-        },
-        Limit {
-            name: "maxPerStageDescriptorStorageBuffers",
-            has: limits.max_per_stage_descriptor_storage_buffers,
-            needs: MOST_STORAGE_BUFFERS,
-        },
-        Limit {
-            name: "maxFragmentCombinedOutputResources",
-            has: limits.max_fragment_combined_output_resources,
-            needs: Requirements::MOST_FRAGMENT_OUTPUTS,
-        },
-    ]
 }
 
 fn needed<'a>(

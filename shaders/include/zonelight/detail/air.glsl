@@ -186,6 +186,15 @@ float zl_cross_storey(inout ZlAirSum sum, inout ZlWalk walk, ZlRay ray, float st
     return march.fog_opacity.g;
 }
 
+// Metres to where a ray's air starts. A mirror's camera stands behind the mirror, and the air
+// between them belongs to the view that shows the mirror.
+float zl_air_start(ZlRay ray) {
+    if (!ZL_ALSO_USES(OBLIQUE)) return 0.0;
+    vec4 plane = zl_view_extras.oblique_plane;
+    float behind = max(-dot(plane, vec4(ray.origin, 1.0)), 0.0);
+    return behind / max(dot(plane.xyz, ray.direction), 1e-20);
+}
+
 // For a surface `metres` away, of which the share `concealed` lets the ray go on to the far plane.
 // Without `lit`, it gathers no scattered light.
 ZlAirPath zl_air(ZlRay ray, float metres, float concealed, bool lit) {
@@ -201,7 +210,7 @@ ZlAirPath zl_air(ZlRay ray, float metres, float concealed, bool lit) {
     ZlAirSum sum = ZlAirSum(ZL_NO_MARCH, vec3(0.0), vec3(0.0), 0.0, 0u);
     ZlWalk walk = zl_begin_walk(ray);
     vec3 at_surface = vec3(0.0);
-    float start = 0.0, ground_fog = 0.0;
+    float start = min(zl_air_start(ray), metres), ground_fog = 0.0;
     while (!ZL_ALSO_USES(CUT_RAYS) || start < last) {
         if (ZL_ALSO_USES(CONCEAL) && start >= metres && !sum.march.unbroken) {
             at_surface = sum.march.air.transmittance;

@@ -21,13 +21,15 @@ bool zl_reaches(uint light_mask, uint surface_mask) {
     return !ZL_USES(LIGHT_MASKS) || (light_mask & surface_mask) != 0u;
 }
 
-void zl_add_suns(ZlBrdf brdf, vec3 offset, uint light_mask, inout vec3 sun_light,
+void zl_add_suns(ZlBrdf brdf, vec3 offset, uint light_mask, float visibility, inout vec3 sun_light,
                  inout vec3 fill_light) {
     ZL_FOR_EACH_SUN(index) {
         ZlSun sun = zl_sun(index);
         if (!zl_reaches(sun.light_mask, light_mask)) continue;
         vec3 light = zl_reflect(brdf, sun.to_sun);
-        if (ZL_USES(SUN_SHADOWS) && sun.shadow >= 0 && light != vec3(0.0)) {
+        if (visibility >= 0.0 && sun.fill == 0.0) {
+            light *= visibility;
+        } else if (ZL_USES(SUN_SHADOWS) && sun.shadow >= 0 && light != vec3(0.0)) {
             light *= zl_sun_shadow(sun, offset, brdf.normal);
         }
         light += brdf.diffuse * sun.bounce

@@ -168,21 +168,25 @@ vec3 zl_zone_light(ZlSurface surface, ZlBrdf brdf, ZlShadingContext context) {
     return diffuse + specular * surface.occlusion;
 }
 
-ZlLit zl_lit(ZlSurface surface, ZlRay ray, ZlShadingContext context) {
-    ZlBrdf brdf = zl_brdf(surface, -ray.direction);
-    vec3 sun = vec3(0.0);
-    vec3 fill = zl_zone_light(surface, brdf, context);
-    zl_add_suns(brdf, surface.offset, context.place.light_mask, sun, fill);
-    fill *= context.unoccluded;
+// From the light that a surface reflects of each kind that the mask dims apart.
+ZlLit zl_under_mask(ZlSurface surface, ZlShadingContext context, vec3 sun, vec3 fill, vec3 local) {
     ZlMaskSample mask = context.mask;
-    bool put_out = ZL_USES(MASK) && mask.local == 0.0 && context.mask_strength == 1.0;
-    vec3 local =
-        put_out ? vec3(0.0) : zl_local_lights(brdf, surface.offset, context.place.light_mask, ray);
-
     vec3 masked = sun * mask.sun + fill * mask.fill + local * mask.local;
     if (ZL_USES(MASK))
         masked = zl_mask_finish(zl_storey_mask(context.storey), mask, surface.albedo, masked);
     return ZlLit(masked + surface.emissive, sun + fill + local + surface.emissive);
+}
+
+ZlLit zl_lit(ZlSurface surface, ZlRay ray, ZlShadingContext context) {
+    ZlBrdf brdf = zl_brdf(surface, -ray.direction);
+    vec3 sun = vec3(0.0);
+    vec3 fill = zl_zone_light(surface, brdf, context);
+    zl_add_suns(brdf, surface.offset, context.place.light_mask, surface.sun_visibility, sun, fill);
+    fill *= context.unoccluded;
+    bool put_out = ZL_USES(MASK) && context.mask.local == 0.0 && context.mask_strength == 1.0;
+    vec3 local =
+        put_out ? vec3(0.0) : zl_local_lights(brdf, surface.offset, context.place.light_mask, ray);
+    return zl_under_mask(surface, context, sun, fill, local);
 }
 
 // What distance and height fog leave of a surface's light.
@@ -191,6 +195,19 @@ vec3 zl_through_fog(ZlLit lit, ZlShadingContext context) {
     if (!ZL_USES(MASK)) return unmasked;
     vec3 masked = lit.masked * mix(context.dark_fog.seen, context.fog.seen, context.mask.shown);
     return ZL_USES(MASK_ZONES) ? mix(unmasked, masked, context.mask_strength) : masked;
+}
+
+// The share that they leave of light which is the same with the mask and without.
+float zl_seen_through_fog(ZlShadingContext context) {
+    return zl_through_fog(ZlLit(vec3(1.0), vec3(1.0)), context).g;
+}
+
+// The one colour of which fog leaves the same as it does of `lit`. The mask's fog may differ from
+// the zone's, so each of the two counts by what its own fog leaves of it.
+vec3 zl_as_one_light(ZlLit lit, ZlShadingContext context) {
+    float seen = ZL_USES(MASK_ZONES) ? zl_seen_through_fog(context) : 0.0;
+    return seen > 1e-6 ? zl_through_fog(lit, context) / seen
+                       : mix(lit.unmasked, lit.masked, context.mask_strength);
 }
 
 // The light that distance and height fog add.

@@ -4,10 +4,18 @@
 
 #include <zonelight/detail/ray.glsl>
 
-// The last share of each cascade's depth, over which it fades into the next.
-const float ZL_CASCADE_FADE = 0.1;
 // Metres from a local light at which its maps' depth is 1.
 const float ZL_LOCAL_NEAR = 0.02;
+
+// The last share of each cascade's depth, over which it fades into the next.
+float zl_cascade_fade() {
+    return ZL_ALSO_USES(LENT_SHADOWS) ? zl_view_extras.cascade_fade : 0.1;
+}
+
+// Clip depth for each clip unit across. A host's cascades may be deeper than they are wide.
+float zl_cascade_depth_scale(ZlSunShadow shadow) {
+    return ZL_ALSO_USES(LENT_SHADOWS) ? shadow.up.w : 0.5;
+}
 
 // One bilinear comparison. `clip` is x, y and depth.
 float zl_shadow_tap(sampler2DArrayShadow maps, vec3 clip, float layer) {
@@ -60,7 +68,7 @@ float zl_sun_shadow(ZlSun sun, vec3 offset, vec3 normal) {
 
     // The share that is left for the cascades after each; after the last, all is lit.
     vec4 ends = zl_view.cascade_ends;
-    vec4 fades = (ends - shadow.right.w) * ZL_CASCADE_FADE;
+    vec4 fades = (ends - shadow.right.w) * zl_cascade_fade();
     vec4 beyond = clamp((dot(offset, zl_view.forward) - ends) / fades + 1.0, 0.0, 1.0);
     vec4 weights = vec4(1.0, beyond.xyz) - beyond;
     float lit = beyond.w;
@@ -68,7 +76,8 @@ float zl_sun_shadow(ZlSun sun, vec3 offset, vec3 normal) {
         float cascade = weights.x > 0.0 ? 0.0 : weights.y > 0.0 ? 1.0 : weights.z > 0.0 ? 2.0 : 3.0;
         vec4 chosen = vec4(equal(vec4(cascade), vec4(0.0, 1.0, 2.0, 3.0)));
         vec4 shift_scale = shadow.cascades * chosen;
-        vec3 clip = shift_scale.xyz + (point * shift_scale.w + lift) * vec3(1.0, 1.0, 0.5);
+        vec3 stretch = vec3(1.0, 1.0, zl_cascade_depth_scale(shadow));
+        vec3 clip = shift_scale.xyz + (point * shift_scale.w + lift) * stretch;
         float layer = float(4 * sun.shadow) + cascade;
         lit += dot(weights, chosen)
              * zl_filter_shadow(zl_sun_shadows, clip, layer, zl_view.shadow_sides.x);

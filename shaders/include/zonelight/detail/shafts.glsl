@@ -88,7 +88,7 @@ ZlLitLength zl_sunlit_length(ZlSun sun, ZlRay ray, float start, inout float end)
     if (ZL_USES(MORE_SUNS)) shadow = zl_sun_cascades[max(sun.shadow, 0)];
     vec4 ends = zl_view.cascade_ends;
     // Surfaces' shadows fade out over the last of the distance. The air's end halfway through that.
-    ends.w -= 0.5 * ZL_CASCADE_FADE * (ends.w - shadow.right.w);
+    ends.w -= 0.5 * zl_cascade_fade() * (ends.w - shadow.right.w);
     ends *= ray.metres_per_depth;
     float first = zl_view.lit_air.first_depth * ray.metres_per_depth;
 
@@ -103,7 +103,8 @@ ZlLitLength zl_sunlit_length(ZlSun sun, ZlRay ray, float start, inout float end)
     vec4 chosen = vec4(equal(vec4(cascade), vec4(0.0, 1.0, 2.0, 3.0)));
     end = min(end, dot(ends, chosen));
     vec4 shift_scale = shadow.cascades * chosen;
-    mat3 to_clip = mat3(shadow.right.xyz, shadow.up.xyz, 0.5 * sun.to_sun) * shift_scale.w;
+    vec3 deeper = zl_cascade_depth_scale(shadow) * sun.to_sun;
+    mat3 to_clip = mat3(shadow.right.xyz, shadow.up.xyz, deeper) * shift_scale.w;
     vec3 origin = shift_scale.xyz + (ray.origin + ray.direction * start) * to_clip;
 
     float texels_per_metre = shift_scale.w * 0.5 * zl_view.shadow_sides.x;

@@ -1,47 +1,12 @@
 // The one full-screen pass: zones, lights, the mask, fog, haze and ground fog.
 //
-// The includer supplies the G-buffer, as read_depth(), read_surface() and read_lit().
+// The includer supplies the G-buffer, as read_depth(), read_surface(), read_lit() and read_sky(),
+// and takes the air's transmittance through wants_air_alone() and store_transmittance().
 #define ZL_UNLIT_AIR
 #include <zonelight/detail/air.glsl>
-#include <zonelight/detail/shade.glsl>
-
-#include "debug_view.glsl"
-#include "occlusion.glsl"
-
-// The slope above the horizon over which the sky fades from the mask's value to its mean.
-const float HORIZON_FADE = 0.04;
-
-// The background is shaded as fully fogged ground, at the ground's level or the far plane.
-vec3 background_point(ZlRay ray) {
-    float far = zl_view.far * ray.metres_per_depth;
-    float level = zl_storey_ground_level(zl_background_storey());
-    float down = (level - ray.origin.y) / min(ray.direction.y, -1e-20);
-    return ray.origin + ray.direction * (down > 0.0 ? min(down, far) : far);
-}
-
-void set_background(inout ZlShadingContext context, ZlRay ray, vec3 point) {
-    vec3 color = zl_view.background;
-    if (ZL_USES(SKY)) color += zl_view.sky_weight * zl_sky_color(ray.direction, 0.0);
-    context.fog = context.dark_fog = ZlFog(0.0, color, zl_view.background_scatter);
-    if (!ZL_USES(MASK)) return;
-
-    ZlMask mask = zl_storey_mask(zl_background_storey());
-    if ((mask.flags & ZL_MASK_FOG_COLOR) != 0u) context.dark_fog.color = mask.fog_color;
-    float height = point.y - zl_storey_ground_level(zl_background_storey());
-    float rise = max(ray.direction.y, min(height / zl_view.far, 0.5 * HORIZON_FADE));
-    float above = smoothstep(0.0, HORIZON_FADE, rise);
-    context.mask.shown = mix(context.mask.shown, zl_read_horizon().x, above);
-    context.mask.sun = mix(context.mask.sun, zl_read_horizon().y, above);
-}
-
-// What shows in place of a concealed surface: the background, as it is over dark land.
-vec3 dark_background(ZlShadingContext context, ZlRay ray) {
-    context.mask.shown = 0.0;
-    context.mask.sun = zl_storey_mask(zl_background_storey()).sun;
-    context.mask_strength = 1.0;
-    set_background(context, ray, background_point(ray));
-    return zl_fog_color(context, ray);
-}
+#include <zonelight/detail/background.glsl>
+#include <zonelight/detail/resolve/debug_view.glsl>
+#include <zonelight/detail/resolve/occlusion.glsl>
 
 uint lights_reaching(ZlSurface surface, ZlRay ray, uint light_mask) {
     ZlList list = zl_light_list(ray);
@@ -77,7 +42,7 @@ vec3 debug_color(ZlSurface surface, ZlRay ray, ZlShadingContext context, bool ba
                        zone_color(zl_or_fallback(layers.zones.w)))
                 * layers.weights);
     case VIEW_MASK: return vec3(covered * context.mask.shown);
-    case VIEW_FOG: return zl_through_fog(ZlLit(vec3(1.0), vec3(1.0)), context).ggg;
+    case VIEW_FOG: return vec3(zl_seen_through_fog(context));
     case VIEW_AMBIENT:
         return (context.ambient + context.irradiance) * context.unoccluded * zl_view.exposure;
     case VIEW_ALBEDO: return covered * surface.albedo;
@@ -106,19 +71,23 @@ struct Backdrop {
     vec3 color;
     float concealed;
     vec3 behind; // what shows where it is concealed
+    float seen;  // the share of its own light that fog leaves
 };
 
 Backdrop shade_backdrop(ivec2 pixel, ZlRay ray, float depth, bool background) {
     float metres = depth * ray.metres_per_depth;
     ZlSurface surface =
-        zl_surface(ZL_NO_OBJECT, background_point(ray), vec3(0.0, 1.0, 0.0), vec3(0.0));
+        zl_surface(ZL_NO_OBJECT, zl_background_point(ray), vec3(0.0, 1.0, 0.0), vec3(0.0));
     if (!background) surface = read_surface(pixel, ray.origin + ray.direction * metres, ray);
     ZlShadingContext context = zl_empty_context();
     if (!background) zl_add_zones_light(context, surface, ray);
     zl_add_mask(context, surface, ray, background);
     vec3 color = vec3(0.0);
     if (background) {
-        set_background(context, ray, surface.offset);
+        vec3 sky;
+        bool host_sky = read_sky(pixel, sky);
+        zl_set_background(context, ray, surface.offset, host_sky);
+        if (host_sky) color = sky * zl_seen_through_fog(context);
     } else {
 #ifndef ZL_TEXEL_READS
         // Read again, so that its material held no registers until now.
@@ -135,9 +104,11 @@ Backdrop shade_backdrop(ivec2 pixel, ZlRay ray, float depth, bool background) {
         color = zl_through_fog(lit, context);
     }
 
+    if (wants_air_alone()) color = vec3(0.0);
     color += zl_fog_color(context, ray);
-    Backdrop backdrop = Backdrop(color, background ? 0.0 : context.concealed, vec3(0.0));
-    if (ZL_ALSO_USES(CONCEAL)) backdrop.behind = dark_background(context, ray);
+    float concealed = background ? 0.0 : context.concealed;
+    Backdrop backdrop = Backdrop(color, concealed, vec3(0.0), zl_seen_through_fog(context));
+    if (ZL_ALSO_USES(CONCEAL)) backdrop.behind = zl_dark_background(context, ray);
     if (shows_debug_view()) backdrop.color = debug_color(surface, ray, context, background);
     return backdrop;
 }
@@ -161,6 +132,11 @@ vec4 resolve_pixel(ivec2 pixel) {
     vec3 color = backdrop.color * path.air.transmittance + path.air.color;
     if (ZL_ALSO_USES(CONCEAL)) color += backdrop.behind * path.beyond;
     color = clamp(color * zl_view.exposure + path.scattered, 0.0, ZL_BRIGHTEST);
+    if (wants_air_alone()) {
+        vec3 transmittance = backdrop.seen * path.air.transmittance;
+        store_transmittance(pixel, transmittance);
+        return vec4(color, dot(transmittance, vec3(1.0 / 3.0)));
+    }
     color = tonemap(color, resolve.encoding);
     if (shows_debug_view()) color = debug_color_in_air(backdrop.color, path);
     return encode(color, vec2(pixel), resolve.encoding);

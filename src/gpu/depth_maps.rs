@@ -3,13 +3,10 @@
 use ash::vk::{self, ImageUsageFlags as Usage};
 use glam::UVec2;
 
-use crate::{
-    error::Result,
-    gpu::{
-        Access, Attachment, Attachments, Gpu, Image, ImageDesc, Load, MemoryUse, Owned, Recorder,
-    },
-    scene::Rect,
+use super::{
+    Access, Attachment, Attachments, Gpu, Image, ImageDesc, Load, MemoryUse, Owned, Recorder,
 };
+use crate::{error::Result, scene::Rect};
 
 /// An array of depth maps, with a view of each.
 pub struct DepthMaps {

@@ -2,7 +2,7 @@
 #ifndef COLOR_GLSL
 #define COLOR_GLSL
 
-#include "variant.glsl"
+#include <zonelight/detail/resolve/variant.glsl>
 
 const uint OPTION_NEUTRAL = 1u << 0;
 const uint OPTION_AGX = 1u << 1;
