@@ -37,6 +37,7 @@ fn main() -> Result {
         renderer.prepare_with_host_draws(&scene, FORMAT)?;
         let pipeline = |kind: StageKind, fragment| {
             gpu.pipeline(PipelineDesc {
+                samples: None,
                 set_layout: renderer.descriptor_set_layout(),
                 features: Renderer::features(&scene),
                 fragment,

@@ -6,7 +6,7 @@ use zonelight::{
     glam::UVec2,
 };
 
-use crate::host::{Gpu, Image, Pipeline, PipelineDesc, Props, Result};
+use crate::host::{Gpu, Image, Pipeline, PipelineDesc, Props, Rendering, Result};
 
 /// As `gbuffer.frag` writes them.
 const COLOR_FORMATS: [Format; 4] = [
@@ -50,7 +50,7 @@ impl<'a> Engine<'a> {
             defines: if lighting == Lighting::ByEngine { &["LIT"] } else { &[] },
             color_formats: &COLOR_FORMATS,
             depth_format: DEPTH_FORMAT,
-            blended: false,
+            ..PipelineDesc::default()
         })?;
         let [albedo, normals, light, objects] = COLOR_FORMATS.map(|format| gpu.image(format, size));
         let (colors, depth) =
@@ -72,15 +72,17 @@ impl<'a> Engine<'a> {
         let is_reversed = depth_at(1.0) > depth_at(2.0);
         let (farthest, nearer) =
             if is_reversed { (0.0, vk::CompareOp::GREATER) } else { (1.0, vk::CompareOp::LESS) };
-        self.open(commands, farthest);
-        let viewpoint = (view.clip_from_offset(), camera.position);
-        props.draw(commands, &self.pipeline, view.descriptor_set(), viewpoint, (nearer, 0.0));
-        // SAFETY: the rendering is open.
-        unsafe { self.gpu.device.cmd_end_rendering(commands) };
+        let rendering =
+            Rendering { colors: &self.colors, resolved: None, depth: &self.depth, farthest };
+        self.gpu.render(commands, rendering, || {
+            let viewpoint = (view.clip_from_offset(), camera.position);
+            let set = Some(view.descriptor_set());
+            props.draw(commands, &self.pipeline, set, viewpoint, (nearer, 0.0));
+        });
         self.describe()
     }
 
-    fn describe(&self) -> GBuffer {
+    pub fn describe(&self) -> GBuffer {
         let depth = self.depth.lend(ImageState::DEPTH_ATTACHMENT, ImageState::SAMPLED);
         let [albedo, normals, light, objects] =
             self.colors.map(|image| image.lend(ImageState::COLOR_ATTACHMENT, ImageState::SAMPLED));
@@ -92,33 +94,5 @@ impl<'a> Engine<'a> {
                 .with_emissive(light),
         };
         gbuffer.with_normal_encoding(NormalEncoding::UnsignedOctahedral).with_objects((objects, 0))
-    }
-
-    fn open(&self, commands: vk::CommandBuffer, farthest: f32) {
-        let attach = |image: &Image, state: ImageState| {
-            self.gpu.transition(commands, image, ImageState::UNDEFINED, state);
-            let info = vk::RenderingAttachmentInfo::default().image_view(image.view);
-            info.image_layout(state.layout).load_op(vk::AttachmentLoadOp::CLEAR)
-        };
-        let colors = self.colors.map(|image| attach(&image, ImageState::COLOR_ATTACHMENT));
-        let depth_stencil = vk::ClearDepthStencilValue { depth: farthest, stencil: 0 };
-        let depth = attach(&self.depth, ImageState::DEPTH_ATTACHMENT)
-            .clear_value(vk::ClearValue { depth_stencil });
-
-        let UVec2 { x: width, y: height } = self.depth.size;
-        let area = vk::Rect2D::from(vk::Extent2D { width, height });
-        let viewport =
-            vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
-        let info = vk::RenderingInfo::default()
-            .render_area(area)
-            .layer_count(1)
-            .color_attachments(&colors)
-            .depth_attachment(&depth);
-        // SAFETY: the buffer is recording, and the attachments are in their layouts.
-        unsafe {
-            self.gpu.device.cmd_begin_rendering(commands, &info);
-            self.gpu.device.cmd_set_viewport(commands, 0, &[viewport]);
-            self.gpu.device.cmd_set_scissor(commands, 0, &[area]);
-        }
     }
 }

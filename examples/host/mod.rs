@@ -9,7 +9,9 @@ mod frames;
 mod gpu;
 mod pipeline;
 mod props;
+mod rendering;
 mod resources;
+mod shadows;
 pub mod temple;
 
 pub use self::{
@@ -18,7 +20,9 @@ pub use self::{
     gpu::Gpu,
     pipeline::{Pipeline, PipelineDesc, compile},
     props::{Form, Prop, Props},
+    rendering::Rendering,
     resources::{Buffer, Image},
+    shadows::{ShadowAtlas, ShadowStyle},
 };
 
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;

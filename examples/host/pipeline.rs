@@ -50,6 +50,8 @@ pub struct PipelineDesc<'a> {
     pub depth_format: vk::Format,
     /// Blends premultiplied colour, culls back faces, and writes no depth.
     pub blended: bool,
+    /// One, if it is left out.
+    pub samples: Option<vk::SampleCountFlags>,
 }
 
 /// Its viewport, scissor, depth test and depth bias are dynamic.
@@ -91,7 +93,7 @@ impl Gpu {
             .depth_bias_enable(true)
             .line_width(1.0);
         let samples = vk::PipelineMultisampleStateCreateInfo::default()
-            .rasterization_samples(vk::SampleCountFlags::TYPE_1);
+            .rasterization_samples(desc.samples.unwrap_or(vk::SampleCountFlags::TYPE_1));
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(true)
             .depth_write_enable(!desc.blended);

@@ -74,6 +74,11 @@ impl Prop {
         Self { form, transform, material, zoning: Zoning::Center }
     }
 
+    /// A lamp's glass would shut its own light in.
+    pub fn casts(&self) -> bool {
+        self.material.emissive == Vec3::ZERO
+    }
+
     /// For zonelight to classify, where the scene does not hold the prop.
     pub fn bounds(&self) -> Bounds {
         Bounds::new(self.transform, Aabb::centered(Vec3::ONE), self.zoning)
@@ -88,8 +93,7 @@ impl Prop {
         let add = |prop: &Self| {
             let object =
                 Object::new(meshes[prop.form as usize], scene.add(prop.material)?, prop.transform);
-            // A lamp's glass would shut its own light in.
-            let casts = prop.material.emissive == Vec3::ZERO;
+            let casts = prop.casts();
             Ok(scene.add(
                 object.with_zoning(prop.zoning).with_visible(visible).with_cast_shadows(casts),
             )?)
@@ -175,7 +179,7 @@ impl Props {
     pub fn draw_in(&self, stage: &Stage, pipeline: &Pipeline) {
         let (viewpoint, depth) =
             ((stage.clip_from_offset, stage.origin), (stage.depth_compare, stage.slope_bias));
-        self.draw(stage.commands, pipeline, stage.descriptor_set, viewpoint, depth);
+        self.draw(stage.commands, pipeline, Some(stage.descriptor_set), viewpoint, depth);
     }
 
     /// Draws into an open rendering that suits `pipeline`, and has its viewport and scissor.
@@ -183,7 +187,7 @@ impl Props {
         &self,
         commands: vk::CommandBuffer,
         pipeline: &Pipeline,
-        zonelight_set: vk::DescriptorSet,
+        zonelight_set: Option<vk::DescriptorSet>,
         (clip_from_offset, origin): (Mat4, Vec3),
         (depth_compare, slope_bias): (vk::CompareOp, f32),
     ) {
@@ -193,14 +197,16 @@ impl Props {
         // SAFETY: the rendering is open, and each draw stays within its buffers.
         unsafe {
             device.cmd_bind_pipeline(commands, graphics, pipeline.raw);
-            device.cmd_bind_descriptor_sets(
-                commands,
-                graphics,
-                pipeline.layout,
-                0,
-                &[zonelight_set],
-                &[],
-            );
+            if let Some(set) = zonelight_set {
+                device.cmd_bind_descriptor_sets(
+                    commands,
+                    graphics,
+                    pipeline.layout,
+                    0,
+                    &[set],
+                    &[],
+                );
+            }
             device.cmd_push_constants(
                 commands,
                 pipeline.layout,

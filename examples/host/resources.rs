@@ -68,6 +68,15 @@ impl Buffer {
 impl Gpu {
     /// An image that can be drawn to, sampled and copied.
     pub fn image(&self, format: Format, size: impl Into<UVec2>) -> Result<Image> {
+        self.multisampled(format, size, vk::SampleCountFlags::TYPE_1)
+    }
+
+    pub fn multisampled(
+        &self,
+        format: Format,
+        size: impl Into<UVec2>,
+        samples: vk::SampleCountFlags,
+    ) -> Result<Image> {
         let (device, size) = (&self.device, size.into());
         let is_depth = aspect(format) == Aspect::DEPTH;
         let drawn =
@@ -78,7 +87,7 @@ impl Gpu {
             .extent(vk::Extent3D { width: size.x, height: size.y, depth: 1 })
             .mip_levels(1)
             .array_layers(1)
-            .samples(vk::SampleCountFlags::TYPE_1)
+            .samples(samples)
             .usage(drawn | Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
         // SAFETY: the descriptions are complete, and the memory meets the image's needs.
         unsafe {
@@ -121,7 +130,7 @@ impl Gpu {
         Ok(buffer)
     }
 
-    fn allocate(
+    pub fn allocate(
         &self,
         needs: vk::MemoryRequirements,
         flags: vk::MemoryPropertyFlags,

@@ -64,7 +64,8 @@ pub fn atmosphere() -> Result<Scene> {
     Ok(scene)
 }
 
-fn sky(direction: Vec3) -> Vec3 {
+/// The light that comes from a direction.
+pub fn sky(direction: Vec3) -> Vec3 {
     let (up, sunward) = (direction.y.max(0.0), direction.dot(TO_SUN.normalize()).max(0.0));
     let horizon = vec3(0.22, 0.16, 0.3).lerp(vec3(1.3, 0.5, 0.2), sunward.powi(4));
     vec3(0.025, 0.045, 0.16).lerp(horizon, (-5.0 * up).exp())

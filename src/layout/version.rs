@@ -15,7 +15,7 @@ mod tests {
         0x596716b6f04b3496,
         0x49796b20fca2ba07,
         0x2776a126a5d1e9fc,
-        0x0,
+        0x9846ed82a56634ea,
     ];
 
     fn source(name: &str) -> String {

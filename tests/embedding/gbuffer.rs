@@ -1,104 +1,16 @@
 //! The layouts that a host's G-buffer may have. Each test's G-buffer is one wall, written by hand.
 
 use zonelight::{
-    Atmosphere, Camera, Canvas, Channel, Fog, GBuffer, Ground, HostImage, ImageState, Light,
-    LightMask, Look, Material, Mesh, NormalEncoding, NormalSpace, Object, Projection, Rect, Relief,
-    RenderError, Scene, Transform, Zone,
+    Canvas, Channel, Fog, GBuffer, Ground, ImageState, Light, LightMask, Look, Material, Mesh,
+    NormalEncoding, NormalSpace, Object, Rect, Relief, RenderError, Transform, Zone,
     ash::vk::Format,
     glam::{UVec2, Vec3, Vec4},
-    standalone::Device,
 };
 
 use crate::{
-    host::{Frames, Gpu},
-    rig::{FLOAT, image_of, light, refused, with_gpu},
-    scenes,
+    rig::{refused, with_gpu},
+    wall::{ALBEDO, SIZE, Wall, assert_near, camera, unfogged},
 };
-
-const SIZE: UVec2 = UVec2::new(2, 1);
-/// The part of each image that holds the wall. The rest is background, or rubbish.
-const PART: Rect = Rect { origin: UVec2::new(3, 2), size: SIZE };
-const ALBEDO: Vec4 = Vec4::new(0.8, 0.6, 0.4, 0.0);
-
-/// It looks along -x at the plane x = 0. Its left pixel lies at z = 1, and its right at z = -1.
-fn camera() -> Camera {
-    let camera = Camera::looking_at(Vec3::X * 5.0, Vec3::ZERO).with_near(0.0).with_far(10.0);
-    camera.with_projection(Projection::Orthographic(2.0))
-}
-
-fn unfogged() -> Scene {
-    let mut scene = Scene::new();
-    scene.set_settings(*scenes::plain().settings()).unwrap();
-    scene
-}
-
-struct Wall<'a> {
-    frames: Frames<'a>,
-    atmosphere: Atmosphere,
-    gpu: &'a Gpu,
-}
-
-impl<'a> Wall<'a> {
-    fn new(gpu: &'a Gpu, device: &Device) -> Self {
-        // SAFETY: the device outlives it, and the frames are dropped first.
-        let atmosphere = unsafe { Atmosphere::new(device.host()) }.unwrap();
-        Self { frames: Frames::new(gpu, 1).unwrap(), atmosphere, gpu }
-    }
-
-    fn layer<T: bytemuck::Pod>(&self, format: Format, inside: T, outside: T) -> HostImage {
-        let texel = |at: UVec2| {
-            if at.wrapping_sub(PART.origin).cmplt(SIZE).all() { inside } else { outside }
-        };
-        let state = ImageState::TRANSFER_DESTINATION;
-        image_of(self.gpu, format, UVec2::new(7, 5), texel).lend(state, state).with_rect(PART)
-    }
-
-    fn floats(&self, texel: Vec4) -> HostImage {
-        self.layer(Format::R32G32B32A32_SFLOAT, texel, Vec4::splat(9.0))
-    }
-
-    fn depth(&self) -> HostImage {
-        self.layer(Format::D32_SFLOAT, 0.5f32, 0.0)
-    }
-
-    fn unlit(&self, normal: Vec3) -> GBuffer {
-        GBuffer::unlit(self.depth(), self.floats(ALBEDO), self.floats(normal.extend(0.0)))
-    }
-
-    /// The light of its two pixels.
-    fn resolve(&mut self, scene: &Scene, gbuffer: &GBuffer) -> Result<[Vec3; 2], RenderError> {
-        let image = self.gpu.image(FLOAT, SIZE + 1).unwrap();
-        let target = image.lend(ImageState::UNDEFINED, ImageState::TRANSFER_SOURCE);
-        self.resolve_to(scene, gbuffer, &target.with_rect(Rect::new([1, 1], SIZE)))?;
-        Ok(light(self.gpu, &image)[4..].try_into().unwrap())
-    }
-
-    fn resolve_to(
-        &mut self,
-        scene: &Scene,
-        gbuffer: &GBuffer,
-        target: &HostImage,
-    ) -> Result<(), RenderError> {
-        // SAFETY: the frame is submitted next, and the images are as described.
-        let resolved = unsafe {
-            let mut frame = self.atmosphere.begin(&self.frames.begin().unwrap(), scene)?;
-            let resolved =
-                frame.view(&camera(), SIZE).and_then(|mut view| view.resolve(gbuffer, target));
-            frame.finish();
-            resolved
-        };
-        self.frames.submit().unwrap();
-        resolved
-    }
-}
-
-#[track_caller]
-fn assert_near(got: [Vec3; 2], want: [Vec3; 2]) {
-    assert!(
-        got.iter().zip(want).all(|(got, want)| got.abs_diff_eq(want, 2e-3)),
-        "{got:?} for {want:?}"
-    );
-}
 
 #[test]
 fn every_normal_encoding_and_channel_lights_alike() {
@@ -198,7 +110,7 @@ fn zoning_is_by_object_with_an_index_and_by_pixel_without() {
         ] {
             assert_eq!(refused(wall.resolve(&scene, &bad)), field);
         }
-        assert_eq!(refused(wall.resolve_to(&scene, &gbuffer, &gbuffer.color)), "target");
+        assert_eq!(refused(wall.resolve_to(&scene, &gbuffer, &restated)), "target");
         assert_near(wall.resolve(&scene, &gbuffer).unwrap(), [left, right].map(fogged));
 
         scene.set_mask(LightMask::new(Canvas::new([4, 4]), [4.0, 4.0])).unwrap();

@@ -36,6 +36,7 @@ impl<'a> Draws<'a> {
                 color_formats: kind.color_formats(),
                 depth_format: kind.depth_format(),
                 blended: kind == StageKind::Blended,
+                samples: None,
             });
             (kind, props, pipeline.unwrap())
         };

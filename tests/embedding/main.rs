@@ -6,22 +6,30 @@
 mod containers;
 #[path = "../../examples/embed_gbuffer/engine.rs"]
 mod engine;
+#[path = "../../examples/embed_forward/forward.rs"]
+mod forward;
 #[path = "../../examples/host/mod.rs"]
 mod host;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod air_alone;
 mod blocks;
 mod bounds;
+mod deferred;
 mod depths;
 mod device;
 mod frames;
 mod gbuffer;
 mod hazards;
 mod host_draws;
+mod lent_shadows;
 mod memory;
+mod oblique;
+mod own_picture;
 mod packaging;
 mod prepare;
 mod rig;
 mod scenes;
 mod views;
+mod wall;

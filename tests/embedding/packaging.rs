@@ -84,7 +84,7 @@ fn without_default_features_no_window_file_or_command_line_crate_is_pulled_in() 
 #[test]
 fn the_examples_draw_their_pictures_with_validation_clean() {
     let folder = tempfile::tempdir().unwrap();
-    for example in ["embed_renderer", "embed_gbuffer", "custom_shader"] {
+    for example in ["embed_renderer", "embed_gbuffer", "embed_forward", "custom_shader"] {
         let path = folder.path().join(format!("{example}.png"));
         cargo(&[
             "run",
