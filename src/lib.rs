@@ -44,8 +44,8 @@ pub use self::{
         Allocator, DefaultAllocator, Memory, MemoryLocation, MemoryRequest, MemoryUse, PassTime,
     },
     host::{
-        Frame, HostBounds, HostDevice, HostImage, HostShadow, HostShadowMap, ImageState,
-        RequiredFormat, RequiredLimit, Requirements, ResolveStage,
+        Frame, HostBounds, HostDevice, HostImage, HostShadow, HostShadowMap, HostTexture,
+        ImageState, RequiredFormat, RequiredLimit, Requirements, ResolveStage,
     },
     layout::{Bounds, Classification, DebugView, SHADER_VERSION},
     renderer::{HostDraws, Renderer, Stage, StageKind, View},
@@ -55,6 +55,9 @@ pub use self::{
 
 /// The `constant_id` of the shaders' `ZL_FEATURES`, a 32-bit specialization constant.
 pub const FEATURES_CONSTANT_ID: u32 = 2000;
+
+/// The object index of a pixel that shows none. It is the shaders' `ZL_NO_OBJECT`.
+pub const NO_OBJECT: u32 = 0x1F_FFFF;
 
 /// Runs the Rust in the manual's pages as tests.
 #[cfg(all(doctest, feature = "bake", feature = "capture"))]

@@ -1,4 +1,5 @@
 // Reads a material's colour and alpha.
+#include "draw_constants.glsl"
 #include "objects.glsl"
 #include "placings.glsl"
 #include "surface_options.glsl"
@@ -28,8 +29,16 @@ vec2 map_uv(uint option) {
     return WITH(MAPS_APART) ? placed_uv(uvs, placing_block, findLSB(option)) : uvs.xy;
 }
 
+float mip_bias() {
+    return WITH(MIP_BIAS) ? draw.mip_bias : 0.0;
+}
+
+vec4 sample_map(sampler2D map, vec2 uv) {
+    return WITH(MIP_BIAS) ? texture(map, uv, draw.mip_bias) : texture(map, uv);
+}
+
 vec4 read_map(sampler2D map, uint option) {
-    return (OPTIONS & option) != 0u ? texture(map, map_uv(option)) : vec4(1.0);
+    return (OPTIONS & option) != 0u ? sample_map(map, map_uv(option)) : vec4(1.0);
 }
 
 // The colour map's level of detail. Anisotropic filtering reads a finer level than it averages
@@ -38,7 +47,7 @@ vec2 color_map_levels(vec2 uv) {
     vec2 size = vec2(textureSize(MAP(color_map), 0));
     float texels = abs(determinant(mat2(dFdx(uv) * size, dFdy(uv) * size)));
     float level = textureQueryLod(MAP(color_map), uv).y;
-    return clamp(vec2(level, max(level, 0.5 * log2(max(texels, 1.0)))), 0.0, 32.0);
+    return clamp(vec2(level, max(level, 0.5 * log2(max(texels, 1.0)))) + mip_bias(), 0.0, 32.0);
 }
 
 float cutoff_share(int level) {
@@ -54,11 +63,11 @@ vec4 base_color(out float cutoff) {
     if (WITH(COLOR_MAP) && WITH(ALPHA_MASK)) {
         vec2 levels = color_map_levels(uv);
         float last_cut_level = unpackHalf2x16(MATERIAL.last_cut_level_and_transmission).x;
-        texel = texture(MAP(color_map), uv, min(last_cut_level - levels.x, 0.0));
+        texel = texture(MAP(color_map), uv, mip_bias() + min(last_cut_level - levels.x, 0.0));
         float level = min(levels.y, min(last_cut_level, 14.0));
         cutoff *= mix(cutoff_share(int(level)), cutoff_share(int(level) + 1), fract(level));
     } else if (WITH(COLOR_MAP)) {
-        texel = texture(MAP(color_map), uv);
+        texel = sample_map(MAP(color_map), uv);
     }
     if (WITH(COLOR_MAP) && WITH(PREMULTIPLIED) && (MATERIAL.flags & MATERIAL_PREMULTIPLIED) != 0u)
         texel.rgb /= max(texel.a, 1e-6);

@@ -1,12 +1,11 @@
 // What the cull pass hands the vertex shader for each object that it keeps.
+#include "draw_constants.glsl"
 #include "objects.glsl"
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 instance_x; // the transform, to an offset from the view's origin
 layout(location = 2) in vec4 instance_y;
 layout(location = 3) in vec4 instance_z;
-
-layout(push_constant) uniform DrawConstants { mat4 clip_from_offset; } draw;
 
 // A blended coat on an opaque object meets depths that another shader wrote.
 invariant gl_Position;

@@ -17,7 +17,7 @@ layout(set = 2, binding = 7) DECLARE_MAP(occlusion_map);
 
 vec3 mapped_normal(vec3 front, vec3 across, vec3 down) {
     vec2 uv = map_uv(OPTION_NORMAL_MAP), uv_across = dFdx(uv), uv_down = dFdy(uv);
-    vec3 texel = texture(MAP(normal_map), uv).xyz * 2.0 - 1.0;
+    vec3 texel = sample_map(MAP(normal_map), uv).xyz * 2.0 - 1.0;
     // No normal points straight into its surface, so a map with no blue has only two channels.
     if (texel.z < -0.99) texel.z = sqrt(max(1.0 - dot(texel.xy, texel.xy), 0.0));
     texel.xy *= MATERIAL.normal_scale;

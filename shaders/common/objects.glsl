@@ -61,6 +61,15 @@ struct Drawable {
     uint padding;
 };
 
+// How an object differs from the last frame with motion vectors. All is zero if it does not.
+struct Motion {
+    // To where a point was, from the point's offset from the object's origin. It is added to the point.
+    Transform change;
+    uint pose_flags;  // what a Drawable had then; only if its pose has changed
+    uint first_joint; // among the previous joints
+    uvec2 padding;
+};
+
 const uint MATERIAL_UNLIT = 1u << 0;
 const uint MATERIAL_ADDITIVE = 1u << 1;
 const uint MATERIAL_NORMAL_MAP = 1u << 2;

@@ -17,5 +17,6 @@ const uint OPTION_MAPS_APART = 1u << 11;
 const uint OPTION_MORPH = 1u << 12;
 const uint OPTION_SPECULAR_GLOSSINESS = 1u << 13;
 const uint OPTION_GLASS = 1u << 14;
+const uint OPTION_MIP_BIAS = 1u << 15; // the view's
 
 const uint ANY_MAP = 0xFFu;

@@ -1,7 +1,7 @@
 #version 460
 // Depth alone, for meshes that are morphed, skinned or cut by alpha.
 
-#include "../common/skin.glsl"
+#include "../common/vertex.glsl"
 
 void main() {
     mat3 axes;

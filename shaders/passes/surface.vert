@@ -1,7 +1,7 @@
 #version 460
 // Any mesh, with every attribute, its morph targets and its skin.
 
-#include "../common/skin.glsl"
+#include "../common/vertex.glsl"
 
 layout(location = 7) in vec3 vertex_normal;
 layout(location = 8) in vec4 vertex_tangent;

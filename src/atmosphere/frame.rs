@@ -14,6 +14,7 @@ use crate::{
     gpu::{ImagePool, Recorder},
     host::{Borrowed, Frame, HostBounds, HostShadow},
     layout::features::Features,
+    mirror::LentTextures,
     rules::{planar::Area, shadow::CASCADES},
     scene::{Camera, Relief, Scene, check},
 };
@@ -25,6 +26,8 @@ pub struct AtmosphereFrame<'a> {
     pub(crate) gpu_scene: &'a mut GpuScene,
     pub(crate) stats: &'a mut Stats,
     pub(crate) scene: &'a Scene,
+    pub(crate) lent_textures: &'a LentTextures,
+    pub(super) view_commands: vk::CommandBuffer,
     pub(super) images: &'a mut ImagePool,
     pub(super) lending: &'a Lending,
     pub(super) phase: &'a mut Phase,
@@ -47,7 +50,9 @@ impl<'a> AtmosphereFrame<'a> {
         let started = Instant::now();
         atmosphere.check_serials(frame)?;
         let current = atmosphere.holds(scene);
-        let Atmosphere { gpu_scene, recorder, stats, phase, images, lending, .. } = atmosphere;
+        let Atmosphere {
+            gpu_scene, recorder, stats, phase, images, lending, lent_textures, ..
+        } = atmosphere;
         frame.bounds.as_ref().map_or(Ok(()), |bounds| bounds.check(&recorder.gpu))?;
         let wants_mask = scene.has_host_mask();
         let allowed = "given exactly when a mask of the scene has the source Host";
@@ -69,11 +74,14 @@ impl<'a> AtmosphereFrame<'a> {
             images.clear();
             *lending = Lending::default();
         }
-        recorder.begin(frame.commands, frame.serial, frame.completed)?;
+        let first_commands = frame.update_commands.unwrap_or(frame.commands);
+        recorder.begin(first_commands, frame.serial, frame.completed)?;
         recorder.pace.limit(frame.upload_budget.unwrap_or(u64::MAX));
         images.next_frame();
         lending.shadows.get_mut().next_frame();
+        lent_textures.sync(scene);
         stats.begin();
+        stats.missing_textures.extend(&lent_textures.absent);
         let gpu_scene = match gpu_scene {
             Some(gpu_scene) => gpu_scene,
             None => {
@@ -89,6 +97,8 @@ impl<'a> AtmosphereFrame<'a> {
             scene,
             images,
             lending,
+            lent_textures,
+            view_commands: frame.commands,
             host_bounds: frame.bounds.clone(),
             assumed,
             phase,

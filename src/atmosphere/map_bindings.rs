@@ -89,8 +89,7 @@ impl<'a> MapSources<'a> {
                 (Relief::Baked(_), Some(baked)) => baked.heights,
                 _ => self.maps.ground_heights(ground),
             };
-            storey.ground_fog =
-                GpuGroundFog::of(&fog, fill_light, heights, eye, scene.settings().time);
+            storey.ground_fog = GpuGroundFog::of(&fog, fill_light, heights, eye, scene);
             storey.fog_scatter = fog.scatter;
             storey.fog_anisotropy = fog.anisotropy;
         }
@@ -109,8 +108,8 @@ impl<'a> MapSources<'a> {
         planar: impl FnOnce(UVec2) -> Planar,
     ) -> Option<MapBinding<'a>> {
         let map = self.maps.get(Some(texture))?;
-        let image = map.image.as_ref()?;
-        Some(self.place(image.whole(), &planar(image.size()), map.shift))
+        let resolution = self.scene.textures[texture].size().truncate();
+        Some(self.place(map.image()?, &planar(resolution), map.shift))
     }
 
     fn mask(&self, id: MaskId, mask: &LightMask) -> Option<MapBinding<'a>> {
@@ -119,7 +118,11 @@ impl<'a> MapSources<'a> {
             MaskSource::Texture(texture) => self.texture(texture, planar)?,
             MaskSource::Painted(_) => {
                 let canvas = &self.canvases.all[self.canvases.index_of(id)?];
-                self.place(canvas.image.as_ref()?.whole(), &mask.canvas_planar()?, canvas.shift)
+                self.place(
+                    canvas.image.as_ref()?.whole(),
+                    &mask.canvas_planar(self.scene)?,
+                    canvas.shift,
+                )
             }
             MaskSource::Host => {
                 let image = self.lent.host_mask?;

@@ -46,10 +46,11 @@ pub use self::{
 use crate::{
     error::{RenderError, Result},
     gpu::{Gpu, ImagePool, Inputs, Recorder},
-    host::{Frame, HostDevice, ResolveStage},
+    host::{Frame, HostDevice, HostTexture, ResolveStage},
     layout::features::{self, Features},
+    mirror::LentTextures,
     passes::HostInputs,
-    scene::{Scene, check},
+    scene::{Scene, TextureId, check},
 };
 
 /// The CPU cannot see a host's surfaces, which may have no object, nor the masks in its bounds.
@@ -97,6 +98,7 @@ pub struct Atmosphere {
     set_layout: vk::DescriptorSetLayout,
     images: ImagePool,
     lending: Lending,
+    lent_textures: LentTextures,
     stats: Stats,
     phase: Phase,
     last_serial: Option<u64>,
@@ -137,6 +139,7 @@ impl Atmosphere {
             recorder,
             images,
             lending: Lending::default(),
+            lent_textures: LentTextures::default(),
             stats: Stats::default(),
             phase: Phase::Finished,
             last_serial: None,
@@ -155,6 +158,25 @@ impl Atmosphere {
     pub fn features(scene: &Scene) -> u32 {
         let shadows = Features::SUN_SHADOWS | Features::LOCAL_SHADOWS;
         ((features::of_whole_scene(scene) | HOST_GBUFFER_FEATURES) - shadows).constant()
+    }
+
+    /// Gives a [lent](crate::Texture::lent) texture of `scene` its image, from the next frame on.
+    /// Lend a zone's or the ground's again whenever its texels change.
+    ///
+    /// Until then, [`Stats::missing_textures`] lists it, a material's objects are left out, and a
+    /// zone or the ground goes without. A frame of another scene ends the loan.
+    ///
+    /// # Safety
+    ///
+    /// `image` is as [`HostTexture`] says. It lives until another is lent in its place, or the
+    /// texture is removed or replaced, and all frames recorded before then have finished.
+    pub unsafe fn lend_texture(
+        &mut self,
+        scene: &Scene,
+        texture: TextureId,
+        image: HostTexture,
+    ) -> std::result::Result<(), RenderError> {
+        self.lent_textures.lend(&self.recorder.gpu, scene, texture, image)
     }
 
     /// Starts a frame: uploads what changed in `scene`, and classifies.
@@ -190,7 +212,9 @@ impl Atmosphere {
             frame.classify(changed)
         });
         frame.recorder.end_label();
-        recorded.map(|()| frame)
+        recorded?;
+        frame.end_update();
+        Ok(frame)
     }
 
     /// Says that the frames which have not been submitted yet never will be. The next one uploads

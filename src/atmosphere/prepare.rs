@@ -5,7 +5,7 @@ use ash::vk::{self, Format};
 use super::{Atmosphere, AtmosphereFrame, GBuffer};
 use crate::{
     error::{RenderError, Result},
-    host::{Frame, HostBounds, HostImage, ImageState},
+    host::{Frame, HostBounds, HostImage, HostTexture, ImageState},
     layout::output::OutputEncoding,
     passes::programs::ProgramList,
     scene::{Camera, Scene},
@@ -81,6 +81,11 @@ impl Atmosphere {
         record: impl FnOnce(&mut Self, Frame) -> Result,
     ) -> Result {
         let mut dry = Self::on(self.recorder.gpu.for_dry_run(), self.resolves_in_compute)?;
+        let null =
+            HostTexture::new(vk::Image::null(), vk::ImageView::null(), Format::R8G8B8A8_UNORM);
+        for (texture, _) in scene.textures.iter().filter(|(_, texture)| texture.is_lent()) {
+            dry.lent_textures.lend(&dry.recorder.gpu, scene, texture, null)?;
+        }
         let pipelines = &mut self.recorder.pipelines;
         for (program, formats) in programs.0 {
             pipelines.build_general(program, formats)?;

@@ -12,17 +12,14 @@ use crate::{
 impl AtmosphereFrame<'_> {
     /// Brings the device's copy of the scene up to date.
     pub(crate) fn upload(&mut self) -> Result<ChangedObjects> {
-        let Self { recorder, gpu_scene, scene, .. } = self;
+        let Self { recorder, gpu_scene, scene, lent_textures, .. } = self;
         let changed = recorder.pass("upload", |recorder| {
             recorder.zero_buffer(gpu_scene.counters.whole());
-            gpu_scene.zones.sync(recorder, scene)?;
+            gpu_scene.zones.sync(recorder, scene, lent_textures)?;
             gpu_scene.lights.sync(recorder, scene)?;
-            gpu_scene.top_down.sync(recorder, scene)?;
+            gpu_scene.top_down.sync(recorder, scene, lent_textures)?;
             gpu_scene.objects.sync(recorder, scene)
         })?;
-        if let Some(mask) = &self.host_mask {
-            recorder.need_image(mask.image(), Access::SHADER_READ);
-        }
 
         let lamps = gpu_scene.lights.shadowed.iter().filter_map(|&slot| scene.lights.at(slot));
         let of_items = gpu_scene.zones.features()
@@ -52,7 +49,15 @@ impl AtmosphereFrame<'_> {
         stats.classified = recorder.pass("classify", |recorder| {
             gpu_scene.classify(recorder, scene, host_bounds.as_ref(), changed)
         })?;
-        recorder.flush();
         Ok(())
+    }
+
+    /// Ends the scene's update. All that follows goes in the views' command buffer.
+    pub(crate) fn end_update(&mut self) {
+        self.recorder.continue_in(self.view_commands);
+        if let Some(mask) = &self.host_mask {
+            self.recorder.need_image(mask.image(), Access::SHADER_READ);
+            self.recorder.flush();
+        }
     }
 }

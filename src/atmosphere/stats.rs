@@ -33,7 +33,8 @@ pub struct Stats {
     /// Meshes that are [released](crate::Scene::release_mesh) and not on the device. Their objects
     /// are left out until each is [replaced](crate::Scene::replace).
     pub missing_meshes: Vec<MeshId>,
-    /// The same, of the textures that materials read.
+    /// The same, of the textures that materials read. Also each [lent](crate::Texture::lent) texture
+    /// that has no image yet.
     pub missing_textures: Vec<TextureId>,
     /// Texels of a painted mask that were painted.
     pub painted_texels: u32,
@@ -54,6 +55,7 @@ pub struct Stats {
 
 impl Stats {
     pub(super) fn begin(&mut self) {
+        self.missing_textures.clear();
         self.classified = 0;
         self.painted_texels = 0;
         self.shadow_maps_drawn = 0;

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     error::Result,
     gpu::{Image, Recorder},
-    mirror::{Canvases, MapKind, Maps},
+    mirror::{Canvases, LentTextures, MapKind, Maps},
     passes::paint,
     rules::planar::Area,
     scene::{MaskId, MaskSource, Rect, Scene, changes::Cursor, check, limits},
@@ -29,8 +29,8 @@ pub struct TopDownMaps {
 
 impl TopDownMaps {
     /// Uploads the textures, and marks all else that is out of date.
-    pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
-        self.maps.sync(recorder, scene)?;
+    pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene, lent: &LentTextures) -> Result {
+        self.maps.sync(recorder, scene, lent)?;
         self.canvases.sync(scene, &self.maps);
         self.sets.retain_mut(|set| {
             set.idle_frames += 1;
@@ -68,7 +68,8 @@ impl TopDownMaps {
         white: &Image,
     ) -> Result<u32> {
         let mask = &scene.masks[id];
-        let Some((index, planar)) = self.canvases.index_of(id).zip(mask.canvas_planar()) else {
+        let Some((index, planar)) = self.canvases.index_of(id).zip(mask.canvas_planar(scene))
+        else {
             return Ok(0);
         };
         // Ground fog's steps follow the bounds of whole cells, so no part of one may be stale.
@@ -80,7 +81,7 @@ impl TopDownMaps {
         let options = self.canvases.options();
         let Canvases { all, painting, .. } = &mut self.canvases;
         let canvas = &mut all[index];
-        let underlay = self.maps.get(mask.texture()).and_then(|map| map.image.as_ref());
+        let underlay = self.maps.get(mask.texture()).and_then(|map| map.image());
 
         let chosen = canvas.choose_tiles(recorder, scene, painting, areas, margin)?;
         let Some(chosen) = chosen else { return Ok(0) };
@@ -88,7 +89,7 @@ impl TopDownMaps {
             while let Some(job) = canvas.next_job(recorder, scene, painting, options)?
                 && let Some(image) = &canvas.image
             {
-                paint::record(recorder, &job, underlay.unwrap_or(white).whole(), image.whole())?;
+                paint::record(recorder, &job, underlay.unwrap_or(white.whole()), image.whole())?;
             }
             Ok(())
         })?;

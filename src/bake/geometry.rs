@@ -16,8 +16,11 @@ pub fn is_baked(scene: &Scene, object: &Object) -> bool {
     object.visible && object.bake && scene.meshes[object.mesh].extent.joints.is_empty()
 }
 
-/// Refuses a scene that has released a mesh or texture that a bake would read.
+/// Refuses a scene that has released a mesh or texture that a bake would read, or is lent one.
 pub fn check_held(scene: &Scene) -> Result<(), SceneError> {
+    let looks = scene.zones.iter().map(|(_, zone)| &zone.look).chain([&scene.default_zone().look]);
+    let mut lights = looks.filter(|look| look.texture_lighting).filter_map(|look| look.texture);
+    lights.try_for_each(|texture| scene.textures[texture].check_held("texture"))?;
     let mut baked = scene.objects.iter().filter(|(_, object)| is_baked(scene, object));
     baked.try_for_each(|(_, object)| {
         scene.meshes[object.mesh].check_held()?;

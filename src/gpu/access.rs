@@ -72,6 +72,12 @@ impl Tracker {
         Self(Cell::new((before, Access::default())))
     }
 
+    /// For an image that someone else has made ready for shaders to read.
+    pub fn readable() -> Self {
+        let read = Access::SHADER_READ;
+        Self(Cell::new((Access { access: A::NONE, ..read }, read)))
+    }
+
     /// What a barrier must wait for, to follow every use so far.
     pub fn uses(&self) -> Access {
         let (write, reads) = self.0.get();

@@ -17,6 +17,7 @@ pub enum Load {
     /// Anything: every pixel that will be read is drawn.
     Discard,
     ClearDepth(f32),
+    ClearToZero,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -34,6 +35,7 @@ impl Attachment<'_> {
         match self.load {
             Load::Keep => info.load_op(vk::AttachmentLoadOp::LOAD),
             Load::Discard => info.load_op(vk::AttachmentLoadOp::DONT_CARE),
+            Load::ClearToZero => info.load_op(vk::AttachmentLoadOp::CLEAR),
             Load::ClearDepth(depth) => {
                 let depth_stencil = vk::ClearDepthStencilValue { depth, stencil: 0 };
                 info.load_op(vk::AttachmentLoadOp::CLEAR)
@@ -49,11 +51,13 @@ pub struct Attachments<'a> {
     colors: [Option<Attachment<'a>>; MOST_COLOR_ATTACHMENTS],
     depth: Option<Attachment<'a>>,
     is_declared: bool,
+    flags: vk::RenderingFlags,
 }
 
 impl<'a> Attachments<'a> {
     pub fn new(area: Rect) -> Self {
-        Self { area, colors: Default::default(), depth: None, is_declared: false }
+        let flags = vk::RenderingFlags::empty();
+        Self { area, colors: Default::default(), depth: None, is_declared: false, flags }
     }
 
     /// Adds one after the others, unless it is `None`.
@@ -70,6 +74,11 @@ impl<'a> Attachments<'a> {
     /// that no barrier comes between those.
     pub fn declared(self) -> Self {
         Self { is_declared: true, ..self }
+    }
+
+    /// The rendering is left for [`Recorder::resume_for_secondaries`] to go on with.
+    pub fn suspending(self) -> Self {
+        Self { flags: vk::RenderingFlags::SUSPENDING, ..self }
     }
 }
 
@@ -88,33 +97,27 @@ impl Recorder {
         attachments: &Attachments<'_>,
         draw: impl FnOnce(&mut Self) -> Result,
     ) -> Result {
-        let Attachments { area, colors, depth, is_declared } = *attachments;
-        let mut attach = |attachment: Option<Attachment<'_>>, access: Access| {
-            if let Some(attachment) = attachment.filter(|_| !is_declared) {
-                self.need_image(attachment.image, access);
-            }
-            attachment.map(|it| it.info(access.layout)).unwrap_or_default()
-        };
-        let color_infos = colors.map(|color| attach(color, Access::COLOR_ATTACHMENT));
-        let depth_info = attach(depth, Access::DEPTH_ATTACHMENT);
+        let Attachments { area, colors, depth, is_declared, flags } = *attachments;
+        if !is_declared {
+            colors
+                .iter()
+                .flatten()
+                .for_each(|it| self.need_image(it.image, Access::COLOR_ATTACHMENT));
+            depth.iter().for_each(|it| self.need_image(it.image, Access::DEPTH_ATTACHMENT));
+        }
         self.flush();
+        self.begin_rendering(attachments, flags);
 
-        let colors = colors.iter().flatten().map(|color| color.image.format);
-        let info = vk::RenderingInfo::default()
-            .render_area(rect_2d(area))
-            .layer_count(1)
-            .color_attachments(&color_infos[..colors.clone().count()])
-            .depth_attachment(&depth_info);
         let [x, y] = area.origin.as_vec2().to_array();
         let [width, height] = area.size.as_vec2().to_array();
         let viewport = vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 };
-        // SAFETY: the attachments are in their layouts, and hold the area.
+        // SAFETY: the buffer is recording.
         self.command(|device, commands| unsafe {
-            device.cmd_begin_rendering(commands, &info);
-            device.cmd_set_viewport(commands, 0, &[viewport]);
+            device.cmd_set_viewport(commands, 0, &[viewport])
         });
         self.scissor(area);
         self.depth_test(DepthTest { compare: vk::CompareOp::ALWAYS, slope_bias: 0.0 });
+        let colors = colors.iter().flatten().map(|color| color.image.format);
         self.formats = Formats::new(colors, depth.map(|it| it.image.format).unwrap_or_default());
 
         let drawn = draw(self);
@@ -123,6 +126,40 @@ impl Recorder {
         self.formats = Formats::default();
         self.unset_depth_test = None;
         drawn
+    }
+
+    /// Straight after a rendering of `attachments` that was suspending, runs `execute` in its second
+    /// part. One part cannot hold both draws and secondary command buffers.
+    pub fn resume_for_secondaries(
+        &mut self,
+        attachments: &Attachments<'_>,
+        execute: impl FnOnce(),
+    ) {
+        use vk::RenderingFlags as Flags;
+        self.begin_rendering(
+            attachments,
+            Flags::RESUMING | Flags::CONTENTS_SECONDARY_COMMAND_BUFFERS,
+        );
+        execute();
+        // SAFETY: the rendering is open.
+        self.command(|device, commands| unsafe { device.cmd_end_rendering(commands) });
+    }
+
+    fn begin_rendering(&mut self, attachments: &Attachments<'_>, flags: vk::RenderingFlags) {
+        let Attachments { area, colors, depth, .. } = *attachments;
+        let describe = |attachment: Option<Attachment<'_>>, access: Access| {
+            attachment.map(|it| it.info(access.layout)).unwrap_or_default()
+        };
+        let color_infos = colors.map(|color| describe(color, Access::COLOR_ATTACHMENT));
+        let depth_info = describe(depth, Access::DEPTH_ATTACHMENT);
+        let info = vk::RenderingInfo::default()
+            .flags(flags)
+            .render_area(rect_2d(area))
+            .layer_count(1)
+            .color_attachments(&color_infos[..colors.iter().flatten().count()])
+            .depth_attachment(&depth_info);
+        // SAFETY: the attachments are in their layouts, and hold the area.
+        self.command(|device, commands| unsafe { device.cmd_begin_rendering(commands, &info) });
     }
 
     /// Covers the attachments with one triangle.

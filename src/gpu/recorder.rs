@@ -103,6 +103,12 @@ impl Recorder {
         self.frame.sets.reset(&self.gpu)
     }
 
+    /// Goes on with the frame in a command buffer that will be submitted after the present one.
+    pub fn continue_in(&mut self, commands: vk::CommandBuffer) {
+        self.flush();
+        self.commands = commands;
+    }
+
     /// Reads the times and counters of the frames that have finished.
     pub fn collect(&mut self, completed: Option<u64>) -> Result {
         for frame in self.earlier.iter_mut().chain([&mut self.frame]) {

@@ -171,6 +171,35 @@ impl Recorder {
         }
     }
 
+    /// Copies `size` texels of a host's image to `origin`, whatever its format. It is left ready for
+    /// shaders to read.
+    pub fn convert_image(&mut self, from: ImageRef<'_>, to: &Image, origin: UVec3, size: UVec3) {
+        self.need_image(from, Access::TRANSFER_READ);
+        self.need_image(to.whole(), Access::TRANSFER_WRITE);
+        self.flush();
+        let [(src_subresource, src_offsets), (dst_subresource, dst_offsets)] =
+            [UVec3::ZERO, origin].map(|corner| {
+                let vk::BufferImageCopy { image_subresource, image_offset, image_extent, .. } =
+                    image_box(to, corner, size);
+                let end = vk::Offset3D {
+                    x: image_offset.x + image_extent.width as i32,
+                    y: image_offset.y + image_extent.height as i32,
+                    z: image_offset.z + image_extent.depth as i32,
+                };
+                (image_subresource, [image_offset, end])
+            });
+        let regions =
+            [vk::ImageBlit { src_subresource, src_offsets, dst_subresource, dst_offsets }];
+        let read = Access::TRANSFER_READ.layout;
+        let written = Access::TRANSFER_WRITE.layout;
+        let (to, filter) = (to.whole().raw, vk::Filter::NEAREST);
+        // SAFETY: the host vouches for its image's kind and size, and both are in those layouts.
+        self.command(|device, commands| unsafe {
+            device.cmd_blit_image(commands, from.raw, read, to, written, &regions, filter)
+        });
+        self.need_image(from, Access::SHADER_READ);
+    }
+
     /// Fills each level from the one before, where `changed` reaches it. That rectangle of the
     /// first level must just have been copied to.
     pub fn build_mipmaps(&mut self, image: &Image, mut changed: Rect) {

@@ -32,12 +32,17 @@ pub struct Frame {
     /// for later frames, and objects that need them are left out:
     /// see [`Stats::waiting_bytes`](crate::Stats::waiting_bytes). `None` uploads everything.
     pub upload_budget: Option<u64>,
+    /// Another primary command buffer that is recording, to take the scene's uploads and
+    /// classification. Submit it first, to the same queue. `bounds` must be ready before it, and
+    /// `mask` only before `commands`.
+    pub update_commands: Option<vk::CommandBuffer>,
 }
 
 setters!(Frame {
     with_mask => Some mask: HostImage,
     with_bounds => Some bounds: HostBounds,
     with_upload_budget => Some upload_budget: u64,
+    with_update_commands => Some update_commands: vk::CommandBuffer,
 });
 
 impl Frame {
@@ -54,6 +59,7 @@ impl Frame {
             mask: None,
             bounds: None,
             upload_budget: None,
+            update_commands: None,
         }
     }
 }

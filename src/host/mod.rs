@@ -5,6 +5,7 @@ mod frame;
 mod image;
 mod requirements;
 mod shadows;
+mod texture;
 
 pub(crate) use self::image::Borrowed;
 pub use self::{
@@ -13,4 +14,5 @@ pub use self::{
     image::{HostImage, ImageState},
     requirements::{RequiredFormat, RequiredLimit, Requirements},
     shadows::{HostShadow, HostShadowMap},
+    texture::HostTexture,
 };

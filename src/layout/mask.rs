@@ -228,12 +228,13 @@ impl GpuGroundFog {
         fill_light: f32,
         [lowest, highest]: [f32; 2],
         eye: Vec3,
-        time: f64,
+        scene: &Scene,
     ) -> Self {
         let billow = fog.billow.unwrap_or_default();
         let lift = fog.billow.map_or(0.0, |billow| billow.height);
         let [carried, rolled] = [1.0, BILLOW_ROLL].map(|pace| {
-            let metres = eye.xz().as_dvec2() - billow.wind.as_dvec2() * time * pace;
+            let drift = billow.wind.as_dvec2() * scene.settings().time * pace;
+            let metres = (scene.origin() + eye.as_dvec3()).xz() - drift;
             (metres / (f64::from(billow.size) * BILLOW_PERIOD)).rem_euclid(DVec2::ONE).as_vec2()
         });
         Self {

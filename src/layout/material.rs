@@ -98,6 +98,7 @@ flags! {
         MORPH = 12,
         SPECULAR_GLOSSINESS = 13,
         GLASS = 14,
+        MIP_BIAS = 15,
     }
 }
 

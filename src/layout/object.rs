@@ -1,6 +1,6 @@
 //! Objects, as they are classified, culled and drawn.
 
-use glam::{Affine3A, Mat4, UVec4, Vec3, Vec4};
+use glam::{Affine3A, Mat4, UVec2, UVec4, Vec3, Vec4};
 
 use super::{flags, twins, zone::short_serial};
 use crate::{
@@ -75,6 +75,13 @@ twins! {
         pub influence_offset: i32,
         pub seat: u32,
         pub padding: u32,
+    }
+
+    pub struct GpuMotion as "Motion" {
+        pub change: GpuTransform,
+        pub pose_flags: DrawableFlags,
+        pub first_joint: u32,
+        pub padding: UVec2,
     }
 
     #[derive(Default)]

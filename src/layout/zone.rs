@@ -126,6 +126,8 @@ pub struct ZoneContext {
     pub first_probe_words: [Option<u32>; 2],
     /// The scene's, in seconds.
     pub time: f64,
+    /// The scene's.
+    pub origin: DVec3,
 }
 
 /// A zone's serial as the shaders hold it: never 0, which marks one that does not exist.
@@ -251,7 +253,7 @@ impl GpuZone {
         };
         if haze.billow.is_some() {
             packed.billow_amount = billow.amount;
-            packed.billow_phase = billow.phase(DVec3::ZERO, context.time);
+            packed.billow_phase = billow.phase(context.origin, context.time);
         }
         if let Some(TextureSlot::Volume { origin, size }) = context.haze_texture {
             packed.flags |= ZoneFlags::HAZE_TEXTURE;

@@ -63,7 +63,7 @@ impl CanvasMirror {
     }
 
     fn planar(&self, scene: &Scene) -> Planar {
-        scene.masks[self.mask].canvas_planar().expect("only a painted mask has a canvas")
+        scene.masks[self.mask].canvas_planar(scene).expect("only a painted mask has a canvas")
     }
 
     /// Marks the tiles that this frame's changes reach. `underlay` is what changed in the texture
@@ -73,7 +73,7 @@ impl CanvasMirror {
         let constants = Self::constants(scene, mask, &planar, sheet.reach);
         let basis = Basis { canvas: mask.canvas(), constants };
         let rebased = self.basis.replace(basis) != Some(basis);
-        let moved = self.follow(mask, &planar);
+        let moved = self.follow(scene, mask, &planar);
         let Some(moved) = moved.filter(|_| !rebased && !sheet.all_changed && self.image.is_some())
         else {
             return self.stale.mark_all(planar.resolution);
@@ -196,8 +196,8 @@ impl CanvasMirror {
     }
 
     /// The texels by which its centre has moved, or `None` if nothing can be kept.
-    fn follow(&mut self, mask: &LightMask, planar: &Planar) -> Option<IVec2> {
-        let steps = mask.canvas_steps();
+    fn follow(&mut self, scene: &Scene, mask: &LightMask, planar: &Planar) -> Option<IVec2> {
+        let steps = mask.canvas_steps(scene);
         let resolution = planar.resolution.as_dvec2();
         let old_steps = std::mem::replace(&mut self.steps, steps);
         let old_corner = std::mem::replace(&mut self.corner, planar.corner);

@@ -1,5 +1,7 @@
 //! The canvases of all a scene's painted masks, and the shapes that go on them.
 
+use glam::DVec3;
+
 use super::{canvas::CanvasMirror, maps::Maps};
 use crate::{
     layout::{Tally, paint::PaintOptions},
@@ -18,6 +20,7 @@ pub struct Canvases {
     wall_options: Tally<PaintOptions>,
     shape_cursor: Cursor,
     wall_cursor: Cursor,
+    origin: DVec3,
 }
 
 impl Canvases {
@@ -27,6 +30,9 @@ impl Canvases {
         if !scene.mask_order.iter().copied().any(is_painted) {
             *self = Self::default();
             return;
+        }
+        if self.origin != scene.origin() {
+            *self = Self { origin: scene.origin(), ..Self::default() };
         }
         self.painting.sync(scene);
         for slot in scene.shapes.changes.drain(&mut self.shape_cursor) {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bytemuck::Zeroable;
 
 use super::{
-    Objects,
+    LentTextures, Objects,
     batches::{BatchKey, Batches, DrawState, Ticket},
     material_maps::IntactImages,
     materials::Materials,
@@ -110,7 +110,7 @@ impl DrawData {
         self.draws_hidden
     }
 
-    /// Lists what was released before it reached the device.
+    /// Lists what was released before it reached the device. It adds to the `textures`.
     pub fn list_missing(
         &self,
         scene: &Scene,
@@ -120,7 +120,6 @@ impl DrawData {
         meshes.clear();
         meshes.extend(self.meshes.missing(scene));
         meshes.sort_unstable();
-        textures.clear();
         textures.extend(self.materials.maps.missing(scene));
         textures.sort_unstable();
         textures.dedup();
@@ -140,11 +139,12 @@ impl DrawData {
         recorder: &mut Recorder,
         scene: &Scene,
         objects: &Objects,
+        lent: &LentTextures,
         white: &Image,
     ) -> Result {
         let news = self.meshes.sync(recorder, scene)?;
         self.batches.stale |= news.loaded;
-        self.materials.sync(recorder, scene, white)?;
+        self.materials.sync(recorder, scene, lent, white)?;
 
         self.members.resize(scene.objects.span() as usize, Member::default());
         self.batches.tickets.resize(self.members.len(), Ticket::default());

@@ -3,10 +3,13 @@
 use ash::vk;
 use glam::UVec2;
 
-use super::texels::{native_format, upload_rect};
+use super::{
+    lent_textures::{LentImage, LentTextures},
+    texels::{native_format, upload_rect},
+};
 use crate::{
     error::Result,
-    gpu::{Image, ImageDesc, MemoryUse, Recorder},
+    gpu::{Image, ImageDesc, ImageRef, MemoryUse, Recorder},
     scene::{Ground, LightMask, Rect, Relief, Scene, Texture, TextureId},
 };
 
@@ -16,7 +19,9 @@ const MOST_UPLOADS: usize = 64;
 /// A texture in the format that it was written in.
 #[derive(Default)]
 pub struct Map {
-    pub image: Option<Image>,
+    image: Option<Image>,
+    /// In place of that, for a ground.
+    lent: Option<LentImage>,
     /// Where the texture's first texel lies in the image, which wraps round.
     pub shift: UVec2,
     /// Holds every texel that the last sync changed or moved.
@@ -28,7 +33,24 @@ pub struct Map {
 }
 
 impl Map {
+    /// `None` while a lent texture has no image.
+    pub fn image(&self) -> Option<ImageRef<'_>> {
+        self.image.as_ref().map(Image::whole).or(self.lent.as_ref().map(LentImage::image))
+    }
+
+    fn borrow(&mut self, lent: Option<LentImage>, revision: u64, texels: Rect) {
+        *self = Self {
+            changed: (self.revision != Some(revision)).then_some(texels),
+            reds: lent.as_ref().map(LentImage::reds),
+            revision: Some(revision),
+            texture: self.texture,
+            lent,
+            ..Self::default()
+        };
+    }
+
     fn sync(&mut self, recorder: &mut Recorder, name: &str, texture: &Texture) -> Result {
+        self.lent = None;
         let size = texture.size().truncate();
         let format = native_format(texture.format());
         let desc =
@@ -104,7 +126,7 @@ struct Wanted {
 }
 
 impl Maps {
-    pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
+    pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene, lent: &LentTextures) -> Result {
         let Self { maps, wanted } = self;
         wanted.clear();
         for (_, mask) in scene.masks() {
@@ -127,9 +149,14 @@ impl Maps {
             if map.texture.replace(id).is_none() {
                 map.revision = None;
             }
-            map.sync(recorder, kind.name(), &scene.textures[id])?;
+            let texture = &scene.textures[id];
+            if texture.is_lent() {
+                map.borrow(lent.image(id), lent.revision(scene, id), texture.whole());
+                continue;
+            }
+            map.sync(recorder, kind.name(), texture)?;
             match kind {
-                MapKind::Ground => map.widen_reds(&scene.textures[id]),
+                MapKind::Ground => map.widen_reds(texture),
                 _ => map.reds = None,
             }
         }

@@ -7,11 +7,12 @@ use glam::{UVec2, UVec3, Vec4};
 
 use super::{
     blocks,
+    lent_textures::LentImage,
     texels::{HALF_BYTES, HALF_FORMAT, stage_halves, stage_rect},
 };
 use crate::{
     error::Result,
-    gpu::{Access, BufferRef, Image, ImageDesc, MemoryUse, Recorder},
+    gpu::{Access, BufferRef, Image, ImageDesc, ImageRef, MemoryUse, Recorder},
     scene::{
         Rect, TexelFormat, Texture, TextureId, blocks::Blocks, linear_from_srgb, srgb_from_linear,
     },
@@ -43,6 +44,8 @@ impl TextureUse {
 #[derive(Default)]
 pub struct MaterialImage {
     image: Option<Image>,
+    /// In place of that.
+    lent: Option<LentImage>,
     /// Of the texels that it holds, once it holds any.
     revision: Option<u64>,
     shift: UVec2,
@@ -52,8 +55,14 @@ pub struct MaterialImage {
 
 impl MaterialImage {
     /// `None` while it waits its turn.
-    pub fn loaded(&self) -> Option<&Image> {
-        self.revision.and(self.image.as_ref())
+    pub fn loaded(&self) -> Option<ImageRef<'_>> {
+        let own = self.revision.and(self.image.as_ref()).map(Image::whole);
+        own.or(self.lent.as_ref().map(LentImage::image))
+    }
+
+    /// For a lent texture, in place of [`Self::sync`].
+    pub fn borrow(&mut self, lent: Option<LentImage>) {
+        *self = Self { lent, ..Self::default() };
     }
 
     pub fn is_current(&self, texture: &Texture) -> bool {
@@ -75,6 +84,7 @@ impl MaterialImage {
             *self = Self::default();
             return Ok(());
         }
+        self.lent = None;
         self.written_in = recorder.serial();
         let plan = Plan::new(recorder, texture, usage);
         // Even if it must wait, so that a load that cannot fit fails at its start.

@@ -8,6 +8,7 @@ use std::{
 use ash::vk;
 
 use super::{
+    LentTextures,
     interned::Interned,
     map_pages::MapPages,
     material_image::{MaterialImage, TextureUse},
@@ -62,6 +63,7 @@ impl Combination {
             srgb: map_index < COLOR_MAPS && texture.is_srgb_color(),
             premultiplied: map_index == 0
                 && self.premultiplied
+                && !texture.is_lent()
                 && blocks.is_none_or(Blocks::is_premultiplied),
             from_blocks: blocks.is_some(),
         })
@@ -183,9 +185,15 @@ impl MapSets {
         held.coverage.cutoffs(material.alpha_cutoff / material.alpha, map.sampler.minify)
     }
 
-    pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene, white: &Image) -> Result {
+    pub fn sync(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        lent: &LentTextures,
+        white: &Image,
+    ) -> Result {
         self.rewritten.clear();
-        self.note_changes(scene);
+        self.note_changes(scene, lent);
         if !std::mem::take(&mut self.stale) && self.changed.is_empty() {
             return Ok(());
         }
@@ -201,8 +209,13 @@ impl MapSets {
                     self.images.get(&other).is_some_and(|held| held.image.loaded().is_some())
                 });
                 let held = self.images.entry(usage).or_default();
-                if std::mem::replace(&mut held.used, now) != now {
-                    held.image.sync(recorder, &scene.textures[usage.texture], usage, may_wait)?;
+                let texture = &scene.textures[usage.texture];
+                if std::mem::replace(&mut held.used, now) == now {
+                    continue;
+                }
+                match texture.is_lent() {
+                    true => held.image.borrow(lent.image(usage.texture)),
+                    false => held.image.sync(recorder, texture, usage, may_wait)?,
                 }
             }
             let image_of = |usage: TextureUse| self.images[&usage].image.loaded();
@@ -222,13 +235,17 @@ impl MapSets {
 
             let maps: [_; MAP_COUNT] = std::array::from_fn(|map_index| {
                 match usages[map_index].and_then(image_of).zip(entry.key.maps[map_index]) {
-                    Some((image, (_, sampler))) => Sampled(image.whole(), describe(sampler)),
+                    Some((image, (_, sampler))) => Sampled(image, describe(sampler)),
                     None => Sampled::texels(white.whole()),
                 }
             });
-            // An old view outlives the frame that replaces it, so no new one has its handle.
+            // An old view of ours outlives the frame that replaces it, so no new one has its
+            // handle. A host's may.
             let views = maps.map(view_of);
-            if entry.value.as_ref().is_none_or(|bound| bound.views != views) {
+            let is_lent_anew =
+                |usage: &TextureUse| is_changed(usage) && scene.textures[usage.texture].is_lent();
+            let is_outdated = entry.value.as_ref().is_none_or(|bound| bound.views != views);
+            if is_outdated || usages.iter().flatten().any(is_lent_anew) {
                 let set = recorder.owned_set(&MaterialMaps::from(maps))?;
                 entry.value = Some(Bound { set, views });
                 self.pages.outdate(number);
@@ -246,15 +263,15 @@ impl MapSets {
         self.pages.sync(recorder, self.sets.end(), views, view_of(Sampled::texels(white.whole())))
     }
 
-    /// Lists the textures in use that were written to or replaced.
-    fn note_changes(&mut self, scene: &Scene) {
+    /// Lists the textures in use that were written to, replaced or lent.
+    fn note_changes(&mut self, scene: &Scene, lent: &LentTextures) {
         let is_held = |&texture: &TextureId| {
             TextureUse::all_of(texture).any(|usage| self.images.contains_key(&usage))
         };
         let slots = scene.textures.changes.drain(&mut self.cursor);
         let changed = slots.filter_map(|slot| Some(scene.textures.entry(slot)?.0));
         self.changed.clear();
-        self.changed.extend(changed.filter(is_held));
+        self.changed.extend(changed.chain(lent.changed.iter().copied()).filter(is_held));
         self.changed.sort_unstable();
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{
+    LentTextures,
     batches::DrawState,
     material_maps::{IntactImages, MapSets},
 };
@@ -88,7 +89,13 @@ impl Materials {
         known.state.filter(|_| known.loaded)
     }
 
-    pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene, white: &Image) -> Result {
+    pub fn sync(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        lent: &LentTextures,
+        white: &Image,
+    ) -> Result {
         self.known.resize(scene.materials.span() as usize, Known::default());
         self.reshaped.clear();
         self.outdated.clear();
@@ -98,7 +105,7 @@ impl Materials {
         self.placings.fit(recorder, self.placing_ranges.end)?;
         self.placings.flush(recorder)?;
 
-        self.maps.sync(recorder, scene, white)?;
+        self.maps.sync(recorder, scene, lent, white)?;
         self.follow_textures(scene);
         for slots in [&mut self.reshaped, &mut self.outdated] {
             slots.sort_unstable();

@@ -10,6 +10,7 @@ mod canvas;
 mod canvases;
 mod draw_data;
 mod interned;
+mod lent_textures;
 mod lights;
 mod map_pages;
 mod maps;
@@ -17,6 +18,7 @@ mod material_image;
 mod material_maps;
 mod materials;
 mod meshes;
+mod motion;
 mod objects;
 mod paint_batches;
 mod placeholders;
@@ -36,10 +38,12 @@ pub(crate) use self::{
     canvas::PaintJob,
     canvases::Canvases,
     draw_data::{DrawData, Salvage},
+    lent_textures::LentTextures,
     lights::{LightShadow, Lights},
     map_pages::MAP_PAGE,
     maps::{MapKind, Maps},
     material_maps::MaterialMaps,
+    motion::Motion,
     objects::{ChangedObjects, Objects},
     placeholders::Placeholders,
     texels::HALF_FORMAT,

@@ -10,8 +10,9 @@ use crate::{
         object::{DrawableFlags, GpuTransform},
     },
     scene::{
-        Scene,
+        Mesh, Scene,
         changes::{ChangeLog, Cursor},
+        pose::Pose,
     },
 };
 
@@ -63,11 +64,8 @@ impl Poses {
             let Some((pose, object)) = scene.poses.get(slot).zip(scene.objects.at(slot)) else {
                 continue;
             };
-            let morphs = (0..).zip(&pose.morphs).map(|(earlier, morph)| {
-                GpuMorph::as_joint(&scene.meshes[object.mesh], morph.target, morph.weight, earlier)
-            });
-            let joints = pose.joints.iter().map(GpuTransform::of);
-            self.joints.queue(recorder, self.runs[&slot].clone(), morphs.chain(joints))?;
+            let rows = rows_of(pose, &scene.meshes[object.mesh]);
+            self.joints.queue(recorder, self.runs[&slot].clone(), rows)?;
         }
         self.joints.flush(recorder)
     }
@@ -75,8 +73,19 @@ impl Poses {
     /// How the object in `slot` is posed, and where its morphs end and its joints start.
     pub fn of(&self, scene: &Scene, slot: u32) -> Option<(DrawableFlags, u32)> {
         let (pose, run) = scene.poses.get(slot).zip(self.runs.get(&slot))?;
-        let flags = DrawableFlags::POSED.when(!pose.joints.is_empty())
-            | DrawableFlags::MORPHED.when(!pose.morphs.is_empty());
-        Some((flags, run.start + pose.morphs.len() as u32))
+        Some((flags_of(pose), run.start + pose.morphs.len() as u32))
     }
+}
+
+pub fn flags_of(pose: &Pose) -> DrawableFlags {
+    DrawableFlags::POSED.when(!pose.joints.is_empty())
+        | DrawableFlags::MORPHED.when(!pose.morphs.is_empty())
+}
+
+/// Its morphs, and then its joints.
+pub fn rows_of(pose: &Pose, mesh: &Mesh) -> impl Iterator<Item = GpuTransform> {
+    let morphs = (0..).zip(&pose.morphs);
+    let morphs =
+        morphs.map(|(earlier, it)| GpuMorph::as_joint(mesh, it.target, it.weight, earlier));
+    morphs.chain(pose.joints.iter().map(GpuTransform::of))
 }

@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use ash::vk::{ImageUsageFlags as Usage, ImageViewType};
 use glam::{UVec2, UVec3, Vec4};
 
-use super::texels::{HALF_BYTES, HALF_FORMAT, upload_halves};
+use super::{
+    lent_textures::{LentImage, LentTextures},
+    texels::{HALF_BYTES, HALF_FORMAT, upload_halves},
+};
 use crate::{
     error::Result,
     gpu::{Image, ImageCopy, ImageDesc, MemoryUse, Recorder},
@@ -51,6 +54,7 @@ impl ZoneCubes {
         &mut self,
         recorder: &mut Recorder,
         scene: &Scene,
+        lent: &LentTextures,
         wanted: &[TextureId],
         largest: u32,
     ) -> Result {
@@ -69,16 +73,17 @@ impl ZoneCubes {
         let mut free = (0..).filter(|index| !taken.contains(index));
         for &id in wanted {
             let texture = &scene.textures[id];
+            let revision = Some(lent.revision(scene, id));
             let index = match self.held.get(&id) {
-                Some(held) if held.revision == Some(texture.revision) => continue,
+                Some(held) if held.revision == revision => continue,
                 Some(held) => held.index,
                 None if recorder.pace.admits(cube_bytes(texture)) => {
                     free.next().expect("it is endless")
                 }
                 None => continue,
             };
-            self.unfiltered.push(Unfiltered::new(recorder, texture, index)?);
-            self.held.insert(id, Held { index, revision: Some(texture.revision) });
+            self.unfiltered.push(Unfiltered::new(recorder, texture, lent.image(id), index)?);
+            self.held.insert(id, Held { index, revision });
         }
         Ok(())
     }
@@ -122,9 +127,14 @@ impl ZoneCubes {
 }
 
 impl Unfiltered {
-    fn new(recorder: &mut Recorder, texture: &Texture, index: u32) -> Result<Self> {
-        let whole = mipmapped_cube(recorder, texture.label(), texture, |at| texture.color(at))?;
-        let Some(found) = Highlights::of(texture) else {
+    fn new(
+        recorder: &mut Recorder,
+        texture: &Texture,
+        lent: Option<LentImage>,
+        index: u32,
+    ) -> Result<Self> {
+        let whole = whole_cube(recorder, texture.label(), texture, lent)?;
+        let Some(found) = texture.has_texels().then(|| Highlights::of(texture)).flatten() else {
             return Ok(Self { index, whole, dimmed: None, highlights: Vec::new() });
         };
         let dimmed = mipmapped_cube(recorder, texture.label(), texture, |at| found.rest(at))?;
@@ -137,17 +147,37 @@ pub fn cube_bytes(texture: &Texture) -> usize {
     6 * texture.whole().area() * HALF_BYTES
 }
 
+/// A cube with mipmaps, of a texture's texels or of the image that is lent for it.
+pub fn whole_cube(
+    recorder: &mut Recorder,
+    name: &str,
+    texture: &Texture,
+    lent: Option<LentImage>,
+) -> Result<Image> {
+    let Some(lent) = lent else {
+        return mipmapped_cube(recorder, name, texture, |at| texture.color(at));
+    };
+    let image = new_cube(recorder, name, texture)?;
+    recorder.convert_image(lent.image(), &image, UVec3::ZERO, texture.size());
+    recorder.build_mipmaps(&image, texture.whole());
+    Ok(image)
+}
+
 /// A cube of the size of `texture`, with each texel as `color` gives it.
-pub fn mipmapped_cube(
+fn mipmapped_cube(
     recorder: &mut Recorder,
     name: &str,
     texture: &Texture,
     color: impl Fn(UVec3) -> Vec4,
 ) -> Result<Image> {
-    let size = texture.size();
-    let desc = ImageDesc::flat(size.truncate(), HALF_FORMAT, Usage::empty(), MemoryUse::Textures);
-    let image = Image::new(&recorder.gpu, name, desc.shaped(ImageViewType::CUBE, 6).mipmapped())?;
-    upload_halves(recorder, &image, UVec3::ZERO, size, |at| color(at).max(Vec4::ZERO))?;
+    let image = new_cube(recorder, name, texture)?;
+    upload_halves(recorder, &image, UVec3::ZERO, texture.size(), |at| color(at).max(Vec4::ZERO))?;
     recorder.build_mipmaps(&image, texture.whole());
     Ok(image)
+}
+
+fn new_cube(recorder: &Recorder, name: &str, texture: &Texture) -> Result<Image> {
+    let face = texture.size().truncate();
+    let desc = ImageDesc::flat(face, HALF_FORMAT, Usage::empty(), MemoryUse::Textures);
+    Image::new(&recorder.gpu, name, desc.shaped(ImageViewType::CUBE, 6).mipmapped())
 }

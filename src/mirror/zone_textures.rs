@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use glam::UVec3;
 
 use super::{
-    zone_cubes::{ZoneCubes, cube_bytes, mipmapped_cube},
+    LentTextures,
+    zone_cubes::{ZoneCubes, cube_bytes, whole_cube},
     zone_volumes::ZoneVolumes,
 };
 use crate::{
@@ -83,11 +84,17 @@ impl ZoneTextures {
     }
 
     /// Says whether any texture may have moved.
-    pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result<bool> {
-        self.sync_sky(recorder, scene)?;
+    pub fn sync(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        lent: &LentTextures,
+    ) -> Result<bool> {
+        self.sync_sky(recorder, scene, lent)?;
         let slots = scene.textures.changes.drain(&mut self.cursor);
-        let mut changed = slots.filter_map(|slot| scene.textures.entry(slot));
-        self.stale |= changed.any(|(texture, _)| self.users.contains_key(&texture));
+        let edited = slots.filter_map(|slot| Some(scene.textures.entry(slot)?.0));
+        let mut changed = edited.chain(lent.changed.iter().copied());
+        self.stale |= changed.any(|texture| self.users.contains_key(&texture));
         let largest_cube = scene.settings().quality.local_shadow_side() / 2;
         if !self.stale && largest_cube == self.largest_cube {
             return Ok(false);
@@ -95,27 +102,27 @@ impl ZoneTextures {
         self.largest_cube = largest_cube;
 
         self.users.retain(|_, users| *users > 0);
+        let present = self.users.keys().filter(|id| !lent.absent.contains(id));
         let (cubes, volumes): (Vec<_>, Vec<_>) =
-            self.users.keys().partition(|&&id| scene.textures[id].kind() == TextureKind::Cube);
+            present.partition(|&&id| scene.textures[id].kind() == TextureKind::Cube);
         let waiting = recorder.pace.waiting;
-        self.cubes.sync(recorder, scene, &cubes, largest_cube)?;
-        self.volumes.sync(recorder, scene, &volumes)?;
+        self.cubes.sync(recorder, scene, lent, &cubes, largest_cube)?;
+        self.volumes.sync(recorder, scene, lent, &volumes)?;
         self.stale = recorder.pace.waiting > waiting;
         Ok(true)
     }
 
-    fn sync_sky(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
-        let Some(id) = scene.default_zone().look.texture.filter(|_| scene.default_zone().sky)
-        else {
+    fn sync_sky(&mut self, recorder: &mut Recorder, scene: &Scene, lent: &LentTextures) -> Result {
+        let sky = scene.default_zone().look.texture.filter(|_| scene.default_zone().sky);
+        let Some(id) = sky.filter(|id| !lent.absent.contains(id)) else {
             (self.sky, self.sky_source) = (None, None);
             return Ok(());
         };
         let texture = &scene.textures[id];
-        let source = Some((id, texture.revision));
+        let source = Some((id, lent.revision(scene, id)));
         let is_shown = self.sky_source.is_some_and(|(shown, _)| shown == id);
         if self.sky_source != source && (is_shown || recorder.pace.admits(cube_bytes(texture))) {
-            self.sky =
-                Some(mipmapped_cube(recorder, "sky", texture, |position| texture.color(position))?);
+            self.sky = Some(whole_cube(recorder, "sky", texture, lent.image(id))?);
             self.sky_source = source;
         }
         Ok(())

@@ -6,6 +6,7 @@ use ash::vk::{ImageUsageFlags as Usage, ImageViewType};
 use glam::UVec3;
 
 use super::{
+    LentTextures,
     atlas::{Packer, volume_of},
     texels::{HALF_BYTES, HALF_FORMAT, upload_halves},
 };
@@ -45,7 +46,13 @@ impl ZoneVolumes {
     }
 
     /// `wanted` is sorted.
-    pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene, wanted: &[TextureId]) -> Result {
+    pub fn sync(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        lent: &LentTextures,
+        wanted: &[TextureId],
+    ) -> Result {
         if wanted.is_empty() {
             *self = Self::default();
             return Ok(());
@@ -62,21 +69,24 @@ impl ZoneVolumes {
         if !all_fit || is_sparse {
             let grown = if is_sparse { None } else { self.grown(texels) };
             let (packer, origins) = grown.unwrap_or_else(|| self.repacked(texels));
-            self.move_into(recorder, scene, packer, origins)?;
+            self.move_into(recorder, |id| lent.revision(scene, id), packer, origins)?;
             self.peak = texels;
         }
 
         let atlas = self.atlas.as_ref().expect("the first texture did not fit");
         for (&id, held) in &mut self.held {
             let texture = &scene.textures[id];
+            let revision = lent.revision(scene, id);
             let goes = match held.revision {
-                Some(revision) => revision != texture.revision,
+                Some(uploaded) => uploaded != revision,
                 None => recorder.pace.admits(volume_of(held.size) as usize * HALF_BYTES),
             };
-            if let Some(origin) = held.origin.filter(|_| goes) {
-                upload_halves(recorder, atlas, origin, held.size, |at| texture.color(at))?;
-                held.revision = Some(texture.revision);
+            let Some(origin) = held.origin.filter(|_| goes) else { continue };
+            match lent.image(id) {
+                Some(lent) => recorder.convert_image(lent.image(), atlas, origin, held.size),
+                None => upload_halves(recorder, atlas, origin, held.size, |at| texture.color(at))?,
             }
+            held.revision = Some(revision);
         }
         Ok(())
     }
@@ -117,7 +127,7 @@ impl ZoneVolumes {
     fn move_into(
         &mut self,
         recorder: &mut Recorder,
-        scene: &Scene,
+        revision_of: impl Fn(TextureId) -> u64,
         packer: Packer,
         origins: Vec<UVec3>,
     ) -> Result {
@@ -129,8 +139,7 @@ impl ZoneVolumes {
         recorder.clear_image(&new, 0.0);
         if let Some(old) = &self.atlas {
             let copies = self.held.iter().zip(&origins).filter_map(|((&id, held), &to)| {
-                let from =
-                    held.origin.filter(|_| held.revision == Some(scene.textures[id].revision))?;
+                let from = held.origin.filter(|_| held.revision == Some(revision_of(id)))?;
                 Some(ImageCopy { level: 0, from, to, size: held.size })
             });
             recorder.copy_images(old, &new, copies);

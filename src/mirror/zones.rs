@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use bytemuck::Zeroable;
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{
+    LentTextures,
     zone_facets::ZoneFacets,
     zone_probes::ZoneProbes,
     zone_textures::{Moved, ZoneTextures},
@@ -63,6 +64,7 @@ pub struct Zones {
     /// Those whose billows the wind moves, and the scene's time that their rows are for.
     drifting: BTreeSet<u32>,
     time: f64,
+    origin: DVec3,
     airs: Vec<Option<Air>>,
     sorted_airs: Vec<AirEntry>,
     /// Those that need only their 3D textures' origins uploaded.
@@ -91,6 +93,7 @@ impl Zones {
             default: None,
             drifting: BTreeSet::new(),
             time: 0.0,
+            origin: DVec3::ZERO,
             airs: Vec::new(),
             sorted_airs: Vec::new(),
             repacked: Vec::new(),
@@ -101,13 +104,14 @@ impl Zones {
         })
     }
 
-    pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result {
+    pub fn sync(&mut self, recorder: &mut Recorder, scene: &Scene, lent: &LentTextures) -> Result {
         self.map.sync(scene);
         let new = *scene.default_zone();
         let old = self.default.replace(new);
         let masks = |zone: DefaultZone| [zone.look.light_mask, zone.look.shadow_mask];
-        self.all_disturbed = self.map.rebuilt || old.map(masks) != Some(masks(new));
-        if old != Some(new) {
+        let is_shifted = std::mem::replace(&mut self.origin, scene.origin()) != self.origin;
+        self.all_disturbed = self.map.rebuilt || is_shifted || old.map(masks) != Some(masks(new));
+        if old != Some(new) || is_shifted {
             self.map.changes.mark(DEFAULT_ZONE);
         }
 
@@ -120,7 +124,7 @@ impl Zones {
         let airs_changed = self.note_changes(recorder, scene)?;
         self.facets.flush(recorder)?;
         self.probes.flush(recorder)?;
-        if self.textures.sync(recorder, scene)? {
+        if self.textures.sync(recorder, scene, lent)? {
             for Moved { zone, only_origins } in self.textures.take_moved() {
                 match only_origins {
                     true => self.repacked.push(zone),
@@ -208,6 +212,7 @@ impl Zones {
                 first_facet,
                 first_probe_words: self.probes.first_words(number),
                 time: self.time,
+                origin: self.origin,
             };
             match scene.numbered_zone(number) {
                 Some(zone) => GpuZone::of(zone, number, map, context),

@@ -9,11 +9,13 @@ use super::{Shared, SharedInputs};
 use crate::{
     error::Result,
     gpu::{
-        Access, Blend, BufferRef, Inputs, Program, Raster, Recorder, SetLayout, VertexStream,
-        descriptor_set,
+        Access, Blend, BufferRef, Inputs, Program, Raster, Recorder, SetLayout, Variant,
+        VertexStream, descriptor_set,
         shader::{self, Shader},
     },
-    layout::{features::Features, mesh::Attributes, object::InstanceData},
+    layout::{
+        features::Features, material::SurfaceOptions, mesh::Attributes, object::InstanceData, twins,
+    },
     mirror::{DrawState, MAP_PAGE, MaterialMaps, Run},
 };
 
@@ -24,6 +26,21 @@ descriptor_set! {
         influences: Texels,
         joints: Texels,
         placings: Texels,
+    }
+}
+
+descriptor_set! {
+    pub struct PoseMotionInputs {
+        motions: Read,
+        previous_joints: Texels,
+    }
+}
+
+twins! {
+    struct Constants as "DrawConstants" {
+        clip_from_offset: Mat4,
+        padding: Vec3,
+        mip_bias: f32,
     }
 }
 
@@ -140,6 +157,12 @@ pub static TINT: Program = Program {
         Raster { blend: Blend::Multiply, depth_write: false, ..RICH_RASTER },
     )
 };
+pub static POSE_MOTION: Program = program(
+    "pose motion",
+    &[&shader::POSE_MOTION_VERT, &shader::POSE_MOTION_FRAG],
+    &[SharedInputs::LAYOUT, SurfaceInputs::LAYOUT, PoseMotionInputs::LAYOUT],
+    Raster { streams: &[POSITIONS, INSTANCES], depth_write: false, ..Raster::OPAQUE },
+);
 
 /// What is being drawn into.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -154,6 +177,8 @@ pub enum Destination {
         paged: bool,
     },
     Light,
+    /// How far poses have moved the G-buffer's surfaces. The set is of [`PoseMotionInputs`].
+    PoseMotion(vk::DescriptorSet),
 }
 
 impl Destination {
@@ -167,6 +192,7 @@ impl Destination {
             Self::GBuffer { extras: false, paged: true } => [&PLAIN, &GBUFFER_PAGED],
             Self::GBuffer { extras: true, paged: true } => [&PLAIN_EXTRAS, &GBUFFER_PAGED_EXTRAS],
             Self::Light => [&BLENDED; 2],
+            Self::PoseMotion(_) => [&POSE_MOTION; 2],
         }
     }
 
@@ -192,6 +218,8 @@ pub struct Geometry<'a> {
     pub clip_from_offset: Mat4,
     /// The winding of an unmirrored front face.
     pub front: vk::FrontFace,
+    /// Levels.
+    pub mip_bias: f32,
 }
 
 impl Geometry<'_> {
@@ -216,9 +244,9 @@ impl Geometry<'_> {
             let program = self.destination.program(state);
             if bound.replace((program.name, state.options)) != Some((program.name, state.options)) {
                 let sets = [self.shared.set, self.surfaces];
-                let variant = self.shared.variant().with(state.options);
-                recorder.bind(program, variant, &sets[..program.sets.len().min(2)])?;
-                recorder.push(&self.clip_from_offset);
+                recorder.bind(program, self.variant(state), &sets[..program.sets.len().min(2)])?;
+                let Self { clip_from_offset, mip_bias, .. } = *self;
+                recorder.push(&Constants { clip_from_offset, padding: Vec3::ZERO, mip_bias });
             }
             if !program.sets.is_empty() {
                 recorder.bind_sets(2, &[maps(state.maps)]);
@@ -226,6 +254,11 @@ impl Geometry<'_> {
             self.draw(recorder, run)?;
         }
         Ok(())
+    }
+
+    fn variant(&self, state: DrawState) -> Variant {
+        let is_biased = self.mip_bias != 0.0 && state.rich;
+        self.shared.variant().with(state.options | SurfaceOptions::MIP_BIAS.when(is_biased))
     }
 
     fn draw(&self, recorder: &mut Recorder, Run { state, draws }: &Run) -> Result {
@@ -248,7 +281,7 @@ impl Geometry<'_> {
                 recorder.cull(culled, front);
                 if state.tints {
                     // The two programs have one layout, so what is bound for one serves both.
-                    let variant = self.shared.variant().with(state.options);
+                    let variant = self.variant(*state);
                     recorder.bind(&TINT, variant, &[])?;
                     recorder.draw_indirect(self.draws, draw..draw + 1);
                     recorder.bind(&BLENDED, variant, &[])?;

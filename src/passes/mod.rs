@@ -12,6 +12,7 @@ pub(crate) mod copy_map;
 pub(crate) mod cull;
 pub(crate) mod depth_bounds;
 pub(crate) mod depth_pyramid;
+pub(crate) mod export;
 pub(crate) mod geometry;
 pub(crate) mod hide_lights;
 pub(crate) mod import_shadow;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ash::vk::{DescriptorType as Kind, Format};
-use glam::{IVec2, Mat4};
+use glam::IVec2;
 use spirq::{
     ReflectConfig,
     spirv::{Decoration, Op},
@@ -32,7 +32,6 @@ const BUCKET: Twin =
 twins! {
     struct Counters as "Counters" { swept: u32, haze_dropped: u32, occluded: u32, occluded_triangles: u32, }
     struct ScatterConstants as "ScatterConstants" { count: u32, rows: u32, }
-    struct DrawConstants as "DrawConstants" { clip_from_offset: Mat4, }
     struct CopyDepthConstants as "CopyDepthConstants" { origin: IVec2, }
     struct RectifyDepthConstants as "RectifyDepthConstants" { origin: IVec2, }
 }
@@ -56,6 +55,8 @@ fn all_twins() -> BTreeMap<&'static str, &'static Twin> {
         cull::TWINS,
         depth_bounds::TWINS,
         depth_pyramid::TWINS,
+        export::TWINS,
+        geometry::TWINS,
         hide_lights::TWINS,
         import_shadow::TWINS,
         lit_air::TWINS,
@@ -89,7 +90,8 @@ const ALL_QUIRKS: Quirks = Quirks {
 fn programs(quirks: Quirks) -> Vec<&'static Program> {
     let mut programs = vec![&copy_depth::PROGRAM, &overlay::PROGRAM, &upscale::PROGRAM];
     // These only if a dry run binds them.
-    programs.extend([&import_shadow::PROGRAM, &rectify_depth::PROGRAM]);
+    programs.extend([&import_shadow::PROGRAM, &rectify_depth::PROGRAM, &geometry::POSE_MOTION]);
+    programs.extend([&export::MOTION, &export::NORMALS, &export::OBJECTS, &export::REACTIVE]);
     for in_compute in [false, true] {
         let atmosphere = ProgramList::of_atmosphere(Format::UNDEFINED, in_compute, quirks);
         let renderer = ProgramList::of_renderer(Format::UNDEFINED, in_compute, quirks, in_compute);
@@ -328,7 +330,7 @@ fn every_bit_has_the_same_value_in_the_shaders() {
 
 #[test]
 fn shaders_that_share_a_depth_buffer_place_a_vertex_alike() {
-    for shader in [&shader::PLAIN_VERT, &shader::SURFACE_VERT] {
+    for shader in [&shader::PLAIN_VERT, &shader::SURFACE_VERT, &shader::POSE_MOTION_VERT] {
         // Opcode and length, the block, its first member, and the decoration.
         let is_invariant = |words: &[u32]| {
             words[0] == 4 << 16 | Op::MemberDecorate as u32

@@ -29,6 +29,8 @@ const SHADOW_SLOPE_BIAS: f32 = -0.75;
 pub struct Drawer<'a, 'host> {
     pub culler: Culler<'a>,
     pub host: Option<&'a mut (dyn HostDraws + 'host)>,
+    /// Levels, for the eye's renderings.
+    pub mip_bias: f32,
     run_bounds: &'a RunBounds,
     scene: &'a Scene,
     /// The view's set as a host's shaders take it.
@@ -77,7 +79,7 @@ impl<'a, 'host> Drawer<'a, 'host> {
         })?;
         let culler = Culler::new(air, draw_data, buffers);
         let host_set = air.descriptor_set();
-        Ok(Self { culler, host, run_bounds, scene: air.scene, host_set, surfaces })
+        Ok(Self { culler, host, mip_bias: 0.0, run_bounds, scene: air.scene, host_set, surfaces })
     }
 
     pub fn draw_occluders(
@@ -123,6 +125,21 @@ impl<'a, 'host> Drawer<'a, 'host> {
             .with_depth(depth.attachment(Load::Keep));
         let rendering = Rendering::new(attachments, Destination::Light, job);
         self.draw(recorder, &rendering.with_stage(StageKind::Blended))
+    }
+
+    /// `set` is of `PoseMotionInputs`.
+    pub fn draw_pose_motion(
+        &mut self,
+        recorder: &mut Recorder,
+        job: JobId,
+        set: vk::DescriptorSet,
+        displacements: &PooledImage<'_>,
+        depth: &PooledImage<'_>,
+    ) -> Result {
+        let attachments = Attachments::new(Rect::sized(depth.size))
+            .with_color(displacements.attachment(Load::ClearToZero))
+            .with_depth(depth.attachment(Load::Keep));
+        self.draw(recorder, &Rendering::new(attachments, Destination::PoseMotion(set), job))
     }
 
     pub fn draw_shadow_map(
@@ -171,15 +188,35 @@ impl<'a, 'host> Drawer<'a, 'host> {
             destination,
             clip_from_offset,
             front,
+            mip_bias: if destination == Destination::Depth { 0.0 } else { self.mip_bias },
         };
         geometry.declare(recorder);
         let slope_bias = if light.is_some() { SHADOW_SLOPE_BIAS } else { 0.0 };
         let set_of = |maps| match destination {
             Destination::GBuffer { paged: true, .. } => draw_data.materials.maps.pages.set(maps),
+            Destination::PoseMotion(set) => set,
             _ => draw_data.materials.maps.set(maps),
         };
 
-        recorder.render(attachments, |recorder| {
+        let commands = recorder.commands;
+        let stage_of = |kind| Stage {
+            kind,
+            commands,
+            descriptor_set: self.host_set,
+            features: shared.features.constant(),
+            origin,
+            clip_from_offset,
+            depth_compare,
+            slope_bias,
+            size: attachments.area.size,
+            light,
+        };
+        let mut host = self.host.as_deref_mut().zip(stage.map(stage_of));
+        let in_secondaries = host.take_if(|(host, stage)| host.uses_secondaries(stage.kind));
+        let first_part =
+            if in_secondaries.is_some() { attachments.suspending() } else { *attachments };
+
+        let drawn = recorder.render(&first_part, |recorder| {
             recorder.depth_test(DepthTest { compare: depth_compare, slope_bias });
             for job in &queue.jobs[jobs.clone()] {
                 let draws = buffers.draws.items(job.first_draw..job.first_draw);
@@ -196,22 +233,15 @@ impl<'a, 'host> Drawer<'a, 'host> {
                     }
                 }?;
             }
-            if let Some((host, kind)) = self.host.as_deref_mut().zip(stage) {
-                let stage = Stage {
-                    kind,
-                    commands: recorder.commands,
-                    descriptor_set: self.host_set,
-                    features: shared.features.constant(),
-                    origin,
-                    clip_from_offset,
-                    depth_compare,
-                    slope_bias,
-                    size: attachments.area.size,
-                    light,
-                };
+            if let Some((host, stage)) = host {
                 recorder.label(format_args!("host draws"), |_| host.record(&stage));
             }
             Ok(())
-        })
+        });
+        // Even after a failure, since a suspended rendering cannot be submitted.
+        if let Some((host, stage)) = in_secondaries {
+            recorder.resume_for_secondaries(attachments, || host.record(&stage));
+        }
+        drawn
     }
 }

@@ -38,7 +38,7 @@ impl FogWall {
         // Each of these shows how far off a surface is, even through fog.
         let shows_depth = features.intersects(Features::HAZE | Features::MASK)
             || scene.settings().occlusion.is_some()
-            || view.depth.is_some()
+            || view.exports_surfaces()
             || view.host_draws.is_some()
             || view.debug_view != DebugView::Final;
         let default_zone = scene.default_zone();

@@ -8,6 +8,7 @@ use super::{
     cull_queue::CullSet,
     culler::Occluders,
     drawer::Drawer,
+    exports,
     occlusion_culling::{self, Sight},
     state::RendererState,
     viewpoint::Viewpoint,
@@ -20,7 +21,7 @@ use crate::{
     layout::{DebugView, features::Features},
     mirror::HALF_FORMAT,
     passes::{
-        Output, antialias, bloom, copy_depth,
+        Output, antialias, bloom,
         cull::Options,
         geometry::{DEPTH_FORMAT, GBUFFER_FORMATS},
         tonemap, zone_boxes,
@@ -47,6 +48,8 @@ pub fn record_frame(
     frame.classify(changed_objects)?;
     frame.recorder.end_label();
     state.upload_draw_data(frame, views.len())?;
+    state.upload_motion(frame, views)?;
+    frame.end_update();
 
     for (view_id, view) in views.iter_mut().enumerate() {
         let size = view.target.rect.size;
@@ -82,7 +85,8 @@ pub fn record_frame(
             with_host,
         )?;
         let images = air.images;
-        let host = view.host_draws.as_deref_mut();
+        // From here on the drawer has the host's draws, and the rest of the view is only read.
+        let (view, host) = (&view.without_host_draws(), view.host_draws.as_deref_mut());
         let mut drawer = Drawer::new(
             &mut air,
             &state.draw_data,
@@ -90,6 +94,7 @@ pub fn record_frame(
             &mut state.cull_buffers,
             host,
         )?;
+        drawer.mip_bias = view.mip_bias;
         let kept = &state.views[view_id];
 
         // What shading will read.
@@ -145,6 +150,7 @@ pub fn record_frame(
             let resolved = Output::linear(&hdr).with_tonemap(resolve_curve);
             air.resolve_own(&gbuffer, &from_depth, view.debug_view, &resolved)?;
             if blends {
+                let opaque = exports::keep_opaque(&mut air, view, &hdr)?;
                 state.blended.draw(
                     &mut air,
                     &mut drawer,
@@ -153,6 +159,7 @@ pub fn record_frame(
                     &hdr,
                     &gbuffer.depth,
                 )?;
+                exports::record_reactive(air.recorder, view, opaque.as_ref().map(|it| [it, &hdr]))?;
             }
             if shows_zones {
                 zone_boxes::record(air.recorder, air.shared, scene, eye.origin, &hdr)?;
@@ -173,11 +180,15 @@ pub fn record_frame(
         }
         target.give_back(air.recorder);
 
-        if let Some(depth) = view.depth {
-            let host_depth = Borrowed::new("depth", depth)?;
-            copy_depth::record(air.recorder, &gbuffer.depth, host_depth.image(), depth.rect)?;
-            host_depth.give_back(air.recorder);
+        // What the host takes besides.
+        let depth = from_depth.depth(gbuffer.depth.image());
+        if !blends {
+            exports::record_reactive(air.recorder, view, None)?;
         }
+        if let Some(motion) = &state.motion {
+            exports::record_motion(&mut air, &mut drawer, view, (motion, eye), &gbuffer, depth)?;
+        }
+        exports::record_surfaces(&mut air, view, &gbuffer, depth)?;
         air.recorder.flush();
         air.recorder.end_label();
     }

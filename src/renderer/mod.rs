@@ -5,6 +5,7 @@ mod casters;
 mod cull_queue;
 mod culler;
 mod drawer;
+mod exports;
 mod extent;
 mod fog_wall;
 mod footprint;
@@ -34,10 +35,10 @@ pub use self::{
 use crate::{
     atmosphere::{Atmosphere, AtmosphereFrame, Stats},
     error::RenderError,
-    host::{Frame, HostDevice},
+    host::{Frame, HostDevice, HostTexture},
     layout::features::{self, Features},
     mirror::Salvage,
-    scene::{Scene, SceneId, check},
+    scene::{Scene, SceneId, TextureId, check},
 };
 
 /// A host's surfaces may have no object.
@@ -124,6 +125,21 @@ impl Renderer {
         }
         self.failures = self.failures.saturating_add(1);
         self.salvage.prune(scene, self.failures);
+    }
+
+    /// As [`Atmosphere::lend_texture`].
+    ///
+    /// # Safety
+    ///
+    /// The same.
+    pub unsafe fn lend_texture(
+        &mut self,
+        scene: &Scene,
+        texture: TextureId,
+        image: HostTexture,
+    ) -> Result<(), RenderError> {
+        // SAFETY: the same contract.
+        unsafe { self.atmosphere.lend_texture(scene, texture, image) }
     }
 
     /// As [`Atmosphere::abandon`].

@@ -2,7 +2,7 @@
 
 use ash::vk::{Format, ImageAspectFlags};
 
-use super::{HostDraws, Renderer, Stage, View, run_frame};
+use super::{HostDraws, Renderer, Stage, View, exports, run_frame};
 use crate::{
     atmosphere::null_image,
     error::RenderError,
@@ -37,6 +37,18 @@ impl Renderer {
         self.prepare_view(scene, view.with_host_draws(&mut NoDraws))
     }
 
+    /// As [`prepare`](Self::prepare), for views like `view`: with its formats, all that it hands
+    /// back, its mip bias, and any oblique near plane or [`HostDraws`]. Those are not called, and
+    /// its images are not touched.
+    pub fn prepare_for(&mut self, scene: &Scene, view: &View<'_>) -> Result<(), RenderError> {
+        view.check(&self.atmosphere.recorder.gpu, scene)?;
+        let bare = view.without_host_draws();
+        match view.host_draws {
+            Some(_) => self.prepare_view(scene, bare.with_host_draws(&mut NoDraws)),
+            None => self.prepare_view(scene, bare),
+        }
+    }
+
     fn prepare_view(&mut self, scene: &Scene, view: View<'_>) -> Result<(), RenderError> {
         let format = view.target.format;
         let recorder = &mut self.atmosphere.recorder;
@@ -44,12 +56,13 @@ impl Renderer {
             return recorder.pipelines.build_general(&copy_depth::PROGRAM, Formats::depth(format));
         }
         OutputEncoding::for_format(format)?;
-        let programs = ProgramList::of_renderer(
+        let mut programs = ProgramList::of_renderer(
             format,
             self.atmosphere.resolves_in_compute,
             recorder.gpu.quirks,
             recorder.gpu.descriptor_indexing,
         );
+        programs.0.extend(exports::programs(&view));
         self.atmosphere.dry_run(scene, programs, |dry, mut frame| {
             let mut state = None;
             let salvage = &mut Salvage::default();

@@ -40,6 +40,16 @@ impl StageKind {
             _ => DEPTH_FORMAT,
         }
     }
+
+    /// What a [secondary command buffer](HostDraws::uses_secondaries) for this stage inherits. Its
+    /// flags say that the rendering is resumed.
+    pub fn inheritance(self) -> vk::CommandBufferInheritanceRenderingInfo<'static> {
+        vk::CommandBufferInheritanceRenderingInfo::default()
+            .flags(vk::RenderingFlags::RESUMING)
+            .color_attachment_formats(self.color_formats())
+            .depth_attachment_format(self.depth_format())
+            .rasterization_samples(vk::SampleCountFlags::TYPE_1)
+    }
 }
 
 /// An open rendering, with its viewport and scissor set. No other dynamic state is.
@@ -75,6 +85,13 @@ pub struct Stage {
 pub trait HostDraws {
     /// Records draws, and only draws, after the scene's own.
     fn record(&mut self, stage: &Stage);
+
+    /// Whether `record` only executes secondary command buffers in this kind of stage. Begin each
+    /// with the kind's [`inheritance`](StageKind::inheritance), and set its viewport and scissor to
+    /// the stage's `size`.
+    fn uses_secondaries(&self, _kind: StageKind) -> bool {
+        false
+    }
 
     /// Whether the host's casters near a local light have changed since the last frame.
     /// Say `false` to let its maps be kept.

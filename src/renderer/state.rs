@@ -1,5 +1,5 @@
 //! What the renderer keeps between frames, besides the atmosphere's copy of the scene. All of it
-//! can be built again from the scene, and only saves time.
+//! can be built again from the scene, and only saves time, but for the past that motion vectors need.
 
 use glam::UVec2;
 
@@ -22,9 +22,12 @@ use crate::{
     atmosphere::{AtmosphereFrame, ShadowInputs},
     error::Result,
     gpu::Recorder,
-    mirror::{DrawData, LightShadow, Salvage},
+    mirror::{DrawData, LightShadow, Motion, Salvage},
     rules::{planar::Area, view_projection::ViewProjection},
 };
+
+/// What motion vectors need is freed after this many frames in which no view asks for them.
+const IDLE_FRAMES: u32 = 64;
 
 pub struct RendererState {
     pub draw_data: DrawData,
@@ -36,6 +39,7 @@ pub struct RendererState {
     pub ground: GroundBake,
     pub sun_shadows: SunShadows,
     pub local_shadows: LocalShadows,
+    pub motion: Option<Motion>,
     /// A view is known from frame to frame by its index among its frame's views.
     pub views: Vec<ViewState>,
     occlusion_worth: Worth,
@@ -68,6 +72,7 @@ impl RendererState {
             ground: GroundBake::default(),
             sun_shadows: SunShadows::default(),
             local_shadows: LocalShadows::default(),
+            motion: None,
             views: Vec::new(),
             extent: Extent::default(),
             footprint: Vec::new(),
@@ -80,7 +85,7 @@ impl RendererState {
         frame: &mut AtmosphereFrame<'_>,
         view_count: usize,
     ) -> Result {
-        let AtmosphereFrame { recorder, gpu_scene, scene, stats, .. } = frame;
+        let AtmosphereFrame { recorder, gpu_scene, scene, stats, lent_textures, .. } = frame;
         self.views.resize_with(view_count.max(self.views.len()), ViewState::default);
         self.occlusion_worth.next_frame(recorder);
         recorder.label(format_args!("zonelight content"), |recorder| {
@@ -89,6 +94,7 @@ impl RendererState {
                     recorder,
                     scene,
                     &gpu_scene.objects,
+                    lent_textures,
                     &gpu_scene.placeholders.white,
                 )?;
                 self.draw_data.list_missing(
@@ -117,6 +123,26 @@ impl RendererState {
             self.local_shadows.disturb(change);
         });
         Ok(())
+    }
+
+    /// Uploads how objects have moved, if any of `views` asks for motion vectors.
+    pub fn upload_motion(&mut self, frame: &mut AtmosphereFrame<'_>, views: &[View<'_>]) -> Result {
+        if views.iter().all(|view| view.motion.is_none()) {
+            self.motion.take_if(|motion| {
+                motion.idle_frames += 1;
+                motion.idle_frames > IDLE_FRAMES
+            });
+            return Ok(());
+        }
+        frame.recorder.label(format_args!("zonelight motion"), |recorder| {
+            recorder.pass("upload", |recorder| {
+                let motion = match &mut self.motion {
+                    Some(motion) => motion,
+                    None => self.motion.insert(Motion::new(recorder)?),
+                };
+                motion.sync(recorder, frame.scene)
+            })
+        })
     }
 
     /// Whether a view of `size` pixels culls by occlusion in this frame. If so, it has its list.

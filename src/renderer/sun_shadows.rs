@@ -119,7 +119,8 @@ impl SunShadows {
 
         let side = scene.settings().quality.cascade_side();
         for (sun, light) in scene.suns(view_mask).filter(|(_, light)| light.shadows) {
-            let cascades = cascades(projection, fitted.depths, light.direction, side);
+            let cascades =
+                cascades(projection, scene.origin(), fitted.depths, light.direction, side);
             fitted.suns.push(SunCascades { sun, cascades });
         }
     }

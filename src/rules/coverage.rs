@@ -45,7 +45,7 @@ impl Coverage {
     /// Catches up with `texture`, which must have the same handle each time. With `blocks`, the
     /// mipmaps are theirs.
     pub fn sync(&mut self, texture: &Texture, blocks: Option<&Blocks>) {
-        if texture.is_released() || self.revision == Some(texture.revision) {
+        if !texture.has_texels() || self.revision == Some(texture.revision) {
             return;
         }
         let known = self.revision.replace(texture.revision);

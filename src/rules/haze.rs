@@ -9,7 +9,8 @@ use crate::scene::{Haze, HazeBillow, Scene};
 const BILLOW_PERIOD: f64 = 32.0;
 
 impl HazeBillow {
-    /// Where a world point lies in the drifting noise at `time`, in periods from 0 to 1.
+    /// Where a point lies in the drifting noise at `time`, in periods from 0 to 1. It is measured
+    /// from the world's first origin.
     pub(crate) fn phase(&self, point: DVec3, time: f64) -> Vec3 {
         let metres = point - self.wind.as_dvec3() * time;
         (metres / (f64::from(self.size) * BILLOW_PERIOD)).rem_euclid(DVec3::ONE).as_vec3()
@@ -61,7 +62,7 @@ fn thickness(scene: &Scene, zones: &ZoneMap, number: u32, haze: &Haze, point: Po
         thickness *= super::look::trilinear(&scene.textures[texture], fraction).x;
     }
     if let Some(billow) = haze.billow {
-        let phase = billow.phase(point.world().as_dvec3(), scene.settings().time);
+        let phase = billow.phase(scene.origin() + point.world().as_dvec3(), scene.settings().time);
         thickness *= 1.0 + billow.amount * noise(phase);
     }
     thickness

@@ -1,6 +1,6 @@
 //! How a light mask and its explored map are laid out and read.
 
-use glam::{DVec2, UVec2, Vec2};
+use glam::{DVec2, UVec2, Vec2, Vec3Swizzles};
 
 use super::{
     contour::WallRamp,
@@ -18,18 +18,19 @@ impl LightMask {
         Planar::new(self.center.as_dvec2(), self.size, resolution, filter)
     }
 
-    /// Whole texels from the world's origin to the middle of the canvas. A canvas that moves in
+    /// Whole texels from the world's first origin to the middle of the canvas. A canvas that moves in
     /// these steps samples its shapes at the same points, so their edges do not swim. One that is
     /// painted over a texture moves with the texture instead.
-    pub(crate) fn canvas_steps(&self) -> Option<DVec2> {
+    pub(crate) fn canvas_steps(&self, scene: &Scene) -> Option<DVec2> {
         let canvas = self.canvas().filter(|canvas| canvas.texture.is_none())?;
-        Some((self.center.as_dvec2() / self.size.as_dvec2() * canvas.resolution.as_dvec2()).round())
+        let center = scene.origin().xz() + self.center.as_dvec2();
+        Some((center / self.size.as_dvec2() * canvas.resolution.as_dvec2()).round())
     }
 
-    pub(crate) fn canvas_planar(&self) -> Option<Planar> {
+    pub(crate) fn canvas_planar(&self, scene: &Scene) -> Option<Planar> {
         let planar = self.planar(self.canvas()?.resolution, self.filter);
-        let center =
-            self.canvas_steps().map_or(self.center.as_dvec2(), |steps| steps * planar.texel);
+        let stepped = self.canvas_steps(scene).map(|it| it * planar.texel - scene.origin().xz());
+        let center = stepped.unwrap_or(self.center.as_dvec2());
         Some(Planar::new(center, self.size, planar.resolution, self.filter))
     }
 
@@ -58,7 +59,7 @@ impl LightMask {
 
     /// Whether it is known to change by at most 1 a metre, so that ground fog needs no survey.
     pub(crate) fn is_plain_distance(&self, scene: &Scene) -> bool {
-        self.canvas_steps().is_some() && !self.has_walls(scene)
+        self.canvas_steps(scene).is_some() && !self.has_walls(scene)
     }
 
     /// The texture's filtered red, decoded to metres if there is a boundary.

@@ -37,7 +37,7 @@ impl Query<'_> {
         let point = point.into();
         let Some(id) = self.mask else { return Some(1.0) };
         let mask = &self.scene.masks[id];
-        let value = match mask.canvas_planar() {
+        let value = match mask.canvas_planar(self.scene) {
             Some(canvas) => self.painted(id, mask, &canvas, point),
             None => mask.read_texture(self.scene, point)?,
         };

@@ -262,7 +262,7 @@ impl Painting {
 
 /// Metres from the line to which the mask's effects need a true distance.
 fn reach(scene: &Scene, mask: &LightMask, most_smoothing: f32) -> f32 {
-    let (Some(planar), Some(boundary)) = (mask.canvas_planar(), mask.shaded_boundary()) else {
+    let (Some(planar), Some(boundary)) = (mask.canvas_planar(scene), mask.shaded_boundary()) else {
         return 0.0;
     };
     let texel = planar.texel.max_element() as f32;

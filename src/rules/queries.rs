@@ -1,6 +1,6 @@
 //! Gameplay's questions about zones and masks, answered on the CPU.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{
     explore::{Explorer, no_explored_map},
@@ -27,6 +27,7 @@ use crate::scene::{Look, MaskId, ObjectId, Scene, SceneError, SceneId, ZoneId};
 #[derive(Debug, Default)]
 pub struct Queries {
     scene: Option<SceneId>,
+    origin: DVec3,
     zones: ZoneMap,
     painting: Painting,
     /// By the mask's slot.
@@ -81,8 +82,8 @@ impl Queries {
     }
 
     fn sync(&mut self, scene: &Scene) {
-        if self.scene != Some(scene.id) {
-            *self = Self { scene: Some(scene.id), ..Self::default() };
+        if self.scene != Some(scene.id) || self.origin != scene.origin() {
+            *self = Self { scene: Some(scene.id), origin: scene.origin(), ..Self::default() };
         }
         self.zones.sync(scene);
         self.painting.sync(scene);

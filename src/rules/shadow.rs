@@ -76,9 +76,10 @@ pub struct Cascade {
 }
 
 /// Fits a sphere round each slice of the view, so that turning does not resize it, and moves it in
-/// whole texels of the world, so that moving does not resample it.
+/// whole texels of the world, so that moving does not resample it. `origin` is the scene's.
 pub fn cascades(
     projection: &ViewProjection,
+    origin: DVec3,
     depths: CascadeDepths,
     direction: Vec3,
     side: u32,
@@ -98,7 +99,7 @@ pub fn cascades(
         let half = texel * side as f32 / 2.0;
 
         let turned = |point: Vec3| axes.as_dmat3() * point.as_dvec3();
-        let eye = turned(projection.eye);
+        let eye = axes.as_dmat3() * (origin + projection.eye.as_dvec3());
         let step = f64::from(texel);
         let snapped: DVec3 = ((eye + turned(center)) / step).round() * step - eye;
         let clip_from_offset = Mat4::from_translation(Vec3::Z / 2.0)

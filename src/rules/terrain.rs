@@ -27,11 +27,11 @@ pub struct Terrain<'a> {
 }
 
 impl<'a> Terrain<'a> {
-    /// `None` unless the ground has a height map.
+    /// `None` unless the ground has a height map that the CPU can read.
     pub fn round(scene: &'a Scene, ground: Ground, viewer: Vec2) -> Option<Self> {
         let Relief::Map(map) = ground.relief else { return None };
         let planar = map.planar(scene);
-        let texture = &scene.textures[map.texture];
+        let texture = Some(&scene.textures[map.texture]).filter(|it| it.has_texels())?;
         let format = texture.format();
         Some(Self {
             bytes: texture.bytes(),

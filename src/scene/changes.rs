@@ -50,6 +50,11 @@ impl ChangeLog {
             .chain(scan.filter(move |&slot| self.latest[slot as usize] > from))
     }
 
+    /// Whether [`Self::since`] gives `slot`.
+    pub fn has_changed(&self, slot: u32, Cursor(from): Cursor) -> bool {
+        self.latest.get(slot as usize).is_some_and(|&latest| latest > from)
+    }
+
     /// [`Self::since`], moving `cursor` to the present.
     pub fn drain<'a>(&'a self, cursor: &mut Cursor) -> impl Iterator<Item = u32> + use<'a> {
         self.since(std::mem::replace(cursor, self.cursor()))

@@ -65,7 +65,9 @@ impl Scene {
 
     pub(crate) fn check_ground(&self, ground: &Ground) -> Result {
         ground.check()?;
-        ground.texture().map_or(Ok(()), |texture| self.check_map("texture", texture))
+        let Some(texture) = ground.texture() else { return Ok(()) };
+        self.check_flat("texture", texture)?;
+        self.textures[texture].check_held_or_lent("texture")
     }
 
     pub(super) fn check_look_texture(&self, look: &Look) -> Result<Option<TextureKind>> {
@@ -216,13 +218,16 @@ impl Stored for Texture {
     stored_in!(textures);
 
     fn admit(mut self, scene: &Scene, old: Option<Handle<Self>>) -> Result<Self> {
-        self.check_held("texture")?;
+        self.check_held_or_lent("texture")?;
         let Some(handle) = old else { return Ok(self) };
         let old = &scene.textures[handle];
         if self.kind() != old.kind() {
             scene.textures.check_unused(handle)?;
         }
         for (_, mask) in scene.masks() {
+            if mask.maps().iter().any(|&(_, map)| map == Some(handle)) {
+                self.check_held("texture")?;
+            }
             mask.check_formats(|used| if used == handle { &self } else { &scene.textures[used] })?;
         }
         self.supersede(old.revision);
@@ -235,12 +240,7 @@ impl Stored for LightMask {
 
     fn admit(self, scene: &Scene, old: Option<MaskId>) -> Result<Self> {
         self.check()?;
-        let textures = [
-            ("texture", self.texture()),
-            ("sun_map", self.sun_map),
-            ("explored.texture", self.explored.map(|explored| explored.texture)),
-        ];
-        for (field, texture) in textures {
+        for (field, texture) in self.maps() {
             texture.map_or(Ok(()), |texture| scene.check_map(field, texture))?;
         }
         self.check_formats(|texture| &scene.textures[texture])?;

@@ -342,10 +342,15 @@ impl LightMask {
         }
     }
 
-    pub(crate) fn textures(&self) -> impl Iterator<Item = TextureId> + use<> {
+    /// The textures that queries read, each with its field's name.
+    pub(super) fn maps(&self) -> [(&'static str, Option<TextureId>); 3] {
         let explored = self.explored.map(|explored| explored.texture);
+        [("texture", self.texture()), ("sun_map", self.sun_map), ("explored.texture", explored)]
+    }
+
+    pub(crate) fn textures(&self) -> impl Iterator<Item = TextureId> + use<> {
         let ground = self.ground.and_then(|ground| ground.texture());
-        [self.texture(), self.sun_map, explored, ground].into_iter().flatten()
+        self.maps().into_iter().filter_map(|(_, texture)| texture).chain(ground)
     }
 
     pub(crate) fn check_readable(&self) -> Result {

@@ -8,6 +8,7 @@ mod camera;
 mod capture;
 pub(crate) mod changes;
 pub(crate) mod check;
+mod copy;
 pub(crate) mod cube;
 mod distance;
 mod error;
@@ -26,7 +27,8 @@ mod material;
 mod mesh;
 mod morph;
 mod object;
-mod pose;
+mod origin;
+pub(crate) mod pose;
 mod primitives;
 mod prism;
 pub(crate) mod probes;
@@ -46,7 +48,7 @@ mod zone_shape;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use glam::Affine3A;
+use glam::{Affine3A, DVec3};
 
 pub(crate) use self::{
     camera::is_oblique,
@@ -57,6 +59,7 @@ pub(crate) use self::{
 pub use self::{
     camera::{Camera, Projection},
     capture::CubeCapture,
+    copy::SceneCopy,
     error::SceneError,
     ground::{Billow, Ground, GroundFog, HeightMap, Relief},
     group::Group,
@@ -85,7 +88,7 @@ pub use self::{
     zone_shape::ZoneShape,
 };
 use self::{
-    changes::ChangeLog, error::Result, group::Members, pose::Poses, table::Table,
+    changes::ChangeLog, error::Result, group::Members, origin::Anchors, pose::Poses, table::Table,
     zone_cubes::ZoneCubes,
 };
 
@@ -133,6 +136,7 @@ pub type WallId = Handle<Wall>;
 /// ```
 #[derive(Debug)]
 pub struct Scene {
+    /// Tells readers whose journals these are. A copy has its own, though it shares handles.
     pub(crate) id: SceneId,
     pub(crate) zones: Table<Zone>,
     pub(crate) objects: Table<Object>,
@@ -147,6 +151,9 @@ pub struct Scene {
     /// Objects whose transform or group's box alone changed: the commonest edit has the cheapest
     /// upload.
     pub(crate) moves: ChangeLog,
+    /// Only a copy follows these, since nothing that is drawn changes.
+    released_meshes: ChangeLog,
+    released_textures: ChangeLog,
     members: Members,
     zone_cubes: ZoneCubes,
     pub(crate) poses: Poses,
@@ -157,6 +164,8 @@ pub struct Scene {
     default_zone: DefaultZone,
     ground: Ground,
     settings: Settings,
+    origin: DVec3,
+    anchors: Anchors,
 }
 
 impl Default for Scene {
@@ -168,8 +177,15 @@ impl Default for Scene {
 impl Scene {
     /// An empty, black world.
     pub fn new() -> Self {
-        static SCENES: AtomicU32 = AtomicU32::new(0);
-        let id = SceneId::MIN.saturating_add(SCENES.fetch_add(1, Ordering::Relaxed));
+        Self::empty(new_id())
+    }
+
+    /// An empty one that takes the handles of `source`.
+    fn with_handles_of(source: &Self) -> Self {
+        Self { id: new_id(), ..Self::empty(source.objects.scene) }
+    }
+
+    fn empty(id: SceneId) -> Self {
         Self {
             id,
             zones: Table::new("zone", limits::ZONES, id),
@@ -183,6 +199,8 @@ impl Scene {
             shapes: Table::new("shape", limits::SHAPES, id),
             walls: Table::new("wall", limits::SHAPES, id),
             moves: ChangeLog::default(),
+            released_meshes: ChangeLog::default(),
+            released_textures: ChangeLog::default(),
             members: Members::default(),
             zone_cubes: ZoneCubes::default(),
             poses: Poses::default(),
@@ -191,6 +209,8 @@ impl Scene {
             default_zone: DefaultZone::default(),
             ground: Ground::default(),
             settings: Settings::default(),
+            origin: DVec3::ZERO,
+            anchors: Anchors::default(),
         }
     }
 
@@ -378,4 +398,9 @@ impl Scene {
         self.settings = settings;
         Ok(())
     }
+}
+
+fn new_id() -> SceneId {
+    static SCENES: AtomicU32 = AtomicU32::new(0);
+    SceneId::MIN.saturating_add(SCENES.fetch_add(1, Ordering::Relaxed))
 }

@@ -12,7 +12,7 @@ use super::{
 };
 
 /// One of a mesh's morph targets, at a weight that is not zero.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Morph {
     pub target: u32,
     pub weight: f32,
@@ -32,13 +32,19 @@ impl Pose {
         self.joints.len() + self.morphs.len()
     }
 
+    /// In the room that it already has.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.joints.clone_from(&other.joints);
+        self.morphs.clone_from(&other.morphs);
+        self.bounds = other.bounds;
+    }
+
     /// Keeps what still suits a mesh that has been replaced.
-    fn refit(&mut self, extent: &Extent) {
+    pub fn fit_to(&mut self, extent: &Extent) {
         if !(1..=self.joints.len()).contains(&extent.joints.len()) {
             self.joints.clear();
         }
         self.morphs.retain(|morph| (morph.target as usize) < extent.morphs.len());
-        self.measure(extent);
     }
 
     /// A skinned vertex is a weighted mean of points in its joints' boxes, so their union holds it.
@@ -71,6 +77,19 @@ impl Poses {
 
     pub fn get(&self, slot: u32) -> Option<&Pose> {
         self.by_slot.get(&slot)
+    }
+
+    pub fn slots(&self) -> impl Iterator<Item = u32> {
+        self.by_slot.keys().copied()
+    }
+
+    /// Makes the pose in `slot` the same as in `source`.
+    pub fn follow(&mut self, source: &Self, slot: u32) {
+        match source.get(slot) {
+            Some(pose) => self.by_slot.entry(slot).or_default().copy_from(pose),
+            None => _ = self.by_slot.remove(&slot),
+        }
+        self.total = source.total;
     }
 
     pub fn set_joints(&mut self, slot: u32, joints: &[Affine3A], extent: &Extent) -> Result {
@@ -113,7 +132,8 @@ impl Poses {
     pub fn refit(&mut self, extent: &Extent, has_mesh: impl Fn(u32) -> bool) {
         for (_, pose) in self.by_slot.iter_mut().filter(|&(&slot, _)| has_mesh(slot)) {
             self.total -= pose.len();
-            pose.refit(extent);
+            pose.fit_to(extent);
+            pose.measure(extent);
             self.total += pose.len();
         }
     }

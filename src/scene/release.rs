@@ -11,10 +11,11 @@ impl Scene {
     /// [`Stats::missing_meshes`](crate::Stats::missing_meshes), until you
     /// [`replace`](Self::replace) it.
     pub fn release_mesh(&mut self, mesh: MeshId) -> Result {
-        // Not journalled, since nothing that is drawn has changed.
+        let slot = mesh.slot;
         let mesh = self.meshes.get_unjournalled(mesh)?;
         let (name, extent) = (mesh.name.take(), std::mem::take(&mut mesh.extent));
         *mesh = Mesh { name, extent, ..Mesh::default() };
+        self.released_meshes.mark(slot);
         Ok(())
     }
 
@@ -27,6 +28,7 @@ impl Scene {
         let is_map = self.is_top_down_map(texture);
         check::that(!is_map, "texture", format_args!("a mask's or the ground's"), allowed)?;
         self.textures.get_unjournalled(texture)?.release();
+        self.released_textures.mark(texture.slot);
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use std::{cmp::Ordering, fmt, hash, marker::PhantomData, num::NonZeroU32};
 
 use super::{
-    changes::ChangeLog,
+    changes::{ChangeLog, Cursor},
     error::{Result, SceneError},
     vacancies::{Vacancies, cut_short},
 };
@@ -89,7 +89,7 @@ struct Slot<T> {
 pub struct Table<T> {
     kind: &'static str,
     limit: usize,
-    scene: SceneId,
+    pub(super) scene: SceneId,
     slots: Vec<Slot<T>>,
     free: Vacancies,
     len: usize,
@@ -195,6 +195,32 @@ impl<T> Table<T> {
 
     pub fn iter(&self) -> impl Iterator<Item = (Handle<T>, &T)> {
         (0..self.end()).filter_map(|slot| self.entry(slot))
+    }
+
+    /// Each item with its slot, for changes that the caller journals.
+    pub fn iter_unjournalled(&mut self) -> impl Iterator<Item = (u32, &mut T)> {
+        (0..).zip(&mut self.slots).filter_map(|(slot, held)| Some((slot, held.item.as_mut()?)))
+    }
+
+    /// Takes what changed in `source` after `cursor`. `update` brings up to date an item that both
+    /// hold. Users and vacancies are not kept, so the table is then only to be read.
+    pub fn follow(&mut self, source: &Self, cursor: &mut Cursor, update: impl Fn(&mut T, &T))
+    where
+        T: Clone,
+    {
+        self.slots.resize_with(source.slots.len(), || Slot { serial: 0, users: 0, item: None });
+        self.len = source.len;
+        self.span = source.span;
+        for slot in source.changes.drain(cursor) {
+            self.changes.mark(slot);
+            let Some(theirs) = source.slots.get(slot as usize) else { continue };
+            let ours = &mut self.slots[slot as usize];
+            match (&mut ours.item, &theirs.item) {
+                (Some(old), Some(new)) if ours.serial == theirs.serial => update(old, new),
+                (old, new) => *old = new.clone(),
+            }
+            ours.serial = theirs.serial;
+        }
     }
 
     /// Moves references from `old` to `new`. All the handles must have been checked.

@@ -64,9 +64,10 @@ pub struct Texture {
     kind: TextureKind,
     size: UVec3,
     format: TexelFormat,
-    /// Unset until `blocks` are decoded, and empty once it is released.
+    /// Unset until `blocks` are decoded, and empty if it is released or lent.
     bytes: OnceLock<Vec<u8>>,
     blocks: Option<Blocks>,
+    is_lent: bool,
     /// Counts writes. `written` holds the rectangles of the last few.
     pub(crate) revision: u64,
     written: VecDeque<Rect>,
@@ -114,6 +115,24 @@ impl Texture {
         Self::flat(size, format, &vec![0u8; length])
     }
 
+    /// Stands for an image of the host's, which is given to
+    /// [`lend_texture`](crate::Renderer::lend_texture). It can be a material's, a zone's or the
+    /// ground's. The z of `size` is 1 if it is flat, and 6 for a cube.
+    ///
+    /// The CPU cannot read it. Queries take it as white, and such a ground as level.
+    pub fn lent(kind: TextureKind, size: impl Into<UVec3>) -> Result<Self> {
+        let size = size.into();
+        Self::checked_length(kind, size, TexelFormat::Rgba8)?;
+        let (holds, allowed) = match kind {
+            TextureKind::Flat => (size.z == 1, "1 deep, since it is flat"),
+            TextureKind::Cube => (size.x == size.y && size.z == 6, "square, and 6 deep for a cube"),
+            TextureKind::Volume => (true, ""),
+        };
+        check::that(holds, "texture.size", size.to_array(), allowed)?;
+        let empty = Self::holding(kind, size, TexelFormat::Rgba8, Vec::new().into(), None);
+        Ok(Self { is_lent: true, ..empty })
+    }
+
     fn new(kind: TextureKind, size: UVec3, format: TexelFormat, bytes: &[u8]) -> Result<Self> {
         format.check_texels(bytes, Self::checked_length(kind, size, format)?)?;
         Ok(Self::holding(kind, size, format, bytes.to_vec().into(), None))
@@ -140,6 +159,7 @@ impl Texture {
             format,
             bytes,
             blocks,
+            is_lent: false,
             revision: 0,
             written: VecDeque::new(),
             shift: UVec2::ZERO,
@@ -222,11 +242,25 @@ impl Texture {
 
     /// Whether [`Scene::release_texture`](crate::Scene::release_texture) has dropped its texels.
     pub fn is_released(&self) -> bool {
-        self.bytes.get().is_some_and(Vec::is_empty)
+        !self.has_texels() && !self.is_lent
+    }
+
+    /// Whether it [stands for](Self::lent) an image of the host's.
+    pub fn is_lent(&self) -> bool {
+        self.is_lent
+    }
+
+    pub(crate) fn has_texels(&self) -> bool {
+        !self.bytes.get().is_some_and(Vec::is_empty)
     }
 
     pub(crate) fn check_held(&self, field: &'static str) -> Result {
-        check::that(!self.is_released(), field, format_args!("released"), "one that has its texels")
+        let state = if self.is_lent { format_args!("lent") } else { format_args!("released") };
+        check::that(self.has_texels(), field, state, "one that has its texels")
+    }
+
+    pub(crate) fn check_held_or_lent(&self, field: &'static str) -> Result {
+        if self.is_lent { Ok(()) } else { self.check_held(field) }
     }
 
     pub(super) fn release(&mut self) {
@@ -237,10 +271,10 @@ impl Texture {
     }
 
     /// One texel as it is written, with integers scaled to 0 to 1. It clamps to the edge. A
-    /// released texture gives zeros.
+    /// released texture gives zeros, and a lent one ones.
     pub fn texel(&self, position: impl Into<UVec3>) -> Vec4 {
         match self.bytes() {
-            [] => Vec4::ZERO,
+            [] => Vec4::splat(self.is_lent.into()),
             bytes => self.format.decode(&bytes[self.offset(position.into().min(self.size - 1))..]),
         }
     }
@@ -332,6 +366,24 @@ impl Texture {
         }
         self.written.push_back(rect);
         self.revision += 1;
+    }
+
+    /// Brings an older copy of `newer` up to date, by only the texels that were written if it can.
+    pub(super) fn catch_up(&mut self, newer: &Self) {
+        let written = newer.written_since(Some(self.revision));
+        let is_partial = written.clone().all(|rect| rect != newer.whole());
+        if !is_partial || self.shift != newer.shift || !self.has_texels() || !newer.has_texels() {
+            return self.clone_from(newer);
+        }
+        for rect in written {
+            for (y, row) in (rect.origin.y..).zip(newer.rows(rect)) {
+                let start = self.offset(UVec3::new(rect.origin.x, y, 0));
+                self.bytes_mut()[start..][..row.len()].copy_from_slice(row);
+            }
+        }
+        self.revision = newer.revision;
+        self.written.reserve(REMEMBERED_WRITES - self.written.len());
+        self.written.clone_from(&newer.written);
     }
 
     /// Makes every reader of an older `revision` take the whole texture.

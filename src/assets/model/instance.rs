@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, DVec3, Vec3};
 
 use super::{groups::Groups, placement::Placement};
 use crate::{
@@ -21,10 +21,16 @@ type Result<T = (), E = SceneError> = std::result::Result<T, E>;
 /// instance only ever sets where they are. While a pose scales a node to nothing, its objects are
 /// hidden and its zone is disabled; its light still shines. Dropping an instance leaves it in the
 /// scene.
+///
+/// Its items follow a [shift of the origin](Scene::shift_origin) at once.
+/// [`node_transform`](Self::node_transform) and [`camera`](Self::camera) do when it is next moved or
+/// posed.
 #[derive(Debug)]
 pub struct Instance {
     blueprint: Arc<Blueprint>,
     transform: Affine3A,
+    /// Its translation from the scene's first origin, which a shift leaves as it is.
+    anchor: DVec3,
     /// From each node's space to the model's.
     nodes: Arc<[NodeTransform]>,
     /// For each node, how far its morph weights are from rest. Empty until it is posed.
@@ -53,6 +59,7 @@ impl Instance {
         let mut instance = Self {
             blueprint,
             transform,
+            anchor: scene.origin() + transform.translation.as_dvec3(),
             nodes,
             morphs,
             objects,
@@ -143,8 +150,11 @@ impl Instance {
         let transform = transform.into();
         check_transform(&transform)?;
         let old = std::mem::replace(&mut self.transform, transform);
+        let anchor = scene.origin() + transform.translation.as_dvec3();
+        let old_anchor = std::mem::replace(&mut self.anchor, anchor);
         self.update(scene, false).or_else(|error| {
             self.transform = old;
+            self.anchor = old_anchor;
             self.update(scene, false).and(Err(error))
         })
     }
@@ -189,6 +199,7 @@ impl Instance {
 
     /// Puts every item where its node now is.
     fn update(&mut self, scene: &mut Scene, repose: bool) -> Result {
+        self.transform.translation = (self.anchor - scene.origin()).as_vec3a();
         let world = |node: usize| self.transform * self.nodes[node].matrix;
         for (Carried { node, item: mesh }, objects) in split(&self.blueprint, &self.objects) {
             // A skinned mesh is moved by its joints alone, whatever its own node does.
