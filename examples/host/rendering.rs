@@ -4,6 +4,8 @@ use zonelight::{ImageState, Rect, ash::vk};
 
 use super::{Gpu, Image};
 
+const MOST_COLORS: usize = 8;
+
 /// Images that are cleared, and then drawn to.
 #[derive(Clone, Copy)]
 pub struct Rendering<'a> {
@@ -28,7 +30,10 @@ impl Gpu {
             info.image_layout(state.layout).load_op(vk::AttachmentLoadOp::CLEAR)
         };
         let as_color = |image| attach(image, ImageState::COLOR_ATTACHMENT);
-        let mut colors: Vec<_> = rendering.colors.iter().map(as_color).collect();
+        let mut colors = [vk::RenderingAttachmentInfo::default(); MOST_COLORS];
+        for (info, image) in colors.iter_mut().zip(rendering.colors) {
+            *info = as_color(image);
+        }
         if let Some(resolved) = rendering.resolved.map(as_color) {
             colors[0] = colors[0]
                 .resolve_mode(vk::ResolveModeFlags::AVERAGE)
@@ -43,7 +48,7 @@ impl Gpu {
         let info = vk::RenderingInfo::default()
             .render_area(rect_2d(area))
             .layer_count(1)
-            .color_attachments(&colors)
+            .color_attachments(&colors[..rendering.colors.len()])
             .depth_attachment(&depth);
         // SAFETY: the buffer is recording, and the attachments are in their layouts.
         unsafe { self.device.cmd_begin_rendering(commands, &info) };

@@ -156,6 +156,16 @@ impl Gpu {
         before: ImageState,
         after: ImageState,
     ) {
+        self.transition_range(commands, (image.raw, image.range()), before, after);
+    }
+
+    pub fn transition_range(
+        &self,
+        commands: vk::CommandBuffer,
+        (image, range): (vk::Image, vk::ImageSubresourceRange),
+        before: ImageState,
+        after: ImageState,
+    ) {
         let barriers = [vk::ImageMemoryBarrier2::default()
             .src_stage_mask(before.stages)
             .src_access_mask(before.access)
@@ -163,8 +173,8 @@ impl Gpu {
             .dst_stage_mask(after.stages)
             .dst_access_mask(after.access)
             .new_layout(after.layout)
-            .image(image.raw)
-            .subresource_range(image.range())];
+            .image(image)
+            .subresource_range(range)];
         let info = vk::DependencyInfo::default().image_memory_barriers(&barriers);
         // SAFETY: the buffer is recording, outside any rendering.
         unsafe { self.device.cmd_pipeline_barrier2(commands, &info) };

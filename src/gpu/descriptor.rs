@@ -41,6 +41,7 @@ pub struct Slot {
 
 #[derive(Debug)]
 pub struct SetLayout {
+    /// Layouts are kept by it, so a test holds each to one.
     pub name: &'static str,
     pub slots: &'static [Slot],
     /// Of the array at each binding.

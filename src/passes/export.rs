@@ -15,7 +15,7 @@ use crate::{
 };
 
 descriptor_set! {
-    pub struct SurfaceInputs {
+    pub struct ExportInputs {
         depth_buffer: Sampled,
         gbuffer: Sampled,
     }
@@ -61,7 +61,7 @@ const fn program(
     Program { name, shaders, sets, features: 0, raster: Some(Raster::OPAQUE) }
 }
 
-const SURFACE_SETS: &[&SetLayout] = &[SharedInputs::LAYOUT, SurfaceInputs::LAYOUT];
+const SURFACE_SETS: &[&SetLayout] = &[SharedInputs::LAYOUT, ExportInputs::LAYOUT];
 
 pub static NORMALS: Program =
     program("normals", &[&shader::FULLSCREEN_VERT, &shader::EXPORT_NORMALS_FRAG], SURFACE_SETS);
@@ -70,7 +70,7 @@ pub static OBJECTS: Program =
 pub static MOTION: Program = program(
     "motion",
     &[&shader::FULLSCREEN_VERT, &shader::EXPORT_MOTION_FRAG],
-    &[SharedInputs::LAYOUT, SurfaceInputs::LAYOUT, MotionInputs::LAYOUT],
+    &[SharedInputs::LAYOUT, ExportInputs::LAYOUT, MotionInputs::LAYOUT],
 );
 pub static REACTIVE: Program = program(
     "reactive",
@@ -96,7 +96,7 @@ pub fn record(
     recorder: &mut Recorder,
     shared: Shared,
     program: &'static Program,
-    (surfaces, motion): (&SurfaceInputs<'_>, Option<&MotionInputs<'_>>),
+    (surfaces, motion): (&ExportInputs<'_>, Option<&MotionInputs<'_>>),
     constants: Constants,
     target: Target<'_>,
 ) -> Result {

@@ -259,6 +259,15 @@ fn check_bindings(program: &Program, quirks: Quirks) {
 }
 
 #[test]
+fn set_layouts_of_one_name_are_one_layout() {
+    let mut known = BTreeMap::new();
+    for set in programs(ALL_QUIRKS).into_iter().flat_map(|program| program.sets) {
+        let layout = format!("{set:?}");
+        assert_eq!(*known.entry(set.name).or_insert_with(|| layout.clone()), layout);
+    }
+}
+
+#[test]
 fn every_program_fits_the_required_limits() {
     for program in programs(ALL_QUIRKS) {
         let count = |kinds: &[Kind]| {

@@ -15,7 +15,7 @@ use crate::{
     passes::{
         Output, copy_depth,
         cull::Options,
-        export::{self, Constants, MotionInputs, ReactiveInputs, SurfaceInputs, Target},
+        export::{self, Constants, ExportInputs, MotionInputs, ReactiveInputs, Target},
         geometry::{DEPTH_FORMAT, POSE_MOTION, PoseMotionInputs},
         tonemap,
     },
@@ -211,7 +211,7 @@ fn draw_pose_motion<'a>(
     Ok(Some(displacements))
 }
 
-fn surface_inputs<'a>(gbuffer: &'a GBufferImages<'_>, depth: ImageRef<'a>) -> SurfaceInputs<'a> {
+fn surface_inputs<'a>(gbuffer: &'a GBufferImages<'_>, depth: ImageRef<'a>) -> ExportInputs<'a> {
     let gbuffer = Sampled::texels(gbuffer.surfaces.image());
-    SurfaceInputs { depth_buffer: Sampled::texels(depth), gbuffer }
+    ExportInputs { depth_buffer: Sampled::texels(depth), gbuffer }
 }

@@ -13,6 +13,7 @@ mod scenes;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod copies;
 mod edits;
 mod furnish;
 mod heap;

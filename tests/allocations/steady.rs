@@ -11,8 +11,8 @@ use zonelight::{
 use crate::{
     engine::{Engine, Lighting},
     heap::allocations_in,
-    host::{Frames, Props},
-    rig::{Rig, SIZE, UNORM, view_into, with_gpu},
+    host::{Frames, Props, ShadowAtlas, ShadowStyle},
+    rig::{FLOAT, Rig, SIZE, UNORM, view_into, with_gpu},
     scenes,
 };
 
@@ -50,12 +50,15 @@ fn a_steady_frame_of_the_renderer_allocates_nothing() {
         rig.frames = Frames::new(gpu, 3).unwrap();
         let (image, depth) =
             (gpu.image(UNORM, SIZE).unwrap(), gpu.image(Format::D32_SFLOAT, SIZE).unwrap());
+        let motion =
+            gpu.image(FLOAT, SIZE).unwrap().lend(ImageState::UNDEFINED, ImageState::SAMPLED);
         assert_settles(|step| {
             let frame = rig.frames.begin().unwrap();
             let map = image
                 .lend(ImageState::TRANSFER_SOURCE, ImageState::SAMPLED)
                 .with_rect(Rect::new([0, 0], [16, 16]));
             let main = view_into(scenes::camera(), &image)
+                .with_motion(motion, scenes::camera())
                 .with_depth(depth.lend(ImageState::UNDEFINED, ImageState::SAMPLED));
             let count = allocations_in(|| {
                 animate(&mut scene, step);
@@ -73,12 +76,24 @@ fn a_steady_frame_of_the_renderer_allocates_nothing() {
 fn a_steady_frame_of_the_atmosphere_allocates_nothing() {
     with_gpu(|gpu, device| {
         let (mut scene, camera) = (scenes::with_props(scenes::misty()), scenes::camera());
+        for light in Vec::from_iter(scene.iter::<Light>().map(|(light, _)| light)) {
+            scene.edit(light, |light| light.shadows = true).unwrap();
+        }
+        // The lamp that moves is not lent.
+        let lamp = Light::spot([0.0, 5.0, 0.0], [0.0, -1.0, 0.1]).with_shadows(true);
+        scene.add(lamp).unwrap();
         // SAFETY: the device outlives it, and `frames` is dropped first.
         let mut atmosphere = unsafe { Atmosphere::new(device.host()) }.unwrap();
         let engine = Engine::new(gpu, &atmosphere, &scene, Lighting::ByResolve, SIZE).unwrap();
         let props = Props::new(gpu, (0..).zip(&scenes::props())).unwrap();
         let target =
             gpu.image(UNORM, SIZE).unwrap().lend(ImageState::UNDEFINED, ImageState::SAMPLED);
+        let style = ShadowStyle { side: 64, ends: &[10.0, 30.0], reversed: true };
+        let layout = atmosphere.descriptor_set_layout();
+        let atlas =
+            ShadowAtlas::new(gpu, layout, &scene, &scenes::props(), (&camera, 2.0), style).unwrap();
+        gpu.run(|commands| atlas.draw(commands)).unwrap();
+        let shadows = [atlas.lend()[0], atlas.lend()[2]];
         let mut frames = Frames::new(gpu, 2).unwrap();
         assert_settles(|step| {
             let frame = frames.begin().unwrap();
@@ -86,7 +101,7 @@ fn a_steady_frame_of_the_atmosphere_allocates_nothing() {
             let count = allocations_in(|| unsafe {
                 animate(&mut scene, step);
                 let mut air = atmosphere.begin(&frame, &scene).unwrap();
-                let mut view = air.view(&camera, SIZE).unwrap();
+                let mut view = air.view_with_shadows(&camera, SIZE, &shadows).unwrap();
                 let gbuffer = engine.draw(frame.commands, &view, &camera, &props);
                 view.resolve(&gbuffer, &target).unwrap();
                 air.finish();

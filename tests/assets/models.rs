@@ -132,3 +132,16 @@ fn a_failed_load_leaves_the_scene_as_it_was() {
     refused(gltf.model(&mut scene), &["nodes[1].translation"]);
     assert_eq!(counts(&scene), [[0; 3]; 2]);
 }
+
+#[test]
+fn an_instance_that_is_posed_after_a_shift_of_the_origin_stays_where_it_was() {
+    let mut scene = Scene::new();
+    let model = hut().model(&mut scene).unwrap();
+    let mut instance = model.place(&mut scene, Transform::at([5.0, 0.0, 0.0])).unwrap();
+    scene.shift_origin([4.0, 0.0, 2.0]).unwrap();
+    let shifted = positions(&scene, &instance);
+    assert_eq!(shifted[0], Vec3::new(1.0, 0.0, -2.0));
+    instance.set_pose(&mut scene, &model.rest_pose()).unwrap();
+    assert_eq!(positions(&scene, &instance), shifted);
+    assert_eq!(Vec3::from(instance.node_transform(0).unwrap().translation), shifted[0]);
+}

@@ -17,14 +17,14 @@ use crate::{
 
 const NO_OBJECT: u32 = 0x1F_FFFF;
 
-struct Draws<'a> {
+pub struct Draws<'a> {
     stages: Vec<(StageKind, &'a Props, Pipeline)>,
     features: u32,
     casters_changed: bool,
 }
 
 impl<'a> Draws<'a> {
-    fn new(rig: &Rig<'_>, scene: &Scene, stages: &[(StageKind, &'a Props, &[&str])]) -> Self {
+    pub fn new(rig: &Rig<'_>, scene: &Scene, stages: &[(StageKind, &'a Props, &[&str])]) -> Self {
         let features = Renderer::features(scene);
         let build = |&(kind, props, defines): &(StageKind, _, _)| {
             let pipeline = rig.gpu.pipeline(PipelineDesc {
@@ -58,7 +58,7 @@ impl HostDraws for Draws<'_> {
     }
 }
 
-fn hidden_in(gpu: &Gpu, scene: &mut Scene, props: &[Prop]) -> Props {
+pub fn hidden_in(gpu: &Gpu, scene: &mut Scene, props: &[Prop]) -> Props {
     let objects = Prop::add_all(props, scene, false).unwrap();
     Props::new(gpu, objects.iter().map(|object| object.index()).zip(props)).unwrap()
 }
