@@ -9,6 +9,7 @@ use zonelight::{
 use crate::{
     deferred::{Deferred, at_depth_2},
     engine::Lighting,
+    host::Prop,
     rig::{SIZE, assert_differ, image_of, with_gpu},
     scenes::{self, FAR, FOV, NEAR},
     support::Tolerance,
@@ -57,7 +58,7 @@ fn an_engine_with_z_up_centimetres_and_a_left_hand_gets_the_same_picture() {
 
     let floor = [scenes::props()[0]];
     let mut scene = scenes::glowing();
-    crate::host::Prop::add_all(&floor, &mut scene, true).unwrap();
+    Prop::add_all(&floor, &mut scene, true).unwrap();
     with_gpu(|gpu, device| {
         let state = ImageState::TRANSFER_DESTINATION;
         let flat = |texel: Vec4| {

@@ -140,12 +140,10 @@ impl Requirements {
         needed(&mut Default::default(), &mut Default::default()).map(|(name, _)| name).into()
     }
 
-    /// Those of Vulkan 1.0. With [`feature_chain`](Self::feature_chain), this stands in for
+    /// Turns on those of Vulkan 1.0. With [`feature_chain`](Self::feature_chain), this stands in for
     /// [`enable`](Self::enable) where another library builds the device's chain.
-    pub fn features() -> vk::PhysicalDeviceFeatures {
-        let mut features = vk::PhysicalDeviceFeatures::default();
-        Self::enable(&mut features, &mut Default::default());
-        features
+    pub fn enable_core(features: &mut vk::PhysicalDeviceFeatures) {
+        Self::enable(features, &mut Default::default());
     }
 
     /// The later ones, each in a structure of its own. Vulkan forbids
