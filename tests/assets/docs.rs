@@ -1,7 +1,7 @@
 //! The manual's scene files load, and the defaults that it lists are the real ones.
 
 use zonelight::{
-    Light, Material, Object, Scene, Settings, TexelFormat, Texture, Transform, Zone, ash,
+    Fog, Light, Material, Object, Scene, Settings, TexelFormat, Texture, Transform, Zone, ash,
     assets::save_picture,
 };
 
@@ -54,6 +54,12 @@ fn every_snippet_loads_without_a_warning() {
         let file = folder.scene(snippet).unwrap_or_else(|error| panic!("{error} in {snippet}"));
         assert_eq!(file.warnings, [""; 0]);
     }
+}
+
+#[test]
+fn fog_can_be_none_in_a_zone_and_in_the_default_zone() {
+    let scene = parse("[default_zone]\nfog = 'none'\n[[zone]]\nfog = 'none'").scene;
+    assert_eq!([scene.default_zone().look.fog, only::<Zone>(&scene).look.fog], [Fog::NONE; 2]);
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use shaderc::ShaderKind;
 use zonelight::{
-    Channel, DarkFog, Decoder, DefaultZone, Fog, GBuffer, Haze, ImageState, Light, LightMask, Look,
-    ResolveStage, Scene, TexelFormat, Texture, Transform, Zone,
+    Camera, Channel, DarkFog, Decoder, DefaultZone, Fog, GBuffer, Haze, ImageState, Light,
+    LightMask, Look, Material, ResolveStage, Scene, TexelFormat, Texture, Transform, Zone,
     ash::vk::Format,
     glam::{Mat3, Vec3, Vec4},
 };
@@ -11,7 +11,7 @@ use zonelight::{
 use crate::{
     deferred::{Deferred, at_depth_2},
     engine::Lighting,
-    host::compile,
+    host::{Form, Image, Prop, compile},
     rig::{FLOAT, SAME, SIZE, assert_differ, image_of, picture, refused, with_gpu},
     scenes,
     support::Tolerance,
@@ -150,12 +150,7 @@ fn a_resolve_in_place_gives_the_same_picture() {
             });
             resolved.unwrap();
             let light = engine.describe().color;
-            let light = crate::host::Image {
-                raw: light.image,
-                view: light.view,
-                format: FLOAT,
-                size: SIZE,
-            };
+            let light = Image { raw: light.image, view: light.view, format: FLOAT, size: SIZE };
             SAME.assert("in-place", &picture(gpu, &light), &want);
         }
     });
@@ -176,5 +171,22 @@ fn half_a_mask_with_its_own_fog_is_exact_when_the_host_lights() {
             Deferred::new(gpu, device.host(), (&scene, &scenes::props()), Lighting::ByEngine, SIZE);
         let got = engine.render((&scene, &camera), drop, &[], |it| it).unwrap();
         Tolerance::default().assert("half-mask", &got, &at_depth_2(device, &scene, camera, SIZE));
+    });
+}
+
+#[test]
+fn with_no_fog_a_distant_surface_keeps_its_colour() {
+    let camera = Camera::looking_at(Vec3::ZERO, Vec3::NEG_Z).with_far(5000.0);
+    let mountain =
+        Prop::new(Form::Cube, [0.0, 0.0, -4900.0], [9e3, 9e3, 1.0], Material::new([1.0; 3]));
+    with_gpu(|_, device| {
+        for (fog, shown) in [(Fog::default(), 0.0), (Fog::NONE, 1.0)] {
+            let mut scene = unfogged();
+            let look = Look::new(Vec3::ONE).with_fog(fog);
+            scene.add(Zone::new(Transform::default(), [2e4; 3]).with_look(look)).unwrap();
+            Prop::add_all(&[mountain], &mut scene, true).unwrap();
+            let picture = at_depth_2(device, &scene, camera, [3, 3].into());
+            assert_eq!(picture.texel([1, 1, 0]).x, shown);
+        }
     });
 }

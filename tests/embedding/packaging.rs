@@ -32,7 +32,7 @@ fn each_public_include_compiles_alone_in_every_stage_and_is_in_the_manual() {
             compile(&source, kind, &[]).unwrap_or_else(|error| panic!("{name}: {error}"));
         }
         assert!(
-            read("docs/embedding.md").contains(&format!("| `{name}` |")),
+            read("docs/shaders.md").contains(&format!("| `{name}` |")),
             "{name} is not in the manual"
         );
     }
@@ -40,7 +40,8 @@ fn each_public_include_compiles_alone_in_every_stage_and_is_in_the_manual() {
 
 #[test]
 fn the_manuals_shaders_compile_and_its_bindings_are_the_real_ones() {
-    let manual = read("docs/embedding.md");
+    let pages = ["shaders", "forward-engines", "deferred-engines"];
+    let manual = pages.map(|page| read(format!("docs/{page}.md"))).concat();
     let shaders: Vec<_> = manual.split("```glsl\n").skip(1).collect();
     assert!(!shaders.is_empty());
     for shader in shaders {
