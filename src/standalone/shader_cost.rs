@@ -18,7 +18,7 @@ const BUDGET: Cost = Cost { vgprs: 96, spilled_vgprs: 0, spilled_sgprs: 0 };
 const OVER_BUDGET: &[(&str, Cost)] = &[
     ("air_trace.comp", Cost { vgprs: 232, spilled_vgprs: 0, spilled_sgprs: 16 }),
     ("resolve.comp", Cost { vgprs: 192, spilled_vgprs: 0, spilled_sgprs: 80 }),
-    ("resolve_host.comp", Cost { vgprs: 192, spilled_vgprs: 0, spilled_sgprs: 92 }),
+    ("resolve_host.comp", Cost { vgprs: 192, spilled_vgprs: 0, spilled_sgprs: 77 }),
 ];
 
 #[derive(Debug, Clone, Copy)]
