@@ -117,7 +117,7 @@ impl Stored for Object {
         scene.materials.get(self.material)?;
         scene.check_group(self.group)?;
         // A pin may outlive its zone.
-        self.zone.map_or(Ok(()), |zone| scene.zones.check_scene(zone))?;
+        self.zone.map_or(Ok(()), |zone| scene.zones.check_issued(zone))?;
         Ok(self)
     }
 

@@ -8,6 +8,7 @@ use super::{Aabb, Lod, MorphTarget, check, error::Result, limits, lod, setters::
 
 /// The joints that move one vertex.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[repr(C)]
 pub struct Influence {
     /// Indices into the object's [pose](crate::Scene::set_pose).
     pub joints: [u16; 4],

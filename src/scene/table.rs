@@ -28,6 +28,20 @@ impl<T> Handle<T> {
         self.slot
     }
 
+    /// As a number, to pass through another language. The low 32 bits are its
+    /// [`index`](Self::index), the next 32 tell its scene, and the rest count the items of its kind
+    /// that the scene had added, from 1. It means nothing to another run of the program.
+    pub fn to_bits(self) -> u128 {
+        u128::from(self.serial) << 64 | u128::from(self.scene.get()) << 32 | u128::from(self.slot)
+    }
+
+    /// Undoes [`to_bits`](Self::to_bits). Any number is safe: it gives `None`, or a handle that a
+    /// scene checks as it does every other.
+    pub fn from_bits(bits: u128) -> Option<Self> {
+        let scene = SceneId::new((bits >> 32) as u32)?;
+        Some(Self { slot: bits as u32, scene, serial: (bits >> 64) as u64, kind: PhantomData })
+    }
+
     fn key(self) -> (SceneId, u64) {
         (self.scene, self.serial)
     }
@@ -179,6 +193,15 @@ impl<T> Table<T> {
     #[inline]
     pub fn check_scene(&self, handle: Handle<T>) -> Result {
         if handle.scene != self.scene {
+            return Err(SceneError::Foreign { kind: self.kind });
+        }
+        Ok(())
+    }
+
+    /// Allows a handle whose item was removed, but not one that this table never gave out.
+    pub fn check_issued(&self, handle: Handle<T>) -> Result {
+        self.check_scene(handle)?;
+        if handle.slot >= self.span || !(1..=self.added).contains(&handle.serial) {
             return Err(SceneError::Foreign { kind: self.kind });
         }
         Ok(())

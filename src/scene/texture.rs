@@ -199,6 +199,16 @@ impl Texture {
         self
     }
 
+    /// As [`with_name`](Self::with_name) set it.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// As [`with_linear`](Self::with_linear) set it.
+    pub fn is_linear(&self) -> bool {
+        self.linear
+    }
+
     /// Its shape.
     pub fn kind(&self) -> TextureKind {
         self.kind

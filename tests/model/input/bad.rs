@@ -278,6 +278,25 @@ fn stale_and_foreign_handles_and_items_in_use() {
 }
 
 #[test]
+fn a_handle_passes_through_its_bits_and_made_up_bits_are_refused() {
+    let mut set = Set::new(0.25);
+    let zone = set.put(Zone::new(Transform::default(), [1.0; 3]));
+    let bits = zone.to_bits();
+    assert_eq!(bits as u32, zone.index());
+    assert!(set.get(zonelight::ZoneId::from_bits(bits).unwrap()).is_ok());
+    assert_eq!(zonelight::ZoneId::from_bits(0), None);
+
+    // An object may be pinned to a zone that is gone, but not to one that never was.
+    let object = Object::new(set.cube, set.white, Transform::default());
+    for made_up in [bits + 1_000_000, bits + (1 << 100), bits & u128::from(u64::MAX)] {
+        let pinned = object.clone().with_zone(zonelight::ZoneId::from_bits(made_up).unwrap());
+        assert!(matches!(set.add(pinned), Err(SceneError::Foreign { kind: "zone", .. })));
+    }
+    set.remove(zone).unwrap();
+    assert!(set.add(object.with_zone(zone)).is_ok());
+}
+
+#[test]
 fn a_point_that_is_not_a_number_lies_in_no_zone() {
     let mut set = Set::new(0.25);
     set.put(Zone::new(Transform::default(), [1e8; 3]).with_blend(1.0).with_gradient(true));
