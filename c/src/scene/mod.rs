@@ -1,0 +1,161 @@
+//! The scene, and the calls that are the same for every kind of item.
+
+#[macro_use]
+pub mod id;
+#[macro_use]
+mod item;
+
+pub mod camera;
+pub mod ground;
+pub mod light;
+mod loans;
+pub mod look;
+pub mod mask;
+pub mod material;
+pub mod mesh;
+pub mod object;
+pub mod settings;
+pub mod shape;
+pub mod texture;
+pub mod zone;
+
+use std::{ffi::CString, ops::Deref};
+
+use zonelight::{Camera, Mesh, Object, Scene, Texture, Zone, glam::Affine3A};
+
+use self::{id::ZlKind, loans::Loans};
+use crate::prelude::*;
+
+/// Everything that is drawn. It knows nothing of Vulkan. Anything in it may change between two
+/// frames. Every edit is checked, and a refused one changes nothing.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct ZlScene {
+    pub key: u64,
+}
+
+handle!(ZlScene, HeldScene, "scene");
+
+/// A scene, with what C needs kept beside it.
+pub struct HeldScene {
+    scene: Scene,
+    loans: Loans,
+    /// Of the file that it was loaded from.
+    pub(crate) camera: Camera,
+    /// Likewise.
+    pub(crate) warnings: CString,
+    /// Room in which to convert a pose.
+    joints: Vec<Affine3A>,
+}
+
+impl HeldScene {
+    pub(crate) fn new(scene: Scene) -> Self {
+        Self {
+            scene,
+            loans: Loans::default(),
+            camera: Camera::default(),
+            warnings: CString::default(),
+            joints: Vec::new(),
+        }
+    }
+
+    pub(crate) fn edit(&mut self) -> Result<&mut Scene> {
+        Ok(&mut self.scene)
+    }
+}
+
+impl Deref for HeldScene {
+    type Target = Scene;
+
+    fn deref(&self) -> &Scene {
+        &self.scene
+    }
+}
+
+/// Creates an empty, black world.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zl_scene_create(scene: *mut ZlScene) -> ZlStatus {
+    entry(|| Output::new(scene, "scene")?.set(ZlScene::create(HeldScene::new(Scene::new()))))
+}
+
+/// Destroys a scene and its items. Frames that drew it may still be on the device.
+#[unsafe(no_mangle)]
+pub extern "C" fn zl_scene_destroy(scene: ZlScene) -> ZlStatus {
+    entry(|| scene.destroy())
+}
+
+/// Removes an item of any kind. No other item may still name it.
+#[unsafe(no_mangle)]
+pub extern "C" fn zl_scene_remove(scene: ZlScene, id: ZlId) -> ZlStatus {
+    entry(|| {
+        let mut scene = scene.write()?;
+        if id.is_none() {
+            return Err(Error::null("id"));
+        }
+        with_kind!(id.kind(), Item => {
+            scene.edit()?.remove(id.handle::<Item>()?)?;
+            Ok(())
+        })?;
+        scene.loans.end(id);
+        Ok(())
+    })
+}
+
+/// Lists the items of one kind, by rising `index`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zl_scene_list(
+    scene: ZlScene,
+    kind: ZlKind,
+    ids: *mut ZlId,
+    capacity: usize,
+    count: *mut usize,
+) -> ZlStatus {
+    entry(|| {
+        let scene = scene.read()?;
+        with_kind!(kind, Item => {
+            let all = scene.iter::<Item>().map(|(handle, _)| ZlId::of(handle));
+            pointers::fill(all, ids, capacity, count)
+        })
+    })
+}
+
+/// Finds the zone, object, mesh or texture of some name, or gives no id. Of several, it finds the
+/// one with the lowest `index`. It looks at every item of that kind, so keep the result.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zl_scene_find(
+    scene: ZlScene,
+    kind: ZlKind,
+    name: *const c_char,
+    id: *mut ZlId,
+) -> ZlStatus {
+    fn find<T: id::Kinded>(scene: &Scene, is_named: impl Fn(&T) -> bool) -> ZlId {
+        let found = scene.iter::<T>().find(|(_, item)| is_named(item));
+        ZlId::of_optional(found.map(|(handle, _)| handle))
+    }
+
+    entry(|| {
+        let scene = scene.read()?;
+        let name = Some(pointers::text(name, "name")?);
+        Output::new(id, "id")?.set(match kind {
+            ZlKind::ZONE => find(&scene, |zone: &Zone| zone.name.as_deref() == name),
+            ZlKind::OBJECT => find(&scene, |object: &Object| object.name.as_deref() == name),
+            ZlKind::MESH => find(&scene, |mesh: &Mesh| mesh.name.as_deref() == name),
+            ZlKind::TEXTURE => find(&scene, |texture: &Texture| texture.name() == name),
+            _ => return Err(Error::invalid("only zones, objects, meshes and textures have names")),
+        })
+    })
+}
+
+/// Frees the CPU's copy of a mesh, or of a texture that only materials read, once a frame has
+/// uploaded it. A renderer that lacks it lists it in `ZlStats::missing`, until you replace it.
+#[unsafe(no_mangle)]
+pub extern "C" fn zl_scene_release(scene: ZlScene, id: ZlId) -> ZlStatus {
+    entry(|| {
+        let mut scene = scene.write()?;
+        match id.kind() {
+            ZlKind::TEXTURE => scene.edit()?.release_texture(id.handle()?)?,
+            _ => scene.edit()?.release_mesh(id.handle()?)?,
+        }
+        Ok(())
+    })
+}
