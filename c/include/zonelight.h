@@ -841,6 +841,8 @@ typedef struct ZlProbes {
     float spacing;
     // Paths traced from each.
     uint32_t rays;
+    // From 0, which shows the first bake, to 1, which shows the second.
+    float fade;
 } ZlProbes;
 
 // Linear fog by distance. For none, make `start` 1e8 and `end` infinite.
@@ -1843,6 +1845,10 @@ ZlStatus zl_scene_get_camera(struct ZlScene scene, struct ZlCamera *camera, size
 // Gives zones the probes and cubes in a file that `zonelight bake` wrote. It knows each zone by
 // its place, so call it before any moves.
 ZlStatus zl_scene_apply_bake(struct ZlScene scene, const char *path);
+
+// Gives zones that have a bake the probes of another, such as by night, which `ZlProbes::fade`
+// fades to. It must be of the same zones and spacings.
+ZlStatus zl_scene_apply_second_bake(struct ZlScene scene, const char *path);
 
 // Loads a `.gltf` or `.glb` file into a scene. Nothing is drawn until it is placed.
 ZlStatus zl_model_load(struct ZlScene scene, const char *path, struct ZlModel *model);

@@ -1,6 +1,6 @@
 //! Scene files and bake files.
 
-use zonelight::{assets::SceneFile, bake::Bake};
+use zonelight::{Zone, assets::SceneFile, bake::Bake};
 
 use crate::{
     prelude::*,
@@ -88,5 +88,29 @@ pub unsafe extern "C" fn zl_scene_apply_bake(scene: ZlScene, path: *const c_char
     entry(|| {
         let bake = Bake::load(pointers::text(path, "path")?)?;
         Ok(bake.apply(scene.write()?.edit()?)?)
+    })
+}
+
+/// Gives zones that have a bake the probes of another, such as by night, which `ZlProbes::fade`
+/// fades to. It must be of the same zones and spacings.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zl_scene_apply_second_bake(
+    scene: ZlScene,
+    path: *const c_char,
+) -> ZlStatus {
+    entry(|| {
+        let bake = Bake::load(pointers::text(path, "path")?)?;
+        let mut scene = scene.write()?;
+        let scene = scene.edit()?;
+        let zones: Vec<_> = scene.iter::<Zone>().map(|(id, _)| id).collect();
+        for id in zones {
+            scene.edit(id, |zone| {
+                let grid = bake.probes(zone).cloned();
+                if let Some(probes) = &mut zone.probes {
+                    probes.second = grid;
+                }
+            })?;
+        }
+        Ok(())
     })
 }

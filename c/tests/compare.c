@@ -52,7 +52,8 @@ int main(int count, char **arguments) {
 
     double mean = (double)sum / (double)(pixels * CHANNELS);
     double percent = 100.0 * (double)far_out / (double)pixels;
-    printf("mean difference %.2f levels (at most %.2f); %.2f%% of pixels over %d (at most %.2f%%)\n",
-           mean, MOST_MEAN, percent, FAR_OUT, MOST_PERCENT_FAR_OUT);
+    printf(
+        "mean difference %.2f levels (at most %.2f); %.2f%% of pixels over %d (at most %.2f%%)\n",
+        mean, MOST_MEAN, percent, FAR_OUT, MOST_PERCENT_FAR_OUT);
     return mean > MOST_MEAN || percent > MOST_PERCENT_FAR_OUT;
 }

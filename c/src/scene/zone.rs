@@ -38,11 +38,14 @@ pub struct ZlProbes {
     pub spacing: f32,
     /// Paths traced from each.
     pub rays: u32,
+    /// From 0, which shows the first bake, to 1, which shows the second.
+    pub fade: f32,
 }
 
 twins!(ZlProbes, Probes = Probes::default(), {
     spacing,
     rays,
+    fade,
 });
 
 /// A region with its own look. Where zones overlap, the higher priority wins, then the smaller
