@@ -37,6 +37,9 @@
 // The `constant_id` of the shaders' `ZL_FEATURES`, a 32-bit specialization constant.
 #define ZL_FEATURES_CONSTANT_ID 2000
 
+// The object index of a pixel that shows none, as in GLSL.
+#define ZL_NO_OBJECT 2097151
+
 // How a call ended. Later versions may add errors.
 enum ZlStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -93,6 +96,13 @@ typedef struct ZlVersions {
 typedef struct ZlScene {
     uint64_t key;
 } ZlScene;
+
+// A place in a world too large for a `float`.
+typedef struct ZlDVec3 {
+    double x;
+    double y;
+    double z;
+} ZlDVec3;
 
 // Names an item of a scene, or with all zeros nothing. It stays safe to use after the item is
 // removed. Compare two with `ZL_SAME_ID`, and test for nothing with `ZL_IS_NONE`.
@@ -787,6 +797,9 @@ typedef struct ZlTexture {
     uint32_t depth;
     // Its integer texels are linear even as a colour.
     ZlBool linear;
+    // It has no texels, and stands for an image that you lend to each renderer. It can be a
+    // material's, a zone's or the ground's. Queries take it as white, and such a ground as level.
+    ZlBool lent;
     // Mirrors a cube along z as it is added, which most skyboxes need.
     ZlBool left_handed;
     // Turns black and white into metres to the line as it is added, for a mask's boundary.
@@ -1325,12 +1338,28 @@ typedef struct ZlResolve {
     const struct ZlImage *transmittance;
 } ZlResolve;
 
+// The image that a `lent` texture stands for. Whenever a frame runs, it is in
+// `VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL`, with its writes visible to all shaders.
+// It has sampled usage. A zone's is copied, so it is also a transfer's source.
+typedef struct ZlLentTexture {
+    uint32_t size;
+    // The view's, or else the image's.
+    VkFormat format;
+    VkImage image;
+    // A 2D view of a flat one. Others need none.
+    VkImageView view;
+    // The least and greatest red that a ground's holds.
+    float reds[2];
+} ZlLentTexture;
+
 // A command buffer to record into, and where it stands among your frames. The two serials are all
 // the synchronization there is. Submit frames once each, in order, to one queue.
 typedef struct ZlFrame {
     uint32_t size;
     // A primary one that is recording, outside any rendering.
     VkCommandBuffer commands;
+    // Optional: another such, which takes the scene's uploads and classification. Submit it first.
+    VkCommandBuffer update_commands;
     // From 1, and greater than the last frame's, unless that was abandoned.
     uint64_t serial;
     // No frame up to this serial is still on the device. It is 0 until one has finished.
@@ -1404,7 +1433,7 @@ typedef struct ZlStats {
     // From the GPU, in the order in which they ran.
     const struct ZlPassTime *passes;
     size_t pass_count;
-    // Meshes, and then textures, that are released and not on the device.
+    // Meshes, and then textures, that are released and not on the device, or have not been lent.
     const struct ZlId *missing;
     size_t missing_count;
     const struct ZlMemoryHeld *memory;
@@ -1470,6 +1499,9 @@ typedef struct ZlHostDraws {
     uint32_t size;
     // Set it unless your GLSL reads `ZlLight::shadow_layer`, and more lamps may cast shadows.
     ZlBool allows_small_shadow_maps;
+    // Has the bit `1 << kind` for each stage in which you only execute secondary command buffers.
+    // Begin those with `zl_stage_inheritance`, and set their viewport and scissor.
+    uint32_t secondary_stages;
     void *user;
     ZlRecordDraws record;
     // Optional, for lamps and suns alike. Without it, shadow maps are drawn in every frame.
@@ -1483,16 +1515,30 @@ typedef struct ZlRenderer {
 } ZlRenderer;
 
 // One camera's picture. Where views share an image, each one's `before` is the last one's `after`.
+// All its images are attachments, whose rectangles are of one size.
 typedef struct ZlView {
     uint32_t size;
     ZlDebugView debug_view;
     const struct ZlCamera *camera;
-    // A colour attachment. An sRGB or UNORM format gets sRGB, and a float one linear light.
+    // An sRGB or UNORM format gets sRGB, and a float one linear light.
     const struct ZlImage *target;
-    // Optional: a depth attachment of the same size, which gets the opaque surfaces' depth.
+    // Optional: gets the opaque surfaces' depth.
     const struct ZlImage *depth;
     // Optional.
     const struct ZlHostDraws *host_draws;
+    // Levels added wherever a material's map is read. An upscaler wants a negative one.
+    float mip_bias;
+    // Optional, of two or four floats: gets the pixels right and down from each one to where its
+    // opaque surface was, with no jitter.
+    const struct ZlImage *motion;
+    // Optional: the camera of the picture that `motion` points into.
+    const struct ZlCamera *previous_camera;
+    // Optional, of one channel: gets the share of each pixel's light that blended surfaces changed.
+    const struct ZlImage *reactive;
+    // Optional, RGBA: gets world normals and roughness. A UNORM format gets -1 to 1 as 0 to 1.
+    const struct ZlImage *normals;
+    // Optional, `VK_FORMAT_R32_UINT`: gets each pixel's object index, or `ZL_NO_OBJECT`.
+    const struct ZlImage *objects;
 } ZlView;
 
 // A format that a device must be able to use, with optimal tiling.
@@ -1582,6 +1628,21 @@ ZlStatus zl_scene_create(struct ZlScene *scene);
 
 // Destroys a scene and its items. Frames that drew it may still be on the device.
 ZlStatus zl_scene_destroy(struct ZlScene scene);
+
+// Creates a copy of a scene, for a render thread to record from while the game edits the next
+// frame. It is a scene that cannot be edited, and the same ids work in it.
+ZlStatus zl_scene_create_copy(struct ZlScene scene, struct ZlScene *copy);
+
+// Brings a copy up to date, at a cost that follows the changes. It changes the copy and reads the
+// original, so call it where your two threads meet.
+ZlStatus zl_scene_update_copy(struct ZlScene copy);
+
+// Moves the origin by some metres, so that every position in the scene becomes that much less.
+// Take the same from your cameras. The picture, explored maps and queries carry on as they were.
+ZlStatus zl_scene_shift_origin(struct ZlScene scene, struct ZlDVec3 by);
+
+// The sum of every shift of the origin.
+ZlStatus zl_scene_get_origin(struct ZlScene scene, struct ZlDVec3 *origin);
 
 // Removes an item of any kind. No other item may still name it.
 ZlStatus zl_scene_remove(struct ZlScene scene, struct ZlId id);
@@ -1847,7 +1908,7 @@ ZlStatus zl_scene_get_camera(struct ZlScene scene, struct ZlCamera *camera, size
 ZlStatus zl_scene_apply_bake(struct ZlScene scene, const char *path);
 
 // Gives zones that have a bake the probes of another, such as by night, which `ZlProbes::fade`
-// fades to. It must be of the same zones and spacings.
+// fades to. It must be of the same zones and spacings. It stops at the first zone that is refused.
 ZlStatus zl_scene_apply_second_bake(struct ZlScene scene, const char *path);
 
 // Loads a `.gltf` or `.glb` file into a scene. Nothing is drawn until it is placed.
@@ -1988,6 +2049,12 @@ ZlStatus zl_atmosphere_prepare(struct ZlAtmosphere atmosphere,
                                const struct ZlAtmosphereView *view,
                                const struct ZlResolve *resolve);
 
+// As `zl_renderer_lend_texture`, between frames.
+ZlStatus zl_atmosphere_lend_texture(struct ZlAtmosphere atmosphere,
+                                    struct ZlScene scene,
+                                    struct ZlId texture,
+                                    const struct ZlLentTexture *image);
+
 // Opens a frame: uploads what changed in the scene, and classifies. Until the frame is finished or
 // abandoned, the scene can be read but not changed. If this fails, no frame is open.
 ZlStatus zl_atmosphere_begin(struct ZlAtmosphere atmosphere,
@@ -2046,6 +2113,10 @@ ZlStatus zl_host_draws_init(struct ZlHostDraws *host_draws, size_t size);
 // Fills in the formats with which to build a stage's pipelines. It sets `pNext` to null.
 ZlStatus zl_stage_formats(ZlStageKind kind, VkPipelineRenderingCreateInfo *formats);
 
+// Fills in what a stage's secondary command buffers inherit. It sets `pNext` to null.
+ZlStatus zl_stage_inheritance(ZlStageKind kind,
+                              VkCommandBufferInheritanceRenderingInfo *inheritance);
+
 // Nothing optional. Give it a command buffer and a serial.
 ZlStatus zl_frame_init(struct ZlFrame *frame, size_t size);
 
@@ -2053,18 +2124,27 @@ ZlStatus zl_frame_init(struct ZlFrame *frame, size_t size);
 // Give it the rest, and both layouts.
 ZlStatus zl_image_init(struct ZlImage *image, size_t size);
 
+// Reds from 0 to 1. Give it the rest.
+ZlStatus zl_lent_texture_init(struct ZlLentTexture *lent_texture, size_t size);
+
 // Creates a renderer. The device must outlive it.
 ZlStatus zl_renderer_create(const struct ZlDevice *device, struct ZlRenderer *renderer);
 
 // Destroys a renderer, once every frame that it recorded has finished or been abandoned.
 ZlStatus zl_renderer_destroy(struct ZlRenderer renderer);
 
-// Builds pipelines while loading, so that no frame builds one for targets of `format`. If views
-// take their depth back, call it with that format too.
+// Builds pipelines while loading, so that no frame builds one for such a view.
+// It records nothing, does not touch the images, and does not call your draws.
 ZlStatus zl_renderer_prepare(struct ZlRenderer renderer,
                              struct ZlScene scene,
-                             VkFormat format,
-                             ZlBool has_host_draws);
+                             const struct ZlView *view);
+
+// Gives a `lent` texture its image, from the next frame on. Lend a zone's or the ground's again
+// when its texels change. The image must outlast the loan, and the frames recorded during it.
+ZlStatus zl_renderer_lend_texture(struct ZlRenderer renderer,
+                                  struct ZlScene scene,
+                                  struct ZlId texture,
+                                  const struct ZlLentTexture *image);
 
 // The finished picture, and nothing else. Give it a camera and a target.
 ZlStatus zl_view_init(struct ZlView *view, size_t size);

@@ -92,7 +92,7 @@ pub unsafe extern "C" fn zl_scene_apply_bake(scene: ZlScene, path: *const c_char
 }
 
 /// Gives zones that have a bake the probes of another, such as by night, which `ZlProbes::fade`
-/// fades to. It must be of the same zones and spacings.
+/// fades to. It must be of the same zones and spacings. It stops at the first zone that is refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn zl_scene_apply_second_bake(
     scene: ZlScene,

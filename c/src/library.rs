@@ -8,7 +8,12 @@ pub const ZL_HEADER_VERSION: u32 = 1;
 /// The `constant_id` of the shaders' `ZL_FEATURES`, a 32-bit specialization constant.
 pub const ZL_FEATURES_CONSTANT_ID: u32 = 2000;
 
+/// The object index of a pixel that shows none, as in GLSL.
+pub const ZL_NO_OBJECT: u32 = 0x1F_FFFF;
+
+// cbindgen reads only literals.
 const _: () = assert!(ZL_FEATURES_CONSTANT_ID == zonelight::FEATURES_CONSTANT_ID);
+const _: () = assert!(ZL_NO_OBJECT == zonelight::NO_OBJECT);
 
 /// What the library was built with.
 #[derive(Clone, Copy, Default)]

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use zonelight::{
     Aabb, Rect, Transform,
-    glam::{Affine3A, IVec2, Mat4, Quat, UVec2, Vec2, Vec3, Vec4},
+    glam::{Affine3A, DVec3, IVec2, Mat4, Quat, UVec2, Vec2, Vec3, Vec4},
 };
 
 use crate::prelude::*;
@@ -23,6 +23,15 @@ pub struct ZlVec3 {
     pub x: f32,
     pub y: f32,
     pub z: f32,
+}
+
+/// A place in a world too large for a `float`.
+#[derive(Clone, Copy, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct ZlDVec3 {
+    pub x: f64,
+    pub y: f64,
+    pub z: f64,
 }
 
 /// Four numbers, or a quaternion whose real part is `w`.
@@ -121,6 +130,7 @@ macro_rules! cast_twins {
 cast_twins! {
     ZlVec2 => Vec2,
     ZlVec3 => Vec3,
+    ZlDVec3 => DVec3,
     ZlVec4 => Vec4,
     ZlVec4 => Quat,
     ZlExtent => UVec2,

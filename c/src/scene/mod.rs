@@ -7,6 +7,7 @@ mod item;
 
 pub mod camera;
 pub mod ground;
+mod held;
 pub mod light;
 mod loans;
 pub mod look;
@@ -19,11 +20,10 @@ pub mod shape;
 pub mod texture;
 pub mod zone;
 
-use std::{ffi::CString, ops::Deref};
+use zonelight::{Mesh, Object, Scene, Texture, Zone};
 
-use zonelight::{Camera, Mesh, Object, Scene, Texture, Zone, glam::Affine3A};
-
-use self::{id::ZlKind, loans::Loans};
+pub use self::held::HeldScene;
+use self::id::ZlKind;
 use crate::prelude::*;
 
 /// Everything that is drawn. It knows nothing of Vulkan. Anything in it may change between two
@@ -36,42 +36,6 @@ pub struct ZlScene {
 
 handle!(ZlScene, HeldScene, "scene");
 
-/// A scene, with what C needs kept beside it.
-pub struct HeldScene {
-    scene: Scene,
-    loans: Loans,
-    /// Of the file that it was loaded from.
-    pub(crate) camera: Camera,
-    /// Likewise.
-    pub(crate) warnings: CString,
-    /// Room in which to convert a pose.
-    joints: Vec<Affine3A>,
-}
-
-impl HeldScene {
-    pub(crate) fn new(scene: Scene) -> Self {
-        Self {
-            scene,
-            loans: Loans::default(),
-            camera: Camera::default(),
-            warnings: CString::default(),
-            joints: Vec::new(),
-        }
-    }
-
-    pub(crate) fn edit(&mut self) -> Result<&mut Scene> {
-        Ok(&mut self.scene)
-    }
-}
-
-impl Deref for HeldScene {
-    type Target = Scene;
-
-    fn deref(&self) -> &Scene {
-        &self.scene
-    }
-}
-
 /// Creates an empty, black world.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn zl_scene_create(scene: *mut ZlScene) -> ZlStatus {
@@ -82,6 +46,33 @@ pub unsafe extern "C" fn zl_scene_create(scene: *mut ZlScene) -> ZlStatus {
 #[unsafe(no_mangle)]
 pub extern "C" fn zl_scene_destroy(scene: ZlScene) -> ZlStatus {
     entry(|| scene.destroy())
+}
+
+/// Creates a copy of a scene, for a render thread to record from while the game edits the next
+/// frame. It is a scene that cannot be edited, and the same ids work in it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zl_scene_create_copy(scene: ZlScene, copy: *mut ZlScene) -> ZlStatus {
+    entry(|| Output::new(copy, "copy")?.set(ZlScene::create(HeldScene::copy_of(scene)?)))
+}
+
+/// Brings a copy up to date, at a cost that follows the changes. It changes the copy and reads the
+/// original, so call it where your two threads meet.
+#[unsafe(no_mangle)]
+pub extern "C" fn zl_scene_update_copy(copy: ZlScene) -> ZlStatus {
+    entry(|| copy.write()?.update_copy())
+}
+
+/// Moves the origin by some metres, so that every position in the scene becomes that much less.
+/// Take the same from your cameras. The picture, explored maps and queries carry on as they were.
+#[unsafe(no_mangle)]
+pub extern "C" fn zl_scene_shift_origin(scene: ZlScene, by: ZlDVec3) -> ZlStatus {
+    entry(|| Ok(scene.write()?.edit()?.shift_origin(by)?))
+}
+
+/// The sum of every shift of the origin.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zl_scene_get_origin(scene: ZlScene, origin: *mut ZlDVec3) -> ZlStatus {
+    entry(|| Output::new(origin, "origin")?.set(scene.read()?.origin().into()))
 }
 
 /// Removes an item of any kind. No other item may still name it.

@@ -84,6 +84,9 @@ pub struct ZlTexture {
     pub depth: u32,
     /// Its integer texels are linear even as a colour.
     pub linear: ZlBool,
+    /// It has no texels, and stands for an image that you lend to each renderer. It can be a
+    /// material's, a zone's or the ground's. Queries take it as white, and such a ground as level.
+    pub lent: ZlBool,
     /// Mirrors a cube along z as it is added, which most skyboxes need.
     pub left_handed: ZlBool,
     /// Turns black and white into metres to the line as it is added, for a mask's boundary.
@@ -124,6 +127,7 @@ impl Description for ZlTexture {
             extent: texture.size().truncate().into(),
             depth: texture.size().z,
             linear: texture.is_linear().into(),
+            lent: texture.is_lent().into(),
             name: lender.name(texture.name()),
             texels: loans::first::<u8, u8>(texture.bytes()).cast(),
             texel_bytes: texture.bytes().len(),
@@ -134,6 +138,7 @@ impl Description for ZlTexture {
     unsafe fn build(&self, _: Option<&Texture>) -> Result<Texture> {
         let kind = self.kind.to_rust()?;
         let mut texture = match pointers::optional_text(self.path, "path")? {
+            _ if self.lent.is_true() => Texture::lent(kind, self.full_extent(kind))?,
             Some(path) if kind == TextureKind::Cube => assets::load_cube(path)?,
             Some(path) => assets::load_texture(path)?,
             None => self.copy_texels(kind)?,
@@ -155,6 +160,15 @@ impl Description for ZlTexture {
 }
 
 impl ZlTexture {
+    fn full_extent(&self, kind: TextureKind) -> [u32; 3] {
+        let depth = match kind {
+            TextureKind::Flat => 1,
+            TextureKind::Cube => 6,
+            _ => self.depth,
+        };
+        [self.extent.width, self.extent.height, depth]
+    }
+
     unsafe fn copy_texels(&self, kind: TextureKind) -> Result<Texture> {
         let format = self.format.to_rust()?;
         let ZlExtent { width, height } = self.extent;
@@ -164,7 +178,7 @@ impl ZlTexture {
             TextureKind::Flat => Texture::flat(self.extent, format, texels)?,
             TextureKind::Cube if width == height => Texture::cube(width, format, texels)?,
             TextureKind::Cube => return Err(Error::invalid("a cube's extent must be square")),
-            _ => Texture::volume([width, height, self.depth], format, texels)?,
+            _ => Texture::volume(self.full_extent(kind), format, texels)?,
         })
     }
 }

@@ -5,6 +5,7 @@ use zonelight::Atmosphere;
 use super::{
     device::ZlDevice,
     frame::{self, ZlFrame},
+    image::{self, ZlLentTexture},
     recording::Recording,
     resolve::{Resolve, ZlResolve},
     shadows::{ShadowRoom, ZlShadow},
@@ -101,6 +102,21 @@ pub unsafe extern "C" fn zl_atmosphere_prepare(
         Ok(recording.idle()?.prepare_with(&*scene.read()?, |frame| {
             resolve.record(&mut frame.view_with_shadows(&camera, view.extent, shadows)?)
         })?)
+    })
+}
+
+/// As `zl_renderer_lend_texture`, between frames.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zl_atmosphere_lend_texture(
+    atmosphere: ZlAtmosphere,
+    scene: ZlScene,
+    texture: ZlId,
+    image: *const ZlLentTexture,
+) -> ZlStatus {
+    entry(|| {
+        let mut held = atmosphere.write()?;
+        let image = image::read_texture(image)?;
+        Ok(held.recording.idle()?.lend_texture(&*scene.read()?, texture.handle()?, image)?)
     })
 }
 

@@ -65,6 +65,9 @@ pub struct ZlHostDraws {
     pub size: u32,
     /// Set it unless your GLSL reads `ZlLight::shadow_layer`, and more lamps may cast shadows.
     pub allows_small_shadow_maps: ZlBool,
+    /// Has the bit `1 << kind` for each stage in which you only execute secondary command buffers.
+    /// Begin those with `zl_stage_inheritance`, and set their viewport and scissor.
+    pub secondary_stages: u32,
     pub user: *mut c_void,
     pub record: ZlRecordDraws,
     /// Optional, for lamps and suns alike. Without it, shadow maps are drawn in every frame.
@@ -92,6 +95,10 @@ impl HostDraws for ZlHostDraws {
             // SAFETY: the host gave this function for this use.
             unsafe { record(self.user, &stage) };
         }
+    }
+
+    fn uses_secondaries(&self, kind: StageKind) -> bool {
+        self.secondary_stages & 1 << ZlStageKind::from_rust(&kind).0 != 0
     }
 
     fn casters_changed(&mut self, light: LightId) -> bool {
@@ -126,5 +133,17 @@ pub unsafe extern "C" fn zl_stage_formats(
             .color_attachment_formats(kind.color_formats())
             .depth_attachment_format(kind.depth_format());
         Output::new(formats, "formats")?.set(info)
+    })
+}
+
+/// Fills in what a stage's secondary command buffers inherit. It sets `pNext` to null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zl_stage_inheritance(
+    kind: ZlStageKind,
+    inheritance: *mut VkCommandBufferInheritanceRenderingInfo,
+) -> ZlStatus {
+    entry(|| {
+        let kind: StageKind = kind.to_rust()?;
+        Output::new(inheritance, "inheritance")?.set(kind.inheritance())
     })
 }

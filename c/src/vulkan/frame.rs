@@ -52,6 +52,8 @@ pub struct ZlFrame {
     pub size: u32,
     /// A primary one that is recording, outside any rendering.
     pub commands: VkCommandBuffer,
+    /// Optional: another such, which takes the scene's uploads and classification. Submit it first.
+    pub update_commands: VkCommandBuffer,
     /// From 1, and greater than the last frame's, unless that was abandoned.
     pub serial: u64,
     /// No frame up to this serial is still on the device. It is 0 until one has finished.
@@ -81,6 +83,9 @@ pub(super) unsafe fn read(frame: *const ZlFrame) -> Result<Frame> {
     }
     let completed = (frame.completed > 0).then_some(frame.completed);
     let mut lent = Frame::new(non_null(frame.commands, "commands")?, frame.serial, completed);
+    if frame.update_commands != VkCommandBuffer::null() {
+        lent.update_commands = Some(frame.update_commands);
+    }
     lent.upload_budget = (frame.upload_budget > 0).then_some(frame.upload_budget);
     lent.mask = image::read_optional(frame.mask, "mask")?;
     if frame.bounds != VkBuffer::null() {

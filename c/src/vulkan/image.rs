@@ -1,6 +1,6 @@
 //! The host's images.
 
-use zonelight::{HostImage, ImageState};
+use zonelight::{HostImage, HostTexture, ImageState};
 
 use super::types::*;
 use crate::prelude::*;
@@ -97,4 +97,48 @@ pub(super) unsafe fn read_optional(image: *const ZlImage, name: &str) -> Result<
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn zl_image_init(image: *mut ZlImage, size: usize) -> ZlStatus {
     growable::init(image, size)
+}
+
+/// The image that a `lent` texture stands for. Whenever a frame runs, it is in
+/// `VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL`, with its writes visible to all shaders.
+/// It has sampled usage. A zone's is copied, so it is also a transfer's source.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct ZlLentTexture {
+    pub size: u32,
+    /// The view's, or else the image's.
+    pub format: VkFormat,
+    pub image: VkImage,
+    /// A 2D view of a flat one. Others need none.
+    pub view: VkImageView,
+    /// The least and greatest red that a ground's holds.
+    pub reds: [f32; 2],
+}
+
+growable!(ZlLentTexture);
+
+impl Default for ZlLentTexture {
+    fn default() -> Self {
+        Self {
+            size: 0,
+            format: VkFormat::UNDEFINED,
+            image: VkImage::null(),
+            view: VkImageView::null(),
+            reds: [0.0, 1.0],
+        }
+    }
+}
+
+pub(super) unsafe fn read_texture(image: *const ZlLentTexture) -> Result<HostTexture> {
+    let ZlLentTexture { format, image, view, reds, .. } = growable::read(image, "image")?;
+    Ok(HostTexture::new(non_null(image, "image.image")?, view, format).with_reds(reds))
+}
+
+/// Reds from 0 to 1. Give it the rest.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zl_lent_texture_init(
+    lent_texture: *mut ZlLentTexture,
+    size: usize,
+) -> ZlStatus {
+    growable::init(lent_texture, size)
 }

@@ -6,7 +6,7 @@ use super::{
     device::ZlDevice,
     draws::ZlHostDraws,
     frame::{self, ZlDebugView, ZlFrame},
-    image::{self, ZlImage},
+    image::{self, ZlImage, ZlLentTexture},
     stats::{StatsArrays, ZlStats},
     types::*,
 };
@@ -40,18 +40,32 @@ struct Room {
 unsafe impl Send for Room {}
 
 /// One camera's picture. Where views share an image, each one's `before` is the last one's `after`.
+/// All its images are attachments, whose rectangles are of one size.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct ZlView {
     pub size: u32,
     pub debug_view: ZlDebugView,
     pub camera: *const ZlCamera,
-    /// A colour attachment. An sRGB or UNORM format gets sRGB, and a float one linear light.
+    /// An sRGB or UNORM format gets sRGB, and a float one linear light.
     pub target: *const ZlImage,
-    /// Optional: a depth attachment of the same size, which gets the opaque surfaces' depth.
+    /// Optional: gets the opaque surfaces' depth.
     pub depth: *const ZlImage,
     /// Optional.
     pub host_draws: *const ZlHostDraws,
+    /// Levels added wherever a material's map is read. An upscaler wants a negative one.
+    pub mip_bias: f32,
+    /// Optional, of two or four floats: gets the pixels right and down from each one to where its
+    /// opaque surface was, with no jitter.
+    pub motion: *const ZlImage,
+    /// Optional: the camera of the picture that `motion` points into.
+    pub previous_camera: *const ZlCamera,
+    /// Optional, of one channel: gets the share of each pixel's light that blended surfaces changed.
+    pub reactive: *const ZlImage,
+    /// Optional, RGBA: gets world normals and roughness. A UNORM format gets -1 to 1 as 0 to 1.
+    pub normals: *const ZlImage,
+    /// Optional, `VK_FORMAT_R32_UINT`: gets each pixel's object index, or `ZL_NO_OBJECT`.
+    pub objects: *const ZlImage,
 }
 
 growable!(ZlView);
@@ -63,6 +77,13 @@ impl ZlView {
         let mut view = View::new(camera, image::read(self.target, "target")?);
         view.depth = image::read_optional(self.depth, "depth")?;
         view.debug_view = self.debug_view.to_rust()?;
+        view.mip_bias = self.mip_bias;
+        view.motion = image::read_optional(self.motion, "motion")?;
+        let previous = growable::read_optional(self.previous_camera, "previous_camera")?;
+        view.previous_camera = previous.map(|camera| camera.to_rust()).transpose()?;
+        view.reactive = image::read_optional(self.reactive, "reactive")?;
+        view.normals = image::read_optional(self.normals, "normals")?;
+        view.objects = image::read_optional(self.objects, "objects")?;
         Ok(view)
     }
 
@@ -115,23 +136,36 @@ pub extern "C" fn zl_renderer_destroy(renderer: ZlRenderer) -> ZlStatus {
     entry(|| renderer.destroy())
 }
 
-/// Builds pipelines while loading, so that no frame builds one for targets of `format`. If views
-/// take their depth back, call it with that format too.
+/// Builds pipelines while loading, so that no frame builds one for such a view.
+/// It records nothing, does not touch the images, and does not call your draws.
 #[unsafe(no_mangle)]
-pub extern "C" fn zl_renderer_prepare(
+pub unsafe extern "C" fn zl_renderer_prepare(
     renderer: ZlRenderer,
     scene: ZlScene,
-    format: VkFormat,
-    has_host_draws: ZlBool,
+    view: *const ZlView,
+) -> ZlStatus {
+    entry(|| {
+        let HeldRenderer { renderer, room, .. } = &mut *renderer.write()?;
+        Ok(renderer.prepare_for(&*scene.read()?, &room.fill(view, 1)?[0])?)
+    })
+}
+
+/// Gives a `lent` texture its image, from the next frame on. Lend a zone's or the ground's again
+/// when its texels change. The image must outlast the loan, and the frames recorded during it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zl_renderer_lend_texture(
+    renderer: ZlRenderer,
+    scene: ZlScene,
+    texture: ZlId,
+    image: *const ZlLentTexture,
 ) -> ZlStatus {
     entry(|| {
         let renderer = &mut renderer.write()?.renderer;
-        let scene = scene.read()?;
-        match has_host_draws.is_true() {
-            true => renderer.prepare_with_host_draws(&scene, format)?,
-            false => renderer.prepare(&scene, format)?,
-        }
-        Ok(())
+        Ok(renderer.lend_texture(
+            &*scene.read()?,
+            texture.handle()?,
+            image::read_texture(image)?,
+        )?)
     })
 }
 

@@ -55,7 +55,7 @@ pub struct ZlStats {
     /// From the GPU, in the order in which they ran.
     pub passes: *const ZlPassTime,
     pub pass_count: usize,
-    /// Meshes, and then textures, that are released and not on the device.
+    /// Meshes, and then textures, that are released and not on the device, or have not been lent.
     pub missing: *const ZlId,
     pub missing_count: usize,
     pub memory: *const ZlMemoryHeld,

@@ -7,6 +7,8 @@ use crate::prelude::*;
 pub type VkAccessFlags2 = vk::AccessFlags2;
 pub type VkBuffer = vk::Buffer;
 pub type VkCommandBuffer = vk::CommandBuffer;
+pub type VkCommandBufferInheritanceRenderingInfo =
+    vk::CommandBufferInheritanceRenderingInfo<'static>;
 pub type VkCompareOp = vk::CompareOp;
 pub type VkDescriptorBufferInfo = vk::DescriptorBufferInfo;
 pub type VkDescriptorSet = vk::DescriptorSet;

@@ -195,6 +195,31 @@ static void the_hosts_objects_are_classified(void) {
     EXPECT(found[1].light_mask == 6);
 }
 
+// Ground fog lies on the dark. The ground is level with the wall, or else 10 m below it.
+static void the_ground_is_the_hosts_image(void) {
+    DEFAULT(ZlTexture, texture, heights);
+    heights.lent = 1;
+    heights.extent = target.extent;
+    DEFAULT(ZlGround, ground, ground);
+    ground.relief = ZL_RELIEF_MAP;
+    ground.span = (ZlVec2){64, 64};
+    ground.height = -10;
+    ground.scale = 10;
+    DEFAULT(ZlMask, mask, mask);
+    mask.has_ground_fog = 1;
+    mask.ground_fog.density = 10;
+    OK(zl_scene_add_texture(scene, &heights, &ground.texture));
+    OK(zl_scene_set_ground(scene, &ground));
+    OK(zl_scene_add_mask(scene, &mask, NULL));
+
+    ZlLentTexture low = new_texture(0);
+    ZlLentTexture high = new_texture(1);
+    OK(zl_atmosphere_lend_texture(atmosphere, scene, ground.texture, &low));
+    NEAR(draw().x, 0.5f);
+    OK(zl_atmosphere_lend_texture(atmosphere, scene, ground.texture, &high));
+    NEAR(draw().x, 0);
+}
+
 static void lent_shadows_fall_and_a_steady_frame_allocates_nothing(void) {
     // Along the sun, with depth 0 at z = 10 m and 1 at z = -10 m. The wall is at 0.5.
     ZlImage cascade = new_image(VK_FORMAT_D32_SFLOAT);
@@ -234,6 +259,7 @@ void test_atmosphere(void) {
         the_air_is_laid_over_the_hosts_light,
         the_host_decodes_its_gbuffer,
         the_hosts_objects_are_classified,
+        the_ground_is_the_hosts_image,
         lent_shadows_fall_and_a_steady_frame_allocates_nothing,
     };
     open_gpu();

@@ -110,6 +110,18 @@ static VkDeviceMemory keep(VkDeviceMemory memory) {
     return gpu.memory[gpu.memory_count++] = memory;
 }
 
+VkCommandBuffer new_commands(VkCommandBufferLevel level) {
+    VkCommandBufferAllocateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+        .commandPool = gpu.pool,
+        .level = level,
+        .commandBufferCount = 1,
+    };
+    VkCommandBuffer commands;
+    VK(vkAllocateCommandBuffers(gpu.lent.device, &info, &commands));
+    return commands;
+}
+
 void open_gpu(void) {
     memset(&gpu, 0, sizeof gpu);
     ZlRequirements requirements;
@@ -123,12 +135,7 @@ void open_gpu(void) {
 
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};
     VK(vkCreateCommandPool(device, &pool, NULL, &gpu.pool));
-    VkCommandBufferAllocateInfo commands = {
-        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-        .commandPool = gpu.pool,
-        .commandBufferCount = 1,
-    };
-    VK(vkAllocateCommandBuffers(device, &commands, &gpu.commands));
+    gpu.commands = new_commands(VK_COMMAND_BUFFER_LEVEL_PRIMARY);
 
     VkBufferCreateInfo buffer = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
@@ -176,22 +183,26 @@ ZlFrame begin_frame(void) {
     return frame;
 }
 
-void submit(void) {
+void submit_commands(VkCommandBuffer commands) {
     VkMemoryBarrier to_cpu = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
         .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
         .dstAccessMask = VK_ACCESS_HOST_READ_BIT,
     };
-    vkCmdPipelineBarrier(gpu.commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT,
-                         0, 1, &to_cpu, 0, NULL, 0, NULL);
-    VK(vkEndCommandBuffer(gpu.commands));
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
+                         &to_cpu, 0, NULL, 0, NULL);
+    VK(vkEndCommandBuffer(commands));
     VkSubmitInfo info = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
         .commandBufferCount = 1,
-        .pCommandBuffers = &gpu.commands,
+        .pCommandBuffers = &commands,
     };
     VK(vkQueueSubmit(gpu.queue, 1, &info, VK_NULL_HANDLE));
     VK(vkQueueWaitIdle(gpu.queue));
+}
+
+void submit(void) {
+    submit_commands(gpu.commands);
     ++gpu.serial;
 }
 
@@ -202,6 +213,20 @@ static VkImageSubresourceRange whole(VkFormat format) {
         .levelCount = 1,
         .layerCount = 1,
     };
+}
+
+static void change_layout(const ZlImage *image, VkImageLayout from, VkImageLayout to) {
+    VkImageMemoryBarrier barrier = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        .oldLayout = from,
+        .newLayout = to,
+        .image = image->image,
+        .subresourceRange = whole(image->format),
+    };
+    begin();
+    vkCmdPipelineBarrier(gpu.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
+    submit();
 }
 
 ZlImage new_image(VkFormat format) {
@@ -237,16 +262,7 @@ ZlImage new_image(VkFormat format) {
     };
     VK(vkCreateImageView(gpu.lent.device, &view, NULL, &image.view));
 
-    VkImageMemoryBarrier barrier = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-        .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-        .image = image.image,
-        .subresourceRange = whole(format),
-    };
-    begin();
-    vkCmdPipelineBarrier(gpu.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
-    submit();
+    change_layout(&image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
     EXPECT(gpu.image_count < COUNT(gpu.images));
     return gpu.images[gpu.image_count++] = image;
 }
@@ -264,7 +280,18 @@ void fill(const ZlImage *image, VkClearValue value) {
     submit();
 }
 
-// Of a depth image, only x counts.
+ZlLentTexture new_texture(float grey) {
+    ZlImage image = new_image(VK_FORMAT_R16G16B16A16_SFLOAT);
+    fill(&image, (VkClearValue){.color.float32 = {grey, grey, grey, 1}});
+    change_layout(&image, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+    DEFAULT(ZlLentTexture, lent_texture, texture);
+    texture.format = image.format;
+    texture.image = image.image;
+    texture.view = image.view;
+    return texture;
+}
+
+// Of an image with one channel, only x counts.
 ZlVec4 read_pixel(const ZlImage *image, int x, int y) {
     VkBufferImageCopy pixel = {
         .imageSubresource = {.aspectMask = whole(image->format).aspectMask, .layerCount = 1},
@@ -276,6 +303,11 @@ ZlVec4 read_pixel(const ZlImage *image, int x, int y) {
                            &pixel);
     submit();
     return *(const ZlVec4 *)gpu.mapped;
+}
+
+uint32_t read_word(const ZlImage *image, int x, int y) {
+    read_pixel(image, x, y);
+    return *(const uint32_t *)gpu.mapped;
 }
 
 const void *read_buffer(VkDescriptorBufferInfo range) {

@@ -40,6 +40,14 @@ VkDeviceMemory allocate(VkMemoryRequirements needs, int is_mapped);
 // An image that is lent and given back in the general layout.
 ZlImage new_image(VkFormat format);
 
+// A grey image that is ready to be sampled.
+ZlLentTexture new_texture(float grey);
+
+// It lasts as long as the device.
+VkCommandBuffer new_commands(VkCommandBufferLevel level);
+// Ends it, submits it, and waits.
+void submit_commands(VkCommandBuffer commands);
+
 // Starts the command buffer, and gives the next frame.
 ZlFrame begin_frame(void);
 // Submits it, and waits.
@@ -48,6 +56,7 @@ void submit(void);
 // These submit commands of their own.
 void fill(const ZlImage *image, VkClearValue value);
 ZlVec4 read_pixel(const ZlImage *image, int x, int y);
+uint32_t read_word(const ZlImage *image, int x, int y);
 const void *read_buffer(VkDescriptorBufferInfo range);
 
 #endif

@@ -207,6 +207,39 @@ static void the_rest_of_a_scene_is_set(void) {
     OK(zl_scene_destroy(scene));
 }
 
+static void the_origin_shifts(void) {
+    ZlScene scene = parse("light = [{ type = 'point', position = [0.01, 0, 0] }]");
+    ZlId id;
+    size_t count;
+    ZlLight lamp;
+    ZlDVec3 origin;
+    OK(zl_scene_list(scene, ZL_KIND_LIGHT, &id, 1, &count));
+    OK(zl_scene_shift_origin(scene, (ZlDVec3){300000.001, 0, 0}));
+    OK(zl_scene_get_origin(scene, &origin));
+    OK(zl_scene_get_light(scene, id, &lamp, sizeof lamp));
+    EXPECT(origin.x == 300000.001 && lamp.position.x == -300000);
+    OK(zl_scene_destroy(scene));
+}
+
+static void a_copy_follows_its_original(void) {
+    ZlScene scene = new_scene();
+    ZlScene copy;
+    DEFAULT(ZlLight, light, light);
+    ZlId id;
+    OK(zl_scene_create_copy(scene, &copy));
+    OK(zl_scene_add_light(scene, &light, &id));
+    EXPECT(count_of(copy, ZL_KIND_LIGHT) == 0);
+    OK(zl_scene_update_copy(copy));
+    OK(zl_scene_get_light(copy, id, &light, sizeof light));
+    FAILS(zl_scene_remove(copy, id), ZL_ERROR_INVALID, "is a copy");
+    FAILS(zl_scene_update_copy(scene), ZL_ERROR_INVALID, "not a copy");
+
+    OK(zl_scene_destroy(scene));
+    FAILS(zl_scene_update_copy(copy), ZL_ERROR_STALE, "original");
+    EXPECT(count_of(copy, ZL_KIND_LIGHT) == 1);
+    OK(zl_scene_destroy(copy));
+}
+
 void test_items(void) {
     long blocks = heap_blocks();
     each_kind();
@@ -214,6 +247,8 @@ void test_items(void) {
     moves_stop_at_the_first_refusal();
     poses_move_the_bounds();
     the_rest_of_a_scene_is_set();
+    the_origin_shifts();
+    a_copy_follows_its_original();
     levels_of_detail_are_made();
     textures_are_written_and_scrolled();
     EXPECT(heap_blocks() == blocks);

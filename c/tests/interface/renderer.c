@@ -1,4 +1,6 @@
 // Depth 2.
+#include <pthread.h>
+
 #include "card.h"
 
 // A grey crate in a red hall, seen from 5 m along z. It fills the middle half of the picture.
@@ -68,8 +70,7 @@ static void bad_devices_are_refused(void) {
 static void a_prepared_frame_is_drawn(void) {
     ZlImage depth = new_image(VK_FORMAT_D32_SFLOAT);
     view.depth = &depth;
-    OK(zl_renderer_prepare(renderer, scene, FLOATS, 0));
-    OK(zl_renderer_prepare(renderer, scene, depth.format, 0));
+    OK(zl_renderer_prepare(renderer, scene, &view));
     draw(&view, 1);
     ZlVec4 pixel = read_pixel(&target, MIDDLE, MIDDLE);
     NEAR(pixel.x, 0.5f);
@@ -160,6 +161,114 @@ static void the_host_draws_the_mask(void) {
     NEAR(read_pixel(&target, MIDDLE, MIDDLE).x, 0.125f);
 }
 
+static void an_upscaler_gets_its_images(void) {
+    ZlImage motion = new_image(FLOATS);
+    ZlImage reactive = new_image(VK_FORMAT_R32_SFLOAT);
+    ZlImage normals = new_image(FLOATS);
+    ZlImage objects = new_image(VK_FORMAT_R32_UINT);
+    ZlCamera previous = camera;
+    view.motion = &motion;
+    view.previous_camera = &previous;
+    view.reactive = &reactive;
+    view.normals = &normals;
+    view.objects = &objects;
+    fill(&reactive, (VkClearValue){.color.float32 = {1}});
+    draw(&view, 1);
+
+    // There are four pixels to a metre. The crate goes right, and the camera goes up.
+    ZlId crate = find(scene, ZL_KIND_OBJECT, "crate");
+    ZlObject object;
+    OK(zl_scene_get_object(scene, crate, &object, sizeof object));
+    object.transform.m[12] += 0.25f;
+    OK(zl_scene_set_transforms(scene, &crate, &object.transform, 1));
+    camera.position.y += 0.5f;
+    camera.jitter = (ZlVec2){0.25f, 0.25f};
+    draw(&view, 1);
+    ZlVec4 vector = read_pixel(&motion, MIDDLE, MIDDLE);
+    NEAR(vector.x, -1);
+    NEAR(vector.y, -2);
+    NEAR(read_pixel(&reactive, MIDDLE, MIDDLE).x, 0);
+    NEAR(read_pixel(&normals, MIDDLE, MIDDLE).z, 1);
+    EXPECT(read_word(&objects, MIDDLE, MIDDLE) == crate.index);
+    EXPECT(read_word(&objects, 0, 0) == ZL_NO_OBJECT);
+
+    ZlFrame frame = begin_frame();
+    view.mip_bias = 99;
+    FAILS(zl_renderer_record(renderer, &frame, scene, &view, 1), ZL_ERROR_INVALID, "mip_bias");
+}
+
+static void a_material_reads_the_hosts_image(void) {
+    ZlObject crate;
+    ZlMaterial material;
+    DEFAULT(ZlTexture, texture, texture);
+    texture.lent = 1;
+    texture.extent = target.extent;
+    OK(zl_scene_get_object(scene, find(scene, ZL_KIND_OBJECT, "crate"), &crate, sizeof crate));
+    OK(zl_scene_get_material(scene, crate.material, &material, sizeof material));
+    OK(zl_scene_add_texture(scene, &texture, &material.color_map.texture));
+    OK(zl_scene_replace_material(scene, crate.material, &material));
+    draw(&view, 1);
+    ZlStats cost = stats();
+    EXPECT(cost.missing_count == 1 && ZL_SAME_ID(cost.missing[0], material.color_map.texture));
+
+    ZlLentTexture image = new_texture(0.5f);
+    OK(zl_renderer_lend_texture(renderer, scene, material.color_map.texture, &image));
+    draw(&view, 1);
+    NEAR(read_pixel(&target, MIDDLE, MIDDLE).x, 0.25f);
+}
+
+static void the_update_has_a_command_buffer_of_its_own(void) {
+    ZlFrame frame = begin_frame();
+    VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    frame.update_commands = new_commands(VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+    VK(vkBeginCommandBuffer(frame.update_commands, &begin));
+    OK(zl_renderer_record(renderer, &frame, scene, &view, 1));
+
+    // The update alone classifies the crate.
+    VkDescriptorBufferInfo range;
+    OK(zl_renderer_get_classifications(renderer, &range));
+    VkBufferCopy copy = {.srcOffset = range.offset, .size = sizeof(ZlClassification)};
+    ZlClassification *crate = gpu.mapped;
+    crate->zone = 99;
+    vkCmdCopyBuffer(frame.update_commands, range.buffer, gpu.buffer, 1, &copy);
+    submit_commands(frame.update_commands);
+    EXPECT(crate->zone == 1);
+    submit();
+    NEAR(read_pixel(&target, MIDDLE, MIDDLE).x, 0.5f);
+}
+
+static void *edit_the_next_frame(void *is_done) {
+    ZlId hall = find(scene, ZL_KIND_ZONE, "hall");
+    ZlZone zone;
+    do {
+        OK(zl_scene_get_zone(scene, hall, &zone, sizeof zone));
+        zone.look.ambient.x = 0.5f;
+        OK(zl_scene_replace_zone(scene, hall, &zone));
+    } while (!__atomic_load_n((int *)is_done, __ATOMIC_ACQUIRE));
+    return NULL;
+}
+
+static void a_copy_is_recorded_while_the_game_edits(void) {
+    ZlScene copy;
+    OK(zl_scene_create_copy(scene, &copy));
+    int is_done = 0;
+    pthread_t game;
+    EXPECT(pthread_create(&game, NULL, edit_the_next_frame, &is_done) == 0);
+    ZlFrame frame = begin_frame();
+    OK(zl_renderer_record(renderer, &frame, copy, &view, 1));
+    submit();
+    __atomic_store_n(&is_done, 1, __ATOMIC_RELEASE);
+    EXPECT(pthread_join(game, NULL) == 0);
+    NEAR(read_pixel(&target, MIDDLE, MIDDLE).x, 0.5f);
+
+    OK(zl_scene_update_copy(copy));
+    frame = begin_frame();
+    OK(zl_renderer_record(renderer, &frame, copy, &view, 1));
+    submit();
+    NEAR(read_pixel(&target, MIDDLE, MIDDLE).x, 0.25f);
+    OK(zl_scene_destroy(copy));
+}
+
 typedef struct Draws {
     Card card;
     ZlId sun;
@@ -200,7 +309,7 @@ static void the_host_draws_too(void) {
     host_draws.user = &draws;
     host_draws.record = record_draws;
     view.host_draws = &host_draws;
-    OK(zl_renderer_prepare(renderer, scene, FLOATS, 1));
+    OK(zl_renderer_prepare(renderer, scene, &view));
     draw(&view, 1);
     EXPECT(draws.cascades == 4);
     NEAR(read_pixel(&target, MIDDLE + 1, MIDDLE - 2).y, 1);
@@ -212,6 +321,45 @@ static void the_host_draws_too(void) {
     draw(&view, 1);
     EXPECT(draws.cascades == 0);
     destroy_card(draws.card);
+}
+
+static void execute_a_secondary(void *card, const ZlStage *stage) {
+    if (stage->kind != ZL_STAGE_KIND_G_BUFFER) return;
+    VkCommandBufferInheritanceRenderingInfo rendering;
+    OK(zl_stage_inheritance(stage->kind, &rendering));
+    VkCommandBufferInheritanceInfo inheritance = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO,
+        .pNext = &rendering,
+    };
+    VkCommandBufferBeginInfo begin = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+        .flags = VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT,
+        .pInheritanceInfo = &inheritance,
+    };
+    VkViewport viewport = {0, 0, (float)stage->extent.width, (float)stage->extent.height, 0, 1};
+    VkRect2D scissor = {.extent = {stage->extent.width, stage->extent.height}};
+    VkCommandBuffer secondary = new_commands(VK_COMMAND_BUFFER_LEVEL_SECONDARY);
+    VK(vkBeginCommandBuffer(secondary, &begin));
+    vkCmdSetViewport(secondary, 0, 1, &viewport);
+    vkCmdSetScissor(secondary, 0, 1, &scissor);
+    draw_card(*(Card *)card, secondary, stage);
+    VK(vkEndCommandBuffer(secondary));
+    vkCmdExecuteCommands(stage->commands, 1, &secondary);
+}
+
+static void the_hosts_draws_are_secondaries(void) {
+    uint32_t features;
+    OK(zl_renderer_features(scene, &features));
+    Card card = new_card(renderer, features);
+    DEFAULT(ZlHostDraws, host_draws, host_draws);
+    host_draws.user = &card;
+    host_draws.record = execute_a_secondary;
+    host_draws.secondary_stages = 1 << ZL_STAGE_KIND_G_BUFFER;
+    view.host_draws = &host_draws;
+    draw(&view, 1);
+    NEAR(read_pixel(&target, MIDDLE + 1, MIDDLE - 2).y, 1);
+    NEAR(read_pixel(&target, MIDDLE - 2, MIDDLE + 1).x, 0.5f);
+    destroy_card(card);
 }
 
 static void draw_nothing(void *user, const ZlStage *stage) { (void)user, (void)stage; }
@@ -309,7 +457,12 @@ void test_renderer(void) {
         bad_frames_are_refused_and_the_next_is_drawn,
         released_meshes_are_listed,
         the_host_draws_the_mask,
+        an_upscaler_gets_its_images,
+        a_material_reads_the_hosts_image,
+        the_update_has_a_command_buffer_of_its_own,
+        a_copy_is_recorded_while_the_game_edits,
         the_host_draws_too,
+        the_hosts_draws_are_secondaries,
         a_steady_frame_allocates_nothing,
     };
     requirements_are_data();
