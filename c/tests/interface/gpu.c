@@ -4,6 +4,9 @@ Gpu gpu;
 
 enum { BUFFER_BYTES = 65536 };
 
+// The layout of every image between calls.
+static const VkImageLayout AT_REST = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+
 static VKAPI_ATTR VkBool32 VKAPI_CALL fail(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                                            VkDebugUtilsMessageTypeFlagsEXT type,
                                            const VkDebugUtilsMessengerCallbackDataEXT *data,
@@ -233,7 +236,7 @@ ZlImage new_image(VkFormat format) {
     DEFAULT(ZlImage, image, image);
     image.format = format;
     image.extent = (ZlExtent){SIDE, SIDE};
-    image.before.layout = image.after.layout = VK_IMAGE_LAYOUT_GENERAL;
+    image.before.layout = image.after.layout = AT_REST;
 
     VkImageUsageFlags attachment = format == VK_FORMAT_D32_SFLOAT
                                        ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
@@ -262,14 +265,15 @@ ZlImage new_image(VkFormat format) {
     };
     VK(vkCreateImageView(gpu.lent.device, &view, NULL, &image.view));
 
-    change_layout(&image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+    change_layout(&image, VK_IMAGE_LAYOUT_UNDEFINED, AT_REST);
     EXPECT(gpu.image_count < COUNT(gpu.images));
     return gpu.images[gpu.image_count++] = image;
 }
 
 void fill(const ZlImage *image, VkClearValue value) {
     VkImageSubresourceRange range = whole(image->format);
-    VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;
+    VkImageLayout layout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    change_layout(image, AT_REST, layout);
     begin();
     if (range.aspectMask == VK_IMAGE_ASPECT_DEPTH_BIT) {
         vkCmdClearDepthStencilImage(gpu.commands, image->image, layout, &value.depthStencil, 1,
@@ -278,12 +282,13 @@ void fill(const ZlImage *image, VkClearValue value) {
         vkCmdClearColorImage(gpu.commands, image->image, layout, &value.color, 1, &range);
     }
     submit();
+    change_layout(image, layout, AT_REST);
 }
 
 ZlLentTexture new_texture(float grey) {
     ZlImage image = new_image(VK_FORMAT_R16G16B16A16_SFLOAT);
     fill(&image, (VkClearValue){.color.float32 = {grey, grey, grey, 1}});
-    change_layout(&image, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+    change_layout(&image, AT_REST, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
     DEFAULT(ZlLentTexture, lent_texture, texture);
     texture.format = image.format;
     texture.image = image.image;
@@ -299,8 +304,7 @@ ZlVec4 read_pixel(const ZlImage *image, int x, int y) {
         .imageExtent = {1, 1, 1},
     };
     begin();
-    vkCmdCopyImageToBuffer(gpu.commands, image->image, VK_IMAGE_LAYOUT_GENERAL, gpu.buffer, 1,
-                           &pixel);
+    vkCmdCopyImageToBuffer(gpu.commands, image->image, AT_REST, gpu.buffer, 1, &pixel);
     submit();
     return *(const ZlVec4 *)gpu.mapped;
 }

@@ -37,7 +37,7 @@ void close_gpu(void);
 // Memory that the CPU can map, if `is_mapped`.
 VkDeviceMemory allocate(VkMemoryRequirements needs, int is_mapped);
 
-// An image that is lent and given back in the general layout.
+// An image that is lent, and given back, ready to be read.
 ZlImage new_image(VkFormat format);
 
 // A grey image that is ready to be sampled.
