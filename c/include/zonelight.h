@@ -2096,6 +2096,7 @@ ZlStatus zl_atmosphere_get_classifications(struct ZlAtmosphere atmosphere,
                                            VkDescriptorBufferInfo *buffer);
 
 // What `ZlViewBindings::features` will be for a scene as it is now.
+// A view with shadows reports more bits, as does any view whose near plane is oblique.
 ZlStatus zl_atmosphere_features(struct ZlScene scene, uint32_t *features);
 
 // The bounds of a box in some object's space, under its transform, with every mask bit set.
