@@ -56,6 +56,10 @@ pub use self::{
 /// The `constant_id` of the shaders' `ZL_FEATURES`, a 32-bit specialization constant.
 pub const FEATURES_CONSTANT_ID: u32 = 2000;
 
+/// The bits of `ZL_FEATURES` that a view may add to its scene's, if it is lent shadows or its near
+/// plane is oblique. Set them in the pipelines that you build ahead for such views.
+pub const VIEW_FEATURES: u32 = layout::features::Features::OF_VIEWS.constant();
+
 /// The object index of a pixel that shows none. It is the shaders' `ZL_NO_OBJECT`.
 pub const NO_OBJECT: u32 = 0x1F_FFFF;
 

@@ -37,6 +37,10 @@
 // The `constant_id` of the shaders' `ZL_FEATURES`, a 32-bit specialization constant.
 #define ZL_FEATURES_CONSTANT_ID 2000
 
+// The bits of `ZL_FEATURES` that a view may add to its scene's, if it is lent shadows or its near
+// plane is oblique. Set them in the pipelines that you build ahead for such views.
+#define ZL_VIEW_FEATURES 2147631104
+
 // The object index of a pixel that shows none, as in GLSL.
 #define ZL_NO_OBJECT 2097151
 
@@ -2096,7 +2100,7 @@ ZlStatus zl_atmosphere_get_classifications(struct ZlAtmosphere atmosphere,
                                            VkDescriptorBufferInfo *buffer);
 
 // What `ZlViewBindings::features` will be for a scene as it is now.
-// A view with shadows reports more bits, as does any view whose near plane is oblique.
+// Some views add `ZL_VIEW_FEATURES`.
 ZlStatus zl_atmosphere_features(struct ZlScene scene, uint32_t *features);
 
 // The bounds of a box in some object's space, under its transform, with every mask bit set.
@@ -2177,6 +2181,7 @@ ZlStatus zl_renderer_get_classifications(struct ZlRenderer renderer,
                                          VkDescriptorBufferInfo *buffer);
 
 // What `ZlStage::features` will be for a scene as it is now, so that you can build ahead of play.
+// Some views add `ZL_VIEW_FEATURES`.
 ZlStatus zl_renderer_features(struct ZlScene scene, uint32_t *features);
 
 // Tells what a device must have.

@@ -8,11 +8,16 @@ pub const ZL_HEADER_VERSION: u32 = 1;
 /// The `constant_id` of the shaders' `ZL_FEATURES`, a 32-bit specialization constant.
 pub const ZL_FEATURES_CONSTANT_ID: u32 = 2000;
 
+/// The bits of `ZL_FEATURES` that a view may add to its scene's, if it is lent shadows or its near
+/// plane is oblique. Set them in the pipelines that you build ahead for such views.
+pub const ZL_VIEW_FEATURES: u32 = 0x8002_4000;
+
 /// The object index of a pixel that shows none, as in GLSL.
 pub const ZL_NO_OBJECT: u32 = 0x1F_FFFF;
 
 // cbindgen reads only literals.
 const _: () = assert!(ZL_FEATURES_CONSTANT_ID == zonelight::FEATURES_CONSTANT_ID);
+const _: () = assert!(ZL_VIEW_FEATURES == zonelight::VIEW_FEATURES);
 const _: () = assert!(ZL_NO_OBJECT == zonelight::NO_OBJECT);
 
 /// What the library was built with.

@@ -154,7 +154,7 @@ impl Atmosphere {
     }
 
     /// What [`AtmosphereView::features`] will be for `scene` as it is now, so that the host can
-    /// build its own pipelines ahead of play.
+    /// build its own pipelines ahead of play. Some views add [`VIEW_FEATURES`](crate::VIEW_FEATURES).
     pub fn features(scene: &Scene) -> u32 {
         let shadows = Features::SUN_SHADOWS | Features::LOCAL_SHADOWS;
         ((features::of_whole_scene(scene) | HOST_GBUFFER_FEATURES) - shadows).constant()

@@ -86,6 +86,8 @@ impl Features {
     /// Those that decide whether a point is lit or explored.
     pub const OF_HIDING: Self =
         Self::MASK.union(Self::EXPLORED).union(Self::MORE).union(Self::STOREYS);
+    /// Those of the low word that a view may add to its scene's.
+    pub const OF_VIEWS: Self = Self::SUN_SHADOWS.union(Self::LOCAL_SHADOWS).union(Self::MORE);
     /// Those that count only with `MORE`.
     const UNDER_MORE: Self = Self::from_bits_truncate(Self::IN_SHADERS.bits() >> 32 << 32)
         .difference(Self::MANY_AIR_ZONES);
@@ -96,7 +98,7 @@ impl Features {
     }
 
     /// The value of `ZL_FEATURES`.
-    pub fn constant(self) -> u32 {
+    pub const fn constant(self) -> u32 {
         self.bits() as u32
     }
 }

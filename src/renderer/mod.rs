@@ -82,7 +82,7 @@ impl Renderer {
     }
 
     /// What [`Stage::features`] will be for `scene` as it is now, so that the host
-    /// can build its own pipelines ahead of play.
+    /// can build its own pipelines ahead of play. Some views add [`VIEW_FEATURES`](crate::VIEW_FEATURES).
     pub fn features(scene: &Scene) -> u32 {
         (features::of_whole_scene(scene) | WITH_HOST_DRAWS).constant()
     }

@@ -87,6 +87,7 @@ fn an_update_takes_only_what_changed_and_in_a_steady_game_allocates_nothing() {
 
 #[test]
 fn a_render_thread_draws_each_frame_while_the_game_edits_the_next() {
+    type Draw<'a> = &'a mut dyn FnMut(&Scene);
     const FRAMES: u8 = 6;
     let edit = |scene: &mut Scene, frame: u8| {
         let (object, _) = scene.iter::<Object>().nth(2).unwrap();
@@ -95,7 +96,7 @@ fn a_render_thread_draws_each_frame_while_the_game_edits_the_next() {
         let (stripes, _) = scene.iter::<Texture>().last().unwrap();
         scene.write_texture(stripes, Rect::new([1, 0], [1, 2]), &[frame * 40; 2]).unwrap();
     };
-    let draw_all = |next: &mut dyn FnMut(&mut dyn FnMut(&Scene))| {
+    let draw_all = |next: &mut dyn FnMut(Draw<'_>)| {
         let mut pictures = Vec::new();
         with_gpu(|gpu, device| {
             let (mut rig, image) = (Rig::new(gpu, device.host()), gpu.image(UNORM, SIZE).unwrap());

@@ -67,6 +67,8 @@ impl<'a> Deferred<'a> {
             let mut air = self.atmosphere.begin(&frame, scene)?;
             let view = air.view_with_shadows(camera, self.target.size, shadows);
             let resolved = view.and_then(|mut view| {
+                let foreseen = Atmosphere::features(scene) | zonelight::VIEW_FEATURES;
+                assert_eq!(view.features() & !foreseen, 0);
                 let gbuffer = self.engine.draw(frame.commands, &view, camera, &self.props);
                 resolve(&mut view, gbuffer)
             });

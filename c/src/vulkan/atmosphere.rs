@@ -239,7 +239,7 @@ pub unsafe extern "C" fn zl_atmosphere_get_classifications(
 }
 
 /// What `ZlViewBindings::features` will be for a scene as it is now.
-/// A view with shadows reports more bits, as does any view whose near plane is oblique.
+/// Some views add `ZL_VIEW_FEATURES`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn zl_atmosphere_features(scene: ZlScene, features: *mut u32) -> ZlStatus {
     entry(|| Output::new(features, "features")?.set(Atmosphere::features(&*scene.read()?)))

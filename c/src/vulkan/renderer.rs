@@ -245,6 +245,7 @@ pub unsafe extern "C" fn zl_renderer_get_classifications(
 }
 
 /// What `ZlStage::features` will be for a scene as it is now, so that you can build ahead of play.
+/// Some views add `ZL_VIEW_FEATURES`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn zl_renderer_features(scene: ZlScene, features: *mut u32) -> ZlStatus {
     entry(|| Output::new(features, "features")?.set(Renderer::features(&*scene.read()?)))
