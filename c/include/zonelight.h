@@ -199,6 +199,9 @@ typedef struct ZlCamera {
     ZlBool has_zone_at;
     // Where its zone is found, in place of `position`, as a reflection needs.
     struct ZlVec3 zone_at;
+    // Takes a matrix's near plane as oblique even while it lies square to the view. Set it for a
+    // reflection, whose mirror may be seen head on.
+    ZlBool oblique;
 } ZlCamera;
 
 // The shape of the ground.

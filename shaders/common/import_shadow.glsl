@@ -6,5 +6,6 @@ layout(push_constant) uniform ImportShadowConstants {
     vec2 size;
     float cleared_depth;  // the host's
     float outline_depth;  // the host's depth at which its map's outline is placed in ours
-    vec2 padding;
+    float depth_steps;    // that our map can hold, or 0 if it holds floats
+    float padding;
 } copy;

@@ -31,6 +31,9 @@ float caster_depth(vec2 position) {
 void main() {
     float z = caster_depth((host_clip * 0.5 + 0.5) * copy.size);
     vec4 clip = copy.ours_from_hosts * vec4(host_clip, z, 1.0);
+    float depth = clamp(clip.z / max(clip.w, 1e-30), 0.0, 1.0);
+    // Away from the light, so that no surface shadows itself, however deep the cascade is.
+    if (copy.depth_steps > 0.0) depth = floor(depth * copy.depth_steps) / copy.depth_steps;
     // The host's far plane casts nothing.
-    gl_FragDepth = z == copy.cleared_depth ? 0.0 : clamp(clip.z / max(clip.w, 1e-30), 0.0, 1.0);
+    gl_FragDepth = z == copy.cleared_depth ? 0.0 : depth;
 }

@@ -78,7 +78,7 @@ impl<'a> AtmosphereFrame<'a> {
         recorder.begin(first_commands, frame.serial, frame.completed)?;
         recorder.pace.limit(frame.upload_budget.unwrap_or(u64::MAX));
         images.next_frame();
-        lending.shadows.get_mut().next_frame();
+        lending.shadows().next_frame();
         lent_textures.sync(scene);
         stats.begin();
         stats.missing_textures.extend(&lent_textures.absent);
@@ -154,8 +154,8 @@ impl<'a> AtmosphereFrame<'a> {
         shadows: &[HostShadow<'_>],
     ) -> Result<AtmosphereView<'_>> {
         let projection = checked_projection(&self.recorder.gpu, camera, size)?;
-        let mut images = self.lending.images.borrow_mut();
-        let mut lent = self.lending.shadows.borrow_mut();
+        let mut images = self.lending.images();
+        let mut lent = self.lending.shadows();
         lent.plan(self.scene, &projection, camera.view_mask, shadows, &mut images)?;
 
         self.recorder.begin_label(format_args!("zonelight masks"));

@@ -67,7 +67,7 @@ impl AtmosphereView<'_> {
         transmittance: Option<&HostImage>,
     ) -> std::result::Result<(), RenderError> {
         let gbuffer = &GBuffer { lit: true, sky: None, debug_view: DebugView::Final, ..*gbuffer };
-        let mut images = self.lending.images.borrow_mut();
+        let mut images = self.lending.images();
         self.borrow_gbuffer(&mut images, gbuffer)?;
         let in_place = images.holds(color);
         self.borrow_target(&mut images, "color", color)?;
@@ -97,7 +97,7 @@ impl AtmosphereView<'_> {
     }
 
     pub(super) fn check_and_resolve(&mut self, gbuffer: &GBuffer, target: &HostImage) -> Result {
-        let mut images = self.lending.images.borrow_mut();
+        let mut images = self.lending.images();
         self.borrow_gbuffer(&mut images, gbuffer)?;
         let in_place = images.holds(target);
         self.borrow_target(&mut images, "target", target)?;

@@ -98,11 +98,14 @@ pub fn fit(
 }
 
 impl Span {
-    /// As wide as a host's map, and as deep as the `heights` toward the sun of what it shadows.
+    /// As wide as a host's map, and as deep as the `heights` toward the sun of what it shadows,
+    /// so far as the map reaches those.
     fn new(sun_from_clip: &DMat4, heights: impl Iterator<Item = f64> + Clone) -> Self {
         let at = |clip: DVec2| sun_from_clip.project_point3(clip.extend(0.5)).truncate();
         let middle = at(DVec2::ZERO);
         let reach = (at(DVec2::X) - middle).abs() + (at(DVec2::Y) - middle).abs();
+        let [near, far] = [DVec3::ZERO, DVec3::Z].map(|clip| sun_from_clip.project_point3(clip).z);
+        let heights = heights.map(|height| height.clamp(near.min(far), near.max(far)));
         let low = heights.clone().fold(f64::MAX, f64::min);
         let high = heights.fold(f64::MIN, f64::max);
         Self {

@@ -2,7 +2,7 @@
 //! shading reads one layout, with no more samplers or registers, whatever the host's is.
 
 use ash::vk::DescriptorSet;
-use glam::{DMat4, Mat4, Vec2, Vec3};
+use glam::{DMat4, Mat4, Vec3};
 
 use super::{ShadowInputs, SunCascades, borrowed_images::BorrowedImages, lent_cascades};
 use crate::{
@@ -260,7 +260,8 @@ impl Layer {
             cleared_depth,
             // Where a map that is a little astray errs least.
             outline_depth: if self.cascade.is_some() { 0.5 } else { cleared_depth },
-            padding: Vec2::ZERO,
+            depth_steps: if self.cascade.is_some() { u16::MAX.into() } else { 0.0 },
+            padding: 0.0,
         }
     }
 }

@@ -22,7 +22,7 @@ mod top_down_maps;
 mod view;
 mod view_passes;
 
-use std::cell::RefCell;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use ash::vk;
 
@@ -65,11 +65,22 @@ enum Phase {
     Broken,
 }
 
-/// What is kept for the images that a host lends to its views.
+/// What is kept for the images that a host lends to its views. The locks are never contended:
+/// cells would stop a frame from being `Send`.
 #[derive(Default)]
 struct Lending {
-    images: RefCell<BorrowedImages>,
-    shadows: RefCell<LentShadows>,
+    images: Mutex<BorrowedImages>,
+    shadows: Mutex<LentShadows>,
+}
+
+impl Lending {
+    fn images(&self) -> MutexGuard<'_, BorrowedImages> {
+        self.images.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn shadows(&self) -> MutexGuard<'_, LentShadows> {
+        self.shadows.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 /// Zones, the light mask and the air, for an engine that draws its own G-buffer.

@@ -70,6 +70,11 @@ pub fn place(zone: &Zone, kind: Kind) -> Option<u64> {
     Some(hash.done())
 }
 
+/// A zone's [`place`], which no shift of the origin changes.
+pub fn place_in(scene: &Scene, id: ZoneId, kind: Kind) -> Option<u64> {
+    place(&scene.unshifted_zone(id), kind)
+}
+
 /// One item's hash, and the box within which it matters.
 struct Entry {
     hash: u64,
@@ -91,7 +96,7 @@ pub struct Fingerprints(Vec<Entry>);
 
 impl Fingerprints {
     /// `of_probes` gives the fingerprint of a zone's baked probes, which a capture shows.
-    pub fn new(scene: &Scene, kind: Kind, of_probes: impl Fn(&Zone) -> u64) -> Self {
+    pub fn new(scene: &Scene, kind: Kind, of_probes: impl Fn(ZoneId) -> u64) -> Self {
         let mut map = ZoneMap::default();
         map.sync(scene);
         let hasher =
@@ -101,7 +106,7 @@ impl Fingerprints {
             scene.lights.iter().filter(|(_, light)| light.bake).map(|(_, it)| light(it, kind));
         let zones = scene.zones.iter().filter(|(_, zone)| zone.enabled).map(|(id, zone)| {
             let entry = hasher.zone(id, zone);
-            let shown = if kind == Kind::Capture { of_probes(zone) } else { 0 };
+            let shown = if kind == Kind::Capture { of_probes(id) } else { 0 };
             Entry { hash: Hash::default().and([entry.hash, shown]).done(), ..entry }
         });
         let default_zone = scene.default_zone();

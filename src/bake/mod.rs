@@ -54,7 +54,7 @@ use std::{
 pub use self::error::BakeError;
 use self::{
     file::Flaw,
-    fingerprint::{Fingerprints, Kind},
+    fingerprint::{Fingerprints, Kind, place_in},
     grid::BakedGrid,
     part::{Content, Part},
     paths::World,
@@ -103,7 +103,8 @@ impl<'a> BakeOptions<'a> {
 }
 
 /// A scene's baked probes and captured cubes. It knows each zone by where that stood when it was
-/// baked, so apply it before any zone moves.
+/// baked, so apply it before any zone moves. A [shift of the origin](Scene::shift_origin) is no
+/// move, though it makes the bake stale.
 #[derive(Debug, Clone, Default)]
 pub struct Bake {
     parts: Vec<Part>,
@@ -191,7 +192,7 @@ impl Bake {
             let rays = zone.probes.as_ref().expect("they are stale").rays;
             let BakedGrid { grid, reach } =
                 grid::bake(&world, &frame, rays, threads, watch).ok_or(BakeError::Cancelled)?;
-            self.keep(scene, zone, Content::Probes(grid), reach, &fingerprints);
+            self.keep(scene, id, Content::Probes(grid), reach, &fingerprints);
             finished += frame.lattice.len();
         }
         self.close_seams(scene);
@@ -199,9 +200,8 @@ impl Bake {
     }
 
     fn close_seams(&mut self, scene: &Scene) {
-        let zones = scene.zones.iter().map(|(_, zone)| zone);
-        let by_place: HashMap<_, _> = zones
-            .filter_map(|zone| Some((fingerprint::place(zone, Kind::Probes)?, zone)))
+        let by_place: HashMap<_, _> = (scene.zones.iter())
+            .filter_map(|(id, zone)| Some((place_in(scene, id, Kind::Probes)?, zone)))
             .collect();
         let placed = self.parts.iter_mut().filter_map(|part| {
             let Content::Probes(grid) = &mut part.content else { return None };
@@ -231,7 +231,7 @@ impl Bake {
                 (World::new(scene), self.fingerprints(scene, Kind::Capture));
             for (&id, cube) in stale.iter().zip(cubes) {
                 let reach = captures::reach(&world, captures::eye(scene, id)?);
-                self.keep(scene, &scene.zones[id], Content::Capture(cube), reach, &fingerprints);
+                self.keep(scene, id, Content::Capture(cube), reach, &fingerprints);
             }
             Ok(())
         });
@@ -241,14 +241,15 @@ impl Bake {
     /// Gives each zone the probes and the cube that it has for it, stale or not.
     pub fn apply(&self, scene: &mut Scene) -> Result<(), BakeError> {
         for id in scene.zones.iter().map(|(id, _)| id).collect::<Vec<_>>() {
-            if let Some(grid) = self.probes(&scene.zones[id]) {
+            let zone = scene.unshifted_zone(id);
+            if let Some(grid) = self.probes(&zone) {
                 scene.edit(id, |zone| {
                     let probes = zone.probes.as_mut().expect("it has a place for them");
                     probes.second.take_if(|second| second.lattice != grid.lattice);
                     probes.baked = Some(grid.clone());
                 })?;
             }
-            let capture = self.part(&scene.zones[id], Kind::Capture);
+            let capture = self.part(&zone, Kind::Capture);
             if let Some(Part { content: Content::Capture(cube), .. }) = capture {
                 scene.set_capture(id, Some(cube.clone()))?;
             }
@@ -257,6 +258,7 @@ impl Bake {
     }
 
     /// A zone's probes, such as to be the [`second`](crate::Probes::second) that it fades to.
+    /// Give the zone as it stood before any shift of the origin.
     pub fn probes(&self, zone: &Zone) -> Option<&ProbeGrid> {
         match &self.part(zone, Kind::Probes)?.content {
             Content::Probes(grid) => Some(grid),
@@ -270,31 +272,34 @@ impl Bake {
     }
 
     fn fingerprints(&self, scene: &Scene, kind: Kind) -> Fingerprints {
-        let of_probes = |zone: &Zone| self.part(zone, Kind::Probes).map_or(0, |it| it.fingerprint);
+        let of_probes =
+            |id| self.part(&scene.unshifted_zone(id), Kind::Probes).map_or(0, |it| it.fingerprint);
         Fingerprints::new(scene, kind, of_probes)
     }
 
     fn stale(&self, scene: &Scene, kind: Kind) -> Vec<ZoneId> {
         let fingerprints = std::cell::LazyCell::new(|| self.fingerprints(scene, kind));
-        let is_fresh = |zone: &Zone| {
+        let is_fresh = |id, zone: &Zone| {
             let now = |part: &Part| fingerprint_of(scene, zone, kind, part.reach, &fingerprints);
-            self.part(zone, kind).is_some_and(|part| part.fingerprint == now(part))
+            self.part(&scene.unshifted_zone(id), kind)
+                .is_some_and(|part| part.fingerprint == now(part))
         };
         let wanting =
             scene.zones.iter().filter(|(_, zone)| fingerprint::place(zone, kind).is_some());
-        wanting.filter(|(_, zone)| !is_fresh(zone)).map(|(id, _)| id).collect()
+        wanting.filter(|&(id, zone)| !is_fresh(id, zone)).map(|(id, _)| id).collect()
     }
 
     /// Parts keep one order, in whichever they were baked.
     fn keep(
         &mut self,
         scene: &Scene,
-        zone: &Zone,
+        id: ZoneId,
         content: Content,
         reach: Aabb,
         fingerprints: &Fingerprints,
     ) {
-        let place = fingerprint::place(zone, content.kind()).expect("the zone asked for it");
+        let zone = &scene.zones[id];
+        let place = place_in(scene, id, content.kind()).expect("the zone asked for it");
         let fingerprint = fingerprint_of(scene, zone, content.kind(), reach, fingerprints);
         let part = Part { place, reach, fingerprint, content };
         match self.parts.binary_search_by_key(&part.place, |part| part.place) {
@@ -305,8 +310,7 @@ impl Bake {
 
     fn prune(&mut self, scene: &Scene) {
         let kinds = [Kind::Probes, Kind::Capture];
-        let places =
-            scene.zones.iter().flat_map(|(_, zone)| kinds.map(|it| fingerprint::place(zone, it)));
+        let places = scene.zones.iter().flat_map(|(id, _)| kinds.map(|it| place_in(scene, id, it)));
         let places: HashSet<_> = places.flatten().collect();
         self.parts.retain(|part| places.contains(&part.place));
     }

@@ -16,7 +16,7 @@ use crate::{
         view_projection::{Gradient, ViewProjection},
         zone_map::{DEFAULT_ZONE, Layers, ZoneMap},
     },
-    scene::{Fallback, FogDistance, Light, Quality, Scene, limits},
+    scene::{Fallback, Fog, FogDistance, Light, Quality, Scene, limits},
 };
 
 /// Pixels along a side.
@@ -273,6 +273,7 @@ impl ViewBlock {
         let layers = far.zones.into_iter().zip((kept - fallen).to_array());
         for (zone, weight) in layers.chain(eye.zones.into_iter().zip(eye_weights.to_array())) {
             let zone = zones.fog_source(zone);
+            let zone = if scene.numbered_look(zone).fog == Fog::NONE { DEFAULT_ZONE } else { zone };
             let fog = scene.numbered_look(zone).fog;
             view.background_scatter += fog.sun_scatter * weight;
             match zone {

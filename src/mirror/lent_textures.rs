@@ -23,6 +23,18 @@ struct Loan {
     for_revision: u64,
 }
 
+impl Loan {
+    fn stands_for(&self, scene: &Scene, id: TextureId) -> bool {
+        scene.get(id).is_ok_and(|texture| texture.revision == self.for_revision)
+    }
+}
+
+fn end_if_stale(loans: &mut BTreeMap<TextureId, Loan>, scene: &Scene, id: TextureId) {
+    if loans.get(&id).is_some_and(|loan| !loan.stands_for(scene, id)) {
+        loans.remove(&id);
+    }
+}
+
 /// A lent image, for one of its readers to keep.
 pub struct LentImage {
     loan: Loan,
@@ -86,20 +98,19 @@ impl LentTextures {
 
     pub fn sync(&mut self, scene: &Scene) {
         if self.scene.replace(scene.id) != Some(scene.id) {
-            self.loans.retain(|&id, _| scene.get(id).is_ok());
+            self.loans.retain(|&id, loan| loan.stands_for(scene, id));
             self.by_slot.clear();
             self.absent.clear();
             self.cursor = Cursor::default();
         }
+        // These may have been replaced before any sync saw them.
+        self.pending.iter().for_each(|&id| end_if_stale(&mut self.loans, scene, id));
         for slot in scene.textures.changes.drain(&mut self.cursor) {
             let old = self.by_slot.remove(&slot);
             let new = scene.textures.entry(slot).filter(|(_, it)| it.is_lent()).map(|(id, _)| id);
             for id in old.into_iter().chain(new) {
                 self.absent.remove(&id);
-                let revision = scene.get(id).ok().map(|texture| texture.revision);
-                if self.loans.get(&id).is_some_and(|loan| Some(loan.for_revision) != revision) {
-                    self.loans.remove(&id);
-                }
+                end_if_stale(&mut self.loans, scene, id);
             }
             self.by_slot.extend(new.map(|id| (slot, id)));
             self.absent.extend(new.filter(|id| !self.loans.contains_key(id)));

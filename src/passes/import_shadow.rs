@@ -25,7 +25,8 @@ twins! {
         pub size: Vec2,
         pub cleared_depth: f32,
         pub outline_depth: f32,
-        pub padding: Vec2,
+        pub depth_steps: f32,
+        pub padding: f32,
     }
 }
 

@@ -26,6 +26,7 @@ use crate::{
         geometry::{DEPTH_FORMAT, GBUFFER_FORMATS},
         tonemap, zone_boxes,
     },
+    rules::view_projection::ViewProjection,
     scene::Tonemap,
 };
 
@@ -54,8 +55,11 @@ pub fn record_frame(
     for (view_id, view) in views.iter_mut().enumerate() {
         let size = view.target.rect.size;
         let projection = checked_projection(&frame.recorder.gpu, &view.camera, size)?;
-        let eye = Viewpoint::of_eye(&projection, view.camera.view_mask)
-            .with_lod_error(settings.lod_error, size.y);
+        let steady = ViewProjection::steady(&view.camera, size);
+        let [eye, steady_eye] = [&projection, &steady].map(|projection| {
+            Viewpoint::of_eye(projection, view.camera.view_mask)
+                .with_lod_error(settings.lod_error, size.y)
+        });
         let with_host = view.host_draws.is_some();
         let has_extras = with_host || state.draw_data.materials.has_extras();
         let is_final = view.debug_view == DebugView::Final;
@@ -66,13 +70,14 @@ pub fn record_frame(
         let shows_zones = view.debug_view == DebugView::Zones;
 
         frame.recorder.begin_label(format_args!("zonelight view {view_id}"));
-        state.assign_shadow_maps(frame, view_id, view, &projection, eye);
+        state.assign_shadow_maps(frame, view_id, view, &steady, eye);
         state.paint_masks(frame, view_id, view, &projection)?;
         // The pyramid is made of depths that mean the same at every pixel.
         let has_pyramid =
             projection.oblique_plane.is_none() && state.culls_by_occlusion(frame, view_id, size)?;
         let fog_wall = state.fog_wall.find(frame, &state.draw_data, view, projection.far);
-        let eye = fog_wall.map_or(eye, |wall| eye.ending_at(&projection, wall));
+        let [eye, steady_eye] = [eye, steady_eye]
+            .map(|eye| fog_wall.map_or(eye, |wall| eye.ending_at(&projection, wall)));
         let shadows = state.shadow_inputs(view_id);
         let ground = state.ground.baked();
         let mut air = AtmosphereView::open(
@@ -115,7 +120,7 @@ pub fn record_frame(
         let occlusion = Options::OF_OCCLUSION.when(has_pyramid);
         let options = options_of_view(air.shared.features) | occlusion;
         drawer.culler.start(options, occluders.map_or(Occluders::Ignores, Occluders::Finds));
-        let sight = Sight::of(&air, eye, with_host);
+        let sight = Sight::of(&air, steady_eye, view.camera.jitter, with_host);
         state.sun_shadows.plan(&air, &mut drawer, sight, has_pyramid, &kept.cascades);
         state.local_shadows.plan(&air, &mut drawer, sight, has_pyramid, &state.casters);
         let counts = state.draw_data.batches.counts;

@@ -4,7 +4,7 @@
 //! The occluders are drawn where they are now, so whatever they hide is truly hidden. After a
 //! teleport they hide little, and the frame is only slower.
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 use super::{
     culler::{OccluderList, Occluders},
@@ -74,18 +74,20 @@ impl Worth {
 /// What a view's shadow maps may leave out.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Sight {
+    /// Holds all that is seen with the jitter, and does not follow it.
     pub eye: Viewpoint,
+    pub jitter: Vec2,
     pub size: UVec2,
     /// Nothing reads a map beyond the nearest opaque surface, so what lies there need not be in it.
     pub ends_at_surfaces: bool,
 }
 
 impl Sight {
-    pub fn of(air: &AtmosphereView<'_>, eye: Viewpoint, with_host: bool) -> Self {
+    pub fn of(air: &AtmosphereView<'_>, eye: Viewpoint, jitter: Vec2, with_host: bool) -> Self {
         // A ray goes on past a concealed surface, and a host's shaders may read anywhere.
         let reads_beyond = with_host || air.shared.features.contains(Features::CONCEAL);
         let ends_at_surfaces = air.scene.settings().occlusion_culling && !reads_beyond;
-        Self { eye, size: air.size, ends_at_surfaces }
+        Self { eye, jitter, size: air.size, ends_at_surfaces }
     }
 }
 

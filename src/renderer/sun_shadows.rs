@@ -1,6 +1,6 @@
 //! The suns' cascades. Each is kept until the camera moves, or something in it changes.
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::{
     View,
@@ -51,6 +51,8 @@ struct Kept {
     key: CacheKey,
     /// If it lacks the casters whose shadows were hidden: the space that held all that hid them.
     hidden_by: Option<Viewpoint>,
+    /// With which they were hidden.
+    jitter: Vec2,
 }
 
 /// A map that the present view must draw.
@@ -89,7 +91,7 @@ impl SunShadows {
 
     pub fn disturb(&mut self, change: Change) {
         for kept in &mut self.kept {
-            kept.take_if(|Kept { key, hidden_by }| {
+            kept.take_if(|Kept { key, hidden_by, .. }| {
                 [change.before, change.after].into_iter().flatten().any(|object| {
                     object.casts && key.from.may_keep(object.bounds)
                         || hidden_by.is_some_and(|space| space.may_keep(object.bounds))
@@ -146,6 +148,7 @@ impl SunShadows {
         self.due.clear();
         let Some(maps) = &self.maps else { return };
         let eye = sight.eye;
+        let jitter = std::mem::take(&mut sight.jitter);
         // Lit air steps by the bounds of a cascade's whole blocks, which every caster there shapes.
         sight.ends_at_surfaces &= !air.has_lit_air();
         let skips_hidden = has_pyramid && sight.ends_at_surfaces;
@@ -179,11 +182,14 @@ impl SunShadows {
                 let light_mask = light.light_mask;
                 let key = CacheKey { sun, light_mask, from, sight, fallback_mask, with_host };
                 let kept = &mut self.kept[layer as usize];
-                if !host_moved && kept.is_some_and(|kept| kept.key == key) {
+                let same = kept.filter(|kept| !host_moved && kept.key == key);
+                if same.is_some_and(|kept| kept.hidden_by.is_none() || kept.jitter == jitter) {
                     continue;
                 }
+                // If only the jitter has changed, it is drawn whole, to serve every later one.
+                let skips_hidden = skips_hidden && same.is_none();
                 let hidden_by = skips_hidden.then(|| eye.ending_at(&air.projection, end));
-                *kept = Some(Kept { key, hidden_by });
+                *kept = Some(Kept { key, hidden_by, jitter });
 
                 let set = CullSet::casters(light_mask).with(Options::OCCLUSION.when(skips_hidden));
                 let counts = drawer.culler.draw_data.batches.counts;

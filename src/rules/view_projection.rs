@@ -2,7 +2,7 @@
 
 use glam::{DMat2, DMat4, DVec2, DVec4, Mat4, Quat, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use crate::scene::{Camera, Projection, is_oblique};
+use crate::scene::{Camera, Projection};
 
 /// A vector that varies evenly over the picture.
 #[derive(Debug, Clone, Copy)]
@@ -52,7 +52,19 @@ pub struct ViewProjection {
 impl ViewProjection {
     pub fn new(camera: &Camera, size: UVec2) -> Self {
         let jitter = Mat4::from_translation((2.0 * camera.jitter / size.as_vec2()).extend(0.0));
-        let projection = jitter * camera.clip_from_view(size.x as f32 / size.y as f32);
+        Self::adjusted(camera, size, jitter)
+    }
+
+    /// Without the camera's jitter, but wider by whole pixels, so that it holds all that is seen
+    /// with it. What is fitted to this can be kept while only the jitter changes.
+    pub fn steady(camera: &Camera, size: UVec2) -> Self {
+        let wider = size.as_vec2() + 2.0 * camera.jitter.abs().max_element().ceil();
+        Self::adjusted(camera, size, Mat4::from_scale((size.as_vec2() / wider).extend(1.0)))
+    }
+
+    /// `adjustment` follows the camera's projection, in clip space.
+    fn adjusted(camera: &Camera, size: UVec2, adjustment: Mat4) -> Self {
+        let projection = adjustment * camera.clip_from_view(size.x as f32 / size.y as f32);
         let rotation = camera.rotation.normalize();
         let m = projection.as_dmat4();
         let unproject = DMat2::from_cols(m.x_axis.xy(), m.y_axis.xy()).inverse();
@@ -62,7 +74,7 @@ impl ViewProjection {
             across: [DVec2::X, DVec2::Y].map(|edge| world(edge * w, 0.0)),
         };
 
-        let oblique = is_oblique(&projection);
+        let oblique = camera.is_oblique();
         let terms = depth_terms(&if oblique { rectified(&m, camera) } else { m });
         let orthographic = m.z_axis.w == 0.0;
         let [at_zero, at_one] = [0.0, 1.0].map(|z| {

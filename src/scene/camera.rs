@@ -48,6 +48,9 @@ pub struct Camera {
     /// Where the camera's zone is found, in place of `position`. For a reflection, give the
     /// position of the camera that looks at the mirror.
     pub zone_at: Option<Vec3>,
+    /// Takes a [matrix](Projection::Matrix)'s near plane as oblique even while it lies square to
+    /// the view. Set it for a reflection, whose mirror may be seen head on.
+    pub oblique: bool,
 }
 
 setters!(Camera {
@@ -58,6 +61,7 @@ setters!(Camera {
     with_exposure => Some exposure: f32,
     with_jitter => jitter: impl Into<Vec2>,
     with_zone_at => Some zone_at: impl Into<Vec3>,
+    with_oblique => oblique: bool,
 });
 
 impl Camera {
@@ -73,6 +77,7 @@ impl Camera {
             exposure: None,
             jitter: Vec2::ZERO,
             zone_at: None,
+            oblique: false,
         }
     }
 
@@ -118,6 +123,11 @@ impl Camera {
         matrix
     }
 
+    pub(crate) fn is_oblique(&self) -> bool {
+        let Projection::Matrix(matrix) = self.projection else { return false };
+        self.oblique || matrix.x_axis.z != 0.0 || matrix.y_axis.z != 0.0
+    }
+
     pub(crate) fn check(&self) -> Result {
         check::coordinate("position", self.position)?;
         check_rotation(self.rotation)?;
@@ -126,7 +136,7 @@ impl Camera {
         check::within("jitter", self.jitter, -MOST_JITTER, MOST_JITTER)?;
         check::coordinate("zone_at", self.zone_at.unwrap_or_default())?;
         match self.projection {
-            Projection::Matrix(matrix) if !is_oblique(&matrix) => return check_matrix(&matrix),
+            Projection::Matrix(matrix) if !self.is_oblique() => return check_matrix(&matrix),
             Projection::Matrix(matrix) => {
                 check_matrix(&matrix)?;
                 check::positive("near", self.near)?;
@@ -149,11 +159,6 @@ impl Default for Camera {
     fn default() -> Self {
         Self::looking_at([0.0, 2.0, 10.0], Vec3::ZERO)
     }
-}
-
-/// Whether a projection's near plane is not square to the view.
-pub(crate) fn is_oblique(matrix: &Mat4) -> bool {
-    matrix.x_axis.z != 0.0 || matrix.y_axis.z != 0.0
 }
 
 fn check_matrix(matrix: &Mat4) -> Result {

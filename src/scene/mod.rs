@@ -50,12 +50,6 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::{Affine3A, DVec3};
 
-pub(crate) use self::{
-    camera::is_oblique,
-    material::MAP_COUNT,
-    table::SceneId,
-    texel::{linear_from_srgb, srgb_from_linear},
-};
 pub use self::{
     camera::{Camera, Projection},
     capture::CubeCapture,
@@ -90,6 +84,11 @@ pub use self::{
 use self::{
     changes::ChangeLog, error::Result, group::Members, origin::Anchors, pose::Poses, table::Table,
     zone_cubes::ZoneCubes,
+};
+pub(crate) use self::{
+    material::MAP_COUNT,
+    table::SceneId,
+    texel::{linear_from_srgb, srgb_from_linear},
 };
 
 /// A [`Zone`] in a scene.

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec2, Vec3};
 
 use super::{
-    DefaultZone, Ground, Group, Light, LightMask, Object, Relief, Scene, Shape, Wall, Zone,
+    DefaultZone, Ground, Group, Light, LightMask, Object, Relief, Scene, Shape, Wall, Zone, ZoneId,
     changes::ChangeLog, check, error::Result, limits::DISTANCE, table::Table,
 };
 
@@ -131,6 +131,13 @@ pub struct Anchors {
     default_zone: Vec<f64>,
 }
 
+/// A coordinate from the first origin. Its `last` anchor holds, unless it has moved since.
+fn anchored(value: f32, origin: f64, last: f64) -> f64 {
+    let has_stayed = (last - origin) as f32 == value;
+    // A plain sum would lose the sign of a zero, which a bake's hashes see.
+    if has_stayed { last } else { f64::from(value) - (0.0 - origin) }
+}
+
 /// One walk over a scene's coordinates.
 struct Shift {
     from: DVec3,
@@ -152,10 +159,7 @@ impl Shift {
         let first = slot as usize * T::COUNT;
         anchors.resize(anchors.len().max(first + T::COUNT), f64::NAN);
         for (Coordinate { axis, value }, anchor) in item.coordinates().zip(&mut anchors[first..]) {
-            let has_stayed = (*anchor - self.from[axis]) as f32 == *value;
-            if !has_stayed {
-                *anchor = self.from[axis] + f64::from(*value);
-            }
+            *anchor = anchored(*value, self.from[axis], *anchor);
             let shifted = (*anchor - self.to[axis]) as f32;
             // A storey's heights may be endless.
             if value.abs() <= DISTANCE {
@@ -212,6 +216,17 @@ impl Scene {
         mark_all(self.shapes.end(), &mut self.shapes.changes);
         mark_all(self.walls.end(), &mut self.walls.changes);
         Ok(())
+    }
+
+    /// A zone as it stands from the first origin.
+    pub(crate) fn unshifted_zone(&self, id: ZoneId) -> Zone {
+        let mut zone = self.zones[id].clone();
+        let first = id.slot as usize * Zone::COUNT;
+        for Coordinate { axis, value } in zone.coordinates() {
+            let last = self.anchors.zones.get(first + axis).copied().unwrap_or(f64::NAN);
+            *value = anchored(*value, self.origin[axis], last) as f32;
+        }
+        zone
     }
 
     fn walk(&mut self, shift: &mut Shift) {

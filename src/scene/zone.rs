@@ -26,8 +26,7 @@ pub struct Fog {
 setters!(Fog { with_sun_scatter => sun_scatter: f32, });
 
 impl Fog {
-    /// Hides nothing short of the far plane. Where its zone holds the far point, the background is
-    /// still its `color`, which is black.
+    /// Hides nothing. Where its zone holds the far point, the background is the default zone's.
     pub const NONE: Self =
         Self { color: Vec3::ZERO, start: limits::DISTANCE, end: f32::INFINITY, sun_scatter: 0.0 };
 

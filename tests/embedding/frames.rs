@@ -215,6 +215,7 @@ fn a_warmed_atmosphere_has_exact_pipelines_for_a_hosts_bounds() {
 fn a_renderer_moves_between_threads() {
     fn is_send<T: Send>() {}
     is_send::<(Atmosphere, Renderer, HostDevice, Frame, GBuffer, RenderError)>();
+    is_send::<zonelight::AtmosphereFrame<'_>>();
 
     let scene = scenes::with_props(scenes::plain());
     with_gpu(|gpu, device| {

@@ -2,8 +2,9 @@
 
 use zonelight::{
     Aabb, Billow, Boundary, Camera, Canvas, Explored, Fog, Ground, GroundFog, Group, Haze,
-    HazeBillow, HeightFog, HeightMap, Light, LightMask, Look, Object, Queries, Relief, Scene,
-    SceneError, Shape, TexelFormat, Texture, TextureId, Transform, Wall, Zone, ZoneWatcher,
+    HazeBillow, HeightFog, HeightMap, Light, LightMask, Look, Object, Probes, Queries, Relief,
+    Scene, SceneError, Shape, TexelFormat, Texture, TextureId, Transform, Wall, Zone, ZoneWatcher,
+    bake::{Bake, BakeOptions},
     glam::{DVec3, Vec2, Vec3, Vec3Swizzles},
 };
 
@@ -163,4 +164,27 @@ fn what_moved_between_two_shifts_is_taken_where_it_now_is() {
     scene.edit(lamps[1], |lamp| lamp.position.x += 2.0).unwrap();
     scene.shift_origin([-300_000.0, 0.0, 0.0]).unwrap();
     assert_eq!(lamps.map(|lamp| scene.get(lamp).unwrap().position.x), [0.001, 2.0]);
+}
+
+#[test]
+fn a_bake_finds_its_zones_after_a_shift() {
+    let room = Zone::new(Transform::at([0.1, 1.3, -0.0]), [2.0; 3]).with_probes(Probes::new(1.0));
+    let level = || {
+        let mut scene = scenes::with_props(scenes::plain());
+        let zone = scene.add(room.clone()).unwrap();
+        (scene, zone)
+    };
+    let baked = |scene: &Scene| {
+        let mut bake = Bake::default();
+        bake.trace_probes(scene, BakeOptions::default()).unwrap();
+        bake
+    };
+    let (mut near, _) = level();
+    near.shift_origin([8.0, 0.0, 0.0]).unwrap();
+    for bake in [baked(&level().0), baked(&near)] {
+        let (mut scene, zone) = level();
+        scene.shift_origin(FAR_AWAY).unwrap();
+        bake.apply(&mut scene).unwrap();
+        assert!(scene.get(zone).unwrap().probes.as_ref().unwrap().baked.is_some());
+    }
 }

@@ -200,3 +200,24 @@ fn whatever_needs_a_lent_textures_texels_refuses_it_or_goes_without() {
         assert_eq!(refused(lend(&mut rig, &scene, id, image.with_reds([1.0, 0.0]))), "reds");
     });
 }
+
+#[test]
+fn a_texture_that_is_replaced_before_any_frame_ends_its_loan() {
+    let kind = TextureKind::Cube;
+    with_gpu(|gpu, device| {
+        let [mut rig, mut fresh] = [(); 2].map(|()| Rig::new(gpu, device.host()));
+        let image = gpu.image(UNORM, SIZE).unwrap();
+        let lent = || Texture::lent(kind, [2, 2, 6]).unwrap();
+        let host = upload(gpu, &noise(kind, 1), vk::Format::R8G8B8A8_SRGB);
+        let (mut scene, mut sky) = using(lent(), as_the_sky);
+        // In a renderer's first frame, and in a later one.
+        for seed in [2, 3] {
+            lend(&mut rig, &scene, sky, host).unwrap();
+            scene.replace(sky, noise(kind, seed)).unwrap();
+            let got = rig.render(&scene, scenes::camera(), &image);
+            SAME.assert("replaced-loan", &got, &fresh.render(&scene, scenes::camera(), &image));
+            sky = scene.add(lent()).unwrap();
+            as_the_sky(&mut scene, sky);
+        }
+    });
+}

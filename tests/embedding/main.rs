@@ -32,6 +32,7 @@ mod lent_textures;
 mod memory;
 mod motion;
 mod oblique;
+mod one_sun_map;
 mod own_picture;
 mod packaging;
 mod prepare;

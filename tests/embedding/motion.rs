@@ -9,7 +9,7 @@ use zonelight::{
 
 use crate::{
     host::{Gpu, Image, temple},
-    rig::{FLOAT, Rig, light, view_into, with_gpu},
+    rig::{FLOAT, Rig, UNORM, light, view_into, with_gpu},
     scenes,
 };
 
@@ -250,5 +250,37 @@ fn after_preparing_for_such_a_view_no_frame_builds_or_lacks_a_pipeline() {
             let stats = recorder.rig.renderer.stats();
             assert_eq!((stats.pipelines_built, stats.pipelines_lacking), (built, 0));
         }
+    });
+}
+
+#[test]
+fn jitter_makes_no_shadow_map_stale() {
+    // With enough to hide that the cascades leave casters out.
+    let mut scene = scenes::with_props(scenes::plain());
+    let (sun, _) = scene.iter::<zonelight::Light>().next().unwrap();
+    scene.edit(sun, |sun| sun.shadows = true).unwrap();
+    let (cube, grey) = (scene.add(Mesh::cube()).unwrap(), scene.add(Material::default()).unwrap());
+    let wall = Transform::at([0.0, 2.0, -3.0]).with_scale([12.0, 4.0, 0.3]);
+    scene.add(Object::new(cube, grey, wall)).unwrap();
+    for index in 0..4000u16 {
+        let place = [f32::from(index % 80) * 0.2 - 8.0, 0.2, -4.0 - f32::from(index / 80) * 0.2];
+        scene.add(Object::new(cube, grey, Transform::at(place).with_scale([0.1; 3]))).unwrap();
+    }
+
+    with_gpu(|gpu, device| {
+        let (mut rig, image) = (Rig::new(gpu, device.host()), gpu.image(UNORM, SIZE).unwrap());
+        let jitters = [[0.1, 0.2], [0.25, -0.17], [-0.5, 0.39], [0.375, -0.05], [-0.4, 0.5]];
+        let cameras = jitters.map(|jitter| scenes::camera().with_jitter(jitter));
+        for _ in 0..3 {
+            rig.render(&scene, scenes::camera(), &image);
+        }
+        assert!(rig.renderer.stats().occluded > 0);
+        let drawn = cameras.map(|camera| {
+            let got = rig.render(&scene, camera, &image);
+            let want = Rig::new(gpu, device.host()).render(&scene, camera, &image);
+            assert_eq!(got.bytes(), want.bytes());
+            rig.renderer.stats().shadow_maps_drawn
+        });
+        assert_eq!(drawn, [4, 4, 0, 0, 0]);
     });
 }

@@ -88,3 +88,24 @@ fn nothing_behind_an_oblique_near_plane_shows_at_either_depth() {
         }
     });
 }
+
+#[test]
+fn a_mirror_seen_head_on_starts_its_air_at_the_plane_too() {
+    let clear = scenes::with_props(scenes::plain());
+    let mut scene = scenes::with_props(scenes::plain());
+    let murk = Look::new([0.1; 3]).with_haze(Haze::new([0.0, 0.6, 0.1], 0.5));
+    let behind = Zone::new(Transform::at([0.0, 12.0, 9.0]), [20.0, 22.0, 5.0]);
+    scene.add(behind.with_look(murk)).unwrap();
+
+    // The mirror is 6 m ahead.
+    let matrix = vulkan::perspective(FOV, SIZE.x as f32 / SIZE.y as f32, 6.0, FAR);
+    let camera =
+        Camera::looking_at([0.0, 2.0, 12.0], [0.0, 2.0, 0.0]).with_near(NEAR).with_far(FAR);
+    let camera = camera.with_projection(Projection::Matrix(matrix));
+    with_gpu(|_, device| {
+        let want = at_depth_2(device, &clear, camera, SIZE);
+        assert_differ(&at_depth_2(device, &scene, camera, SIZE), &want);
+        let got = at_depth_2(device, &scene, camera.with_oblique(true), SIZE);
+        Tolerance::default().assert("oblique-head-on", &got, &want);
+    });
+}

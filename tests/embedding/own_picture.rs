@@ -190,3 +190,16 @@ fn with_no_fog_a_distant_surface_keeps_its_colour() {
         }
     });
 }
+
+#[test]
+fn a_zone_with_no_fog_leaves_the_background_to_the_default_zone() {
+    let mut scene = scenes::plain();
+    let blue = Look::new([0.1; 3]).with_fog(Fog::new([0.1, 0.3, 0.8], 5.0, 50.0));
+    scene.set_default_zone(DefaultZone::new(blue)).unwrap();
+    with_gpu(|_, device| {
+        let open = at_depth_2(device, &scene, scenes::camera(), SIZE);
+        let clear = Look::new([0.3; 3]).with_fog(Fog::NONE);
+        scene.add(Zone::new(Transform::default(), [500.0; 3]).with_look(clear)).unwrap();
+        assert_eq!(at_depth_2(device, &scene, scenes::camera(), SIZE).bytes(), open.bytes());
+    });
+}

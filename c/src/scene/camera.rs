@@ -48,6 +48,9 @@ pub struct ZlCamera {
     pub has_zone_at: ZlBool,
     /// Where its zone is found, in place of `position`, as a reflection needs.
     pub zone_at: ZlVec3,
+    /// Takes a matrix's near plane as oblique even while it lies square to the view. Set it for a
+    /// reflection, whose mirror may be seen head on.
+    pub oblique: ZlBool,
 }
 
 fields!(ZlCamera, Camera {
@@ -59,6 +62,7 @@ fields!(ZlCamera, Camera {
     exposure if has_exposure,
     jitter,
     zone_at if has_zone_at,
+    oblique,
 });
 
 growable!(ZlCamera);

@@ -79,8 +79,10 @@ float zl_sun_shadow(ZlSun sun, vec3 offset, vec3 normal) {
         vec3 stretch = vec3(1.0, 1.0, zl_cascade_depth_scale(shadow));
         vec3 clip = shift_scale.xyz + (point * shift_scale.w + lift) * stretch;
         float layer = float(4 * sun.shadow) + cascade;
-        lit += dot(weights, chosen)
-             * zl_filter_shadow(zl_sun_shadows, clip, layer, zl_view.shadow_sides.x);
+        float unshadowed = zl_filter_shadow(zl_sun_shadows, clip, layer, zl_view.shadow_sides.x);
+        // A host's cascade may not cover its slice of the view.
+        if (ZL_ALSO_USES(LENT_SHADOWS) && max(abs(clip.x), abs(clip.y)) > 1.0) unshadowed = 1.0;
+        lit += dot(weights, chosen) * unshadowed;
         weights *= 1.0 - chosen;
         ZL_AGAIN_IF(any(greaterThan(weights, vec4(0.0))));
     }

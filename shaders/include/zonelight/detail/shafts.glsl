@@ -40,6 +40,17 @@ ZlLitLength zl_trace_map(vec3 origin, vec3 direction, float end, uint layer, flo
 
     ZlLitLength lit = ZlLitLength(0.0, 0.0);
     float at = 0.0;
+    // A host's cascade may not cover its slice of the view. What lies beside it is lit.
+    if (ZL_ALSO_USES(LENT_SHADOWS)) {
+        vec2 to_middle = (0.5 * float(ZL_BOUNDS_SIDE) - first) * (2.0 * rising - 1.0);
+        vec2 enters = (to_middle - 0.5 * float(ZL_BOUNDS_SIDE)) * metres_per_block;
+        vec2 leaves = (to_middle + 0.5 * float(ZL_BOUNDS_SIDE)) * metres_per_block;
+        at = clamp(max(enters.x, enters.y), 0.0, end);
+        float last = clamp(min(leaves.x, leaves.y), at, end);
+        zl_add_lit(lit, 0.0, at, 1.0);
+        zl_add_lit(lit, last, end, 1.0);
+        end = last;
+    }
     // Far from any block, so that the first step is at the coarsest level.
     ivec2 last_block = ivec2(0x40000000);
     int level = 0;
@@ -57,6 +68,7 @@ ZlLitLength zl_trace_map(vec3 origin, vec3 direction, float end, uint layer, flo
             vec2 exits = abs(far_sides - place) * metres_per_block;
             next = min(at + min(exits.x, exits.y) + past, end);
             vec2 depths = origin.z + direction.z * vec2(at, next);
+            if (ZL_ALSO_USES(LENT_SHADOWS)) depths = max(depths, 0.0);
             uint word = zl_bounds_word(layer, level, clamp(block, 0, ZL_BOUNDS_SIDE - 1));
             vec2 bounds = unpackUnorm2x16(zl_read_tile_word(zl_view.lit_air.first_bounds + word));
             bool is_lit = min(depths.x, depths.y) >= bounds.y;
