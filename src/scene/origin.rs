@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec2, Vec3};
 
 use super::{
-    DefaultZone, Ground, Group, Light, LightMask, Object, Relief, Scene, Shape, Wall, Zone, ZoneId,
+    DefaultZone, Ground, Group, Light, LightMask, Object, Relief, Scene, Shape, Wall, Zone,
     changes::ChangeLog, check, error::Result, limits::DISTANCE, table::Table,
 };
 
@@ -219,7 +219,8 @@ impl Scene {
     }
 
     /// A zone as it stands from the first origin.
-    pub(crate) fn unshifted_zone(&self, id: ZoneId) -> Zone {
+    #[cfg(feature = "bake")]
+    pub(crate) fn unshifted_zone(&self, id: super::ZoneId) -> Zone {
         let mut zone = self.zones[id].clone();
         let first = id.slot as usize * Zone::COUNT;
         for Coordinate { axis, value } in zone.coordinates() {
