@@ -4,6 +4,7 @@
 DRIVER_PACKAGES=(libvulkan1 mesa-vulkan-drivers)
 WINDOW_PACKAGES=(libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)
 TEST_PACKAGES=(vulkan-validationlayers xvfb xdotool)
+C_HOST_PACKAGES=(cmake make pkg-config glslc libvulkan-dev libglm-dev libpng-dev)
 # Some Ubuntu releases have none of these.
 RENDERDOC_PACKAGES=(renderdoccmd python3-renderdoc)
 
