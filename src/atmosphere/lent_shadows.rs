@@ -4,7 +4,9 @@
 use ash::vk::DescriptorSet;
 use glam::{DMat4, Mat4, Vec3};
 
-use super::{ShadowInputs, SunCascades, borrowed_images::BorrowedImages, lent_cascades};
+use super::{
+    IDLE_FRAMES, ShadowInputs, SunCascades, borrowed_images::BorrowedImages, lent_cascades,
+};
 use crate::{
     error::Result,
     gpu::{Access, DepthMaps, Recorder},
@@ -22,8 +24,6 @@ use crate::{
     scene::{Light, LightId, Scene, check, limits},
 };
 
-/// The copies are freed after this many frames in which no view has a map.
-const IDLE_FRAMES: u32 = 64;
 const MOST_LAMP_MAPS: usize = 6;
 /// The shaders divide by a fade.
 const LEAST_FADE: f32 = 1e-4;

@@ -56,6 +56,9 @@ use crate::{
 /// The CPU cannot see a host's surfaces, which may have no object, nor the masks in its bounds.
 const HOST_GBUFFER_FEATURES: Features = Features::PIXEL_ZONING.union(Features::LIGHT_MASKS);
 
+/// What only some views need is freed after this many frames in which none does.
+pub(crate) const IDLE_FRAMES: u32 = 64;
+
 /// Where the last frame got to.
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Phase {
@@ -86,7 +89,8 @@ impl Lending {
 /// Zones, the light mask and the air, for an engine that draws its own G-buffer.
 ///
 /// It takes a scene's zones, lights, mask, ground and settings, and classifies its objects or the
-/// host's. It draws no meshes, so shadows are the host's to lend. `docs/deferred-engines.md` goes through a frame.
+/// host's. It draws no meshes, so shadows are the host's to lend. `docs/deferred-engines.md` goes
+/// through a frame.
 ///
 /// ```no_run
 /// # use zonelight::*;

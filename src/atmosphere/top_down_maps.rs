@@ -1,6 +1,7 @@
 //! The maps that are read from above: paints the masks, and follows what changes in each.
 
 use super::{
+    IDLE_FRAMES,
     mask_set::{ALL_TEXELS, MaskSet},
     survey::CellGrid,
 };
@@ -12,9 +13,6 @@ use crate::{
     rules::planar::Area,
     scene::{MaskId, MaskSource, Rect, Scene, changes::Cursor, check, limits},
 };
-
-/// A set of masks that no view has taken for this many frames is dropped.
-const IDLE_FRAMES: u32 = 64;
 
 #[derive(Default)]
 pub struct TopDownMaps {

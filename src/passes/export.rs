@@ -96,7 +96,8 @@ pub fn record(
     recorder: &mut Recorder,
     shared: Shared,
     program: &'static Program,
-    (surfaces, motion): (&ExportInputs<'_>, Option<&MotionInputs<'_>>),
+    surfaces: &ExportInputs<'_>,
+    motion: Option<&MotionInputs<'_>>,
     constants: Constants,
     target: Target<'_>,
 ) -> Result {

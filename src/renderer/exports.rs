@@ -104,7 +104,7 @@ pub fn record_surfaces(
         let is_unsigned = UNSIGNED_NORMAL_FORMATS.contains(&image.format).into();
         let constants = Constants { is_unsigned, ..Constants::default() };
         write(air.recorder, image, |recorder, target| {
-            export::record(recorder, air.shared, program, (&surfaces, None), constants, target)
+            export::record(recorder, air.shared, program, &surfaces, None, constants, target)
         })?;
     }
     view.depth.map_or(Ok(()), |image| {
@@ -148,7 +148,8 @@ pub fn record_motion(
     air: &mut AtmosphereView<'_>,
     drawer: &mut Drawer<'_, '_>,
     view: &View<'_>,
-    (motion, eye): (&Motion, Viewpoint),
+    motion: &Motion,
+    eye: Viewpoint,
     gbuffer: &GBufferImages<'_>,
     depth: ImageRef<'_>,
 ) -> Result {
@@ -169,9 +170,10 @@ pub fn record_motion(
         motions: Read(motion.table.whole()),
         displacements: Sampled::texels(displacements.as_ref().map_or(none, PooledImage::image)),
     };
-    let inputs = (&surface_inputs(gbuffer, depth), Some(&inputs));
+    let surfaces = surface_inputs(gbuffer, depth);
     write(air.recorder, image, |recorder, target| {
-        export::record(recorder, air.shared, &export::MOTION, inputs, constants, target)
+        let program = &export::MOTION;
+        export::record(recorder, air.shared, program, &surfaces, Some(&inputs), constants, target)
     })
 }
 

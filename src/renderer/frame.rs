@@ -191,7 +191,7 @@ pub fn record_frame(
             exports::record_reactive(air.recorder, view, None)?;
         }
         if let Some(motion) = &state.motion {
-            exports::record_motion(&mut air, &mut drawer, view, (motion, eye), &gbuffer, depth)?;
+            exports::record_motion(&mut air, &mut drawer, view, motion, eye, &gbuffer, depth)?;
         }
         exports::record_surfaces(&mut air, view, &gbuffer, depth)?;
         air.recorder.flush();

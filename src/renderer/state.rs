@@ -19,15 +19,12 @@ use super::{
     viewpoint::Viewpoint,
 };
 use crate::{
-    atmosphere::{AtmosphereFrame, ShadowInputs},
+    atmosphere::{AtmosphereFrame, IDLE_FRAMES, ShadowInputs},
     error::Result,
     gpu::Recorder,
     mirror::{DrawData, LightShadow, Motion, Salvage},
     rules::{planar::Area, view_projection::ViewProjection},
 };
-
-/// What motion vectors need is freed after this many frames in which no view asks for them.
-const IDLE_FRAMES: u32 = 64;
 
 pub struct RendererState {
     pub draw_data: DrawData,

@@ -4,6 +4,7 @@ use zonelight::{
     Camera, Channel, Haze, HostShadow, HostShadowMap, Light, Look, Material, Quality, Scene,
     Transform, Zone,
     glam::{Mat4, UVec2, Vec3},
+    standalone::Device,
 };
 
 use crate::{
@@ -48,15 +49,18 @@ fn yard(shift: Vec3) -> (Scene, Vec<Prop>) {
     (scene, props)
 }
 
-fn atlas<'a>(
+fn engine_with_atlas<'a>(
     gpu: &'a Gpu,
-    engine: &Deferred<'_>,
-    (scene, props): (&Scene, &[Prop]),
+    device: &Device,
+    scene: &Scene,
+    props: &[Prop],
     camera: &Camera,
     style: ShadowStyle<'_>,
-) -> ShadowAtlas<'a> {
+) -> (Deferred<'a>, ShadowAtlas<'a>) {
+    let engine = Deferred::new(gpu, device.host(), (scene, props), Lighting::ByResolve, SIZE);
     let (layout, aspect) = (engine.atmosphere.descriptor_set_layout(), 16.0 / 9.0);
-    ShadowAtlas::new(gpu, layout, scene, props, (camera, aspect), style).unwrap()
+    let atlas = ShadowAtlas::new(gpu, layout, scene, props, (camera, aspect), style).unwrap();
+    (engine, atlas)
 }
 
 #[test]
@@ -77,9 +81,8 @@ fn lent_maps_of_any_convention_shadow_surfaces_and_air_as_the_renderers_own_do()
             let (scene, props) = yard(shift);
             let mut camera = scenes::camera();
             camera.position += shift;
-            let mut engine =
-                Deferred::new(gpu, device.host(), (&scene, &props), Lighting::ByResolve, SIZE);
-            let atlas = atlas(gpu, &engine, (&scene, &props), &camera, style);
+            let (mut engine, atlas) =
+                engine_with_atlas(gpu, device, &scene, &props, &camera, style);
             let got = engine.render((&scene, &camera), |it| atlas.draw(it), &atlas.lend(), |it| it);
             IN_AIR.assert(&format!("lent-{name}"), &got.unwrap(), &want);
         }
@@ -91,9 +94,7 @@ fn each_lent_light_counts_and_unchanged_maps_are_not_copied_again() {
     let (scene, props) = yard(Vec3::ZERO);
     let camera = scenes::camera();
     with_gpu(|gpu, device| {
-        let mut engine =
-            Deferred::new(gpu, device.host(), (&scene, &props), Lighting::ByResolve, SIZE);
-        let atlas = atlas(gpu, &engine, (&scene, &props), &camera, STYLE);
+        let (mut engine, atlas) = engine_with_atlas(gpu, device, &scene, &props, &camera, STYLE);
         gpu.run(|commands| atlas.draw(commands)).unwrap();
         let mut render = |shadows: &[HostShadow<'_>], sun_visibility| {
             let got = engine.render((&scene, &camera), drop, shadows, |mut gbuffer| {
@@ -128,9 +129,7 @@ fn maps_that_do_not_suit_their_light_are_refused_and_the_next_frame_works() {
     let (scene, props) = yard(Vec3::ZERO);
     let camera = scenes::camera();
     with_gpu(|gpu, device| {
-        let mut engine =
-            Deferred::new(gpu, device.host(), (&scene, &props), Lighting::ByResolve, SIZE);
-        let atlas = atlas(gpu, &engine, (&scene, &props), &camera, STYLE);
+        let (mut engine, atlas) = engine_with_atlas(gpu, device, &scene, &props, &camera, STYLE);
         gpu.run(|commands| atlas.draw(commands)).unwrap();
         let [sun, lamp, _] = atlas.lend()[..] else { panic!("three lights have shadows") };
         let (unshadowed, _) = scene.iter::<Light>().next().unwrap();
@@ -166,9 +165,7 @@ fn after_preparing_with_lent_maps_a_frame_builds_and_lacks_no_pipeline() {
     let (scene, props) = yard(Vec3::ZERO);
     let camera = scenes::camera();
     with_gpu(|gpu, device| {
-        let mut engine =
-            Deferred::new(gpu, device.host(), (&scene, &props), Lighting::ByResolve, SIZE);
-        let atlas = atlas(gpu, &engine, (&scene, &props), &camera, STYLE);
+        let (mut engine, atlas) = engine_with_atlas(gpu, device, &scene, &props, &camera, STYLE);
         let (gbuffer, target) = (engine.describe(), engine.lent_target());
         // SAFETY: nothing reaches the device.
         let prepared = engine.atmosphere.prepare_with(&scene, |air| unsafe {

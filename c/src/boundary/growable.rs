@@ -3,11 +3,12 @@
 //! To grow one, add fields at its end, with defaults that change nothing. Leave no padding after
 //! the last, since an older program's padding would be read as the next new field.
 
-use std::{any::type_name, ptr::NonNull};
+use std::ptr::NonNull;
 
 use super::{
     pointers,
     status::{Error, Result, ZL_ERROR_UNSUPPORTED, ZlStatus, entry},
+    twin::name_of,
 };
 
 /// No struct will grow this far, so a larger size was never set.
@@ -19,10 +20,6 @@ const MOST_BYTES: usize = 4096;
 ///
 /// It is `repr(C)`, its first field is `size: u32`, and any bits are a valid value.
 pub(crate) unsafe trait Growable: Copy + Default {}
-
-fn name_of<T>() -> &'static str {
-    type_name::<T>().rsplit("::").next().unwrap_or_default()
-}
 
 fn check_size<T>(size: usize) -> Result {
     if size == 0 || size > MOST_BYTES || !size.is_multiple_of(size_of::<u32>()) {

@@ -101,10 +101,14 @@ macro_rules! choices {
     };
 }
 
+/// As C knows the type.
+pub(super) fn name_of<T>() -> &'static str {
+    std::any::type_name::<T>().rsplit("::").next().unwrap_or_default()
+}
+
 /// The error for a number that is none of an enum's constants.
 pub(crate) fn no_such<C>(value: u32) -> super::status::Error {
-    let name = std::any::type_name::<C>().rsplit("::").next().unwrap_or_default();
-    super::status::Error::invalid(format_args!("{value} is not a {name}"))
+    super::status::Error::invalid(format_args!("{value} is not a {}", name_of::<C>()))
 }
 
 /// Implements [`Fields`]. Each line is one of:
