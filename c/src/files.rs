@@ -1,6 +1,6 @@
 //! Scene files and bake files.
 
-use zonelight::{Zone, assets::SceneFile, bake::Bake};
+use zonelight::{assets::SceneFile, bake::Bake};
 
 use crate::{
     prelude::*,
@@ -100,17 +100,6 @@ pub unsafe extern "C" fn zl_scene_apply_second_bake(
 ) -> ZlStatus {
     entry(|| {
         let bake = Bake::load(pointers::text(path, "path")?)?;
-        let mut scene = scene.write()?;
-        let scene = scene.edit()?;
-        let zones: Vec<_> = scene.iter::<Zone>().map(|(id, _)| id).collect();
-        for id in zones {
-            scene.edit(id, |zone| {
-                let grid = bake.probes(zone).cloned();
-                if let Some(probes) = &mut zone.probes {
-                    probes.second = grid;
-                }
-            })?;
-        }
-        Ok(())
+        Ok(bake.apply_as_second(scene.write()?.edit()?)?)
     })
 }

@@ -10,7 +10,7 @@ use zonelight::{
 use zonelight_c::{
     boundary::{handles::Handle, status::*},
     files::*,
-    math::ZlVec3,
+    math::{ZlDVec3, ZlVec3},
     queries::*,
     scene::{
         ground::*, id::*, light::*, mask::*, material::*, mesh::*, object::*, settings::*,
@@ -181,5 +181,10 @@ fn bakes_light_a_zone_and_outlast_its_edits() {
         zone.probes.fade = 0.5;
         ok(zl_scene_replace_zone(scene, yard, &zone));
         assert!((ambient() - 0.5).abs() < 0.01, "{}", ambient());
+
+        // The sample's point still lies in the zone.
+        ok(zl_scene_shift_origin(scene, ZlDVec3 { x: 0.25, y: 0.0, z: 0.0 }));
+        ok(zl_scene_apply_second_bake(scene, c_path(&night).as_ptr()));
+        assert!((ambient() - 0.5).abs() < 0.01, "{} after a shift", ambient());
     }
 }

@@ -257,6 +257,20 @@ impl Bake {
         Ok(())
     }
 
+    /// Makes its probes the [`second`](crate::Probes::second) of every zone, or none where it has
+    /// none. It stops at the first zone that is refused.
+    pub fn apply_as_second(&self, scene: &mut Scene) -> Result<(), BakeError> {
+        for id in scene.zones.iter().map(|(id, _)| id).collect::<Vec<_>>() {
+            let grid = self.probes(&scene.unshifted_zone(id)).cloned();
+            scene.edit(id, |zone| {
+                if let Some(probes) = &mut zone.probes {
+                    probes.second = grid;
+                }
+            })?;
+        }
+        Ok(())
+    }
+
     /// A zone's probes, such as to be the [`second`](crate::Probes::second) that it fades to.
     /// Give the zone as it stood before any shift of the origin.
     pub fn probes(&self, zone: &Zone) -> Option<&ProbeGrid> {
