@@ -44,13 +44,19 @@ impl Draft {
     }
 
     pub fn commit(self, bytes: &[u8]) -> std::result::Result<(), AssetError> {
-        let Self { file, target, path } = self;
-        let write = || -> io::Result<()> {
-            file.as_file().write_all(bytes)?;
-            file.as_file().sync_all()?;
-            file.persist(target)?;
-            Ok(())
-        };
-        write().map_err(|error| Fault::from(error).in_file(&path))
+        self.filled(bytes)?.replace_target()
+    }
+
+    /// The first half of a commit, which leaves the target alone.
+    pub fn filled(self, bytes: &[u8]) -> std::result::Result<Self, AssetError> {
+        let mut file = self.file.as_file();
+        let written = file.write_all(bytes).and_then(|()| file.sync_all());
+        written.map_err(|error| Fault::from(error).in_file(&self.path))?;
+        Ok(self)
+    }
+
+    pub fn replace_target(self) -> std::result::Result<(), AssetError> {
+        let renamed = self.file.persist(self.target).map_err(io::Error::from);
+        renamed.map(drop).map_err(|error| Fault::from(error).in_file(&self.path))
     }
 }

@@ -4,6 +4,7 @@ use std::{
     fmt::{self, Display},
     io,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use crate::SceneError;
@@ -27,7 +28,7 @@ impl AssetError {
 
     /// The line in that file, from 1, where it is known.
     pub fn line(&self) -> Option<u32> {
-        self.fault.0.line
+        self.fault.0.place.line
     }
 
     /// The key in that file, such as `zone[0].fog.end` or `accessors[3].count`.
@@ -103,6 +104,9 @@ pub enum Cause {
     /// The scene had no room for what the file holds.
     #[error("{0}")]
     Scene(SceneError),
+    /// It has been changed since it was read, so saving would lose that change.
+    #[error("this file was changed outside since it was read, so nothing is saved")]
+    Changed,
     /// The key names another file, which has this error.
     #[error("{0}")]
     Referenced(AssetError),
@@ -117,13 +121,22 @@ impl Cause {
 
 pub(super) type Result<T = ()> = std::result::Result<T, Fault>;
 
+/// Where a value is written.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(super) struct Place {
+    /// An included scene file. `None` is the file that is being loaded.
+    pub file: Option<Arc<PathBuf>>,
+    /// From 1. JSON has none.
+    pub line: Option<u32>,
+}
+
 /// An error that does not yet know its file, so cannot leave this module without one.
 #[derive(Debug)]
 pub(super) struct Fault(Box<Detail>);
 
 #[derive(Debug)]
 struct Detail {
-    line: Option<u32>,
+    place: Place,
     key: Option<String>,
     /// Whether `key` starts at the document's root, and not at some table within it.
     located: bool,
@@ -156,16 +169,16 @@ impl Fault {
     }
 
     pub fn with_line(mut self, line: Option<u32>) -> Self {
-        self.0.line = line;
+        self.0.place.line = line;
         self
     }
 
     /// Locates it in the table at `path`, unless a table further in already has.
-    pub fn located(mut self, path: &str, line_of: impl FnOnce(&str) -> Option<u32>) -> Self {
+    pub fn located(mut self, path: &str, place_of: impl FnOnce(&str) -> Place) -> Self {
         let detail = &mut *self.0;
         if !std::mem::replace(&mut detail.located, true) {
             let key = detail.key.as_deref().unwrap_or_default();
-            detail.line = line_of(key);
+            detail.place = place_of(key);
             detail.key = Some(join_keys(path, key)).filter(|key| !key.is_empty());
         }
         self
@@ -186,7 +199,9 @@ impl Fault {
         self
     }
 
+    /// Unless it lies in a file that this one includes.
     pub fn in_file(self, file: &Path) -> AssetError {
+        let file = self.0.place.file.as_deref().map_or(file, PathBuf::as_path);
         AssetError { file: file.to_owned(), fault: self }
     }
 }
@@ -199,7 +214,7 @@ pub(super) fn join_keys(outer: &str, inner: &str) -> String {
 
 impl From<Cause> for Fault {
     fn from(cause: Cause) -> Self {
-        Self(Box::new(Detail { line: None, key: None, located: false, cause }))
+        Self(Box::new(Detail { place: Place::default(), key: None, located: false, cause }))
     }
 }
 

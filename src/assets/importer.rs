@@ -9,7 +9,7 @@ use std::{
 use super::{
     blueprint::Resources,
     document::{
-        Data, Reader,
+        Data, Reader, Value,
         form::{BOOL, COUNT, NUMBER, TEXT},
     },
     error::{Fault, Result},
@@ -55,8 +55,19 @@ impl<'a> Importer<'a> {
         self.folder.join(path)
     }
 
+    /// For a path at `key`, which starts at the folder of the file where it is written.
+    pub fn resolve_at(&self, table: &Reader<'_>, key: &'static str, path: &str) -> PathBuf {
+        let included = table.value(key).and_then(Value::included_file);
+        included.and_then(Path::parent).unwrap_or(self.folder).join(path)
+    }
+
     pub fn warn(&mut self, message: impl Display) {
         self.loader.warn(self.file, message);
+    }
+
+    /// Warns of a whole table, in the file where that is written.
+    pub fn warn_in(&mut self, table: &Reader<'_>, message: impl Display) {
+        self.loader.warn(table.whole().included_file().unwrap_or(self.file), message);
     }
 
     /// Warns of a fault that the load can do without, and says what follows from it.
@@ -100,7 +111,7 @@ impl<'a> Importer<'a> {
             None => Ok(None),
             Some(Data::Table(_)) => table.nested(key, read_inline),
             Some(Data::Text(path)) if !path.is_empty() => {
-                let path = self.resolve(path);
+                let path = self.resolve_at(table, key, path);
                 picture::load(self.loader, &path).map(Some).map_err(|error| table.at(key, error))
             }
             Some(_) => Err(table.invalid(key, "a path, or a table of size and red or rgba")),
@@ -123,7 +134,7 @@ impl<'a> Importer<'a> {
         let paths: Vec<_> = if listed {
             let names = table.list(KEY, TEXT)?.filter(|names| names.len() == 6);
             let names = names.ok_or_else(|| table.invalid(KEY, "six faces, in a list"))?;
-            names.iter().map(|name| self.resolve(name)).collect()
+            names.iter().map(|name| self.resolve_at(table, KEY, name)).collect()
         } else {
             self.path(table, KEY).into_iter().collect()
         };
@@ -163,7 +174,7 @@ impl<'a> Importer<'a> {
     /// The file that `key` names, if it names one.
     fn path(&self, table: &Reader<'_>, key: &'static str) -> Option<PathBuf> {
         let Data::Text(name) = &table.value(key)?.data else { return None };
-        (!name.is_empty()).then(|| self.resolve(name))
+        (!name.is_empty()).then(|| self.resolve_at(table, key, name))
     }
 }
 

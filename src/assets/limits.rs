@@ -1,7 +1,10 @@
 //! The most that a file may ask for. The scene's own [`limits`](crate::limits) hold too.
 
-/// Bytes in a scene file. While it is parsed, it takes some sixty times as many.
+/// Bytes in a scene file, with those that it includes. While it is parsed, it takes some sixty times
+/// as many.
 pub const SCENE_FILE_BYTES: u64 = 32 << 20;
+/// Files that a scene file includes, itself or through others.
+pub const INCLUDES: usize = 256;
 /// Bytes in a `.gltf` file, or in the JSON of a `.glb`.
 pub const GLTF_JSON_BYTES: u64 = 256 << 20;
 /// Bytes in a `.glb` file, a glTF buffer or a picture.

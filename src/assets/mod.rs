@@ -15,6 +15,7 @@ mod keys;
 pub mod limits;
 mod loader;
 mod model;
+mod named_camera;
 mod picture;
 mod scene_file;
 #[cfg(feature = "simplify")]
@@ -26,6 +27,7 @@ pub use self::{
     blueprint::{Clip, Pose},
     error::{AssetError, Cause},
     model::{Instance, Model, Placement},
+    named_camera::NamedCamera,
     picture::{check_picture_path, load_cube, load_cube_faces, load_texture, save_picture},
-    scene_file::SceneFile,
+    scene_file::{SceneFile, Source},
 };

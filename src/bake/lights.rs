@@ -4,10 +4,7 @@ use fastrand::Rng;
 use glam::Vec3;
 
 use super::bvh::{Bvh, Stack};
-use crate::scene::{Aabb, Light, LightKind, Scene, limits};
-
-/// Square metres. Nearer than this a lamp gets no brighter, or one path could outshine the rest.
-const NEAREST_SQUARED: f32 = 0.01;
+use crate::scene::{Aabb, Light, Scene, limits};
 
 /// A light as one surface sees it.
 pub struct Arrival<'a> {
@@ -34,13 +31,7 @@ pub fn range_of(lamp: &Light) -> Aabb {
 
 fn arrival(lamp: &Light, point: Vec3, normal: Vec3) -> Arrival<'_> {
     let (toward, metres) = (lamp.position - point).normalize_and_length();
-    let mut share = toward.dot(normal).max(0.0) * (1.0 - (metres / lamp.range).powi(4)).max(0.0);
-    if lamp.kind == LightKind::Spot {
-        let [inner, outer] = lamp.cone.map(f32::cos);
-        let cosine = -toward.dot(lamp.direction.normalize());
-        share *= ((cosine - outer) / (inner - outer).max(1e-6)).clamp(0.0, 1.0).powi(2);
-    }
-    let light = lamp.color * (lamp.intensity * share / (metres * metres).max(NEAREST_SQUARED));
+    let light = lamp.color * lamp.lux_from(toward, metres, normal);
     Arrival { source: lamp, toward, metres, light }
 }
 

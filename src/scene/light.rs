@@ -121,6 +121,22 @@ impl Light {
         (self.hide_in_dark || self.hide_until_explored) && !self.is_directional()
     }
 
+    /// What a lamp gives a surface that has it `metres` away along the unit vector `toward`.
+    #[cfg(feature = "assets")]
+    pub(crate) fn lux_from(&self, toward: Vec3, metres: f32, normal: Vec3) -> f32 {
+        /// Square metres. Nearer than this it gets no brighter, or one sample could outshine the rest.
+        const NEAREST_SQUARED: f32 = 0.01;
+
+        let window = (1.0 - (metres / self.range).powi(4)).max(0.0);
+        let mut share = toward.dot(normal).max(0.0) * window;
+        if self.kind == LightKind::Spot {
+            let [inner, outer] = self.cone.map(f32::cos);
+            let cosine = -toward.dot(self.direction.normalize());
+            share *= ((cosine - outer) / (inner - outer).max(1e-6)).clamp(0.0, 1.0).powi(2);
+        }
+        self.intensity * share / (metres * metres).max(NEAREST_SQUARED)
+    }
+
     pub(crate) fn check(&self) -> Result {
         check::coordinate("position", self.position)?;
         check::direction("direction", self.direction)?;

@@ -93,12 +93,69 @@ fn only_a_lone_file_with_no_light_and_no_zone_gets_a_sun_and_ambient() {
         (kinds, file.scene.default_zone().look.ambient.x > 0.0)
     };
     let (bare, mut lit, mut zoned) = (Gltf::triangle(), Gltf::triangle(), Gltf::triangle());
-    lit.light(json!({ "type": "point" }), json!({}));
+    lit.light(json!({ "type": "point" }), json!({ "translation": [0, 0, 1] }));
     zoned.push("nodes", json!({ "extras": { "priority": 1 } }));
     assert_eq!(lighting(bare.load().unwrap()), (vec![LightKind::Directional], true));
     assert_eq!(lighting(lit.load().unwrap()), (vec![LightKind::Point], false));
     assert_eq!(lighting(zoned.load().unwrap()), (vec![], false));
     assert_eq!(lighting(placed(&bare, "MODEL")), (vec![], false));
+}
+
+#[test]
+fn a_lone_file_that_its_lights_leave_black_gets_a_sun_and_ambient_too() {
+    let in_front = json!({ "translation": [0, 0, 1] });
+    let useless = [
+        (json!({ "type": "point", "intensity": 0.05 }), in_front.clone()),
+        (json!({ "type": "point", "range": 0.5 }), in_front.clone()),
+        (json!({ "type": "point" }), json!({ "translation": [0, 0, 30] })),
+        (json!({ "type": "point", "intensity": 9 }), json!({ "translation": [0, 0, -1] })),
+        (json!({ "type": "directional", "intensity": 0.01 }), json!({})),
+        (json!({ "type": "spot" }), json!({ "translation": [0, 0, 1], "rotation": [0, 1, 0, 0] })),
+    ];
+    for (light, node) in useless {
+        let mut gltf = Gltf::triangle();
+        gltf.light(light, node);
+        let lone = gltf.load().unwrap();
+        assert_warnings(&lone.warnings, &["a sun and ambient are added"]);
+        assert_eq!(lone.scene.count::<Light>(), 2);
+        assert!(lone.scene.default_zone().look.ambient.x > 0.0);
+        assert_eq!(placed(&gltf, "MODEL").scene.count::<Light>(), 1);
+
+        gltf.material(json!({ "emissiveFactor": [1, 0, 0] }));
+        assert_eq!(gltf.load().unwrap().scene.count::<Light>(), 1);
+    }
+}
+
+#[test]
+fn a_light_takes_keys_from_its_data_and_then_from_its_node() {
+    let mut gltf = Gltf::triangle();
+    let data = json!({ "shadows": 1, "scatter": 3, "light_mask": 6, "bake": "no", "shadws": 1 });
+    gltf.light(json!({ "type": "point", "extras": data }), json!({ "extras": { "scatter": 0.5 } }));
+    let file = placed(&gltf, "MODEL");
+    let light = only::<Light>(&file.scene);
+    assert_eq!((light.shadows, light.scatter, light.light_mask, light.bake), (true, 0.5, 6, true));
+    let warnings = ["lights[0].extras.bake is \"no\"", "nearest known key is `shadows`"];
+    assert_warnings(&file.warnings, &warnings);
+}
+
+#[test]
+fn cameras_on_named_nodes_are_offered_after_the_scene_files_own() {
+    let mut gltf = Gltf::triangle();
+    gltf.json["cameras"] = json!([
+        { "type": "perspective", "perspective": { "yfov": 0.5, "znear": 1 } },
+        { "type": "perspective", "perspective": { "yfov": -1, "znear": 1 } },
+    ]);
+    for (name, camera, z) in [("door", 0, 2), ("altar", 0, 3), ("broken", 1, 4)] {
+        gltf.push("nodes", json!({ "name": name, "camera": camera, "translation": [0, 0, z] }));
+    }
+    let places = |file: &SceneFile| -> Vec<_> {
+        file.cameras.iter().map(|it| format!("{} {}", it.name, it.camera.position.z)).collect()
+    };
+    let lone = gltf.load().unwrap();
+    assert_eq!(places(&lone), ["door 2", "altar 3"]);
+    assert_warnings(&lone.warnings, &["that camera is left out"]);
+    let own = "camera = { name = 'altar', position = [0, 0, 9], target = [0, 0, 0] }\nMODEL";
+    assert_eq!(places(&placed(&gltf, own)), ["altar 9", "door 2"]);
 }
 
 #[test]
@@ -115,7 +172,7 @@ fn only_a_lone_file_has_blinding_lights_dimmed() {
 
     // A lamp is judged by what reaches the model.
     let mut gltf = Gltf::triangle();
-    gltf.light(json!({ "type": "point", "intensity": 683 }), json!({ "translation": [0, 9, 0] }));
+    gltf.light(json!({ "type": "point", "intensity": 683 }), json!({ "translation": [0, 0, 9] }));
     assert_eq!(intensities(&gltf.load().unwrap()), [6830.0]);
 }
 

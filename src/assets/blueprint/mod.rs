@@ -25,7 +25,7 @@ pub struct Blueprint {
     pub meshes: Vec<Carried<NodeMesh>>,
     pub lights: Vec<Carried<Light>>,
     pub zones: Vec<Carried<Zone>>,
-    pub camera: Option<Carried<Camera>>,
+    pub cameras: Vec<Carried<Camera>>,
     /// From the nodes that are marked `as_one`.
     pub branches: Branches,
 }
@@ -35,7 +35,7 @@ impl Blueprint {
     pub fn new(hierarchy: Hierarchy, skins: Vec<Vec<Joint>>, clips: Vec<Clip>) -> Self {
         let rest = hierarchy.resolve(|node| hierarchy.nodes[node].rest);
         let (meshes, lights, zones, branches) = Default::default();
-        Self { hierarchy, rest, skins, clips, meshes, lights, zones, camera: None, branches }
+        Self { hierarchy, rest, skins, clips, meshes, lights, zones, cameras: Vec::new(), branches }
     }
 
     pub fn rest_pose(&self) -> Pose {

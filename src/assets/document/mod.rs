@@ -1,6 +1,7 @@
 //! TOML and JSON as one tree, so that a scene file and a glTF's `extras` share their readers.
 
 pub mod form;
+mod layers;
 mod parse;
 mod reader;
 mod spelling;

@@ -1,6 +1,6 @@
 //! From bytes to a [`Value`].
 
-use std::borrow::Cow;
+use std::{borrow::Cow, path::PathBuf, sync::Arc};
 
 use toml::{
     Spanned,
@@ -8,7 +8,7 @@ use toml::{
 };
 
 use super::value::{Data, Value, excerpt};
-use crate::assets::error::{Fault, Result};
+use crate::assets::error::{Fault, Place, Result};
 
 /// UTF-8, or whatever a byte order mark says.
 pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
@@ -21,7 +21,8 @@ pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     Err(Fault::malformed(message).with_line(line))
 }
 
-pub fn parse_toml(text: &str) -> Result<Value> {
+/// `included` is the text's file, if another scene file includes it.
+pub fn parse_toml(text: &str, included: Option<Arc<PathBuf>>) -> Result<Value> {
     let lines = Lines::of(text);
     let root = DeTable::parse(text).map_err(|error| {
         let line = error.span().map(|span| lines.at(span.start));
@@ -31,18 +32,19 @@ pub fn parse_toml(text: &str) -> Result<Value> {
             written.map(|written| format!(", in: {}", excerpt(written))).unwrap_or_default();
         Fault::malformed(format_args!("invalid TOML: {}{written}", error.message())).with_line(line)
     })?;
-    Ok(toml_table(root.into_inner(), &lines))
+    let place_at = |offset| Place { file: included.clone(), line: Some(lines.at(offset)) };
+    let data = toml_table(root.into_inner(), &place_at);
+    Ok(Value { place: Place { file: included.clone(), line: None }, data })
 }
 
-fn toml_table(table: DeTable<'_>, lines: &Lines) -> Value {
+fn toml_table(table: DeTable<'_>, place_at: &impl Fn(usize) -> Place) -> Data {
     let entries = table.into_iter();
-    Value::table(
-        entries.map(|(key, value)| (key.into_inner().into(), toml_value(value, lines))).collect(),
-    )
+    let entries = entries.map(|(key, it)| (key.into_inner().into(), toml_value(it, place_at)));
+    Value::table(entries.collect()).data
 }
 
-fn toml_value(value: Spanned<DeValue<'_>>, lines: &Lines) -> Value {
-    let line = Some(lines.at(value.span().start));
+fn toml_value(value: Spanned<DeValue<'_>>, place_at: &impl Fn(usize) -> Place) -> Value {
+    let place = place_at(value.span().start);
     let data = match value.into_inner() {
         DeValue::Boolean(value) => Data::Bool(value),
         DeValue::Integer(digits) => i64::from_str_radix(digits.as_str(), digits.radix())
@@ -51,11 +53,11 @@ fn toml_value(value: Spanned<DeValue<'_>>, lines: &Lines) -> Value {
         DeValue::String(text) => Data::Text(text.into()),
         DeValue::Datetime(_) => Data::Other("a date"),
         DeValue::Array(items) => {
-            Data::List(items.into_iter().map(|item| toml_value(item, lines)).collect())
+            Data::List(items.into_iter().map(|item| toml_value(item, place_at)).collect())
         }
-        DeValue::Table(table) => toml_table(table, lines).data,
+        DeValue::Table(table) => toml_table(table, place_at),
     };
-    Value { line, data }
+    Value { place, data }
 }
 
 pub fn parse_json(text: &str) -> Result<Value> {
@@ -80,7 +82,7 @@ fn json_value(value: serde_json::Value) -> Value {
             return Value::table(entries.collect());
         }
     };
-    Value { line: None, data }
+    Value { place: Place::default(), data }
 }
 
 /// Where each line of a text ends.

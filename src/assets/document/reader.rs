@@ -7,7 +7,7 @@ use super::{
     spelling::{is_misspelling, nearest},
     value::{Data, Dialect, Value, excerpt},
 };
-use crate::assets::error::{Cause, Fault, Result, join_keys};
+use crate::assets::error::{Cause, Fault, Place, Result, join_keys};
 
 /// Reads one table, and remembers which keys it was asked for. Those are its known keys, so a key
 /// cannot be accepted and then go unread.
@@ -31,6 +31,11 @@ impl<'a> Reader<'a> {
 
     pub fn path(&self) -> &str {
         &self.path
+    }
+
+    /// The table itself.
+    pub fn whole(&self) -> &'a Value {
+        self.value
     }
 
     pub fn value(&self, key: &'static str) -> Option<&'a Value> {
@@ -68,7 +73,7 @@ impl<'a> Reader<'a> {
         let read = |(index, item): (usize, &Value)| {
             (form.read)(item, self.dialect).ok_or_else(|| {
                 let fault = Fault::invalid(&format!("{key}[{index}]"), item, form.expected);
-                fault.located(&self.path, |_| item.line)
+                fault.located(&self.path, |_| item.place.clone())
             })
         };
         items.iter().enumerate().map(read).collect::<Result<_>>().map(Some)
@@ -113,8 +118,18 @@ impl<'a> Reader<'a> {
             Dialect::SceneFile => self.invalid(key, format_args!("a list of tables: [[{path}]]")),
             _ => self.invalid(key, "a list"),
         })?;
+        // Each included file's tables are numbered from 0, as its author counts them.
+        let by_file = items.chunk_by(|a, b| a.place.file == b.place.file);
         let table = |(index, item)| Self::new(item, format!("{path}[{index}]"), self.dialect);
-        items.iter().enumerate().map(table).collect()
+        by_file.flat_map(|items| items.iter().enumerate()).map(table).collect()
+    }
+
+    /// Likewise, for a key that may hold one table in place of a list.
+    pub fn one_or_more_tables(&self, key: &'static str) -> Result<Vec<Self>> {
+        match self.value(key).and_then(Value::items) {
+            Some(_) => self.tables(key),
+            None => Ok(self.table(key)?.into_iter().collect()),
+        }
     }
 
     /// [Reads](Self::read) the table at `key`, if there is one.
@@ -147,7 +162,7 @@ impl<'a> Reader<'a> {
         if self.dialect == Dialect::Gltf {
             return Ok(());
         }
-        let Some(key) = self.unknown_keys().min_by_key(|key| self.line_of(key)) else {
+        let Some(key) = self.unknown_keys().min_by_key(|key| self.place_of(key).line) else {
             return Ok(());
         };
         let nearest = nearest(key, self.known.borrow().iter().copied());
@@ -183,26 +198,26 @@ impl<'a> Reader<'a> {
 
     fn unknown(&self, key: &str, nearest: &'static str) -> Fault {
         let fault = Fault::from(Cause::UnknownKey { nearest }).with_key(excerpt(key));
-        fault.located(&self.path, |_| self.line_of(key))
+        fault.located(&self.path, |_| self.place_of(key))
     }
 
     /// Blames `key` for a fault.
     pub fn at(&self, key: &str, fault: impl Into<Fault>) -> Fault {
-        fault.into().located(&join_keys(&self.path, key), |_| self.line_of(key))
+        fault.into().located(&join_keys(&self.path, key), |_| self.place_of(key))
     }
 
     /// Blames this table for a fault, or whichever of its keys the fault names.
     pub fn blame(&self, fault: impl Into<Fault>) -> Fault {
-        fault.into().located(&self.path, |key| self.line_of(key))
+        fault.into().located(&self.path, |key| self.place_of(key))
     }
 
-    /// The line of a dotted key, or of as much of it as is there.
-    fn line_of(&self, key: &str) -> Option<u32> {
+    /// The place of a dotted key, or of as much of it as is there.
+    fn place_of(&self, key: &str) -> Place {
         let mut value = self.value;
         for part in key.split('.') {
             let Some(inner) = value.entry(part) else { break };
             value = inner;
         }
-        value.line
+        value.place.clone()
     }
 }

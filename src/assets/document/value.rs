@@ -2,8 +2,11 @@
 
 use std::{
     fmt::{self, Display},
+    path::Path,
     sync::Arc,
 };
+
+use crate::assets::error::Place;
 
 /// Who wrote a document, which decides how strictly it is read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,8 +21,7 @@ pub enum Dialect {
 
 #[derive(Debug, Clone)]
 pub struct Value {
-    /// From 1. JSON has none.
-    pub(super) line: Option<u32>,
+    pub(super) place: Place,
     pub data: Data,
 }
 
@@ -39,7 +41,12 @@ pub enum Data {
 impl Value {
     pub fn table(mut entries: Vec<(String, Self)>) -> Self {
         entries.sort_by(|a, b| a.0.cmp(&b.0));
-        Self { line: None, data: Data::Table(entries) }
+        Self { place: Place::default(), data: Data::Table(entries) }
+    }
+
+    /// The included scene file in which it is written, if it is written in one.
+    pub fn included_file(&self) -> Option<&Path> {
+        self.place.file.as_deref().map(|file| file.as_path())
     }
 
     pub fn entries(&self) -> &[(String, Self)] {
@@ -53,6 +60,13 @@ impl Value {
         let entries = self.entries();
         let index = entries.binary_search_by(|(name, _)| name.as_str().cmp(key)).ok()?;
         Some(&entries[index].1)
+    }
+
+    /// Takes a key out of a table.
+    pub fn remove(&mut self, key: &str) -> Option<Self> {
+        let Data::Table(entries) = &mut self.data else { return None };
+        let index = entries.iter().position(|(name, _)| name == key)?;
+        Some(entries.remove(index).1)
     }
 
     pub fn items(&self) -> Option<&[Self]> {

@@ -108,7 +108,11 @@ fn read_zone(
     Ok(zone)
 }
 
-fn read_light(importer: &mut Importer<'_>, table: &Reader<'_>, mut light: Light) -> Result<Light> {
+pub fn read_light(
+    importer: &mut Importer<'_>,
+    table: &Reader<'_>,
+    mut light: Light,
+) -> Result<Light> {
     keys::light::read(importer, table, &mut light)?;
     light.check()?;
     Ok(light)

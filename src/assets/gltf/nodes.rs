@@ -5,9 +5,9 @@ use glam::{Affine3A, Vec3};
 use super::{
     accessor::Gltf,
     animation, attachments,
-    extras::Extras,
+    extras::{Extras, warn_of_unread},
     hierarchy, morph,
-    node_keys::{Contents, NodeKeys, read_outline},
+    node_keys::{Contents, NodeKeys, read_light, read_outline},
     objects,
     references::{extension_of, index, item, required_item},
 };
@@ -37,7 +37,7 @@ pub fn read<'a>(
     morph::read_rest_weights(importer, root, &nodes, &mut hierarchy)?;
     let skins = root.each("skins", |skin| animation::read_skin(gltf, skin, tables.len()))?;
     let clips = animation::read_clips(importer, gltf, &hierarchy)?;
-    let (cameras, lights) = (root.tables("cameras")?, read_lights(root)?);
+    let (cameras, lights) = (root.tables("cameras")?, read_lights(importer, root)?);
     let mut objects = objects::read(importer, gltf, &nodes, &hierarchy)?;
 
     let mut reader = NodeReader {
@@ -97,9 +97,17 @@ pub fn read<'a>(
     Ok(blueprint)
 }
 
-fn read_lights(root: &Reader<'_>) -> Result<Vec<Light>> {
-    let extension = extension_of(root, "KHR_lights_punctual")?;
-    extension.map_or(Ok(Vec::new()), |table| table.each("lights", attachments::read_light))
+/// Blender writes the custom properties of a light's data here, and those of its object on the node.
+fn read_lights(importer: &mut Importer<'_>, root: &Reader<'_>) -> Result<Vec<Light>> {
+    let Some(extension) = extension_of(root, "KHR_lights_punctual")? else { return Ok(Vec::new()) };
+    extension.each("lights", |table| {
+        let light = attachments::read_light(table)?;
+        Extras::of(importer, table).read(importer, |importer, _, extras| {
+            let light = read_light(importer, extras, light)?;
+            warn_of_unread(importer, extras);
+            Ok(light)
+        })
+    })
 }
 
 /// For each node, whether a clip scales it or an ancestor.
@@ -192,12 +200,18 @@ impl NodeReader<'_, '_> {
     }
 
     fn add_camera(&mut self, node: usize, table: &Reader<'_>) -> Result {
-        if self.blueprint.camera.is_some() {
-            self.importer.warn("cameras after the first are left out");
+        let is_first = self.blueprint.cameras.is_empty();
+        if !is_first && self.blueprint.hierarchy.nodes[node].name.is_none() {
+            self.importer
+                .warn("cameras after the first are left out, unless their nodes have names");
             return Ok(());
         }
-        check_range(&self.blueprint.rest[node].matrix)?;
-        self.blueprint.camera = Some(Carried { node, item: table.read(attachments::read_camera)? });
+        let range = check_range(&self.blueprint.rest[node].matrix);
+        match range.and_then(|()| table.read(attachments::read_camera)) {
+            Ok(item) => self.blueprint.cameras.push(Carried { node, item }),
+            Err(fault) if is_first => return Err(fault),
+            Err(fault) => self.importer.warn_of(fault, "that camera is left out"),
+        }
         Ok(())
     }
 

@@ -31,7 +31,8 @@ pub fn read(importer: &mut Importer<'_>, table: &Reader<'_>, light: &mut Light) 
     table.set("view_mask", BITS, &mut light.view_mask)?;
     if !light.is_directional() && (light.fill || light.bounce != glam::Vec3::ZERO) {
         let path = table.path();
-        importer.warn(format_args!("{path}: only a directional light has `fill` and `bounce`"));
+        let message = format_args!("{path}: only a directional light has `fill` and `bounce`");
+        importer.warn_in(table, message);
     }
     let is_directional = light.is_directional();
     for (key, hides) in [

@@ -10,6 +10,7 @@ use crate::{
     assets::blueprint::{
         Blueprint, Carried, NodeMesh, NodeTransform, Pose, is_collapsed, unless_gone,
     },
+    assets::named_camera::NamedCamera,
     scene::check,
 };
 
@@ -136,7 +137,18 @@ impl Instance {
 
     /// The file's first camera, where it now stands.
     pub fn camera(&self) -> Option<Camera> {
-        let Carried { node, item: lens } = self.blueprint.camera.as_ref()?;
+        self.placed_camera(self.blueprint.cameras.first()?)
+    }
+
+    /// Each camera whose node has a name.
+    pub(in crate::assets) fn named_cameras(&self) -> impl Iterator<Item = NamedCamera> {
+        self.blueprint.cameras.iter().filter_map(|carried| {
+            let name = self.blueprint.hierarchy.nodes[carried.node].name.clone()?;
+            Some(NamedCamera { name, camera: self.placed_camera(carried)? })
+        })
+    }
+
+    fn placed_camera(&self, Carried { node, item: lens }: &Carried<Camera>) -> Option<Camera> {
         let world = self.node_transform(*node)?;
         let [forward, up] = self.nodes[*node].forward_and_up(&self.transform)?;
         let Camera { position, rotation, .. } =

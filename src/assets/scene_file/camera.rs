@@ -1,4 +1,6 @@
-//! `[camera]`, and the camera of a file that has none.
+//! `[camera]` or `[[camera]]`, and the camera of a file that has none.
+
+use std::{collections::HashMap, sync::Arc};
 
 use glam::{UVec2, Vec3};
 
@@ -7,15 +9,44 @@ use crate::{
     assets::{
         document::{
             Reader,
-            form::{ANGLE, BITS, NUMBER, VEC3},
+            form::{ANGLE, BITS, NUMBER, TEXT, VEC3},
         },
         error::Result,
+        named_camera::NamedCamera,
     },
     limits::DISTANCE,
     scene::check,
 };
 
-pub fn read(table: &Reader<'_>) -> Result<Camera> {
+pub struct Cameras {
+    /// The one with no name, or else the first.
+    pub main: Option<Camera>,
+    pub named: Vec<NamedCamera>,
+}
+
+/// A camera replaces one of the same name in an included file.
+pub fn read_all(root: &Reader<'_>) -> Result<Cameras> {
+    let (mut unnamed, mut named) = (None, Vec::<NamedCamera>::new());
+    let mut files_by_name = HashMap::<Option<Arc<str>>, _>::new();
+    for table in root.one_or_more_tables("camera")? {
+        let (name, file) = (table.get("name", TEXT)?, table.whole().included_file());
+        let camera = table.read(read)?;
+        let earlier = files_by_name.insert(name.clone(), file);
+        if earlier == Some(file) {
+            return Err(table.invalid("name", "one that no other camera in this file has"));
+        }
+        match name {
+            None => unnamed = Some(camera),
+            Some(name) if earlier.is_none() => named.push(NamedCamera { name, camera }),
+            Some(name) => {
+                named.iter_mut().filter(|it| it.name == name).for_each(|it| it.camera = camera);
+            }
+        }
+    }
+    Ok(Cameras { main: unnamed.or(named.first().map(|it| it.camera)), named })
+}
+
+fn read(table: &Reader<'_>) -> Result<Camera> {
     let (position, target) = (table.require("position", VEC3)?, table.require("target", VEC3)?);
     let up = table.get("up", VEC3)?.unwrap_or(Vec3::Y);
     check::coordinate("position", position)?;

@@ -1,11 +1,11 @@
 //! What loading a scene gives.
 
-use std::path::PathBuf;
+use std::{collections::HashSet, path::PathBuf};
 
 use glam::UVec2;
 
-use super::camera;
-use crate::{Camera, ObjectId, Scene, ZoneId};
+use super::{camera, source::Source};
+use crate::{Camera, ObjectId, Scene, ZoneId, assets::named_camera::NamedCamera};
 
 /// A scene with its camera, as a `.toml`, `.gltf` or `.glb` file describes it.
 ///
@@ -24,6 +24,8 @@ pub struct SceneFile {
     pub scene: Scene,
     /// The file's camera, else the first glTF camera, else one that frames the scene.
     pub camera: Camera,
+    /// Those that have names: the file's, and then those of glTF files. No two share a name.
+    pub cameras: Vec<NamedCamera>,
     /// The picture's size, in pixels.
     pub size: UVec2,
     /// Each `[[zone]]` in file order, and then the zones that glTF files hold.
@@ -35,6 +37,9 @@ pub struct SceneFile {
     pub warnings: Vec<String>,
     /// Every file that was read or sought, to watch for changes.
     pub files: Vec<PathBuf>,
+    /// The text of each included file in the order read, and last the scene file's own. It is empty
+    /// for a glTF file alone, and for [parsed](Self::parse) text.
+    pub sources: Vec<Source>,
     pub(super) is_framed: bool,
     pub(super) is_blank: bool,
 }
@@ -43,13 +48,26 @@ impl SceneFile {
     pub(super) fn new(
         scene: Scene,
         camera: Option<Camera>,
+        mut cameras: Vec<NamedCamera>,
         size: UVec2,
         objects: Vec<Vec<ObjectId>>,
     ) -> Self {
         let zones = scene.iter().map(|(zone, _)| zone).collect();
-        let (is_framed, (warnings, files)) = (camera.is_none(), Default::default());
-        let camera = camera.unwrap_or_else(|| camera::framing(&scene, size));
-        Self { scene, camera, size, zones, objects, warnings, files, is_framed, is_blank: false }
+        let mut names = HashSet::new();
+        cameras.retain(|it| names.insert(it.name.clone()));
+        Self {
+            is_framed: camera.is_none(),
+            camera: camera.unwrap_or_else(|| camera::framing(&scene, size)),
+            cameras,
+            scene,
+            size,
+            zones,
+            objects,
+            warnings: Vec::new(),
+            files: Vec::new(),
+            sources: Vec::new(),
+            is_blank: false,
+        }
     }
 
     /// Sets the picture's size. If the file has no camera, the scene is framed again to fit it.

@@ -4,9 +4,9 @@ use std::{path::Path, sync::Arc};
 
 use glam::{Affine3A, UVec2, Vec3};
 
-use super::{camera, loaded::SceneFile, objects::warn_if_animated, render::Render};
+use super::{camera, gloom, loaded::SceneFile, objects::warn_if_animated, render::Render};
 use crate::{
-    DefaultZone, Fog, Light, Look, Scene,
+    DefaultZone, Fog, Light, Look, Scene, Zone,
     assets::{
         blueprint::Blueprint,
         error::{AssetError, Result},
@@ -14,7 +14,7 @@ use crate::{
         loader::Loader,
         model::{Instance, Placement},
     },
-    limits::DISTANCE,
+    limits::{DIRECTIONAL_LIGHTS, DISTANCE},
 };
 
 /// With these, a white surface that faces the sun is about white.
@@ -39,6 +39,15 @@ pub fn load(loader: &mut Loader, path: &Path) -> std::result::Result<SceneFile, 
             ),
         );
     }
+    let is_lit_by_zones = file.scene.count::<Zone>() > 0;
+    let has_lights = file.scene.count::<Light>() > 0;
+    if !is_lit_by_zones && (!has_lights || gloom::is_too_dark(&file.scene, &file.camera)) {
+        add_plain_light(&mut file).map_err(|fault| fault.in_file(path))?;
+        if has_lights {
+            let cause = "its lights leave nearly all of it black, so a sun and ambient are added";
+            loader.warn(path, format_args!("{cause}; place it in a scene file to do without"));
+        }
+    }
     Ok(file)
 }
 
@@ -48,17 +57,23 @@ fn place(mut scene: Scene, blueprint: &Arc<Blueprint>, size: UVec2) -> Result<Sc
             Result::Ok(())
         })?;
     let objects = instance.objects_by_node().map(Vec::from).collect();
-    let mut file = SceneFile::new(scene, instance.camera(), size, objects);
+    let cameras = instance.named_cameras().collect();
     // The file cannot ask for fog out of its zones, and the default would swallow a large model.
-    let mut look = Look::new(Vec3::ZERO).with_fog(Fog::new(Vec3::ZERO, DISTANCE, DISTANCE));
-    if instance.lights().is_empty() && instance.zones().is_empty() {
-        let is_below = file.is_framed && file.camera.forward().y > 0.0;
-        let direction = if is_below { -SUN_DIRECTION } else { SUN_DIRECTION };
-        look.ambient = Vec3::splat(AMBIENT);
+    let look = Look::new(Vec3::ZERO).with_fog(Fog::new(Vec3::ZERO, DISTANCE, DISTANCE));
+    scene.set_default_zone(DefaultZone::new(look))?;
+    Ok(SceneFile::new(scene, instance.camera(), cameras, size, objects))
+}
+
+fn add_plain_light(file: &mut SceneFile) -> Result {
+    let is_below = file.is_framed && file.camera.forward().y > 0.0;
+    let direction = if is_below { -SUN_DIRECTION } else { SUN_DIRECTION };
+    // The model's own suns may have taken every place.
+    if file.scene.directional.len() < DIRECTIONAL_LIGHTS {
         file.scene.add(Light::directional(direction).with_intensity(SUN_LUX))?;
     }
-    file.scene.set_default_zone(DefaultZone::new(look))?;
-    Ok(file)
+    let mut zone = *file.scene.default_zone();
+    zone.look.ambient = Vec3::splat(AMBIENT);
+    Ok(file.scene.set_default_zone(zone)?)
 }
 
 /// Brings lights in physical units down to the plain sun's strength, and says by how much. Exposure

@@ -33,10 +33,7 @@ struct Named {
 }
 
 pub fn read_all(importer: &mut Importer<'_>, root: &Reader<'_>) -> Result {
-    let tables = match root.value("mask").is_some_and(|value| value.items().is_some()) {
-        true => root.tables("mask")?,
-        false => root.table("mask")?.into_iter().collect(),
-    };
+    let tables = root.one_or_more_tables("mask")?;
     let mut names = Vec::new();
     for table in &tables {
         table.read(|table| read(importer, table, &mut names, tables.len() == 1))?;
@@ -80,7 +77,8 @@ fn read(
 
     let path = table.path();
     if !walls.is_empty() && mask.canvas().is_none() && name.is_none() {
-        importer.warn(format_args!("{path}.wall has no effect: walls stop only painted shapes"));
+        let message = format_args!("{path}.wall has no effect: walls stop only painted shapes");
+        importer.warn_in(table, message);
     }
     if !shapes.iter().any(|shape| shape.line_of_sight) {
         importer.warn_of_unused(table, &["terrain", "walls_from"], "no shape has `line_of_sight`");

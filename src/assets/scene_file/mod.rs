@@ -2,30 +2,36 @@
 
 mod camera;
 mod clip;
+mod gloom;
 mod ground;
+mod include;
 mod light;
 mod loaded;
 mod lone_gltf;
+mod looks;
 mod mask;
 mod material;
 mod objects;
 mod paint;
 mod render;
+mod source;
 
 use std::path::Path;
 
 use glam::Vec3;
 
-pub use self::loaded::SceneFile;
 use self::{
+    camera::Cameras,
+    include::Gathered,
+    looks::Looks,
     objects::{Placed, read_transform},
     render::Render,
 };
+pub use self::{loaded::SceneFile, source::Source};
 use super::{
     document::{
-        Dialect, Reader, decode_text, excerpt,
-        form::{BITS, BOOL, COUNT, TEXT},
-        parse_toml,
+        Dialect, Reader, excerpt,
+        form::{BITS, BOOL, TEXT},
     },
     error::{AssetError, Fault, Result},
     importer::Importer,
@@ -34,17 +40,15 @@ use super::{
 };
 use crate::{DefaultZone, Scene, Zone, ZoneId};
 
-/// The newest version of the format.
-const VERSION: u32 = 1;
-
 impl SceneFile {
     /// Loads a `.toml`, `.gltf` or `.glb` file, and the files that it names.
     pub fn load(path: impl AsRef<Path>) -> std::result::Result<Self, AssetError> {
         let (path, mut loader) = (path.as_ref(), Loader::default());
         let file = match extension(path).as_str() {
-            "toml" => loader.load(path, limits::SCENE_FILE_BYTES, |loader, bytes| {
-                Self::read(loader, &decode_text(&bytes)?, path, path.parent().unwrap_or(path))
-            }),
+            "toml" => {
+                let source = Source::load(&mut loader, path)?;
+                Self::read_source(&mut loader, source, &[])
+            }
             "gltf" | "glb" => lone_gltf::load(&mut loader, path),
             _ => {
                 Err(Fault::unsupported("a scene must be a .toml, .gltf or .glb file").in_file(path))
@@ -56,64 +60,95 @@ impl SceneFile {
     /// Reads the text of a scene file whose paths start at `folder`. Messages call it `<scene>`.
     pub fn parse(text: &str, folder: impl AsRef<Path>) -> std::result::Result<Self, AssetError> {
         let (name, mut loader) = (Path::new("<scene>"), Loader::default());
-        let file = check_length("the text", text.len() as u64, limits::SCENE_FILE_BYTES)
-            .and_then(|()| Self::read(&mut loader, text, name, folder.as_ref()));
-        Ok(file.map_err(|fault| fault.in_file(name))?.with_accounts(loader))
+        let file = Self::read(&mut loader, text, name, folder.as_ref(), &[]);
+        let file = file.map_err(|fault| fault.in_file(name))?;
+        Ok(Self { sources: Vec::new(), ..file }.with_accounts(loader))
+    }
+
+    /// Loads a scene as it would be if its edited [`sources`](Self::sources) were saved.
+    pub fn from_sources(sources: &[Source]) -> std::result::Result<Self, AssetError> {
+        let Some((own, included)) = sources.split_last() else {
+            return Err(Fault::malformed("there is no source").in_file(Path::new("<scene>")));
+        };
+        let mut loader = Loader::default();
+        let file = Self::read_source(&mut loader, own.clone(), included)?;
+        loader.files.extend(file.sources.iter().map(|source| source.path.clone()));
+        Ok(file.with_accounts(loader))
     }
 
     fn with_accounts(self, loader: Loader) -> Self {
         Self { warnings: loader.warnings, files: loader.files.into_iter().collect(), ..self }
     }
 
-    fn read(loader: &mut Loader, text: &str, path: &Path, folder: &Path) -> Result<Self> {
-        let document = parse_toml(text)?;
-        Reader::new(&document, String::new(), Dialect::SceneFile)?.read(|root| {
-            check_version(root)?;
-            let mut scene = Scene::new();
-            let importer = &mut Importer::new(&mut scene, loader, path, folder);
-            let render = root.nested("render", |table| render::read(importer.scene, table))?;
-            let Render { size, zoning, make_lods } = render.unwrap_or_default();
-            let camera = root.nested("camera", camera::read)?;
-            root.nested("default_zone", |table| read_default_zone(importer, table))?;
-            root.each("zone", |table| read_zone(importer, table))?;
-            root.each("light", |table| light::read(importer, table))?;
-            let baking = root.nested("ground", |table| ground::read(importer, table))?;
-            mask::read_all(importer, root)?;
-            let tables = root.tables("object")?;
-            root.finish()?;
-            let Placed { objects, first_camera } = objects::read(importer, &tables, zoning)?;
-            if make_lods {
-                #[cfg(feature = "simplify")]
-                super::simplify::add_lods(importer.scene)?;
-            }
-            baking.unwrap_or_default().apply(importer, root.table("ground")?)?;
-            mask::warn_of_level_terrain(importer);
-            let mut file = Self::new(scene, camera.or(first_camera), size, objects);
-            file.is_blank = document.entries().is_empty();
-            if file.is_blank {
-                loader.warn(path, "the file is empty, so there is nothing to draw");
-            }
-            if file.is_framed && camera::stands_in_default_fog(&file.scene, &file.camera) {
-                let cause =
-                    "the camera that frames so large a scene sees it through the default fog";
-                loader.warn(path, format_args!("{cause}; set `camera`, or `default_zone.fog`"));
-            }
-            Ok(file)
-        })
+    fn read_source(
+        loader: &mut Loader,
+        source: Source,
+        given: &[Source],
+    ) -> std::result::Result<Self, AssetError> {
+        let path = &source.path;
+        let file = Self::read(loader, &source.text, path, path.parent().unwrap_or(path), given);
+        let mut file = file.map_err(|fault| fault.in_file(path))?;
+        file.sources.push(source);
+        Ok(file)
     }
-}
 
-fn check_version(root: &Reader<'_>) -> Result {
-    match root.get("version", COUNT)?.unwrap_or(VERSION) {
-        0 => Err(root.invalid("version", VERSION)),
-        1..=VERSION => Ok(()),
-        newer => {
-            let message = format!(
-                "this file is of version {newer}, which needs a newer zonelight; \
-                 this one reads version {VERSION}"
-            );
-            Err(root.at("version", Fault::unsupported(message)))
+    fn read(
+        loader: &mut Loader,
+        text: &str,
+        path: &Path,
+        folder: &Path,
+        given: &[Source],
+    ) -> Result<Self> {
+        check_length("the text", text.len() as u64, limits::SCENE_FILE_BYTES)?;
+        let Gathered { document, included, is_blank } =
+            include::gather(loader, text, path, folder, given)?;
+        let root = Reader::new(&document, String::new(), Dialect::SceneFile)?;
+        let file = root.read(|root| Self::read_tables(loader, root, path, folder))?;
+        if is_blank {
+            loader.warn(path, "the file is empty, so there is nothing to draw");
         }
+        if file.is_framed && camera::stands_in_default_fog(&file.scene, &file.camera) {
+            let cause = "the camera that frames so large a scene sees it through the default fog";
+            loader.warn(path, format_args!("{cause}; set `camera`, or `default_zone.fog`"));
+        }
+        Ok(Self { sources: included, is_blank, ..file })
+    }
+
+    fn read_tables(
+        loader: &mut Loader,
+        root: &Reader<'_>,
+        path: &Path,
+        folder: &Path,
+    ) -> Result<Self> {
+        // They are read already, but a misspelled key may have meant one of them.
+        root.has("version");
+        root.has("include");
+        let mut scene = Scene::new();
+        let importer = &mut Importer::new(&mut scene, loader, path, folder);
+        let render = root.nested("render", |table| render::read(importer.scene, table))?;
+        let Render { size, zoning, make_lods } = render.unwrap_or_default();
+        let Cameras { main, mut named } = camera::read_all(root)?;
+        let looks = Looks::read(root)?;
+        if let Some(table) = root.table("default_zone")? {
+            looks.beneath(&table, |table| read_default_zone(importer, table))?;
+        }
+        for table in root.tables("zone")? {
+            looks.beneath(&table, |table| read_zone(importer, table))?;
+        }
+        root.each("light", |table| light::read(importer, table))?;
+        let baking = root.nested("ground", |table| ground::read(importer, table))?;
+        mask::read_all(importer, root)?;
+        let tables = root.tables("object")?;
+        root.finish()?;
+        let Placed { objects, first_camera, cameras } = objects::read(importer, &tables, zoning)?;
+        named.extend(cameras);
+        if make_lods {
+            #[cfg(feature = "simplify")]
+            super::simplify::add_lods(importer.scene)?;
+        }
+        baking.unwrap_or_default().apply(importer, root.table("ground")?)?;
+        mask::warn_of_level_terrain(importer);
+        Ok(Self::new(scene, main.or(first_camera), named, size, objects))
     }
 }
 

@@ -1,6 +1,10 @@
 //! `[[object]]`.
 
-use std::{collections::HashMap, path::Path, sync::Arc};
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::{
     clip,
@@ -20,6 +24,7 @@ use crate::{
         keys::{object::ObjectKeys, zone::ZoneNames},
         loader::{Loader, extension},
         model::{Instance, Placement},
+        named_camera::NamedCamera,
     },
     limits::OBJECTS,
 };
@@ -29,6 +34,8 @@ pub struct Placed {
     pub objects: Vec<Vec<ObjectId>>,
     /// Of the first glTF file that has one.
     pub first_camera: Option<Camera>,
+    /// Of all the glTF files.
+    pub cameras: Vec<NamedCamera>,
 }
 
 /// What a `mesh` key names.
@@ -40,8 +47,8 @@ enum Source {
 
 pub fn read(importer: &mut Importer<'_>, tables: &[Reader<'_>], zoning: Zoning) -> Result<Placed> {
     let sources = load_sources(importer, tables, zoning)?;
-    let mut placer =
-        Placer { importer, zoning, materials: Materials::default(), first_camera: None };
+    let (materials, first_camera, cameras) = Default::default();
+    let mut placer = Placer { importer, zoning, materials, first_camera, cameras };
     let objects = tables
         .iter()
         .zip(&sources)
@@ -49,13 +56,14 @@ pub fn read(importer: &mut Importer<'_>, tables: &[Reader<'_>], zoning: Zoning) 
     let objects: Vec<_> = objects.collect::<Result<_>>()?;
 
     // Last, so that an object can be pinned to a zone of a glTF file that comes after it.
-    let (scene, first_camera) = (&mut *placer.importer.scene, placer.first_camera);
+    let Placer { importer, first_camera, cameras, .. } = placer;
+    let scene = &mut *importer.scene;
     let zones = ZoneNames::new(scene.iter());
     for (table, objects) in tables.iter().zip(&objects) {
         let Some(zone) = zones.pin(table)? else { continue };
         objects.iter().try_for_each(|&id| scene.edit(id, |object| object.zone = Some(zone)))?;
     }
-    Ok(Placed { objects, first_camera })
+    Ok(Placed { objects, first_camera, cameras })
 }
 
 /// Loads each mesh and model once. Their copies are counted before any is made, since a few lines
@@ -68,13 +76,17 @@ fn load_sources(
     let (mut loaded, mut objects) = (HashMap::new(), 0);
     let mut load = |table: &Reader<'_>| -> Result<Source> {
         let name = table.require("mesh", TEXT)?;
-        if !loaded.contains_key(&name) {
-            loaded.insert(name.clone(), load_source(importer, table, &name, zoning)?);
-        }
-        let source = loaded[&name].clone();
+        let path = importer.resolve_at(table, "mesh", &name);
+        let is_built_in = extension(&path).is_empty();
+        let key = if is_built_in { PathBuf::from(&*name) } else { path.clone() };
+        let source = match loaded.entry(key) {
+            Entry::Occupied(known) => Source::clone(known.get()),
+            Entry::Vacant(new) => {
+                new.insert(load_source(importer, table, &name, &path, zoning)?).clone()
+            }
+        };
         if let Source::Model(blueprint) = &source {
             if !table.has("clip") {
-                let path = importer.resolve(&name);
                 warn_if_animated(importer.loader, &path, blueprint);
             }
             importer.loader.spend(blueprint.instance_bytes())?;
@@ -92,15 +104,15 @@ fn load_source(
     importer: &mut Importer<'_>,
     table: &Reader<'_>,
     name: &str,
+    path: &Path,
     zoning: Zoning,
 ) -> Result<Source> {
-    let path = importer.resolve(name);
-    let mesh = match (name, extension(&path).as_str()) {
+    let mesh = match (name, extension(path).as_str()) {
         ("cube", _) => Mesh::cube(),
         ("plane", _) => Mesh::plane(),
         ("sphere", _) => Mesh::sphere(),
         (_, "gltf" | "glb") => {
-            let (blueprint, _) = gltf::load(importer.scene, importer.loader, &path, zoning)?;
+            let (blueprint, _) = gltf::load(importer.scene, importer.loader, path, zoning)?;
             return Ok(Source::Model(blueprint.into()));
         }
         _ => {
@@ -125,6 +137,7 @@ struct Placer<'r, 'a> {
     zoning: Zoning,
     materials: Materials,
     first_camera: Option<Camera>,
+    cameras: Vec<NamedCamera>,
 }
 
 impl Placer<'_, '_> {
@@ -172,6 +185,7 @@ impl Placer<'_, '_> {
                     instance.set_pose(scene, &pose).map_err(|error| table.at("clip", error))?;
                 }
                 self.first_camera = self.first_camera.or_else(|| instance.camera());
+                self.cameras.extend(instance.named_cameras());
                 Ok(instance.objects().to_vec())
             }
         }
