@@ -3,6 +3,7 @@
 mod bake;
 mod bench;
 mod classify;
+mod fit;
 mod info;
 mod render;
 #[cfg(feature = "viewer")]
@@ -36,6 +37,8 @@ enum Command {
     Bake(bake::Arguments),
     /// Prints each object's zone as the GPU found it, one JSON object a line.
     Classify(classify::Arguments),
+    /// Fits prism zones to the rooms of a scene, and prints them for its file.
+    Fit(fit::command::Arguments),
     /// Times a standard workload, or a scene.
     Bench(bench::Arguments),
     /// Lists the Vulkan devices, and what each lacks.
@@ -51,6 +54,7 @@ fn main() -> ExitCode {
         Command::View(arguments) => view::run(&arguments),
         Command::Bake(arguments) => bake::run(&arguments),
         Command::Classify(arguments) => classify::run(&arguments),
+        Command::Fit(arguments) => fit::command::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments, started),
         Command::Info => info::run(),
     };
