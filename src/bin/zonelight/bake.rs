@@ -54,63 +54,44 @@ pub fn run(arguments: &Arguments) -> Result {
     }
     Bake::check_path(&path)?;
     let names = names(&scene, &stale);
-    update(&mut bake, &mut scene, arguments.validate)?;
+    update_aloud(&mut bake, &mut scene, arguments.validate)?;
     bake.save(&path)?;
     let seconds = started.elapsed().as_secs_f32();
     Ok(writeln!(io::stdout(), "baked {names} into {} in {seconds:.1} s", path.display())?)
 }
 
-/// Lights a scene each time that it is loaded: from its file, or else by baking in memory.
-pub struct Lighter {
-    scene: PathBuf,
-    validate: bool,
-    /// From the last load, so that an edit bakes only what it reaches.
-    last: Option<Bake>,
+/// Lights the scene of the file at `path`: from its saved bake, or else by baking in memory.
+pub fn light(path: &Path, scene: &mut Scene, validate: bool) -> Result {
+    if !wants_a_bake(scene) {
+        return Ok(());
+    }
+    let path = Bake::path_beside(path);
+    let (mut bake, trouble) = match saved(&path) {
+        Ok(Some(bake)) => (bake, format!("{} is stale", path.display())),
+        Ok(None) => (Bake::default(), format!("{} is missing", path.display())),
+        Err(error) => (Bake::default(), error.to_string()),
+    };
+    let stale = stale_zones(&bake, scene);
+    if !stale.is_empty() {
+        let names = names(scene, &stale);
+        let advice = "`zonelight bake` saves the result";
+        tell("warning", format_args!("{trouble}, so {names} will be baked in memory; {advice}"));
+    }
+    update_aloud(&mut bake, scene, validate)
 }
 
-impl Lighter {
-    pub fn new(scene: &Path, validate: bool) -> Self {
-        Self { scene: scene.to_owned(), validate, last: None }
-    }
-
-    pub fn light(&mut self, scene: &mut Scene) -> Result {
-        if !wants_a_bake(scene) {
-            return Ok(());
-        }
-        let path = Bake::path_beside(&self.scene);
-        let (saved, trouble) = match saved(&path) {
-            Ok(Some(bake)) => (bake, format!("{} is stale", path.display())),
-            Ok(None) => (Bake::default(), format!("{} is missing", path.display())),
-            Err(error) => (Bake::default(), error.to_string()),
-        };
-        let is_fresh = stale_zones(&saved, scene).is_empty();
-        let bake = self.last.take().filter(|_| !is_fresh).unwrap_or(saved);
-        let bake = self.last.insert(bake);
-        let stale = stale_zones(bake, scene);
-        if !stale.is_empty() {
-            let names = names(scene, &stale);
-            let advice = "`zonelight bake` saves the result";
-            tell(
-                "warning",
-                format_args!("{trouble}, so {names} will be baked in memory; {advice}"),
-            );
-        }
-        update(bake, scene, self.validate)
-    }
-}
-
-fn wants_a_bake(scene: &Scene) -> bool {
+pub fn wants_a_bake(scene: &Scene) -> bool {
     scene.iter::<Zone>().any(|(_, zone)| zone.probes.is_some() || zone.capture_at.is_some())
 }
 
-fn saved(path: &Path) -> std::result::Result<Option<Bake>, BakeError> {
+pub fn saved(path: &Path) -> std::result::Result<Option<Bake>, BakeError> {
     match Bake::load(path) {
         Err(BakeError::Unreadable { cause, .. }) if cause.kind() == ErrorKind::NotFound => Ok(None),
         loaded => loaded.map(Some),
     }
 }
 
-fn stale_zones(bake: &Bake, scene: &Scene) -> Vec<ZoneId> {
+pub fn stale_zones(bake: &Bake, scene: &Scene) -> Vec<ZoneId> {
     let mut zones = [bake.stale_probes(scene), bake.stale_captures(scene)].concat();
     zones.sort();
     zones.dedup();
@@ -119,18 +100,14 @@ fn stale_zones(bake: &Bake, scene: &Scene) -> Vec<ZoneId> {
 
 fn names(scene: &Scene, zones: &[ZoneId]) -> String {
     const MOST_NAMED: usize = 8;
-    let name = |&id: &ZoneId| match scene.get(id).ok().and_then(|zone| zone.name.as_ref()) {
-        Some(name) => format!("{name:?}"),
-        None => format!("zone[{}]", id.index()),
-    };
+    let name = |&id: &ZoneId| crate::zone_label(scene, id);
     match zones.len() {
         0..=MOST_NAMED => zones.iter().map(name).collect::<Vec<_>>().join(", "),
         many => format!("{many} zones"),
     }
 }
 
-/// Bakes whatever is stale, and applies it all.
-fn update(bake: &mut Bake, scene: &mut Scene, validate: bool) -> Result {
+fn update_aloud(bake: &mut Bake, scene: &mut Scene, validate: bool) -> Result {
     let mut shown = None;
     let mut show = |progress| {
         show_progress(progress, &mut shown);
@@ -138,10 +115,17 @@ fn update(bake: &mut Bake, scene: &mut Scene, validate: bool) -> Result {
     };
     bake.trace_probes(scene, BakeOptions::default().with_progress(&mut show))?;
     let stale = bake.stale_captures(scene);
-    if stale.is_empty() {
+    if !stale.is_empty() {
+        tell("capturing", names(scene, &stale));
+    }
+    capture(bake, scene, validate)
+}
+
+/// Draws the cubes that are stale, on a device that is made only if there are any, and applies all.
+pub fn capture(bake: &mut Bake, scene: &mut Scene, validate: bool) -> Result {
+    if bake.stale_captures(scene).is_empty() {
         return Ok(bake.apply(scene)?);
     }
-    tell("capturing", names(scene, &stale));
     let device = Device::new(DeviceOptions::default().with_validation(validate))?;
     bake.capture(scene, &mut Offscreen::new(&device)?)?;
     Ok(device.close()?)

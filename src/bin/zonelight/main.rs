@@ -6,6 +6,8 @@ mod classify;
 mod fit;
 mod info;
 mod render;
+mod strays;
+mod supersample;
 #[cfg(feature = "viewer")]
 mod view;
 
@@ -20,7 +22,11 @@ use clap::{
     Parser,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use zonelight::{DebugView, assets::SceneFile, glam::UVec2};
+use zonelight::{
+    Camera, DebugView, Scene, ZoneId,
+    assets::{AssetError, SceneFile},
+    glam::UVec2,
+};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -79,9 +85,33 @@ fn tell(kind: &str, message: impl std::fmt::Display) {
 
 /// Loads a scene, and tells of whatever was left out of it.
 fn load(path: &Path) -> Result<SceneFile> {
-    let file = SceneFile::load(path)?;
+    let file = load_quietly(path)?;
     file.warnings.iter().for_each(|warning| tell("warning", warning));
     Ok(file)
+}
+
+fn load_quietly(path: &Path) -> std::result::Result<SceneFile, AssetError> {
+    let mut file = SceneFile::load(path)?;
+    let strays = strays::warning(&file.scene);
+    file.warnings.extend(strays.map(|warning| format!("{}: {warning}", path.display())));
+    Ok(file)
+}
+
+fn camera_named(file: &SceneFile, name: &str) -> Result<Camera> {
+    if let Some(found) = file.cameras.iter().find(|camera| &*camera.name == name) {
+        return Ok(found.camera);
+    }
+    let names: Vec<_> = file.cameras.iter().map(|camera| format!("{:?}", camera.name)).collect();
+    let known = if names.is_empty() { "none with a name".into() } else { names.join(", ") };
+    Err(format!("there is no camera named {name:?}; the scene has {known}").into())
+}
+
+/// Its own name, or its place as the scene file's errors spell it.
+fn zone_label(scene: &Scene, id: ZoneId) -> String {
+    match scene.get(id).ok().and_then(|zone| zone.name.as_ref()) {
+        Some(name) => format!("{name:?}"),
+        None => format!("zone[{}]", id.index()),
+    }
 }
 
 fn parse_size(text: &str) -> std::result::Result<UVec2, &'static str> {

@@ -9,7 +9,7 @@ use zonelight::{
     standalone::{Capture, Device, DeviceOptions, Offscreen, Shot},
 };
 
-use crate::Result;
+use crate::{Result, supersample};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,6 +21,15 @@ pub struct Arguments {
     /// Pixels, in place of the scene's own size.
     #[arg(long, value_name = "WxH", value_parser = crate::parse_size)]
     size: Option<UVec2>,
+    /// One of the scene's named cameras, in place of its main one.
+    #[arg(long, value_name = "NAME")]
+    camera: Option<String>,
+    /// Seconds, for what the wind moves, in place of the scene's own time.
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    time: Option<f64>,
+    /// Draws N by N samples for each pixel, and averages them.
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=8))]
+    supersample: u32,
     /// What to show.
     #[arg(long, default_value = "final", value_parser = crate::debug_view_parser())]
     view: DebugView,
@@ -35,16 +44,24 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result {
     check_picture_path(&arguments.output)?;
     let mut file = crate::load(&arguments.scene)?;
-    crate::bake::Lighter::new(&arguments.scene, arguments.validate).light(&mut file.scene)?;
-    let is_exr = arguments.output.extension().is_some_and(|it| it.eq_ignore_ascii_case("exr"));
-    if is_exr {
-        file.scene.set_settings(file.scene.settings().with_tonemap(Tonemap::None))?;
-    }
     if let Some(size) = arguments.size {
         file.set_size(size);
     }
+    if let Some(name) = &arguments.camera {
+        file.camera = crate::camera_named(&file, name)?;
+    }
+    let size = supersample::drawn_size(file.size, arguments.supersample)?;
+    let mut settings = *file.scene.settings();
+    settings.time = arguments.time.unwrap_or(settings.time);
+    let is_exr = arguments.output.extension().is_some_and(|it| it.eq_ignore_ascii_case("exr"));
+    if is_exr {
+        settings.tonemap = Tonemap::None;
+    }
+    // After the bake, which is of the file as it stands.
+    crate::bake::light(&arguments.scene, &mut file.scene, arguments.validate)?;
+    file.scene.set_settings(settings)?;
 
-    let (shot, size) = (Shot::new(file.camera).with_debug_view(arguments.view), file.size);
+    let shot = Shot::new(file.camera).with_debug_view(arguments.view);
     // On a device of its own, since RenderDoc would mute validation.
     if let Some(path) = &arguments.capture {
         let device = Device::new(DeviceOptions::default().with_renderdoc(true))?;
@@ -69,5 +86,6 @@ pub fn run(arguments: &Arguments) -> Result {
     }
     drop(offscreen);
     device.close()?;
+    let picture = supersample::averaged(picture, arguments.supersample)?;
     Ok(save_picture(&arguments.output, &picture)?)
 }

@@ -159,7 +159,7 @@ impl Arguments {
             Subject::Standard(name) => *name,
             Subject::File(path) => {
                 let mut file = crate::load(path)?;
-                crate::bake::Lighter::new(path, false).light(&mut file.scene)?;
+                crate::bake::light(path, &mut file.scene, false)?;
                 file.set_size(self.size.unwrap_or(file.size));
                 return Ok(Run { size: file.size, workload: Box::new(file) });
             }

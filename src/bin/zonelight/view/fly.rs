@@ -1,10 +1,11 @@
 //! The fly camera.
 
-use std::{collections::HashSet, f32::consts::FRAC_PI_2};
+use std::{collections::HashSet, f32::consts::FRAC_PI_2, sync::Arc};
 
 use winit::keyboard::KeyCode;
 use zonelight::{
     Camera, Object, Projection, Scene,
+    assets::SceneFile,
     glam::{EulerRot, Quat, Vec2, Vec3},
     limits,
 };
@@ -22,7 +23,10 @@ pub struct Fly {
     pub speed: f32,
     /// By their places on the keyboard, so that any layout has them in a cluster.
     pub held: HashSet<KeyCode>,
-    /// The file's camera.
+    /// Which of the file's cameras is home. `None` is its main one.
+    pub home_name: Option<Arc<str>>,
+    /// The view mask of the team whose sight is shown. `None` is the camera's own.
+    pub team: Option<u32>,
     home: Camera,
 }
 
@@ -34,15 +38,27 @@ impl Fly {
         });
         let middle = boxes.reduce(|all, one| all.union(one)).unwrap_or_default().center();
         let speed = (middle.distance(home.position) / 3.0).max(0.5 * home.near).max(0.01);
-        Self { camera: home, speed, held: HashSet::new(), home }
+        Self { camera: home, speed, held: HashSet::new(), home_name: None, team: None, home }
     }
 
     pub fn go_home(&mut self) {
         self.camera = self.home;
     }
 
-    /// Takes a reloaded file's lens, and its place too unless the camera has been flown.
-    pub fn set_home(&mut self, home: Camera) {
+    /// The camera to draw with.
+    pub fn eye(&self) -> Camera {
+        self.camera.with_view_mask(self.team.unwrap_or(self.camera.view_mask))
+    }
+
+    /// Finds its home in a file that has been reloaded, or after `home_name` has changed.
+    pub fn follow(&mut self, file: &SceneFile) {
+        let named = file.cameras.iter().find(|it| Some(&it.name) == self.home_name.as_ref());
+        self.home_name.take_if(|_| named.is_none());
+        self.set_home(named.map_or(file.camera, |it| it.camera));
+    }
+
+    /// Takes its lens, and its place too unless the camera has been flown.
+    fn set_home(&mut self, home: Camera) {
         let Camera { position, rotation, .. } = self.camera;
         let was_flown = (position, rotation) != (self.home.position, self.home.rotation);
         (self.camera, self.home) = (home, home);
@@ -80,17 +96,24 @@ impl Fly {
         *value = value.clamp(1e-3, limits::DISTANCE);
     }
 
+    pub fn is_flying(&self) -> bool {
+        self.velocity() != Vec3::ZERO
+    }
+
     pub fn advance(&mut self, seconds: f32) {
+        let reach = Vec3::splat(limits::DISTANCE);
+        let position = self.camera.position + self.velocity() * seconds;
+        self.camera.position = position.clamp(-reach, reach);
+    }
+
+    fn velocity(&self) -> Vec3 {
         use KeyCode::*;
         let held = |keys: [KeyCode; 2]| f32::from(keys.iter().any(|key| self.held.contains(key)));
         let right = held([KeyD, ArrowRight]) - held([KeyA, ArrowLeft]);
         let back = held([KeyS, ArrowDown]) - held([KeyW, ArrowUp]);
         let up = held([KeyE, PageUp]) - held([KeyQ, PageDown]);
         let way = self.camera.rotation * Vec3::new(right, 0.0, back) + up * Vec3::Y;
-        let speed = self.speed * HURRY.powf(held([ShiftLeft, ShiftRight]));
-        let reach = Vec3::splat(limits::DISTANCE);
-        let position = self.camera.position + way.normalize_or_zero() * speed * seconds;
-        self.camera.position = position.clamp(-reach, reach);
+        way.normalize_or_zero() * self.speed * HURRY.powf(held([ShiftLeft, ShiftRight]))
     }
 }
 

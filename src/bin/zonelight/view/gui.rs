@@ -1,5 +1,7 @@
 //! Feeds a window's events to egui, and turns what it paints into an [`Overlay`].
 
+use std::time::Duration;
+
 use egui::{Context, TextureId, Ui, ViewportId, epaint::Primitive};
 use winit::{event::WindowEvent, window::Window};
 use zonelight::{
@@ -14,7 +16,9 @@ const ATLAS_SIDE: usize = 2048;
 pub struct Gui {
     pub context: Context,
     input: egui_winit::State,
-    overlay: Overlay,
+    pub overlay: Overlay,
+    /// How long after the last run egui wants another, if nothing happens.
+    pub rest: Duration,
 }
 
 impl Gui {
@@ -23,11 +27,12 @@ impl Gui {
         let (viewport, side) = (ViewportId::ROOT, Some(ATLAS_SIDE));
         let input = egui_winit::State::new(context.clone(), viewport, window, scale, None, side);
         let overlay = Overlay::new(Texture::blank([1, 1], TexelFormat::Rgba8)?)?;
-        Ok(Self { context, input, overlay })
+        Ok(Self { context, input, overlay, rest: Duration::ZERO })
     }
 
-    pub fn handle(&mut self, window: &Window, event: &WindowEvent) {
-        let _ = self.input.on_window_event(window, event);
+    /// Returns whether what is shown may change.
+    pub fn handle(&mut self, window: &Window, event: &WindowEvent) -> bool {
+        self.input.on_window_event(window, event).repaint
     }
 
     /// Whether keys are for a number that is being typed, or a colour picker that is open.
@@ -35,13 +40,13 @@ impl Gui {
         self.context.egui_wants_keyboard_input() || egui::Popup::is_any_open(&self.context)
     }
 
-    pub fn run(
-        &mut self,
-        window: &Window,
-        show: impl FnMut(&mut Ui),
-    ) -> Result<&Overlay, SceneError> {
+    pub fn run(&mut self, window: &Window, show: impl FnMut(&mut Ui)) -> Result<(), SceneError> {
         let mut output = self.context.run_ui(self.input.take_egui_input(window), show);
         self.input.handle_platform_output(window, output.platform_output);
+        self.rest = output
+            .viewport_output
+            .get(&ViewportId::ROOT)
+            .map_or(Duration::MAX, |it| it.repaint_delay);
         let has_new_glyphs = output.textures_delta.set.contains_key(&TextureId::default());
         output.textures_delta.clear();
         if has_new_glyphs {
@@ -66,6 +71,6 @@ impl Gui {
             let clip = Rect::new(min, max.saturating_sub(min));
             self.overlay.push(&vertices.collect::<Vec<_>>(), &mesh.indices, Some(clip))?;
         }
-        Ok(&self.overlay)
+        Ok(())
     }
 }

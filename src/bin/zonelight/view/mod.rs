@@ -1,29 +1,44 @@
-//! `zonelight view`: a scene in a window, with a fly camera and a panel that explains it.
+//! `zonelight view`: a scene in a window, with a fly camera and a panel that explains and edits it.
 
+mod baker;
+mod edit;
+mod fitter;
 mod fly;
 mod gui;
+mod handles;
+mod job;
+mod lens;
+mod messages;
 mod panel;
 mod pick;
+mod project;
+mod save;
+#[cfg(test)]
+mod testing;
+mod theme;
+mod tools;
 mod verdict;
 mod viewer;
 mod watch;
+mod words;
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+    task::Wake,
+};
 
 use winit::{
     application::ApplicationHandler,
     dpi::{LogicalSize, PhysicalSize, Size},
     event::{StartCause, WindowEvent},
-    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy},
     window::{Window, WindowId},
 };
-use zonelight::{DebugView, assets::SceneFile, glam::UVec2, standalone::DeviceOptions};
+use zonelight::{DebugView, glam::UVec2, standalone::DeviceOptions};
 
-use self::{viewer::Viewer, watch::Reloads};
+use self::{project::Project, viewer::Viewer};
 use crate::Result;
-
-/// How often a hidden window checks whether it is back, since not every system says so.
-const HIDDEN_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,6 +47,9 @@ pub struct Arguments {
     /// Pixels, in place of 1280x720.
     #[arg(long, value_name = "WxH", value_parser = crate::parse_size)]
     size: Option<UVec2>,
+    /// One of the scene's named cameras, to start from.
+    #[arg(long, value_name = "NAME")]
+    camera: Option<String>,
     /// What to show at first.
     #[arg(long, default_value = "final", value_parser = crate::debug_view_parser())]
     view: DebugView,
@@ -53,7 +71,11 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result {
-    let loaded = Some(watch::load(&arguments.scene, arguments.validate)?);
+    let alarm = Arc::new(Alarm::default());
+    let project = Project::open(&arguments.scene, arguments.validate, alarm.clone().into())?;
+    if let Some(name) = &arguments.camera {
+        crate::camera_named(&project.editor.file, name)?;
+    }
     let mut builder = EventLoop::builder();
     // RenderDoc cannot capture a Wayland window.
     #[cfg(target_os = "linux")]
@@ -64,32 +86,43 @@ pub fn run(arguments: &Arguments) -> Result {
         log::info!("{error}");
         "no window can be opened. Set DISPLAY or WAYLAND_DISPLAY, or use `zonelight render`."
     })?;
-    let mut app = App { arguments, loaded, viewer: None, outcome: Ok(()) };
+    alarm.0.get_or_init(|| events.create_proxy());
+    let mut app = App { arguments, project: Some(project), viewer: None, outcome: Ok(()) };
     events.run_app(&mut app)?;
     app.outcome
+}
+
+/// Lets other threads ask for a frame, once there is a loop to ask.
+#[derive(Default)]
+struct Alarm(OnceLock<EventLoopProxy<()>>);
+
+impl Wake for Alarm {
+    fn wake(self: Arc<Self>) {
+        // The loop may have ended.
+        let _ = self.0.get().map(|events| events.send_event(()));
+    }
 }
 
 struct App<'a> {
     arguments: &'a Arguments,
     /// Until there is a window to show it in.
-    loaded: Option<(SceneFile, Reloads)>,
+    project: Option<Project>,
     viewer: Option<Viewer>,
     outcome: Result,
 }
 
 impl App<'_> {
     fn open(&mut self, events: &ActiveEventLoop) -> Result {
-        let Some((file, reloads)) = self.loaded.take() else { return Ok(()) };
-        let name = self.arguments.scene.file_name().unwrap_or_default().to_string_lossy();
+        let Some(project) = self.project.take() else { return Ok(()) };
         let size = self.arguments.size.map_or(Size::from(LogicalSize::new(1280, 720)), |size| {
             let size = size.min(UVec2::splat(zonelight::limits::TEXTURE_SIDE));
             PhysicalSize::new(size.x, size.y).into()
         });
         let attributes = Window::default_attributes()
-            .with_title(format!("{name} - zonelight"))
+            .with_title(viewer::title_of(&project))
             .with_inner_size(size);
         let window = Arc::new(events.create_window(attributes)?);
-        self.viewer = Some(Viewer::new(window, self.arguments, name.into(), file, reloads)?);
+        self.viewer = Some(Viewer::new(window, self.arguments, project)?);
         Ok(())
     }
 
@@ -124,11 +157,13 @@ impl ApplicationHandler for App<'_> {
         }
     }
 
+    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+        self.viewer.iter().for_each(Viewer::wake);
+    }
+
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        events.set_control_flow(match &self.viewer {
-            Some(viewer) if viewer.is_hidden => ControlFlow::wait_duration(HIDDEN_INTERVAL),
-            _ => ControlFlow::Wait,
-        });
+        let next_frame = self.viewer.as_ref().and_then(|viewer| viewer.next_frame);
+        events.set_control_flow(next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, events: &ActiveEventLoop) {

@@ -68,6 +68,27 @@ impl Ray {
         hit
     }
 
+    /// Where it crosses a plane, short of the far plane.
+    pub fn on_plane(&self, point: Vec3, normal: Vec3) -> Option<Vec3> {
+        let at = (point - self.origin).dot(normal) / self.span.dot(normal);
+        (0.0..=1.0).contains(&at).then(|| self.origin + self.span * at)
+    }
+
+    /// The point of a line that it passes nearest.
+    pub fn beside_line(&self, point: Vec3, axis: Vec3) -> Option<Vec3> {
+        // The plane that holds the line, and faces the ray as squarely as it can.
+        let crossing = self.on_plane(point, self.direction().reject_from(axis))?;
+        Some(point + (crossing - point).project_onto(axis))
+    }
+
+    pub fn direction(&self) -> Vec3 {
+        self.span.normalize_or_zero()
+    }
+
+    pub fn ahead(&self, metres: f32) -> Vec3 {
+        self.origin + self.direction() * metres
+    }
+
     fn transformed(&self, transform: &Affine3A) -> Self {
         Self {
             origin: transform.transform_point3(self.origin),

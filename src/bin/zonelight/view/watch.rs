@@ -8,43 +8,45 @@ use std::{
     env, fs,
     path::{Path, PathBuf},
     sync::mpsc::{self, Receiver},
+    task::Waker,
     thread,
     time::{Duration, SystemTime},
 };
 
 use zonelight::assets::{AssetError, Cause, SceneFile};
 
-use crate::{Result, bake::Lighter};
+use crate::Result;
 
 /// Between two looks at the files. A save is often several writes, so a change is loaded only once
 /// the files have also been still this long.
 const INTERVAL: Duration = Duration::from_millis(150);
 
-pub type Reloads = Receiver<std::result::Result<SceneFile, AssetError>>;
+pub struct Reload {
+    pub file: std::result::Result<SceneFile, AssetError>,
+    /// Whether no model or picture changed, as when the viewer itself has saved.
+    pub is_of_text_alone: bool,
+}
 
-/// The scene as it is now, and each later version.
-pub fn load(scene: &Path, validate: bool) -> Result<(SceneFile, Reloads)> {
-    let (mut first, mut lighter) = (crate::load(scene)?, Lighter::new(scene, validate));
-    lighter.light(&mut first.scene)?;
+/// Each later version of the scene that `first` was loaded from.
+pub fn start(scene: &Path, first: &SceneFile, waker: Waker) -> Result<Receiver<Reload>> {
     let mut files = Files { stamps: BTreeMap::new(), working_folder: env::current_dir().ok() };
     files.watch_only(&first.files);
 
     let (scene, (sender, reloads)) = (scene.to_owned(), mpsc::channel());
     thread::Builder::new().name("reload".into()).spawn(move || {
         loop {
-            files.wait_for_a_change();
-            let mut loaded = files.load(&scene);
-            if let Ok(file) = &mut loaded
-                && let Err(error) = lighter.light(&mut file.scene)
-            {
-                file.warnings.push(error.to_string());
-            }
-            if sender.send(loaded).is_err() {
+            let changed = files.wait_for_a_change();
+            let file = files.load(&scene);
+            let sources = file.as_ref().map_or(&[][..], |file| &file.sources);
+            let is_text = |path: &PathBuf| sources.iter().any(|source| source.path == *path);
+            let is_of_text_alone = changed.iter().all(is_text);
+            if sender.send(Reload { file, is_of_text_alone }).is_err() {
                 break;
             }
+            waker.wake_by_ref();
         }
     })?;
-    Ok((first, reloads))
+    Ok(reloads)
 }
 
 /// Mending any of these, or making one that is missing, may mend the scene.
@@ -82,7 +84,7 @@ struct Files {
 impl Files {
     fn load(&mut self, scene: &Path) -> std::result::Result<SceneFile, AssetError> {
         loop {
-            let loaded = SceneFile::load(scene);
+            let loaded = crate::load_quietly(scene);
             let watched = self.stamps.len();
             match &loaded {
                 Ok(file) => self.watch_only(&file.files),
@@ -107,21 +109,29 @@ impl Files {
         }
     }
 
-    fn wait_for_a_change(&mut self) {
-        while !self.changes_within_an_interval() {}
-        while self.changes_within_an_interval() {}
+    /// Returns those that changed, once they are still again.
+    fn wait_for_a_change(&mut self) -> Vec<PathBuf> {
+        let mut changed = Vec::new();
+        loop {
+            let latest = self.changes_within_an_interval();
+            if latest.is_empty() && !changed.is_empty() {
+                return changed;
+            }
+            changed.extend(latest);
+        }
     }
 
-    fn changes_within_an_interval(&mut self) -> bool {
+    fn changes_within_an_interval(&mut self) -> Vec<PathBuf> {
         thread::sleep(INTERVAL);
         // It too may have been made again. While it is missing, so are the files, which is told.
         if let Some(folder) = &self.working_folder {
             let _ = env::set_current_dir(folder);
         }
-        let mut changed = false;
+        let mut changed = Vec::new();
         for (file, stamp) in &mut self.stamps {
-            let old = std::mem::replace(stamp, Stamp::of(file));
-            changed |= old != *stamp;
+            if std::mem::replace(stamp, Stamp::of(file)) != *stamp {
+                changed.push(file.clone());
+            }
         }
         changed
     }

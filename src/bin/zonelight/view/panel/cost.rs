@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Sense, TextStyle, Ui, vec2};
 use zonelight::{Light, Object, Scene, Stats, Zone};
 
-use super::theme;
+use crate::view::theme;
 
 /// Seconds over which times are averaged, so that they can be read.
 const SMOOTHING: f32 = 0.5;
@@ -12,6 +12,8 @@ const MIB: f32 = (1 << 20) as f32;
 /// In milliseconds.
 #[derive(Default)]
 pub struct Cost {
+    /// A still scene is otherwise not drawn again, and its times do not settle.
+    pub draws_every_frame: bool,
     frame: f32,
     recording: f32,
     passes: Vec<(&'static str, f32)>,
@@ -19,7 +21,7 @@ pub struct Cost {
 
 impl Cost {
     pub fn add(&mut self, seconds: f32, stats: &Stats) {
-        let share = (seconds / SMOOTHING).min(1.0);
+        let share = if self.draws_every_frame { (seconds / SMOOTHING).min(1.0) } else { 1.0 };
         let smooth = |old: f32, new: f32| old + (new - old) * share;
         self.frame = smooth(self.frame, seconds * 1e3);
         self.recording = smooth(self.recording, stats.record_time.as_secs_f32() * 1e3);
@@ -30,7 +32,8 @@ impl Cost {
         self.passes = passes.collect();
     }
 
-    pub fn show(&self, ui: &mut Ui, stats: &Stats, scene: &Scene) {
+    pub fn show(&mut self, ui: &mut Ui, stats: &Stats, scene: &Scene) {
+        ui.checkbox(&mut self.draws_every_frame, "draw every frame, to time it");
         ui.spacing_mut().item_spacing.y = 1.0;
         theme::heading(ui, "Time");
         line(ui, "frame", format!("{:.2} ms", self.frame), None);

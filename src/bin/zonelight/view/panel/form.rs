@@ -1,11 +1,13 @@
 //! Rows of controls, named by the scene file's keys. None changes a value until it is touched.
 
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, sync::Arc};
 
-use egui::{DragValue, Grid, RichText, Slider, SliderClamping, Ui, emath::Numeric};
-use zonelight::glam::Vec3;
+use egui::{
+    ComboBox, DragValue, Grid, RichText, Slider, SliderClamping, TextEdit, Ui, emath::Numeric,
+};
+use zonelight::glam::{Quat, Vec3};
 
-use super::theme;
+use crate::view::{edit::tidy, theme, words};
 
 /// Points.
 pub const KEY_WIDTH: f32 = 98.0;
@@ -30,6 +32,58 @@ impl Form<'_> {
 
     pub fn text(&mut self, key: &str, value: impl ToString) {
         self.row(key, |ui| ui.label(value.to_string()));
+    }
+
+    /// An empty one is none.
+    pub fn name(&mut self, key: &str, value: &mut Option<Arc<str>>) {
+        let mut text = value.as_deref().unwrap_or_default().to_owned();
+        if self
+            .row(key, |ui| ui.add(TextEdit::singleline(&mut text).desired_width(160.0)))
+            .changed()
+        {
+            *value = (!text.is_empty()).then(|| text.into());
+        }
+    }
+
+    pub fn choice<T: Clone + PartialEq>(
+        &mut self,
+        key: &str,
+        value: &mut T,
+        choices: &[(T, &str)],
+    ) {
+        self.row(key, |ui| {
+            let list = ComboBox::from_id_salt(key).width(160.0).height(320.0).truncate();
+            list.selected_text(words::of(choices, value.clone())).show_ui(ui, |ui| {
+                for (choice, word) in choices {
+                    ui.selectable_value(value, choice.clone(), *word);
+                }
+            });
+        });
+    }
+
+    pub fn rotation(&mut self, key: &str, value: &mut Quat) {
+        let mut degrees = tidy::degrees_of(*value);
+        self.row(key, |ui| {
+            for angle in degrees.as_mut() {
+                ui.add(DragValue::new(angle).speed(0.5).suffix("°"));
+            }
+        });
+        if degrees != tidy::degrees_of(*value) {
+            *value = tidy::rotation_of(degrees.map(|angle| tidy::rounded(angle, 100.0)));
+        }
+    }
+
+    /// Radians, shown as degrees up to 90.
+    pub fn half_angles(&mut self, key: &str, angles: &mut [f32]) {
+        self.row(key, |ui| {
+            for angle in angles {
+                let mut degrees = tidy::rounded(angle.to_degrees(), 100.0);
+                let control = DragValue::new(&mut degrees).speed(0.2).suffix("°").range(0.0..=90.0);
+                if ui.add(control.clamp_existing_to_range(false)).changed() {
+                    *angle = tidy::rounded(degrees, 100.0).to_radians();
+                }
+            }
+        });
     }
 
     pub fn flag(&mut self, key: &str, value: &mut bool) {
@@ -77,7 +131,7 @@ impl Form<'_> {
             amounts(ui, value.as_mut());
             let mut picked = value.min(Vec3::ONE).to_array();
             if ui.color_edit_button_rgb(&mut picked).changed() {
-                *value = picked.into();
+                *value = Vec3::from(picked).map(|part| tidy::rounded(part, 1e4));
             }
         });
     }

@@ -1,23 +1,81 @@
-//! The light masks' controls.
+//! The light masks' controls, and their walls.
 
 use egui::Ui;
 use zonelight::{
-    Band, Billow, Boundary, DarkFog, FillLight, GroundFog, LocalLights, MaskId, Rim, Scene,
-    SceneError, glam::Vec3,
+    Band, Billow, Boundary, DarkFog, FillLight, GroundFog, LightMask, LocalLights, Rim, glam::Vec3,
 };
 
-use super::form::Form;
+use super::{commands::tool_row, form::Form, list::List};
+use crate::{
+    Result,
+    view::{
+        edit::{Editor, Id, Kind, Thing},
+        theme,
+        tools::{Tool, Tools},
+    },
+};
 
 /// The colour that a fog or a band starts with, so that switching it on shows something.
 const MIST: Vec3 = Vec3::new(0.05, 0.07, 0.11);
 
-pub fn show(ui: &mut Ui, scene: &mut Scene) -> Result<(), SceneError> {
-    let Some(id) = choose(ui, scene) else {
-        ui.weak("This scene has no [mask].");
-        return Ok(());
-    };
-    let old = *scene.get(id)?;
-    let mut mask = old;
+#[derive(Default)]
+pub struct Masks {
+    /// In the file's order.
+    chosen: usize,
+}
+
+impl Masks {
+    pub fn chosen(&self, editor: &Editor) -> Option<Id> {
+        editor.all(Kind::Mask).take(self.chosen + 1).last().map(|(id, _)| id)
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        editor: &mut Editor,
+        list: &mut List,
+        tools: &mut Tools,
+    ) -> Result {
+        if editor.all(Kind::Mask).count() > 1 {
+            ui.horizontal_wrapped(|ui| {
+                for (number, (id, _)) in editor.all(Kind::Mask).enumerate() {
+                    ui.selectable_value(&mut self.chosen, number, editor.label(id));
+                }
+            });
+        }
+        let chosen = self.chosen(editor).and_then(|id| Some((id, editor.get(id)?)));
+        let Some((id, &Thing::Mask(mut mask))) = chosen else {
+            ui.weak("This scene has no [mask], and so no walls.");
+            return Ok(());
+        };
+        let walls = show_walls(ui, editor, id, list, tools);
+        controls(ui, &mut mask);
+        editor.set(id, mask).and(walls)
+    }
+}
+
+fn show_walls(
+    ui: &mut Ui,
+    editor: &mut Editor,
+    mask: Id,
+    list: &mut List,
+    tools: &mut Tools,
+) -> Result {
+    theme::heading(ui, "Walls, which stop sight");
+    tool_row(ui, editor, tools, &[(Tool::Walls { mask }, "Draw walls")]);
+    let ids: Vec<_> = editor.walls_of(mask).map(|(id, _)| id).collect();
+    let Some(Thing::Wall(mut wall)) = list.show(ui, editor, &ids)? else { return Ok(()) };
+    Form::section(ui, "Wall", |form| {
+        form.numbers("from", wall.from.as_mut());
+        form.numbers("to", wall.to.as_mut());
+        let mut height = Some(wall.height).filter(|height| height.is_finite());
+        form.optional("height", &mut height, 2.0, |form, height| form.amount("", height));
+        wall.height = height.unwrap_or(f32::INFINITY);
+    });
+    editor.set(editor.selected, wall)
+}
+
+fn controls(ui: &mut Ui, mask: &mut LightMask) {
     Form::section(ui, "Mask", |form| {
         form.numbers("center", mask.center.as_mut());
         form.amounts("size", mask.size.as_mut());
@@ -49,22 +107,6 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) -> Result<(), SceneError> {
         form.optional("ground_fog", &mut mask.ground_fog, fog, ground_fog);
         form.optional("fog", &mut mask.fog, DarkFog::default(), dark_fog);
     });
-    if mask == old { Ok(()) } else { scene.replace(id, mask).map(drop) }
-}
-
-/// With several masks, it shows a button for each.
-fn choose(ui: &mut Ui, scene: &Scene) -> Option<MaskId> {
-    let (key, count) = (ui.id().with("chosen mask"), scene.masks().count());
-    let mut chosen = ui.data(|data| data.get_temp(key)).filter(|&it| it < count).unwrap_or(0);
-    if count > 1 {
-        ui.horizontal_wrapped(|ui| {
-            for number in 0..count {
-                ui.selectable_value(&mut chosen, number, format!("mask[{number}]"));
-            }
-        });
-        ui.data_mut(|data| data.insert_temp(key, chosen));
-    }
-    scene.masks().nth(chosen).map(|(id, _)| id)
 }
 
 fn boundary(form: &mut Form<'_>, boundary: &mut Boundary) {

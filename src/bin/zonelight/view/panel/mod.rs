@@ -1,171 +1,201 @@
 //! Everything that the viewer draws over the scene.
 
+mod cards;
+mod commands;
 mod cost;
 mod form;
+mod lights;
+mod list;
 mod mask;
-mod messages;
+mod picture;
 mod pointer;
+mod stage;
 #[cfg(test)]
 mod tests;
-mod theme;
 mod zones;
 
-use egui::{Context, RichText, ScrollArea, Sense, Ui};
-use zonelight::{DebugView, Scene, SceneError, Stats, assets::SceneFile, glam::Vec2};
+use egui::{Context, RichText, ScrollArea, Ui};
+use zonelight::{DebugView, Stats};
 
-use self::{cost::Cost, form::Form, messages::Messages, pointer::Pointer, zones::Zones};
-use super::fly::Fly;
+use self::{cost::Cost, list::List, mask::Masks, picture::Picture, stage::Stage};
+use super::{
+    edit::{Editor, Kind},
+    fly::Fly,
+    project::Project,
+    theme,
+};
+use crate::Result;
 
-/// Points.
+/// Points, in a window with room for it.
 const WIDTH: f32 = 320.0;
-
-const KEYS: [(&str, &str); 9] = [
-    ("W A S D", "fly"),
-    ("Q E", "sink, rise"),
-    ("Shift, wheel", "hurry, set the speed"),
-    ("drag", "look round"),
-    ("click", "edit that zone"),
-    ("1 to 9", "choose a view"),
-    ("R", "back to the file's camera"),
-    ("H", "hide all this"),
-    ("F12", "RenderDoc capture"),
-];
+/// Of a smaller window's width.
+const MOST_SHARE: f32 = 0.3;
+/// The panel shrinks this far to fit. Past that it is cut, and scrolls.
+const LEAST_ZOOM: f32 = 0.75;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
-    Cost,
     Zones,
+    Lights,
     Mask,
     Picture,
+    Cost,
+}
+
+impl Tab {
+    const ALL: [(Self, &str); 5] = [
+        (Self::Zones, "Zones"),
+        (Self::Lights, "Lights"),
+        (Self::Mask, "Mask"),
+        (Self::Picture, "Picture"),
+        (Self::Cost, "Cost"),
+    ];
+
+    /// The one that has the controls of the selected thing.
+    fn of_selection(editor: &Editor) -> Option<Self> {
+        Some(match editor.get(editor.selected)?.kind() {
+            Kind::DefaultZone | Kind::Zone => Self::Zones,
+            Kind::Light => Self::Lights,
+            Kind::Mask | Kind::Wall => Self::Mask,
+            Kind::Settings => Self::Picture,
+        })
+    }
 }
 
 pub struct Panel {
     pub is_hidden: bool,
+    pub has_quit: bool,
     pub view: DebugView,
-    /// The share of the window's size at which the scene is drawn.
-    pub scale: f32,
-    pub messages: Messages,
-    name: String,
+    pub picture: Picture,
     device: String,
     tab: Tab,
-    time_runs: bool,
+    /// Whether it is asking what to do with unsaved work.
+    is_quitting: bool,
     cost: Cost,
-    zones: Zones,
-    pointer: Pointer,
+    list: List,
+    masks: Masks,
+    stage: Stage,
 }
 
 impl Panel {
-    pub fn new(context: &Context, name: String, device: String, view: DebugView) -> Self {
+    pub fn new(context: &Context, device: String, view: DebugView) -> Self {
         theme::apply(context);
         Self {
             is_hidden: false,
+            has_quit: false,
             view,
-            scale: 1.0,
-            messages: Messages::default(),
-            name,
+            picture: Picture::default(),
             device,
-            tab: Tab::Cost,
-            time_runs: true,
+            tab: Tab::Zones,
+            is_quitting: false,
             cost: Cost::default(),
-            zones: Zones::default(),
-            pointer: Pointer::default(),
+            list: List::default(),
+            masks: Masks::default(),
+            stage: Stage::default(),
         }
     }
 
-    /// Lets go of one scene's handles, as another takes its place.
-    pub fn follow(&mut self, old: &SceneFile, new: &SceneFile) {
-        self.zones.follow(old, new);
-        self.pointer = Pointer::default();
+    /// Of one scene's handles, as another takes its place.
+    pub fn let_go(&mut self) {
+        self.stage = Stage::default();
     }
 
-    pub fn advance(&mut self, seconds: f32, stats: &Stats, scene: &mut Scene) {
+    /// Esc puts down the tool, or ends the question about quitting. Returns whether to quit.
+    pub fn escape(&mut self, project: &Project) -> bool {
+        if self.stage.tools.in_hand().is_some() {
+            self.stage.tools.take(None);
+            return false;
+        }
+        !std::mem::take(&mut self.is_quitting) && self.may_quit(project)
+    }
+
+    /// If not, it asks what to do with the unsaved work.
+    pub fn may_quit(&mut self, project: &Project) -> bool {
+        self.is_quitting = project.editor.has_unsaved_work();
+        if self.is_quitting {
+            crate::tell("warning", "there is unsaved work");
+        }
+        !self.is_quitting
+    }
+
+    /// `seconds` is how long the last frame took.
+    pub fn advance(&mut self, seconds: f32, stats: &Stats, editor: &mut Editor) {
         self.cost.add(seconds, stats);
-        let later = scene.settings().with_time(scene.settings().time + f64::from(seconds));
-        self.time_runs = self.time_runs && scene.set_settings(later).is_ok();
+        self.picture.advance(seconds, &mut editor.file.scene);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, file: &mut SceneFile, fly: &mut Fly, stats: &Stats) {
-        let whole = ui.max_rect();
+    pub fn show(&mut self, ui: &mut Ui, project: &mut Project, fly: &mut Fly, stats: &Stats) {
+        let (whole, generation) = (ui.max_rect(), project.generation);
+        let (selected, revision) = (project.editor.selected, project.editor.revision);
+        let room = MOST_SHARE * whole.width();
+        ui.ctx().set_zoom_factor(zoom_for(room * ui.ctx().zoom_factor()));
+
+        let is_chosen = Tab::of_selection(&project.editor) == Some(self.tab) && !self.is_hidden;
+        commands::obey_keys(ui, project, &mut self.stage.tools, is_chosen);
         if !self.is_hidden {
-            let side = egui::Panel::right("panel").exact_size(WIDTH).resizable(false);
-            side.frame(theme::side()).show(ui, |ui| self.side(ui, file, fly, stats));
+            let side = egui::Panel::right("panel").exact_size(WIDTH.min(room)).resizable(false);
+            side.frame(theme::side()).show(ui, |ui| self.side(ui, project, fly, stats));
+        }
+        if generation != project.generation {
+            return self.let_go();
         }
 
         let rest = ui.available_rect_before_wrap();
-        let response = ui.interact(rest, "scene".into(), Sense::CLICK | Sense::DRAG);
-        fly.turn(Vec2::new(response.drag_delta().x, response.drag_delta().y));
-        if response.hovered() {
-            fly.scroll(ui.input(|input| input.smooth_scroll_delta.y));
+        let tab = Some(self.tab).filter(|_| !self.is_hidden);
+        let mask = self.masks.chosen(&project.editor);
+        let has_picked =
+            self.stage.show(ui, stage::Setting { whole, rest, tab, mask }, project, fly);
+        if has_picked || project.editor.selected != selected {
+            self.tab = Tab::of_selection(&project.editor).unwrap_or(self.tab);
         }
-        self.messages.show(ui, rest);
-        if self.is_hidden {
-            return;
-        }
+        self.has_quit |=
+            cards::show(ui, rest, project, self.stage.tools.in_hand(), &mut self.is_quitting);
 
-        if self.tab == Tab::Zones {
-            self.zones.outline(&ui.painter_at(rest), whole, &file.scene, &fly.camera);
+        if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().egui_wants_keyboard_input() {
+            project.editor.end_step();
         }
-        if let Some(point) = response.hover_pos().filter(|_| !response.dragged()) {
-            match self.pointer.show(ui, [whole, rest], point, &file.scene, &fly.camera) {
-                Ok(zone) if response.clicked() => {
-                    self.zones.select(zone);
-                    self.tab = Tab::Zones;
-                }
-                Ok(_) => {}
-                Err(error) => self.messages.refuse(error),
-            }
+        // The panel was drawn before the change.
+        let is_stale = has_picked || project.editor.revision != revision;
+        let is_measuring = self.cost.draws_every_frame && tab == Some(Tab::Cost);
+        if is_stale || is_measuring || self.picture.is_moving(project.editor.scene()) {
+            ui.ctx().request_repaint();
         }
     }
 
-    fn side(&mut self, ui: &mut Ui, file: &mut SceneFile, fly: &Fly, stats: &Stats) {
-        ui.add(egui::Label::new(RichText::new(&self.name).heading().strong()).truncate());
-        ui.add(egui::Label::new(RichText::new(&self.device).small().weak()).truncate());
-        ui.add_space(6.0);
-        let views: Vec<_> = DebugView::ALL.iter().map(|&view| (view, view.name())).collect();
-        views.chunks(3).for_each(|row| theme::choice(ui, &mut self.view, row, true));
-        ui.add_space(8.0);
-        let tabs = [
-            (Tab::Cost, "Cost"),
-            (Tab::Zones, "Zones"),
-            (Tab::Mask, "Mask"),
-            (Tab::Picture, "Picture"),
-        ];
-        theme::choice(ui, &mut self.tab, &tabs, false);
+    fn side(&mut self, ui: &mut Ui, project: &mut Project, fly: &mut Fly, stats: &Stats) {
+        ui.horizontal(|ui| {
+            if project.editor.has_unsaved_work() {
+                ui.colored_label(theme::AMBER, "unsaved");
+            }
+            ui.add(egui::Label::new(RichText::new(project.name()).heading().strong()).truncate());
+        });
+        commands::show(ui, project, fly);
+        ui.add_space(4.0);
+        theme::choice(ui, &mut self.tab, &Tab::ALL);
         ui.separator();
 
-        let page = ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false);
-        let edited = page.show(ui, |ui| match self.tab {
-            Tab::Cost => {
-                self.cost.show(ui, stats, &file.scene);
-                Ok(())
-            }
-            Tab::Zones => self.zones.show(ui, file),
-            Tab::Mask => mask::show(ui, &mut file.scene),
-            Tab::Picture => self.picture(ui, &mut file.scene, fly),
-        });
-        if let Err(error) = edited.inner {
-            self.messages.refuse(error);
-        }
+        let page = ScrollArea::both().id_salt(self.tab as u8).auto_shrink(false);
+        page.show(ui, |ui| project.attempt(|project| self.page(ui, project, fly, stats)));
     }
 
-    fn picture(&mut self, ui: &mut Ui, scene: &mut Scene, fly: &Fly) -> Result<(), SceneError> {
-        let mut settings = *scene.settings();
-        Form::section(ui, "Picture", |form| {
-            form.slider("render scale", &mut self.scale, 0.25..=1.0);
-            form.amount("exposure", &mut settings.exposure);
-            form.share("bloom", &mut settings.bloom);
-            form.flag("antialias", &mut settings.antialias);
-            form.flag("time runs", &mut self.time_runs);
-        });
-        Form::section(ui, "Camera", |form| {
-            form.text("position", format!("{:.2}", fly.camera.position));
-            form.text(
-                "target",
-                format!("{:.2}", fly.camera.position + fly.camera.forward() * 10.0),
-            );
-            form.text("speed", format!("{:.2} m/s", fly.speed));
-        });
-        Form::section(ui, "Keys", |form| KEYS.iter().for_each(|(key, it)| form.text(key, *it)));
-        scene.set_settings(settings)
+    fn page(&mut self, ui: &mut Ui, project: &mut Project, fly: &mut Fly, stats: &Stats) -> Result {
+        let tools = &mut self.stage.tools;
+        match self.tab {
+            Tab::Zones => zones::show(ui, project, &mut self.list, tools),
+            Tab::Lights => lights::show(ui, &mut project.editor, &mut self.list, tools),
+            Tab::Mask => self.masks.show(ui, &mut project.editor, &mut self.list, tools),
+            Tab::Picture => self.picture.show(ui, &mut project.editor, fly, &mut self.view),
+            Tab::Cost => {
+                ui.add(egui::Label::new(RichText::new(&self.device).small().weak()).truncate());
+                self.cost.show(ui, stats, project.editor.scene());
+                Ok(())
+            }
+        }
     }
+}
+
+/// In steps of a twentieth, since each size needs glyphs of its own.
+fn zoom_for(unzoomed_room: f32) -> f32 {
+    let twentieths = (20.0 * unzoomed_room / WIDTH + 0.01).floor();
+    (twentieths / 20.0).clamp(LEAST_ZOOM, 1.0)
 }

@@ -1,17 +1,13 @@
 //! The card that tells of the surface under the pointer.
 
 use egui::{Align2, Area, Pos2, Rect, RichText, TextWrapMode, Ui};
-use zonelight::{
-    Camera, Queries, Scene, SceneError, ZoneId,
-    glam::{Vec2, Vec3Swizzles},
-};
+use zonelight::{Queries, Scene, SceneError, ZoneId, glam::Vec3Swizzles};
 
-use super::{
-    super::{
-        pick::{Hit, Ray},
-        verdict::{Verdict, zone_name},
-    },
+use crate::view::{
+    lens::Lens,
+    pick::{Hit, Ray},
     theme,
+    verdict::{Verdict, zone_name},
 };
 
 const MOST_LOSERS: usize = 6;
@@ -24,18 +20,16 @@ pub struct Pointer {
 }
 
 impl Pointer {
-    /// The picture fills `whole`, and the card lies in `room`. Returns the zone at `point`.
+    /// The card lies in `room`. Returns the zone at `point`.
     pub fn show(
         &mut self,
         ui: &Ui,
-        [whole, room]: [Rect; 2],
+        room: Rect,
         point: Pos2,
         scene: &Scene,
-        camera: &Camera,
+        lens: &Lens,
     ) -> Result<Option<ZoneId>, SceneError> {
-        let query = self.queries.of(scene);
-        let size = Vec2::new(whole.width(), whole.height());
-        let ray = Ray::through(camera, Vec2::new(point.x, point.y), size);
+        let (query, camera, ray) = (self.queries.of(scene), &lens.camera, lens.ray(point));
         self.cast.take_if(|(old, _)| *old != ray);
         let cast = || (ray, ray.cast(scene, query, camera.view_mask));
         let hit = self.cast.get_or_insert_with(cast).1;

@@ -1,97 +1,51 @@
-//! The list of zones, the controls of one, and its outline in the scene.
+//! The tools that add zones, the list of them, and the controls of one.
 
-use egui::{Button, Painter, Rect, ScrollArea, Stroke, Ui, vec2};
-use zonelight::{
-    Aabb, Camera, Haze, HazeBillow, HeightFog, Look, Scene, SceneError, Zone, ZoneId, ZoneShape,
-    assets::SceneFile, glam::Affine3A,
+use egui::{Button, Ui};
+use zonelight::{Aabb, Haze, HazeBillow, HeightFog, Look, Prism, Probes, Zone, ZoneShape};
+
+use super::{commands::tool_row, form::Form, list::List};
+use crate::{
+    Result,
+    view::{
+        edit::{Id, Kind, Thing, tidy},
+        project::Project,
+        theme,
+        tools::{Tool, Tools},
+    },
 };
 
-use super::{super::verdict::zone_name, form::Form, theme};
-
-/// Points.
-const ROW_HEIGHT: f32 = 18.0;
-const LIST_HEIGHT: f32 = 120.0;
-
-#[derive(Default)]
-pub struct Zones {
-    /// `None` is the default zone.
-    selected: Option<ZoneId>,
-    /// Whether the list should scroll to it.
-    is_new: bool,
-}
-
-impl Zones {
-    pub fn select(&mut self, zone: Option<ZoneId>) {
-        *self = Self { selected: zone, is_new: true };
+pub fn show(ui: &mut Ui, project: &mut Project, list: &mut List, tools: &mut Tools) -> Result {
+    let shapes = [
+        (Tool::Box, "Box"),
+        (Tool::Sphere, "Sphere"),
+        (Tool::Cylinder, "Cylinder"),
+        (Tool::Prism, "Prism"),
+    ];
+    tool_row(ui, &project.editor, tools, &shapes);
+    let may_fit = project.editor.has_scene_file() && !project.fitter.is_busy();
+    let one = Button::new("Fit a room").selected(tools.in_hand() == Some(Tool::Room));
+    match theme::buttons(ui, [(may_fit, one), (may_fit, Button::new("Fit all rooms"))]) {
+        Some(0) => tools.take(Some(Tool::Room).filter(|&it| tools.in_hand() != Some(it))),
+        Some(_) => project.fit(None)?,
+        None => {}
     }
 
-    /// Selects the zone of the same name in a reloaded file.
-    pub fn follow(&mut self, old: &SceneFile, new: &SceneFile) {
-        let name = self.selected.map(|zone| zone_name(&old.scene, Some(zone)));
-        let is_same = |zone: &ZoneId| Some(zone_name(&new.scene, Some(*zone))) == name;
-        self.selected = new.zones.iter().copied().find(is_same);
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, file: &mut SceneFile) -> Result<(), SceneError> {
-        self.list(ui, file);
-        let scene = &mut file.scene;
-        let Some(handle) = self.selected else {
-            let mut zone = *scene.default_zone();
+    let editor = &mut project.editor;
+    let zones = editor.all(Kind::Zone).map(|(id, _)| id);
+    let ids: Vec<_> = [Id::DEFAULT_ZONE].into_iter().chain(zones).collect();
+    match list.show(ui, editor, &ids)? {
+        Some(Thing::DefaultZone(mut zone)) => {
             look_controls(ui, &mut zone.look);
-            return scene.set_default_zone(zone);
-        };
-        let mut zone = scene.get(handle)?.clone();
-        look_controls(ui, &mut zone.look);
-        shape_controls(ui, &mut zone);
-        // An untouched zone must not show in the counts as an edit.
-        if zone != *scene.get(handle)? {
-            scene.replace(handle, zone)?;
+            editor.set(Id::DEFAULT_ZONE, zone)
         }
-        Ok(())
-    }
-
-    fn list(&mut self, ui: &mut Ui, SceneFile { scene, zones, .. }: &SceneFile) {
-        let mut list = ScrollArea::vertical().max_height(LIST_HEIGHT).auto_shrink([false, true]);
-        if std::mem::take(&mut self.is_new) {
-            let above = zones.iter().position(|&zone| Some(zone) == self.selected).unwrap_or(0);
-            let pitch = ROW_HEIGHT + ui.spacing().item_spacing.y;
-            list = list.vertical_scroll_offset(above as f32 * pitch);
+        Some(Thing::Zone(mut zone)) => {
+            let shaped = shape_controls(ui, &mut zone);
+            look_controls(ui, &mut zone.look);
+            bake_controls(ui, &mut zone);
+            rank_controls(ui, &mut zone);
+            shaped.and_then(|()| editor.set(editor.selected, zone))
         }
-        list.show_rows(ui, ROW_HEIGHT, zones.len() + 1, |ui, rows| {
-            for zone in rows.map(|row| row.checked_sub(1).map(|place| zones[place])) {
-                let priority = zone.and_then(|zone| scene.get(zone).ok()).map(|it| it.priority);
-                let row = Button::selectable(zone == self.selected, zone_name(scene, zone))
-                    .shortcut_text(priority.map_or(String::new(), |it| format!("priority {it}")))
-                    .min_size(vec2(ui.available_width(), ROW_HEIGHT))
-                    .truncate();
-                if ui.add(row).clicked() {
-                    self.selected = zone;
-                }
-            }
-        });
-    }
-
-    /// Draws the selected zone's wireframe over the picture, which fills `whole`.
-    pub fn outline(&self, painter: &Painter, whole: Rect, scene: &Scene, camera: &Camera) {
-        let Some(zone) = self.selected.and_then(|zone| scene.get(zone).ok()) else { return };
-        let view_from_zone = Affine3A::from_rotation_translation(camera.rotation, camera.position)
-            .inverse()
-            * Affine3A::from(zone.transform);
-        let clip_from_view = camera.clip_from_view(whole.aspect_ratio());
-        zone.wireframe(|ends| {
-            let ends = ends.map(|end| view_from_zone.transform_point3(end));
-            let [from, to] = ends.map(|end| -end.z - camera.near);
-            if from.max(to) <= 0.0 {
-                return;
-            }
-            let on_near_plane = ends[0].lerp(ends[1], from / (from - to));
-            let line = [(ends[0], from), (ends[1], to)].map(|(end, ahead)| {
-                let ndc =
-                    clip_from_view.project_point3(if ahead < 0.0 { on_near_plane } else { end });
-                whole.center() + vec2(ndc.x, ndc.y) * whole.size() / 2.0
-            });
-            painter.line_segment(line, Stroke::new(1.5, theme::AMBER));
-        });
+        _ => Ok(()),
     }
 }
 
@@ -103,7 +57,9 @@ fn look_controls(ui: &mut Ui, look: &mut Look) {
         });
         if look.texture.is_some() {
             form.flag("texture_lighting", &mut look.texture_lighting);
+            form.amount("  intensity", &mut look.texture_intensity);
         }
+        form.amount("exposure", &mut look.exposure);
         form.bits("light_mask", &mut look.light_mask);
         form.bits("shadow_mask", &mut look.shadow_mask);
     });
@@ -141,27 +97,61 @@ fn blend_controls(form: &mut Form<'_>, key: &str, width: &mut f32, faces: &mut O
     }
 }
 
-fn shape_controls(ui: &mut Ui, zone: &mut Zone) {
-    Form::section(ui, "Shape", |form| {
-        form.text("shape", zone.shape.name());
+fn shape_controls(ui: &mut Ui, zone: &mut Zone) -> Result {
+    let Aabb { min, max } = zone.bounds;
+    let (mut size, mut heights) = (zone.bounds.size(), [min.y, max.y]);
+    Form::section(ui, zone.shape.name(), |form| {
+        form.name("name", &mut zone.name);
         form.numbers("position", zone.transform.position.as_mut());
-        let (center, mut size) = (zone.bounds.center(), zone.bounds.size());
-        if !matches!(zone.shape, ZoneShape::Prism(_) | ZoneShape::Hull(_)) {
-            form.amounts("size", size.as_mut());
+        form.rotation("rotation", &mut zone.transform.rotation);
+        match zone.shape {
+            ZoneShape::Prism(_) => form.numbers("heights", &mut heights),
+            ZoneShape::Hull(_) => form.numbers("scale", zone.transform.scale.as_mut()),
+            _ => form.amounts("size", size.as_mut()),
         }
-        if size != zone.bounds.size() {
-            zone.bounds = Aabb::new(center - size / 2.0, center + size / 2.0);
-        }
-        form.number("priority", &mut zone.priority);
         blend_controls(form, "blend", &mut zone.blend, &mut zone.blend_faces);
         form.flag("blend_inward", &mut zone.blend_inward);
-        form.flag("inherit fog", &mut zone.inherit_fog);
-        form.share("mask_strength", &mut zone.mask_strength);
-        form.bits("zone_mask", &mut zone.zone_mask);
+    });
+    if size != zone.bounds.size() {
+        let center = zone.bounds.center();
+        let [min, max] = [center - size / 2.0, center + size / 2.0].map(tidy::cleaned);
+        zone.bounds = Aabb::new(min, max);
+    }
+    if let (ZoneShape::Prism(prism), true) = (&zone.shape, heights != [min.y, max.y]) {
+        *zone = zone.clone().with_shape(Prism::new(prism.points().iter().copied(), heights)?);
+    }
+    Ok(())
+}
+
+fn bake_controls(ui: &mut Ui, zone: &mut Zone) {
+    Form::section(ui, "Baked light", |form| {
+        form.optional("probes", &mut zone.probes, Probes::default(), |form, probes| {
+            form.amount("  spacing", &mut probes.spacing);
+            form.number("  rays", &mut probes.rays);
+        });
+        // A zone has one texture.
+        if zone.look.texture.is_none() {
+            let was_captured = zone.capture_at.is_some();
+            form.optional("capture", &mut zone.capture_at, zone.bounds.center(), |form, at| {
+                form.numbers("  capture_at", at.as_mut());
+            });
+            if zone.capture_at.is_some() != was_captured {
+                zone.parallax = !was_captured;
+            }
+        }
+        form.flag("parallax", &mut zone.parallax);
+    });
+}
+
+fn rank_controls(ui: &mut Ui, zone: &mut Zone) {
+    Form::section(ui, "Among the others", |form| {
         form.flag("enabled", &mut zone.enabled);
+        form.number("priority", &mut zone.priority);
+        form.flag("inherit fog", &mut zone.inherit_fog);
         form.flag("override", &mut zone.r#override);
         form.flag("gradient", &mut zone.gradient);
         form.flag("sheltered", &mut zone.sheltered);
-        form.flag("parallax", &mut zone.parallax);
+        form.share("mask_strength", &mut zone.mask_strength);
+        form.bits("zone_mask", &mut zone.zone_mask);
     });
 }

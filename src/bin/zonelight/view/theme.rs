@@ -1,4 +1,4 @@
-//! The panel's colours and spacing: lantern amber on night blue.
+//! The viewer's colours and spacing: lantern amber on night blue.
 
 use egui::{Button, Color32, Context, Frame, Margin, RichText, Stroke, Theme, Ui, vec2};
 
@@ -10,7 +10,15 @@ const NIGHT: Color32 = Color32::from_rgba_premultiplied(14, 17, 25, 244);
 
 pub fn apply(context: &Context) {
     context.set_theme(Theme::Dark);
+    context.options_mut(|options| {
+        // Input is timed by the frame, so on a slow device any click would seem too long.
+        options.input_options.max_click_duration = f64::INFINITY;
+        options.zoom_with_keyboard = false;
+    });
     context.global_style_mut(|style| {
+        // Every step of an animation would draw the scene again.
+        style.animation_time = 0.0;
+        style.visuals.text_cursor.blink = false;
         style.spacing.item_spacing = vec2(6.0, 4.0);
         style.spacing.slider_width = 112.0;
         style.interaction.selectable_labels = false;
@@ -44,15 +52,28 @@ pub fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).size(10.5).extra_letter_spacing(1.0).color(BLUE));
 }
 
-/// A row of buttons of equal width, of which one at most is on.
-pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, row: &[(T, &str)], framed: bool) {
-    ui.columns(row.len(), |columns| {
-        for (ui, &(option, name)) in columns.iter_mut().zip(row) {
-            let is_on = *value == option;
-            let button = Button::new(name).selected(is_on).frame_when_inactive(framed || is_on);
-            if ui.add_sized([ui.available_width(), 20.0], button).clicked() {
-                *value = option;
-            }
+/// A row of tabs of equal width.
+pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, row: &[(T, &str)]) {
+    let names = row.iter().map(|&(option, name)| {
+        let is_on = *value == option;
+        (true, Button::new(name).selected(is_on).frame_when_inactive(is_on))
+    });
+    if let Some(clicked) = buttons(ui, names.collect::<Vec<_>>()) {
+        *value = row[clicked].0;
+    }
+}
+
+/// A row of buttons of equal width, each with whether it is enabled. Returns the one that is clicked.
+pub fn buttons<'a>(ui: &mut Ui, row: impl Into<Vec<(bool, Button<'a>)>>) -> Option<usize> {
+    let (row, gap) = (row.into(), 3.0);
+    let width = (ui.available_width() + gap) / row.len() as f32 - gap;
+    let mut clicked = None;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = gap;
+        for (index, (is_enabled, button)) in row.into_iter().enumerate() {
+            let added = ui.add_enabled_ui(is_enabled, |ui| ui.add_sized([width, 20.0], button));
+            clicked = clicked.or(added.inner.clicked().then_some(index));
         }
     });
+    clicked
 }
