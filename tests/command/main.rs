@@ -11,6 +11,8 @@ mod refusals;
 mod run;
 #[cfg(all(target_os = "linux", feature = "viewer"))]
 mod screen;
+mod shots;
+mod strays;
 #[path = "../support/mod.rs"]
 mod support;
 #[cfg(all(target_os = "linux", feature = "viewer"))]

@@ -95,6 +95,11 @@ impl App {
         self.screen.xdotool(&line.replace("WINDOW", &self.window)).exits(0);
     }
 
+    pub fn title(&self) -> String {
+        let [printed, _] = self.screen.xdotool(&format!("getwindowname {}", self.window)).exits(0);
+        printed.trim().into()
+    }
+
     /// All of its standard error so far.
     pub fn told(&self) -> String {
         String::from_utf8_lossy(&fs::read(self.screen.folder.path().join("told")).unwrap()).into()

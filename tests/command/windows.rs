@@ -18,7 +18,7 @@ use crate::{
 const RED: Rgb = [255, 0, 0];
 const GREEN: Rgb = [0, 255, 0];
 const BLACK: Rgb = [0; 3];
-/// Of a viewer of 800x400, whose panel covers the right 320.
+/// Of a viewer of 800x400, whose panel covers the right 240.
 const MIDDLE: [usize; 2] = [400, 200];
 
 fn viewer(folder: &Folder) -> App {
@@ -177,6 +177,92 @@ fn the_viewer_rests_while_it_is_unmapped_and_comes_back_with_the_newest_scene() 
     app.xdotool("windowmap --sync WINDOW");
     wait_for_color(&mut app, MIDDLE, GREEN);
     app.quit();
+}
+
+#[test]
+fn a_zone_is_added_dragged_undone_and_saved_and_the_file_draws_the_same_picture() {
+    // 20 pixels to the metre, from straight above. A new zone is darker than the floor.
+    let scene = "# A floor.
+render = { zoning = 'pixel', tonemap = 'none' }
+camera = { position = [0, 9, 0], target = [0, 0, 0], ortho_height = 20 }
+default_zone.ambient = [0, 1, 0] # green
+object = [{ mesh = 'plane', scale = 50 }]
+";
+    let (shade, folder) = ([80; 3], Folder::new());
+    folder.write("floor.toml", scene);
+    let mut app = App::open(&mut folder.zonelight("view floor.toml --size 800x400 --validate"));
+    let step = |app: &mut App, line: &str| {
+        app.xdotool(line);
+        app.wait_for_rest();
+    };
+    wait_for_color(&mut app, MIDDLE, GREEN);
+
+    step(&mut app, "key b");
+    step(&mut app, "mousemove 200 200 click 1");
+    wait_for_color(&mut app, [175, 175], shade);
+    assert_eq!(app.title(), "*floor.toml - zonelight");
+    // By the arrow of x, and then by the knob in the middle.
+    step(&mut app, "mousemove 250 200 mousedown 1 mousemove 350 200 mouseup 1");
+    wait_for_color(&mut app, [275, 175], shade);
+    step(&mut app, "mousemove 300 200 mousedown 1");
+    step(&mut app, "mousemove 300 300");
+    step(&mut app, "mousemove 400 300 mouseup 1");
+    wait_for_color(&mut app, [375, 275], shade);
+    wait_for_color(&mut app, [275, 175], GREEN);
+    step(&mut app, "key ctrl+z");
+    wait_for_color(&mut app, [275, 175], shade);
+
+    step(&mut app, "key Escape");
+    app.wait_for("the question", |app| app.told().contains("there is unsaved work"));
+    step(&mut app, "key Escape");
+    assert_eq!(fs::read_to_string(folder.path("floor.toml")).unwrap(), scene);
+    app.xdotool("key ctrl+s mousemove 1000 590 key h");
+    app.wait_for("the save", |app| app.title() == "floor.toml - zonelight");
+    let zone = "\n[[zone]]\nname = \"box\"\nposition = [-5, 1.45, 0]\nsize = [4, 3, 4]\n";
+    assert_eq!(fs::read_to_string(folder.path("floor.toml")).unwrap(), format!("{scene}{zone}"));
+
+    folder.zonelight("render floor.toml -o floor.png --size 800x400 --validate").succeeds();
+    let picture = folder.picture("floor.png");
+    let drawn: Vec<_> =
+        picture.bytes().as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
+    app.wait_for("the file's picture", |app| app.screen.pixels([0, 0], [800, 400]) == drawn);
+    assert!(!app.told().contains("reloaded"), "{}", app.told());
+    app.quit();
+}
+
+#[test]
+fn the_viewer_draws_only_while_something_changes() {
+    let folder = Folder::new();
+    let mut app = viewer(&folder);
+    app.wait_for_rest();
+    folder.write("cube.toml", CUBE.replace("[1, 0, 0]", "[0, 1, 0]"));
+    wait_for_color(&mut app, MIDDLE, GREEN);
+    app.wait_for_rest();
+
+    let mist = "haze = { color = [1, 0, 1], density = 1, billow = { size = 1, wind = [3, 0] } }";
+    folder.write("cube.toml", format!("[default_zone]\n{mist}\n[[object]]\nmesh = 'cube'"));
+    for _ in 0..4 {
+        let before = app.screen.pixels(MIDDLE, [20, 20]);
+        app.wait_for("the mist to drift", |app| app.screen.pixels(MIDDLE, [20, 20]) != before);
+    }
+    app.quit();
+}
+
+#[test]
+fn the_viewer_bakes_behind_a_live_window() {
+    let folder = Folder::new();
+    let endless = "[[zone]]\nambient = [1, 1, 1]\nprobes = { spacing = 0.5, rays = 65536 }";
+    folder.write("cube.toml", format!("{CUBE}{endless}"));
+    let mut app = viewer(&folder);
+    app.xdotool("key 3");
+    wait_for_color(&mut app, MIDDLE, WHITE);
+
+    folder.write("cube.toml", format!("{CUBE}[[zone]]\nsize = [2, 2, 2]\nprobes.rays = 16"));
+    app.wait_for("the reload", |app| app.told().contains("reloaded"));
+    app.xdotool("key ctrl+b");
+    app.wait_for("the bake", |app| app.told().contains("baked into cube.toml.bake"));
+    app.quit();
+    assert!(folder.zonelight("bake cube.toml").succeeds().contains("up to date"));
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! The viewer's colours and spacing: lantern amber on night blue.
 
-use egui::{Button, Color32, Context, Frame, Margin, RichText, Stroke, Theme, Ui, vec2};
+use egui::{
+    Button, Color32, Context, Frame, Margin, Rect, RichText, Stroke, Theme, Ui, style::ScrollStyle,
+    vec2,
+};
 
 pub const AMBER: Color32 = Color32::from_rgb(255, 184, 102);
 pub const RED: Color32 = Color32::from_rgb(255, 128, 118);
@@ -20,6 +23,8 @@ pub fn apply(context: &Context) {
         style.animation_time = 0.0;
         style.visuals.text_cursor.blink = false;
         style.spacing.item_spacing = vec2(6.0, 4.0);
+        // A bar that shows only under the pointer would hide that a list goes on.
+        style.spacing.scroll = ScrollStyle::thin();
         style.spacing.slider_width = 112.0;
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
@@ -43,8 +48,18 @@ pub fn side() -> Frame {
 }
 
 /// For what floats over the scene.
-pub fn card(edge: Color32) -> Frame {
-    side().corner_radius(6).stroke(Stroke::new(1.0, edge))
+pub fn card(ui: &Ui, edge: Color32) -> Frame {
+    side().corner_radius(6).stroke(Stroke::new(unzoomed(ui, 1.0), edge))
+}
+
+/// Where cards lie, within the picture.
+pub fn card_room(ui: &Ui, picture: Rect) -> Rect {
+    picture.shrink(unzoomed(ui, 12.0))
+}
+
+/// A length that stays the same, and on whole pixels, as the panel shrinks.
+fn unzoomed(ui: &Ui, points: f32) -> f32 {
+    points / ui.ctx().zoom_factor()
 }
 
 pub fn heading(ui: &mut Ui, text: &str) {

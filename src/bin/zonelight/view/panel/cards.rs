@@ -14,29 +14,31 @@ pub fn show(
     tool: Option<Tool>,
     is_quitting: &mut bool,
 ) -> bool {
-    let room = room.shrink(12.0);
+    let room = theme::card_room(ui, room);
     let is_asking = *is_quitting || project.is_behind;
     let area = Area::new("cards".into()).interactable(is_asking).fade_in(false);
     let shown = area.fixed_pos(room.min).show(ui.ctx(), |ui| {
         ui.set_max_width(room.width().max(120.0));
         if let Some(fault) = &project.messages.fault {
-            theme::card(theme::RED).show(ui, |ui| {
+            theme::card(ui, theme::RED).show(ui, |ui| {
                 ui.label(RichText::new(fault).monospace().color(theme::RED));
                 ui.weak("This is the last good scene. Save the file again to reload it.");
             });
         }
         if project.is_behind && project.editor.has_unsaved_work() {
-            theme::card(theme::AMBER).show(ui, |ui| ask_which_to_keep(ui, project));
+            theme::card(ui, theme::AMBER).show(ui, |ui| ask_which_to_keep(ui, project));
         }
         let has_quit = *is_quitting
-            && theme::card(theme::AMBER).show(ui, |ui| ask_to_save(ui, project, is_quitting)).inner;
+            && theme::card(ui, theme::AMBER)
+                .show(ui, |ui| ask_to_save(ui, project, is_quitting))
+                .inner;
         let doing = project.fitter.is_busy().then_some("Finding the walls...");
         if let Some(text) = tool.map(Tool::hint).or(doing) {
-            theme::card(theme::WELL).show(ui, |ui| ui.label(text));
+            theme::card(ui, theme::WELL).show(ui, |ui| ui.label(text));
         }
         if let Some(notice) = project.messages.notice() {
             let color = if notice.is_refusal { theme::RED } else { theme::AMBER };
-            theme::card(theme::WELL).show(ui, |ui| ui.colored_label(color, &notice.text));
+            theme::card(ui, theme::WELL).show(ui, |ui| ui.colored_label(color, &notice.text));
             ui.ctx().request_repaint_after(notice.until.saturating_duration_since(Instant::now()));
         }
         has_quit

@@ -32,6 +32,8 @@ const WIDTH: f32 = 320.0;
 const MOST_SHARE: f32 = 0.3;
 /// The panel shrinks this far to fit. Past that it is cut, and scrolls.
 const LEAST_ZOOM: f32 = 0.75;
+/// Points that its rows need.
+const LEAST_CONTENT: f32 = 280.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
@@ -134,7 +136,12 @@ impl Panel {
         commands::obey_keys(ui, project, &mut self.stage.tools, is_chosen);
         if !self.is_hidden {
             let side = egui::Panel::right("panel").exact_size(WIDTH.min(room)).resizable(false);
-            side.frame(theme::side()).show(ui, |ui| self.side(ui, project, fly, stats));
+            side.frame(theme::side()).show(ui, |ui| {
+                ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
+                    ui.set_width((ui.available_width() - 1.0).max(LEAST_CONTENT));
+                    self.side(ui, project, fly, stats);
+                });
+            });
         }
         if generation != project.generation {
             return self.let_go();
@@ -174,7 +181,7 @@ impl Panel {
         theme::choice(ui, &mut self.tab, &Tab::ALL);
         ui.separator();
 
-        let page = ScrollArea::both().id_salt(self.tab as u8).auto_shrink(false);
+        let page = ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false);
         page.show(ui, |ui| project.attempt(|project| self.page(ui, project, fly, stats)));
     }
 

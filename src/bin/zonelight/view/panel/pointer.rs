@@ -44,9 +44,10 @@ impl Pointer {
             }
         }
         let area = Area::new("pointer".into()).interactable(false).fade_in(false);
-        let area = area.pivot(Align2::LEFT_BOTTOM).fixed_pos(room.shrink(12.0).left_bottom());
+        let area =
+            area.pivot(Align2::LEFT_BOTTOM).fixed_pos(theme::card_room(ui, room).left_bottom());
         area.show(ui.ctx(), |ui| {
-            theme::card(theme::WELL).show(ui, |ui| card(ui, &place, &verdict, scene));
+            theme::card(ui, theme::WELL).show(ui, |ui| card(ui, &place, &verdict, scene));
         });
         Ok(verdict.zone)
     }
