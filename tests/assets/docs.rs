@@ -32,6 +32,7 @@ pub fn folder_of_named_files() -> Folder {
     for name in ["level.glb", "barrel.glb"] {
         folder.write(name, Gltf::triangle().glb());
     }
+    folder.write("level.toml", "render.bloom = 0.1");
     let mut fox = Gltf::triangle();
     fox.clip((0, "scale"), "STEP", &[0.0], &[[1.0; 3]]);
     fox.json["animations"][0]["name"] = "Walk".into();
@@ -64,7 +65,7 @@ fn fog_can_be_none_in_a_zone_and_in_the_default_zone() {
 
 #[test]
 fn listed_defaults_are_those_of_a_bare_table() {
-    assert_eq!(defaults_in("[render]").settings(), &Settings::default());
+    assert_eq!(defaults_in("lod_error").settings(), &Settings::default());
     assert_eq!(only::<Zone>(&defaults_in("mask_strength")), only(&parse("[[zone]]").scene));
 
     let bare = parse("[[light]]\ntype = 'spot'\nposition = [0, 3, 0]\ndirection = [0, -1, 0]");

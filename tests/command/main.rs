@@ -15,6 +15,7 @@ mod shots;
 mod strays;
 #[path = "../support/mod.rs"]
 mod support;
+mod tutorial;
 #[cfg(all(target_os = "linux", feature = "viewer"))]
 mod windows;
 #[cfg(all(target_os = "linux", feature = "viewer"))]

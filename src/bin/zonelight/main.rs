@@ -36,7 +36,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 enum Command {
     /// Draws a scene to a PNG or EXR file.
     Render(render::Arguments),
-    /// Opens a scene in a window with a fly camera, and reloads it when its files change.
+    /// Opens a scene in a window, to fly through it and edit it. It reloads when its files change.
     #[cfg(feature = "viewer")]
     View(view::Arguments),
     /// Bakes a scene's light probes and captured reflections, into a file beside it.

@@ -9,6 +9,7 @@ use crate::view::verdict::zone_name;
 
 /// As a file would give it: with no baked light, and at the file's own time.
 #[derive(Debug, Clone, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "most are zones, and they are few")]
 pub enum Thing {
     Settings(Settings),
     DefaultZone(DefaultZone),
