@@ -2,12 +2,11 @@
 
 use zonelight::{
     Aabb, Light, LightId, ObjectId, Scene, Transform,
-    glam::{Affine3A, Quat, Vec3, Vec3Swizzles, vec2, vec3},
+    glam::{Affine3A, FloatExt, Quat, Vec3, Vec3Swizzles, vec2, vec3},
 };
 
 use super::{
     Detail, Studio,
-    halo::Halo,
     model::{Model, hex, placed, spoke},
     show,
 };
@@ -21,6 +20,9 @@ use crate::{
 const HOOK: Vec3 = vec3(0.7, 2.35, -0.95);
 
 const LANTERN_LIGHT: Vec3 = vec3(1.0, 0.54, 0.2);
+/// What scales the lantern's light in the air. The marsh's mist is dark, to keep the moon out of it.
+const GLOW: f32 = 0.4;
+const GLOW_IN_MARSH: f32 = 4.2;
 
 pub struct Figures {
     keeper: ObjectId,
@@ -28,7 +30,6 @@ pub struct Figures {
     /// The staff, the lantern's frame and its glass.
     carried: [ObjectId; 3],
     light: LightId,
-    halo: Halo,
     /// A body and eyes each.
     shades: Vec<[ObjectId; 2]>,
 }
@@ -113,7 +114,6 @@ impl Figures {
 
         let light = Light::point(Vec3::ZERO).with_color(LANTERN_LIGHT).with_range(12.0);
         let light = studio.scene.add(light.with_shadows(studio.detail == Detail::Full))?;
-        let halo = Halo::new(studio, LANTERN_LIGHT)?;
         let mut put = |object| studio.put(object, Affine3A::IDENTITY);
         let shades = state.shades.iter().map(|_| Ok([put(&shade[0])?, put(&shade[1])?]));
         Ok(Self {
@@ -122,11 +122,10 @@ impl Figures {
             legs: [put(&leg)?, put(&leg)?],
             carried: [put(&staff)?, put(&frame)?, put(&glass)?],
             light,
-            halo,
         })
     }
 
-    pub fn pose(&self, scene: &mut Scene, state: &State, eye: Vec3) -> Result {
+    pub fn pose(&self, scene: &mut Scene, state: &State) -> Result {
         let (pace, swing) = (ease(0.0, 4.0, state.velocity.length()), (state.stride * 2.6).sin());
 
         let joint =
@@ -147,16 +146,10 @@ impl Figures {
         }
         show(scene, self.carried[2], state.oil > 0.0)?;
         let wick = lantern.transform_point3(Vec3::NEG_Y * 0.28);
-        self.halo.pose(
-            scene,
-            eye,
-            wick,
-            1.5 + 2.0 * state.blaze(),
-            0.5 * ease(0.0, 0.3, state.oil),
-        )?;
         let flicker = 1.0 + 0.07 * noise(vec2(state.time * 9.0, 0.5));
         scene.edit(self.light, |light| {
             light.position = wick;
+            light.scatter = GLOW.lerp(GLOW_IN_MARSH, island::marshiness(wick.xz()));
             light.intensity = 4.6 * state.lantern_reach() * (flicker + 1.5 * state.blaze());
             // Indoors the wick is turned down.
             light.intensity *= if state.is_in(Place::Lodge) { 0.25 } else { 1.0 };
@@ -164,7 +157,7 @@ impl Figures {
 
         for (index, (parts, shade)) in self.shades.iter().zip(state.shades).enumerate() {
             let hover = 0.35 + 0.12 * (state.time * 2.5 + index as f32).sin();
-            let foot = lift(shade.position, island::height(shade.position).max(0.0) + hover);
+            let foot = lift(shade.position, island::fog_floor(shade.position) + hover);
             let girth = ease(0.0, 0.25, shade.life).max(0.01);
             let pose = Transform::at(foot)
                 .with_rotation(Quat::from_rotation_y(turn_to(

@@ -7,7 +7,6 @@ use zonelight::{
 
 use super::{
     Studio,
-    halo::Halo,
     model::{Model, placed, spoke},
     motes, show,
 };
@@ -25,7 +24,6 @@ pub struct Fire {
     size: f32,
     tongues: Vec<ObjectId>,
     sparks: Vec<ObjectId>,
-    halo: Halo,
     light: LightId,
     intensity: f32,
 }
@@ -51,13 +49,17 @@ impl Fire {
         let tongues = (0..TONGUES).map(|index| put(if index < 3 { &hot } else { &cool }));
         let tongues = tongues.collect::<Result<_>>()?;
         let sparks = (0..SPARKS).map(|_| put(&spark)).collect::<Result<_>>()?;
-        let halo = Halo::new(studio, light.color)?;
         let (intensity, light) = (light.intensity, studio.scene.add(light)?);
-        Ok(Self { foot, size, tongues, sparks, halo, light, intensity })
+        Ok(Self { foot, size, tongues, sparks, light, intensity })
+    }
+
+    /// What its light is multiplied by, about 1.
+    pub fn flicker(&self, time: f32) -> f32 {
+        1.0 + 0.12 * noise(vec2(time * 8.0, self.foot.x))
     }
 
     /// `strength` runs from embers at 0 to a blaze at 1.
-    pub fn pose(&self, scene: &mut Scene, strength: f32, time: f32, eye: Vec3) -> Result {
+    pub fn pose(&self, scene: &mut Scene, strength: f32, time: f32) -> Result {
         let size = self.size * (0.16 + 0.84 * strength);
         let wobble =
             |index: usize, rate: f32| noise(vec2(time * rate, index as f32 * 7.0 + self.foot.x));
@@ -77,14 +79,7 @@ impl Fire {
             scene.set_transform(spark, placed(self.foot + drift * age * size, 0.0, scale))?;
             show(scene, spark, strength > 0.0)?;
         }
-        self.halo.pose(
-            scene,
-            eye,
-            self.foot + Vec3::Y * 0.35 * size,
-            2.2 * size,
-            0.6 * strength,
-        )?;
-        let intensity = self.intensity * (0.01 + strength) * (1.0 + 0.12 * wobble(0, 8.0));
+        let intensity = self.intensity * (0.01 + strength) * self.flicker(time);
         Ok(scene.edit(self.light, |light| light.intensity = intensity)?)
     }
 }

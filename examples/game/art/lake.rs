@@ -1,4 +1,4 @@
-//! The lake's surface, and the drowned shrine under it.
+//! The lake's surface and its lilies, and the drowned shrine under it.
 
 use std::f32::consts::TAU;
 
@@ -8,13 +8,13 @@ use zonelight::{
 };
 
 use super::{
-    Detail, Studio, halo,
+    Studio,
     model::{Model, hex, placed, spoke},
 };
 use crate::{
     Result,
     math::{around, between, distance_to_path, lift, noise},
-    world::island::{LAKE, LAKE_RADIUS, grounded},
+    world::island::{self, COLUMN_HEIGHTS, LAKE, LAKE_RADIUS, grounded},
 };
 
 pub fn build(studio: &mut Studio) -> Result {
@@ -24,13 +24,10 @@ pub fn build(studio: &mut Studio) -> Result {
     let leaf = Material::new(Vec3::ONE).with_specular(0.0).with_double_sided(true);
     let leaf = studio.scene.add(leaf.with_translucency(1.0))?;
     let weeds = studio.object("weeds", weeds(random), leaf)?;
-    studio.scene.add(weeds.with_zoning(Zoning::Pixel))?;
+    studio.scene.add(weeds.with_zoning(Zoning::Pixel).with_cast_shadows(false))?;
 
-    if studio.detail == Detail::Full {
-        let shine = studio.scene.add(halo::shine().with_double_sided(true))?;
-        let shafts = studio.object("moonbeams", moonbeams(random), shine)?;
-        studio.scene.add(shafts)?;
-    }
+    let pads = studio.object("lily pads", lily_pads(random), leaf)?;
+    studio.scene.add(pads.with_zone_mask(0).with_cast_shadows(true))?;
 
     let water = Material::new(hex(0x2a7080)).with_roughness(0.15).with_double_sided(true);
     let water = studio.scene.add(water.with_alpha_mode(AlphaMode::Blend).with_alpha(0.55))?;
@@ -51,51 +48,66 @@ pub fn build(studio: &mut Studio) -> Result {
 /// A ring of columns, some broken, with a lintel on those that stand.
 fn shrine() -> Model {
     let (mut model, marble) = (Model::default(), hex(0xc8c8b8));
-    let foot = |column: usize| lift(LAKE, -6.9) + spoke(2 * column + 1, 16, [5.6, 0.0]);
-    for (column, height) in [1.5, 4.6, 2.4, 4.6, 4.6, 3.0, 4.6, 1.0].into_iter().enumerate() {
+    for (column, height) in COLUMN_HEIGHTS.into_iter().enumerate() {
         let shaft = [[0.62, 0.0], [0.62, 0.8], [0.42, 0.9], [0.36, height], [0.0, height + 0.2]];
-        model.lathe(placed(foot(column), 0.0, 1.0), 8, &shaft, marble);
+        model.lathe(placed(island::column(column), 0.0, 1.0), 8, &shaft, marble);
         if height > 4.0 {
-            model.block(foot(column) + Vec3::Y * height, [1.05, 0.3, 1.05], marble);
+            model.block(island::column(column) + Vec3::Y * height, [1.05, 0.3, 1.05], marble);
         }
     }
-    model.block(foot(3).midpoint(foot(4)) + Vec3::Y * 5.05, [5.6, 0.6, 0.9], marble);
+    model.block(
+        island::column(3).midpoint(island::column(4)) + Vec3::Y * 5.05,
+        [5.6, 0.6, 0.9],
+        marble,
+    );
     let fallen = [vec3(-3.6, -6.2, 1.0), vec3(-2.2, -6.1, 3.6)].map(|end| lift(LAKE, 0.0) + end);
     model.beam(fallen, [0.4; 2], 8, marble);
     model
 }
 
-fn moonbeams(random: &mut fastrand::Rng) -> Model {
-    let mut model = Model::default();
-    for _ in 0..16 {
-        let (top, width) = (lift(around(random, LAKE, 8.0), -0.1), between(random, 0.2, 0.7));
-        model.grid([2, 4], |column, row| {
-            let (across, down) = (column as f32 - 1.0, row as f32 / 4.0);
-            let point = top + vec3(2.0 * down + across * width * (1.0 + down), -6.0 * down, down);
-            (
-                point,
-                vec3(0.08, 0.16, 0.18) * (1.0 - across.abs()) * 6.0 * down * (1.0 - down).powi(3),
-            )
+/// Rafts of giant lilies. The moon falls between them in shafts.
+fn lily_pads(random: &mut fastrand::Rng) -> Model {
+    const SIDES: usize = 9;
+    /// Pads keep this share of their radii apart, and so overlap.
+    const SPACING: f32 = 0.66;
+    struct Pad {
+        center: Vec2,
+        radius: f32,
+    }
+
+    let (mut model, mut pads) = (Model::default(), Vec::<Pad>::new());
+    for _ in 0..2500 {
+        // They lie toward the moon, so that their shadows fall on the shrine.
+        let center = around(random, LAKE - Vec2::Y * 2.0, 14.0);
+        let radius = between(random, 0.55, 1.2);
+        let is_apart = |pad: &Pad| pad.center.distance(center) > SPACING * (pad.radius + radius);
+        let is_in_raft = noise(center / 2.4 + 3.0) > -0.5 && grounded(center).y < -0.4;
+        if !is_in_raft || !pads.iter().all(is_apart) {
+            continue;
+        }
+        pads.push(Pad { center, radius });
+        let afloat = lift(center, between(random, 0.05, 0.09));
+        let place = placed(afloat, random.f32() * TAU, radius);
+        let color = hex(0x44704c) * between(random, 0.6, 1.1);
+        // The sides stop half a step short of a full turn, which leaves a notch.
+        model.grid([SIDES, 1], |side, ring| {
+            let edge = spoke(2 * side, 2 * SIDES + 1, [1.0 - ring as f32, 0.0]);
+            (place.transform_point3(edge), color * (1.0 - 0.4 * ring as f32))
         });
     }
     model
 }
 
-/// Ribbons of weed on the bed, and lily pads over the shallows.
+/// Ribbons of weed on the bed.
 fn weeds(random: &mut fastrand::Rng) -> Model {
     let mut model = Model::default();
     for _ in 0..520 {
         let foot = grounded(around(random, LAKE, 14.0));
         let (turn, clump) = (random.f32() * TAU, noise(foot.xz() / 2.0));
-        if foot.y > -0.3
+        if foot.y > -1.5
             || clump < 0.0
             || distance_to_path(foot.xz() - LAKE, &[[0.0, 0.0], [1.0, 10.0]]) < 2.6
         {
-            continue;
-        }
-        if foot.y > -2.0 {
-            let pad = placed(foot.with_y(0.06), turn, between(random, 0.2, 0.4));
-            model.lathe(pad, 7, &[[1.0, 0.0], [0.0, 0.0]], hex(0x5c8c48));
             continue;
         }
         let (height, across) =

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     Result,
     math::{around, between, ease, lift, noise, rough_noise},
-    world::island::{self, CRAG, LAKE, LAKE_RADIUS, grounded},
+    world::island::{self, LAKE, LAKE_RADIUS, STACK, grounded},
 };
 
 /// Metres along a side of each piece of ground, which is culled on its own.
@@ -23,7 +23,8 @@ const PIECE: f32 = 12.0;
 /// The least corner of every piece that has land in it.
 pub fn pieces() -> impl Iterator<Item = Vec2> {
     let corners = (-7..7).flat_map(|x| (-7..7).map(move |z| vec2(x as f32, z as f32) * PIECE));
-    corners.filter(|corner| (corner + PIECE / 2.0).length() < 82.0)
+    let is_land = |middle: Vec2| middle.length() < 82.0 || middle.distance(STACK) < 18.0;
+    corners.filter(move |corner| is_land(corner + PIECE / 2.0))
 }
 
 /// A random point of the piece at `corner`.
@@ -34,12 +35,13 @@ pub fn within(random: &mut fastrand::Rng, corner: Vec2) -> Vec2 {
 pub fn ground_color(ground: Vec3) -> Vec3 {
     let point = ground.xz();
     let grass = hex(0x446848).lerp(hex(0x7c7c48), ease(-0.5, 0.6, rough_noise(point / 6.0)));
-    let underground = f32::from(island::is_under(CRAG, ground, 0.0));
+    let underground = f32::from(island::is_under(island::crag, ground, 0.0));
     grass
         .lerp(hex(0x9c9478), ease(0.9, 0.2, ground.y))
         .lerp(hex(0x3c4c3c), island::marshiness(point))
         .lerp(hex(0x6a6468), ease(0.3, 0.9, island::moonlessness(point)))
         .lerp(hex(0x9a7c58), 0.85 * ease(1.9, 0.6, island::distance_to_trail(point)))
+        .lerp(hex(0x74727c), ease(0.9, 1.5, island::steepness(point)))
         .lerp(hex(0x77727c), underground)
 }
 
@@ -89,14 +91,21 @@ fn flagstones(random: &mut fastrand::Rng, trail: &[[f32; 2]]) -> Model {
     model
 }
 
-/// The teeth along the seaward side of the rim.
+/// The teeth along the seaward side of the rim and round the stack, with gaps for the bridge.
 fn spires(random: &mut fastrand::Rng) -> Model {
+    const BUTTRESSES: usize = 14;
     let (mut model, [from, to]) = (Model::default(), island::RIM.map(Vec2::from));
     for _ in 0..22 {
         let crest = from.lerp(to, between(random, -0.2, 1.2));
         let point = crest - (to - from).perp().normalize() * between(random, 8.0, 12.0);
         let size = vec3(1.5, between(random, 3.0, 7.0), 1.2) * between(random, 0.7, 1.3);
-        model.rock(grounded(point), size, hex(0x5c5860));
+        if (point.x - STACK.x).abs() > 7.0 {
+            model.rock(grounded(point), size, hex(0x5c5860));
+        }
+    }
+    for side in (2..BUTTRESSES - 1).map(|side| spoke(side, BUTTRESSES, [8.0, 0.0])) {
+        let size = vec3(2.2, between(random, 6.0, 9.5), 2.0);
+        model.rock(lift(STACK, 3.5) + side, size, hex(0x74727c));
     }
     model
 }

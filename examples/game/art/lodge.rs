@@ -1,33 +1,37 @@
-//! The lodge. Masks keep its lamps and their shadows in and the moon out, and a cube projected
-//! onto its walls shines in the floor. It is modelled about the middle of that floor.
+//! The lodge and its furniture, modelled about the middle of its floor.
 
 use zonelight::{
-    Light, Look, Material, Object, TexelFormat, Texture, Zoning,
-    glam::{Quat, Vec3, vec3},
+    Light, Material, Object, ZoneId, Zoning,
+    glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec2, vec3},
 };
 
 use super::{
     INDOORS, OUTDOORS, Studio,
-    fire::Fire,
     model::{Model, hex, placed, spoke},
-    sky::cube_directions,
 };
 use crate::{
     Result,
-    math::{between, ease, lift},
-    world::{
-        Place, Places,
-        island::{DOOR, LODGE, LODGE_SIZE, TABLE},
-    },
+    math::{between, lift},
+    world::island::{DOOR, LODGE, LODGE_SIZE, TABLE},
 };
 
 const HALF: Vec3 = vec3(LODGE_SIZE.x / 2.0, LODGE_SIZE.y, LODGE_SIZE.z / 2.0);
 /// Metres that the roof rises.
 const GABLE: f32 = 3.2;
-const HEARTH: Vec3 = vec3(0.0, 0.2, 0.75 - HALF.z);
-const LAMPS: [Vec3; 2] = [vec3(TABLE.x, 2.5, TABLE.y), vec3(1.55, 2.45, HALF.z + 1.0)];
-const LAMPLIGHT: Vec3 = vec3(1.0, 0.66, 0.34);
-const NIGHT_PANE: Vec3 = vec3(0.08, 0.16, 0.34);
+pub const HEARTH: Vec3 = vec3(0.0, 0.2, 0.75 - HALF.z);
+pub const TABLE_LAMP: Vec3 = vec3(TABLE.x, 2.85, TABLE.y);
+const PORCH_LAMP: Vec3 = vec3(1.55, 2.45, HALF.z + 1.0);
+const RUG: Vec2 = vec2(0.4, -0.7);
+const RUG_RADIUS: f32 = 1.6;
+
+pub const LAMPLIGHT: Vec3 = vec3(1.0, 0.66, 0.34);
+pub const NIGHT_PANE: Vec3 = vec3(0.08, 0.16, 0.34);
+// In sRGB.
+const LOGS: u32 = 0xa08c74;
+const CEILING: u32 = 0xa88c68;
+const BOARDS: u32 = 0x96704a;
+const WOOL: u32 = 0xb03028;
+
 /// Each window's middle, and the way out through it.
 const WINDOWS: [(Vec3, Vec3); 8] = [
     (vec3(-2.8, 1.8, HALF.z), Vec3::Z),
@@ -40,15 +44,29 @@ const WINDOWS: [(Vec3, Vec3); 8] = [
     (vec3(0.0, 4.7, HALF.z), Vec3::Z),
 ];
 
-/// Returns the fire in its hearth.
-pub fn build(studio: &mut Studio, places: &Places) -> Result<Fire> {
+/// The colour of the room's walls, floor or ceiling at `point`.
+pub fn albedo(point: Vec3) -> Vec3 {
+    hex(match point.y {
+        ..0.01 if point.xz().distance(RUG) < RUG_RADIUS => WOOL,
+        ..0.01 => BOARDS,
+        y if y > HALF.y - 0.01 => CEILING,
+        _ => LOGS,
+    })
+}
+
+pub fn is_window(point: Vec3) -> bool {
+    WINDOWS.iter().any(|(middle, _)| (point - *middle).abs().max_element() < 0.55)
+}
+
+/// What is polished is pinned to the `mirrored` zone.
+pub fn build(studio: &mut Studio, mirrored: ZoneId) -> Result {
     let random = &mut fastrand::Rng::with_seed(6);
     let polish = studio.scene.add(Material::new(Vec3::ONE).with_roughness(0.22))?;
     let copper =
         studio.scene.add(Material::new(hex(0xf0a070)).with_roughness(0.25).with_metallic(1.0))?;
     let [outer_panes, inner_panes] = [0.24, -0.24].map(panes);
     let mut lamps = Model::default();
-    for lamp in LAMPS {
+    for lamp in [TABLE_LAMP, PORCH_LAMP] {
         lamps.lathe(
             placed(lamp, 0.0, 0.14),
             6,
@@ -59,8 +77,8 @@ pub fn build(studio: &mut Studio, places: &Places) -> Result<Fire> {
     let parts: [Object; 7] = [
         studio.solid("lodge", house(random))?,
         studio.solid("furniture", furniture(random))?.with_shadow_mask(INDOORS),
-        studio.object("floor", floor(random), polish)?,
-        studio.object("oil vats", vats(), copper)?.with_shadow_mask(INDOORS),
+        studio.object("floor", floor(random), polish)?.with_zone(mirrored),
+        studio.object("oil vats", vats(), copper)?.with_shadow_mask(INDOORS).with_zone(mirrored),
         studio.glowing("lit windows", outer_panes, vec3(2.4, 1.25, 0.22))?,
         studio.glowing("night windows", inner_panes, NIGHT_PANE)?,
         studio.glowing("lamps", lamps, LAMPLIGHT * 14.0)?,
@@ -69,25 +87,16 @@ pub fn build(studio: &mut Studio, places: &Places) -> Result<Fire> {
         studio.put(&part.with_zoning(Zoning::Pixel), placed(LODGE, 0.0, 1.0))?;
     }
 
-    let room = studio.scene.add(reflections()?)?;
-    let look = Look::new([0.04, 0.06, 0.12]).with_texture(room).with_texture_lighting(true);
-    studio
-        .scene
-        .edit(places.zone(Place::Lodge), |zone| zone.look = look.with_light_mask(INDOORS))?;
-
-    let lamp = |at: Vec3, mask| Light::point(LODGE + at).with_range(9.0).with_light_mask(mask);
-    let indoors = |at| lamp(at, INDOORS).with_shadows(true);
-    studio.scene.add(indoors(LAMPS[0]).with_color(LAMPLIGHT).with_intensity(7.0))?;
-    studio.scene.add(lamp(LAMPS[1], OUTDOORS).with_color(LAMPLIGHT).with_intensity(22.0))?;
-    let firelight = indoors(HEARTH + vec3(0.0, 0.7, 0.65)).with_color([1.0, 0.42, 0.12]);
-    Fire::new(studio, LODGE + HEARTH, 0.9, firelight.with_intensity(20.0))
+    let porch = Light::point(LODGE + PORCH_LAMP).with_color(LAMPLIGHT).with_intensity(22.0);
+    studio.scene.add(porch.with_range(9.0).with_light_mask(OUTDOORS))?;
+    Ok(())
 }
 
 fn house(random: &mut fastrand::Rng) -> Model {
     const LOG: f32 = 0.36;
     let (mut model, dark) = (Model::default(), hex(0x4a3424));
     let mut log = |model: &mut Model, from: [f32; 3], to: [f32; 3]| {
-        let color = hex(0x86705c) * between(random, 0.7, 1.1);
+        let color = hex(LOGS) * between(random, 0.7, 1.1);
         model.beam([from.into(), to.into()], [0.22; 2], 6, color);
     };
     for course in 0..((HALF.y + GABLE) / LOG) as usize {
@@ -114,14 +123,14 @@ fn house(random: &mut fastrand::Rng) -> Model {
         model.block([side * DOOR.x, DOOR.y / 2.0, HALF.z], [0.2, DOOR.y, 0.56], dark);
     }
     model.block([0.0, DOOR.y, HALF.z], [2.5, 0.24, 0.6], dark);
-    model.block([0.0, HALF.y, 0.0], [LODGE_SIZE.x - 0.3, 0.2, LODGE_SIZE.z], hex(0x70543a));
+    model.block([0.0, HALF.y, 0.0], [LODGE_SIZE.x - 0.3, 0.2, LODGE_SIZE.z], hex(CEILING));
     for z in [-2.4, TABLE.y, 2.6] {
         model.block([0.0, HALF.y - 0.22, z], [LODGE_SIZE.x, 0.26, 0.22], dark);
     }
     model.block([0.0, 4.0, -HALF.z - 0.5], [1.3, 8.0, 0.9], hex(0x807c7a));
     model.block([0.0, -0.06, HALF.z + 0.9], [4.2, 0.14, 1.8], hex(0x806040));
     model.beam(
-        [LAMPS[1] + vec3(0.0, 0.16, 0.1), LAMPS[1] + vec3(0.0, 0.3, -0.9)],
+        [PORCH_LAMP + vec3(0.0, 0.16, 0.1), PORCH_LAMP + vec3(0.0, 0.3, -0.9)],
         [0.03; 2],
         4,
         dark,
@@ -153,7 +162,7 @@ fn floor(random: &mut fastrand::Rng) -> Model {
     let mut model = Model::default();
     for plank in 0..20 {
         let (x, color) =
-            ((plank as f32 - 9.5) * HALF.x / 10.0, hex(0x74502f) * between(random, 0.6, 1.1));
+            ((plank as f32 - 9.5) * HALF.x / 10.0, hex(BOARDS) * between(random, 0.6, 1.1));
         model.block([x, -0.04, 0.0], [HALF.x / 10.0 - 0.012, 0.1, LODGE_SIZE.z], color);
     }
     model.block([0.0, -0.05, 0.0], LODGE_SIZE.with_y(0.08), hex(0x20140c));
@@ -195,10 +204,10 @@ fn furniture(random: &mut fastrand::Rng) -> Model {
         stand(table + stool, 0.25, 0.48);
     }
     model.block(table + vec3(0.2, 0.86, 0.1), [0.55, 0.01, 0.4], hex(0xe8dcb8));
-    model.beam([LAMPS[0] + Vec3::Y * 0.3, LAMPS[0].with_y(HALF.y)], [0.01; 2], 3, oak * 0.1);
-    for (ring, color) in [0x8c2c28, 0xd0b078, 0x2c4858, 0x8c2c28].into_iter().enumerate() {
+    model.beam([TABLE_LAMP + Vec3::Y * 0.3, TABLE_LAMP.with_y(HALF.y)], [0.01; 2], 3, oak * 0.1);
+    for (ring, color) in [WOOL, 0xd0b078, WOOL, 0x2c4858, WOOL].into_iter().enumerate() {
         let rug =
-            placed(vec3(0.5, 0.02 + 0.003 * ring as f32, 0.2), 0.0, 1.25 - 0.25 * ring as f32);
+            placed(lift(RUG, 0.02 + 0.003 * ring as f32), 0.0, RUG_RADIUS - 0.15 * ring as f32);
         model.lathe(rug, 16, &[[1.0, 0.0], [0.0, 0.0]], hex(color));
     }
     for y in [1.0, 1.6, 2.2] {
@@ -235,20 +244,4 @@ fn vats() -> Model {
         model.lathe(placed(foot, 0.0, size), 14, &VAT, Vec3::ONE);
     }
     model
-}
-
-/// The room as seen from its middle: dim timber, the fire, and the night in the windows.
-fn reflections() -> Result<Texture> {
-    const SIDE: u32 = 64;
-    let half = LODGE_SIZE / 2.0;
-    let texel = |way: Vec3| {
-        let wall = way * (half / way.abs()).min_element() + Vec3::Y * half.y;
-        let from_fire = wall.distance(HEARTH.with_z(-half.z) + Vec3::Y * 0.4);
-        let timber = vec3(0.15, 0.085, 0.04) * (1.0 + 2.0 * ease(5.0, 0.0, from_fire));
-        let is_pane = WINDOWS.iter().any(|(middle, _)| (wall - *middle).abs().max_element() < 0.55);
-        let fire = vec3(14.0, 5.0, 1.0) * ease(0.7, 0.2, from_fire);
-        if is_pane { NIGHT_PANE * 1.5 } else { timber + fire }.extend(1.0)
-    };
-    let texels: Vec<_> = cube_directions(SIDE).map(texel).collect();
-    Ok(Texture::cube(SIDE, TexelFormat::Rgba32Float, &texels)?.with_name("lodge"))
 }

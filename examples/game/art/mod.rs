@@ -2,27 +2,35 @@
 
 mod air;
 mod beacons;
+mod bounce;
+mod bridge;
 mod cave;
 mod figures;
 mod fire;
-mod halo;
+mod grass;
+mod hearth;
+mod heavens;
 mod lake;
 mod land;
 mod lodge;
 mod model;
 mod motes;
-mod plants;
+mod night;
 mod sky;
+#[cfg(test)]
+mod tests;
+mod trees;
 
 use zonelight::{
-    Material, MaterialId, Object, ObjectId, Quality, Scene, Settings, Tonemap, Zoning,
-    glam::{Affine3A, Vec3},
+    Aabb, Material, MaterialId, Object, ObjectId, Quality, Scene, Settings, TexelFormat, Texture,
+    Tonemap, Zoning,
+    glam::{Affine3A, UVec3, Vec3},
 };
 
 use self::model::Model;
 use crate::{
     Result,
-    world::{Places, State, World},
+    world::{State, World},
 };
 
 // The bits of light masks and shadow masks. The lantern has them all.
@@ -30,9 +38,12 @@ const OUTDOORS: u32 = 1;
 const INDOORS: u32 = 2;
 const UNDERGROUND: u32 = 4;
 
+/// The sky is uploaded and filtered anew this many times over the dawn.
+const SKY_STEPS: f32 = 24.0;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
-    /// For a software device: shadows only in the lodge, little grass, and few blended surfaces.
+    /// For a software device: even haze, level fog, one storey, fewer shadows and less grass.
     Sparing,
     Full,
 }
@@ -44,12 +55,17 @@ impl Detail {
 }
 
 pub struct Art {
+    heavens: heavens::Heavens,
     air: air::Air,
-    plants: plants::Plants,
+    night: night::Night,
+    trees: trees::Trees,
+    grass: grass::Grass,
     beacons: beacons::Beacons,
-    hearth: fire::Fire,
+    hearth: hearth::Hearth,
     figures: figures::Figures,
     motes: motes::Motes,
+    /// The dawn that the scene shows.
+    shown_dawn: Option<f32>,
 }
 
 impl Art {
@@ -58,7 +74,8 @@ impl Art {
         let settings = Settings::default()
             .with_tonemap(Tonemap::Shoulder)
             .with_quality(quality)
-            .with_shadow_distance(80.0);
+            .with_lod_error(detail.choose(2.5, 1.0))
+            .with_shadow_distance(detail.choose(40.0, 80.0));
         scene.set_settings(settings.with_bloom(0.1).with_exposure(0.95))?;
         let matte = scene.add(Material::new(Vec3::ONE).with_specular(0.0))?;
         let studio = &mut Studio { scene, matte, detail };
@@ -66,25 +83,52 @@ impl Art {
         land::build(studio)?;
         lake::build(studio)?;
         cave::build(studio, &world.places)?;
+        bridge::build(studio)?;
+        let hearth = hearth::Hearth::new(studio, &world.places)?;
+        lodge::build(studio, hearth.mirrored)?;
+        let heavens = heavens::Heavens::new(studio)?;
         Ok(Self {
-            air: air::Air::new(studio)?,
-            plants: plants::Plants::new(studio, &world.woods)?,
+            air: air::Air::new(studio, &world.places, heavens.sky)?,
+            night: night::Night::new(studio, world)?,
+            trees: trees::Trees::new(studio, &world.woods)?,
+            grass: grass::Grass::new(studio)?,
             beacons: beacons::Beacons::new(studio)?,
-            hearth: lodge::build(studio, &world.places)?,
             figures: figures::Figures::new(studio, &world.state)?,
             motes: motes::Motes::new(studio)?,
+            heavens,
+            hearth,
+            shown_dawn: None,
         })
     }
 
-    pub fn pose(&mut self, scene: &mut Scene, places: &Places, state: &State, eye: Vec3) -> Result {
+    /// `state` may lie between two of the `world`'s steps.
+    pub fn pose(&mut self, scene: &mut Scene, world: &World, state: &State, eye: Vec3) -> Result {
         scene.set_settings(scene.settings().with_time(state.time.into()))?;
-        places.paint(scene, state)?;
-        self.air.pose(scene, places, state.dawn, eye)?;
-        self.plants.pose(scene, eye, state.keeper)?;
-        self.beacons.pose(scene, state, eye)?;
-        self.hearth.pose(scene, 1.0, state.time, eye)?;
-        self.figures.pose(scene, state, eye)?;
+        self.show_dawn(scene, world, state.dawn)?;
+        self.night.paint(scene, world, state)?;
+        self.heavens.follow(scene, state.dawn, eye)?;
+        self.trees.pose(scene, eye, state.keeper)?;
+        self.grass.pose(scene, state.keeper)?;
+        self.beacons.pose(scene, state)?;
+        self.hearth.pose(scene, state.time)?;
+        self.figures.pose(scene, state)?;
         self.motes.pose(scene, state, eye)
+    }
+
+    fn show_dawn(&mut self, scene: &mut Scene, world: &World, dawn: f32) -> Result {
+        let before = self.shown_dawn.replace(dawn);
+        if before == Some(dawn) {
+            return Ok(());
+        }
+        let stepped = |dawn: f32| (dawn * SKY_STEPS).round() / SKY_STEPS;
+        if stepped(before.unwrap_or_default()) != stepped(dawn) {
+            self.heavens.paint_sky(scene, stepped(dawn).powi(2))?;
+            self.night.uncover_rim(scene, stepped(dawn))?;
+        }
+        let daylight = dawn * dawn;
+        self.heavens.turn(scene, dawn)?;
+        self.air.pose(scene, &world.places, daylight)?;
+        self.night.lift(scene, daylight)
     }
 }
 
@@ -97,10 +141,11 @@ struct Studio<'a> {
 }
 
 impl Studio<'_> {
-    /// An object at the origin, not yet in the scene.
+    /// An object at the origin, not yet in the scene. It casts shadows only at full detail.
     fn object(&mut self, name: &str, model: Model, material: MaterialId) -> Result<Object> {
         let mesh = self.scene.add(model.mesh(name))?;
-        Ok(Object::new(mesh, material, Affine3A::IDENTITY).with_name(name))
+        let object = Object::new(mesh, material, Affine3A::IDENTITY).with_name(name);
+        Ok(object.with_cast_shadows(self.detail == Detail::Full))
     }
 
     /// A matte object, not yet in the scene.
@@ -134,4 +179,15 @@ fn show(scene: &mut Scene, object: ObjectId, visible: bool) -> Result {
         scene.edit(object, |object| object.visible = visible)?;
     }
     Ok(())
+}
+
+/// A 3D texture of `size` texels over `bounds`, from a colour for each point.
+fn volume(bounds: Aabb, size: [u32; 3], color: impl Fn(Vec3) -> Vec3) -> Result<Texture> {
+    let size = UVec3::from(size);
+    let texel = |index: u32| {
+        let place = UVec3::new(index, index / size.x, index / (size.x * size.y)) % size;
+        color(bounds.min + (place.as_vec3() + 0.5) / size.as_vec3() * bounds.size()).extend(1.0)
+    };
+    let texels: Vec<_> = (0..size.element_product()).map(texel).collect();
+    Ok(Texture::volume(size, TexelFormat::Rgba32Float, &texels)?)
 }

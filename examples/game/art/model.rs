@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use zonelight::{
-    Mesh,
+    Lod, Mesh,
     glam::{Affine3A, Quat, Vec2, Vec3, Vec4, vec2, vec3},
 };
 
@@ -30,6 +30,7 @@ pub struct Model {
     positions: Vec<Vec3>,
     colors: Vec<Vec4>,
     indices: Vec<u32>,
+    lods: Vec<Lod>,
 }
 
 impl Model {
@@ -38,7 +39,16 @@ impl Model {
     }
 
     pub fn mesh(self, name: &str) -> Mesh {
-        Mesh::new(self.positions, self.indices).with_colors(self.colors).with_name(name)
+        let mesh = Mesh::new(self.positions, self.indices).with_colors(self.colors);
+        mesh.with_lods(self.lods).with_name(name)
+    }
+
+    /// Makes `coarse` its level of detail, for wherever `error` metres are too small to see.
+    pub fn add_lod(&mut self, coarse: Self, error: f32) {
+        let first = self.positions.len() as u32;
+        self.lods.push(Lod::new(coarse.indices.iter().map(|index| first + index).collect(), error));
+        self.positions.extend(coarse.positions);
+        self.colors.extend(coarse.colors);
     }
 
     pub fn triangle(&mut self, corners: [(Vec3, Vec3); 3]) {
@@ -63,9 +73,18 @@ impl Model {
                 self.colors.push(color.extend(1.0));
                 if row > 0 && column > 0 {
                     let below = own - columns as u32 - 1;
-                    self.indices.extend([below - 1, below, own, below - 1, own, own - 1]);
+                    self.join([below - 1, below, own]);
+                    self.join([below - 1, own, own - 1]);
                 }
             }
+        }
+    }
+
+    /// Adds a triangle, unless two of its corners meet, as at a cone's tip.
+    fn join(&mut self, corners: [u32; 3]) {
+        let [a, b, c] = corners.map(|corner| self.positions[corner as usize]);
+        if a != b && b != c && c != a {
+            self.indices.extend(corners);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use zonelight::{
     ObjectId, Scene,
-    glam::{Affine3A, Vec2, Vec3, vec3},
+    glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, vec3},
 };
 
 use super::{
@@ -14,7 +14,7 @@ use crate::{
     math::{around, between, heading, lift},
     world::{
         State,
-        island::{self, BEACONS, LAKE, MARSH},
+        island::{self, CAVE, LAKE, MARSH},
     },
 };
 
@@ -56,7 +56,7 @@ impl Motes {
         for (object, count, center, spread, size, blinks) in [
             (&firefly, 130, Vec2::new(0.0, 36.0), 24.0, 0.04, true),
             (&wisp, 50, MARSH, 15.0, 0.05, true),
-            (&dust, 40, BEACONS[2].1, 7.0, 0.022, true),
+            (&dust, 40, CAVE.xz(), 7.0, 0.022, true),
             (&fish, 45, LAKE, 2.5, 0.22, false),
         ] {
             for _ in 0..count {

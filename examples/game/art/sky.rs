@@ -17,7 +17,7 @@ use crate::{
 const SIDE: u32 = 192;
 /// Metres to the moon and stars.
 const FAR: f32 = 800.0;
-pub const TO_MOON: Vec3 = vec3(-0.2, 0.2, -0.959);
+pub const TO_MOON: Vec3 = vec3(-0.2, 0.34, -0.919);
 pub const TO_SUN: Vec3 = vec3(-0.42, 0.07, 0.905);
 
 /// The colours of one hour's sky.
@@ -53,7 +53,7 @@ impl Skies {
             horizon: vec3(0.044, 0.104, 0.184),
             low: vec3(0.007, 0.031, 0.094),
             zenith: vec3(0.001, 0.005, 0.027),
-            glow: vec3(0.224, 0.304, 0.384),
+            glow: vec3(0.15, 0.22, 0.3),
             cloud: vec3(0.006, 0.013, 0.033),
             toward: TO_MOON,
         };

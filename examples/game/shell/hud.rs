@@ -1,7 +1,7 @@
 //! The goal, the oil, a compass and the controls.
 
 use zonelight::{
-    glam::{UVec2, Vec2, Vec3Swizzles, Vec4, vec2, vec4},
+    glam::{UVec2, Vec2, Vec3, Vec3Swizzles, Vec4, vec2, vec4},
     standalone::Overlay,
 };
 
@@ -9,12 +9,17 @@ use super::pen::{Pen, Type};
 use crate::{
     Result,
     math::{ease, turn_to},
-    world::{Outcome, Place, State, island::BEACONS},
+    world::{
+        Outcome, Place, State,
+        beacons::{Approach, BEACONS, Beacon},
+    },
 };
 
 const PAPER: Vec4 = vec4(0.96, 0.94, 0.88, 1.0);
 const FLAME: Vec4 = vec4(1.0, 0.7, 0.28, 1.0);
 const ALARM: Vec4 = vec4(1.0, 0.33, 0.24, 1.0);
+/// Metres from a ring at which the compass starts to speak of it.
+const RING_IN_SIGHT: f32 = 10.0;
 const CONTROLS: &str = "WASD  walk       Q, E or drag  turn       Space  flare or dive       \
     P  pause       R  restart       V  debug views       F12  capture       Esc  quit";
 
@@ -71,26 +76,36 @@ impl Hud {
         self.pen.rectangle(corner, bar * vec2(state.oil, 1.0), color)
     }
 
-    /// A mark for each beacon, by its bearing. The nearest unlit one is named.
+    /// A mark for each beacon, by its bearing. The nearest unlit one has directions.
     fn compass(&mut self, state: &State, middle: f32) -> Result {
         const HALF_WIDTH: f32 = 220.0;
         let line = vec2(middle - HALF_WIDTH, 32.0);
         self.pen.rectangle(line, vec2(2.0 * HALF_WIDTH, 1.0), PAPER.with_w(0.3))?;
-        let way = |index: usize| BEACONS[index].1 - state.keeper.xz();
-        let unlit = (0..BEACONS.len()).filter(|&index| state.fires[index] == 0.0);
-        let nearest = unlit.min_by_key(|&index| way(index).length() as u32);
-        for (index, (name, ..)) in BEACONS.iter().enumerate() {
-            let aside = (turn_to(state.look.x, way(index)) / 1.6).clamp(-1.0, 1.0);
-            let at = vec2(middle - aside * HALF_WIDTH, line.y);
-            let color = if state.fires[index] > 0.0 { FLAME } else { PAPER.with_w(0.6) };
-            self.pen.diamond(at, 5.0, color)?;
-            if nearest == Some(index) {
-                let label = format!("{name}, {:.0} m", way(index).length());
-                self.pen.diamond(at, 8.0, PAPER)?;
-                self.pen.text(&label, Type::Small, at + Vec2::Y * 28.0, 0.5, PAPER)?;
-            }
+        let mark = |beacon: Beacon| {
+            let bearing = turn_to(state.look.x, beacon.place - state.keeper.xz());
+            vec2(middle - (bearing / 1.6).clamp(-1.0, 1.0) * HALF_WIDTH, line.y)
+        };
+        for (beacon, fire) in BEACONS.into_iter().zip(state.fires) {
+            let color = if fire > 0.0 { FLAME } else { PAPER.with_w(0.6) };
+            self.pen.diamond(mark(beacon), 5.0, color)?;
+        }
+        if let Some(beacon) = state.nearest_unlit() {
+            let (at, label) = (mark(beacon), directions(beacon, state.keeper));
+            self.pen.diamond(at, 8.0, PAPER)?;
+            self.pen.text(&label, Type::Small, at + Vec2::Y * 28.0, 0.5, PAPER)?;
         }
         Ok(())
+    }
+}
+
+/// What is left to do to light `beacon`. Metres are rounded up, so they never read 0 too soon.
+fn directions(beacon: Beacon, keeper: Vec3) -> String {
+    let name = beacon.name;
+    match beacon.approach(keeper) {
+        Approach::Walk(metres) if metres > RING_IN_SIGHT => format!("{name}, {} m", metres.ceil()),
+        Approach::Walk(metres) => format!("{name}: {} m to the ring", metres.ceil()),
+        Approach::Dive(metres) => format!("{name}: hold Space to dive, {} m", metres.ceil()),
+        Approach::Arrived => name.to_owned(),
     }
 }
 
@@ -107,12 +122,29 @@ fn banner(state: &State, paused: bool) -> (&'static str, &'static str, f32) {
             Some(Place::Marsh) => ("The Marsh", "The going is slow."),
             Some(Place::Lake) => ("The Lake", "Hold Space to dive."),
             Some(Place::Rim) => ("The Rim", "No moon shines here, and the shades are quick."),
+            Some(Place::Bridge) => ("The Bridge", "No shade dares cross."),
             Some(Place::Mouth) | None => {
-                let line = "Walk up to each beacon before the oil runs out. Flare at the shades.";
+                let line =
+                    "Step into each beacon's ring before the oil runs out. Flare at the shades.";
                 return ("Last Light", line, ease(8.0, 6.0, state.time));
             }
         },
     };
     let since = state.place.map_or(0.0, |(_, arrived)| state.time - arrived);
     (title, line, ease(0.0, 0.5, since) * ease(4.0, 3.0, since))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{math::lift, world::beacons::RING_RADIUS};
+
+    #[test]
+    fn the_compass_counts_down_to_the_ring_and_then_to_the_dive() {
+        let lake = BEACONS[3];
+        let afloat = |metres: f32| lift(lake.place + Vec2::X * (RING_RADIUS + metres), -1.1);
+        assert_eq!(directions(lake, afloat(11.5)), "lake, 12 m");
+        assert_eq!(directions(lake, afloat(0.1)), "lake: 1 m to the ring");
+        assert!(directions(lake, afloat(-0.1)).starts_with("lake: hold Space to dive"));
+    }
 }

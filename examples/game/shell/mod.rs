@@ -163,7 +163,7 @@ impl Session {
         let world = World::new(&mut scene)?;
         let mut art = Art::new(&mut scene, &world, detail)?;
         // Pipelines are built now, so that none stalls a frame of play.
-        art.pose(&mut scene, &world.places, &world.state, world.state.camera().position)?;
+        art.pose(&mut scene, &world, &world.state, world.state.camera().position)?;
         renderer.prepare(&scene)?;
         window.request_redraw();
         Ok(Self {
@@ -227,7 +227,7 @@ impl Session {
     fn draw(&mut self, size: UVec2) -> Result {
         let state = self.previous.blend(&self.world.state, self.clock.share());
         let camera = state.camera();
-        self.art.pose(&mut self.scene, &self.world.places, &state, camera.position)?;
+        self.art.pose(&mut self.scene, &self.world, &state, camera.position)?;
         let (notice, since) = &self.notice;
         let notice = if since.elapsed().as_secs_f32() < NOTICE_SECONDS { notice } else { "" };
         let shot = Shot::new(camera)

@@ -23,14 +23,16 @@ pub const ROUTE: &[Cue] = &[
     Screenshot("shore"),
     Walk(4.0, 38.0),
     Walk(9.0, 30.0),
+    Walk(9.6, 26.5),
+    Screenshot("ring"),
     Walk(10.0, 23.5),
     Walk(9.0, 30.0),
     Walk(4.0, 38.0),
     Walk(-1.5, 42.5),
     Lure(5.2),
-    Photograph("island", [6.0, 11.6, 60.5], [-2.6, 7.0, 30.0], 50.0),
+    Photograph("island", [3.0, 9.5, 60.0], [-3.0, 8.4, 30.0], 54.0),
     Lure(3.6),
-    Photograph("woods", [-5.2, 5.0, 48.0], [-0.5, 4.9, 38.0], 50.0),
+    Photograph("woods", [-1.6, 4.9, 49.0], [-1.5, 6.9, 36.0], 56.0),
     Walk(-9.0, 45.0),
     Walk(-15.0, 43.0),
     Walk(-15.0, 36.0),
@@ -40,18 +42,20 @@ pub const ROUTE: &[Cue] = &[
     Walk(-15.0, 37.0),
     Walk(-15.0, 43.0),
     Walk(-23.0, 42.0),
+    Walk(-24.5, 38.0),
+    Photograph("grove", [-25.0, 4.7, 43.5], [-24.0, 7.3, 28.0], 62.0),
     Walk(-27.0, 30.0),
     Walk(-35.0, 17.0),
     Walk(-41.0, 6.5),
     Walk(-36.5, 11.0),
     Wait(2.1),
-    Photograph("marsh", [-36.0, 2.8, 21.0], [-41.5, 3.0, 5.0], 50.0),
+    Photograph("marsh", [-35.6, 2.3, 19.0], [-40.5, 3.0, 5.0], 50.0),
     Walk(-27.0, -4.0),
     Walk(-26.0, -12.0),
     Walk(-25.4, -18.0),
     Photograph("tunnel", [-26.7, 3.7, -12.0], [-25.8, 3.9, -28.0], 55.0),
-    Walk(-26.0, -37.5),
-    Walk(-23.0, -35.5),
+    Walk(-26.0, -36.2),
+    Walk(-23.0, -34.5),
     Wait(1.5),
     Photograph("cave", [-26.5, 4.0, -28.5], [-25.5, 5.2, -42.0], 60.0),
     Walk(-26.0, -28.0),
@@ -70,10 +74,14 @@ pub const ROUTE: &[Cue] = &[
     Walk(21.0, -24.0),
     Walk(27.0, -32.0),
     Walk(30.0, -38.0),
-    Photograph("rim", [22.0, 15.5, -32.0], [36.0, 14.0, -43.0], 55.0),
-    Walk(33.0, -43.0),
+    Photograph("rim", [27.0, 15.5, -28.0], [32.0, 14.6, -48.0], 55.0),
+    Walk(32.0, -43.0),
+    Walk(32.0, -49.0),
+    Walk(32.0, -58.0),
+    Photograph("bridge", [39.5, 14.8, -50.5], [30.0, 14.2, -66.0], 62.0),
+    Walk(32.0, -71.5),
     Wait(10.0),
-    Photograph("dawn", [36.0, 23.0, -62.0], [23.5, 15.0, -25.0], 50.0),
+    Photograph("dawn", [44.0, 19.0, -84.0], [26.0, 13.5, -52.0], 50.0),
 ];
 
 pub fn write(folder: &Path, size: UVec2, options: DeviceOptions) -> Result {
@@ -88,7 +96,7 @@ pub fn write(folder: &Path, size: UVec2, options: DeviceOptions) -> Result {
     for cue in ROUTE {
         cue.play(&mut world, &mut scene)?;
         let Some((name, camera)) = cue.picture(&world.state) else { continue };
-        art.pose(&mut scene, &world.places, &world.state, camera.position)?;
+        art.pose(&mut scene, &world, &world.state, camera.position)?;
         let mut shot = Shot::new(camera);
         if matches!(cue, Screenshot(_)) {
             shot = shot.with_overlay(hud.draw(size, &world.state, false, "")?);
@@ -121,6 +129,9 @@ mod tests {
 
     use super::*;
 
+    const NAMES: &str =
+        "shore ring island woods lodge grove marsh tunnel cave lake waterline rim bridge dawn";
+
     #[test]
     fn every_place_gets_a_picture_of_its_own() -> Result {
         let (folder, size) = (tempfile::tempdir()?, UVec2::new(128, 72));
@@ -128,8 +139,7 @@ mod tests {
         write(&folder, size, DeviceOptions::default().with_validation(true))?;
 
         let mut seen: Vec<Vec<Vec3>> = Vec::new();
-        for name in "shore island woods lodge marsh tunnel cave lake waterline rim dawn".split(' ')
-        {
+        for name in NAMES.split(' ') {
             let picture = load_texture(folder.join(name).with_extension("png"))?;
             assert_eq!(picture.size().truncate(), size);
             let places = (0..size.y).flat_map(|y| (0..size.x).map(move |x| [x, y, 0]));

@@ -1,21 +1,30 @@
 //! The simulation. It moves in fixed steps, and asks the scene's zones and mask, on the CPU, the
 //! same questions that the shaders answer.
 
+pub mod beacons;
+mod boom;
+pub mod bridge;
 pub mod island;
 mod places;
+mod pools;
 mod shades;
 mod state;
 #[cfg(test)]
 mod tests;
+pub mod woods;
 
 use zonelight::{
     Crossing, Queries, Scene, ZoneWatcher,
-    glam::{FloatExt, Vec2, Vec3, Vec3Swizzles},
+    glam::{Vec2, Vec3, Vec3Swizzles},
 };
 
-use self::island::{BEACONS, Tree};
+use self::{
+    beacons::{Approach, BEACONS},
+    woods::Tree,
+};
 pub use self::{
     places::{Place, Places},
+    pools::{Pools, Storey},
     state::{Input, Outcome, State},
 };
 use crate::{
@@ -32,14 +41,13 @@ const OIL_SECONDS: f32 = 80.0;
 const FLARE_COST: f32 = 0.03;
 /// The oil that lighting a beacon gives back.
 const BEACON_OIL: f32 = 0.25;
-/// Metres from which a beacon is lit.
-const KINDLING_REACH: f32 = 3.2;
 /// The y of a swimmer's feet.
 const AFLOAT: f32 = -1.1;
 
 pub struct World {
     pub state: State,
     pub places: Places,
+    pub pools: Pools,
     pub woods: Vec<Tree>,
     queries: Queries,
     watcher: ZoneWatcher,
@@ -52,7 +60,8 @@ impl World {
         Ok(Self {
             state: State::new(),
             places: Places::new(scene)?,
-            woods: island::woods(),
+            pools: Pools::new(scene, Storey::Ground)?,
+            woods: woods::plant(),
             queries: Queries::new(),
             watcher: ZoneWatcher::new(),
             random: fastrand::Rng::with_seed(1),
@@ -68,9 +77,9 @@ impl World {
         let input = if has_lost { Input { look: input.look, ..Input::default() } } else { input };
         self.state.time += STEP;
         self.walk(input);
-        self.follow(input.look);
+        self.state.swing_boom(input.look);
         self.burn(input.act);
-        self.places.paint(scene, &self.state)?;
+        self.pools.paint(scene, &self.state)?;
 
         let query = self.queries.of(scene);
         for event in self.watcher.update(query, self.state.keeper + Vec3::Y * 0.9) {
@@ -104,22 +113,7 @@ impl World {
 
         let rise = if input.act { -3.0 } else { 1.6 };
         let swimming = (state.keeper.y + rise * STEP).min(AFLOAT);
-        state.keeper = lift(to, swimming.max(island::height(to)));
-    }
-
-    /// Turns the camera, and keeps it on this side of walls.
-    fn follow(&mut self, look: Vec2) {
-        let state = &mut self.state;
-        state.look += look;
-        state.look.y = state.look.y.clamp(-1.0, -0.05);
-        let wanted = match state.place {
-            Some((Place::Lodge | Place::Mouth | Place::Tunnel, _)) => 3.4,
-            Some((Place::Cave | Place::Lake, _)) => 5.0,
-            _ => state::LONG_BOOM,
-        };
-        let eased = state.boom.lerp(wanted, 2.5 * STEP);
-        let mut lengths = (4..).map(|tenths| tenths as f32 / 10.0).take_while(|&it| it < eased);
-        state.boom = lengths.find(|&it| island::is_solid(state.eye(it))).unwrap_or(eased);
+        state.keeper = lift(to, swimming.max(island::footing(to)));
     }
 
     /// Burns the oil, tends the fires, and decides the game.
@@ -140,9 +134,8 @@ impl World {
                 }
                 state.oil +=
                     STEP * if state.is_in(Place::Lodge) { 0.4 } else { -1.0 / OIL_SECONDS };
-                for (fire, (_, place, _)) in state.fires.iter_mut().zip(BEACONS) {
-                    let distance = state.keeper.distance(island::grounded(place));
-                    if *fire == 0.0 && distance < KINDLING_REACH {
+                for (fire, beacon) in state.fires.iter_mut().zip(BEACONS) {
+                    if *fire == 0.0 && beacon.approach(state.keeper) == Approach::Arrived {
                         (*fire, state.oil) = (f32::EPSILON, state.oil + BEACON_OIL);
                     }
                 }

@@ -44,7 +44,10 @@ pub fn step(state: &mut State, query: Query<'_>, places: &Places, random: &mut f
     let lit = |point: Vec2| query.lit(point).unwrap_or_default();
     let place = |point| places.place(query.zone_at(lift(point, island::height(point) + 1.0))?);
     let is_barred = |point| {
-        matches!(place(point), Some(Place::Lodge | Place::Tunnel | Place::Cave | Place::Lake))
+        matches!(
+            place(point),
+            Some(Place::Lodge | Place::Tunnel | Place::Cave | Place::Lake | Place::Bridge)
+        )
     };
     let can_be_touched = state.outcome.is_none() && !is_barred(keeper);
 

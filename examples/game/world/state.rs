@@ -1,19 +1,15 @@
 //! All that changes in a game, as plain data that can be blended between two steps.
 
-use zonelight::{
-    Camera, Projection,
-    glam::{EulerRot, FloatExt, Quat, Vec2, Vec3, Vec3Swizzles},
-};
+use zonelight::glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 
 use super::{
     Place,
-    island::{self, BEACONS},
+    beacons::{BEACONS, Beacon},
+    boom::Boom,
+    island,
     shades::{self, Shade},
 };
 use crate::math::ease;
-
-/// Metres from the keeper to the camera, in the open.
-pub const LONG_BOOM: f32 = 9.0;
 
 /// What the player is doing during one step.
 #[derive(Debug, Clone, Copy, Default)]
@@ -44,10 +40,9 @@ pub struct State {
     pub velocity: Vec2,
     /// Metres walked.
     pub stride: f32,
-    /// The camera's yaw and pitch.
+    /// The camera's yaw and pitch, as the player has set them.
     pub look: Vec2,
-    /// Metres from the keeper to the camera.
-    pub boom: f32,
+    pub boom: Boom,
     /// From 0 to 1, as are the four that follow.
     pub oil: f32,
     /// What is left of the last flare.
@@ -71,8 +66,8 @@ impl State {
             facing: 0.0,
             velocity: Vec2::ZERO,
             stride: 0.0,
-            look: Vec2::new(0.0, -0.3),
-            boom: LONG_BOOM,
+            look: Vec2::new(0.0, -Boom::AT_REST.elevation),
+            boom: Boom::AT_REST,
             oil: 1.0,
             flare: 0.0,
             chill: 0.0,
@@ -92,7 +87,7 @@ impl State {
             facing: self.facing.lerp(next.facing, share),
             stride: self.stride.lerp(next.stride, share),
             look: self.look.lerp(next.look, share),
-            boom: self.boom.lerp(next.boom, share),
+            boom: self.boom.blend(next.boom, share),
             flare: self.flare.lerp(next.flare, share),
             fires: std::array::from_fn(|index| self.fires[index].lerp(next.fires[index], share)),
             shades: std::array::from_fn(|index| {
@@ -110,6 +105,12 @@ impl State {
         self.fires.iter().filter(|&&fire| fire > 0.0).count()
     }
 
+    pub fn nearest_unlit(&self) -> Option<Beacon> {
+        let unlit = BEACONS.into_iter().zip(self.fires).filter(|&(_, fire)| fire == 0.0);
+        let metres = |beacon: &Beacon| beacon.place.distance(self.keeper.xz());
+        unlit.map(|(beacon, _)| beacon).min_by(|a, b| metres(a).total_cmp(&metres(b)))
+    }
+
     /// The flare's brightness, 0 to 1: it swells quickly and dies slowly.
     pub fn blaze(&self) -> f32 {
         ease(1.0, 0.85, self.flare) * ease(0.0, 0.7, self.flare)
@@ -118,18 +119,5 @@ impl State {
     /// Metres that the lantern lights.
     pub fn lantern_reach(&self) -> f32 {
         3.0 * ease(0.0, 0.03, self.oil) + 4.0 * self.oil + 5.0 * self.blaze()
-    }
-
-    /// Where the camera would be on a boom of `length` metres.
-    pub fn eye(&self, length: f32) -> Vec3 {
-        let turn = Quat::from_euler(EulerRot::YXZ, self.look.x, self.look.y, 0.0);
-        let eye = self.keeper + Vec3::Y * 1.5 + turn * Vec3::Z * length;
-        eye.with_y(eye.y.max(island::height(eye.xz()) + 0.3 * length))
-    }
-
-    pub fn camera(&self) -> Camera {
-        let target = self.keeper + Vec3::Y * (1.5 + 0.15 * self.boom);
-        Camera::looking_at(self.eye(self.boom), target)
-            .with_projection(Projection::Perspective(55f32.to_radians()))
     }
 }

@@ -1,6 +1,6 @@
 //! Whole games, played through the inputs with no GPU.
 
-use super::*;
+use super::{beacons::RING_RADIUS, *};
 use crate::tour::{
     ROUTE,
     script::Cue::{self, *},
@@ -8,6 +8,13 @@ use crate::tour::{
 
 const TO_THE_LODGE: &[Cue] =
     &[Walk(0.0, 47.0), Walk(-9.0, 45.0), Walk(-15.0, 43.0), Walk(-15.0, 35.0)];
+
+/// Puts the keeper at `point`, with the camera at `yaw`.
+fn stand(world: &mut World, point: Vec2, yaw: f32) {
+    world.restart();
+    world.state.keeper = lift(point, island::footing(point));
+    world.state.look.x = yaw;
+}
 
 fn play(cues: &[Cue]) -> Result<(World, Scene)> {
     let mut scene = Scene::new();
@@ -89,6 +96,128 @@ fn the_lakes_beacon_takes_a_dive() -> Result {
     for (last, is_lit) in [(Walk(14.0, -8.0), false), (Dive(14.0, -8.0), true)] {
         let (world, _) = play(&[&to_the_lake[..], &[last]].concat())?;
         assert_eq!(world.state.fires[3] > 0.0, is_lit);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_beacon_lights_as_the_keeper_crosses_its_ring_from_any_side() -> Result {
+    let (mut world, mut scene) = play(&[])?;
+    for (index, beacon) in BEACONS.into_iter().enumerate() {
+        for yaw in [0.0, 1.3, 2.5, 3.8, 5.0] {
+            stand(&mut world, beacon.place - heading(yaw) * (RING_RADIUS + 1.0), yaw);
+            let input = Input { walk: Vec2::Y, act: beacon.name == "lake", ..Input::default() };
+            while world.state.fires[index] == 0.0 && world.state.time < 2.0 {
+                assert_ne!(beacon.approach(world.state.keeper), Approach::Arrived);
+                world.step(&mut scene, input)?;
+            }
+            let inside = RING_RADIUS - world.state.keeper.xz().distance(beacon.place);
+            let stride = WALKING_SPEED * STEP;
+            assert!((0.0..stride).contains(&inside), "{} at {yaw}: {inside} m", beacon.name);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn the_bridge_carries_the_keeper_over_the_sea_and_back() -> Result {
+    let (mut world, mut scene) = play(&[])?;
+    let head = bridge::HEAD.xz();
+    stand(&mut world, head + Vec2::Y * 2.0, 0.0);
+    let (mut most_air, mut furthest) = (0f32, 0f32);
+    for walk in [Vec2::Y, -Vec2::Y] {
+        for _ in 0..290 {
+            let before = world.state.keeper;
+            world.step(&mut scene, Input { walk, ..Input::default() })?;
+            let keeper = world.state.keeper;
+            assert!((keeper.y - before.y).abs() < 0.05, "a step from {before} to {keeper}");
+            most_air = most_air.max(keeper.y - island::fog_floor(keeper.xz()) - island::FOG_TOP);
+            furthest = furthest.max(head.y - keeper.z);
+        }
+    }
+    assert!(most_air > 2.0, "the deck is only {most_air} m over the fog");
+    assert!(furthest > bridge::LENGTH && world.state.keeper.z > head.y);
+    Ok(())
+}
+
+#[test]
+fn no_walk_leads_off_the_bridge_or_the_stack() -> Result {
+    let (mut world, mut scene) = play(&[])?;
+    let starts = [0.3, 0.6, 0.9, 1.05].map(|share| bridge::deck(share).xz());
+    for start in starts {
+        for yaw in [-1.9, -1.57, -0.9, -0.3, 0.3, 0.9, 1.57, 1.9] {
+            stand(&mut world, start, yaw);
+            for _ in 0..150 {
+                world.step(&mut scene, Input { walk: Vec2::Y, ..Input::default() })?;
+            }
+            let keeper = world.state.keeper;
+            assert!(keeper.y > bridge::HEAD.y - 1.0, "from {start} at {yaw} to {keeper}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn no_shade_reaches_the_keeper_on_the_bridge() -> Result {
+    let (mut world, mut scene) = play(&[])?;
+    stand(&mut world, bridge::deck(0.3).xz(), 0.0);
+    while world.state.time < 0.9 * OIL_SECONDS {
+        world.step(&mut scene, Input::default())?;
+        assert_eq!(world.state.chill, 0.0);
+    }
+    Ok(())
+}
+
+#[test]
+fn on_every_slope_the_camera_is_over_the_fog_and_sees_the_keeper() -> Result {
+    let (mut world, _) = play(&[])?;
+    let points = (-20..=18).flat_map(|x| (-20..=18).map(move |z| Vec2::new(x as f32, z as f32)));
+    let mut on_steep_ground = 0;
+    for point in points.map(|point| point * 4.0) {
+        if !island::is_walkable(point, &world.woods) || island::footing(point) < 0.0 {
+            continue;
+        }
+        on_steep_ground += usize::from(island::steepness(point) > 0.7);
+        for yaw in [0.0, 1.0, 2.1, 3.1, 4.2, 5.2] {
+            stand(&mut world, point, yaw);
+            // The player drags the camera as low as it goes.
+            world.state.swing_boom(Vec2::Y);
+            let (eye, chest) = (world.state.camera().position, world.state.keeper + Vec3::Y);
+
+            // A wall shortens the boom to within the lantern's pool, where there is no fog.
+            let is_in_pool = eye.xz().distance(point) < world.state.lantern_reach();
+            let is_over_fog = eye.y > island::fog_floor(eye.xz()) + island::FOG_TOP;
+            assert!(is_over_fog || is_in_pool, "in the fog behind {point} at {yaw}");
+            for on_line in (0..=30).map(|step| chest.lerp(eye, step as f32 / 30.0)) {
+                assert!(on_line.y > island::height(on_line.xz()), "a hill hides {point} at {yaw}");
+            }
+        }
+    }
+    assert!(on_steep_ground > 10, "only {on_steep_ground} places were steep");
+    Ok(())
+}
+
+#[test]
+fn the_camera_looks_up_a_slope_that_the_keeper_faces() -> Result {
+    let (mut world, _) = play(&[])?;
+    let mut pitch_at = |point: Vec2| {
+        stand(&mut world, point, 0.0);
+        (0..120).for_each(|_| world.state.swing_boom(Vec2::ZERO));
+        world.state.camera().forward().y.asin()
+    };
+    let (level, uphill) = (pitch_at(island::START), pitch_at(island::HILL + Vec2::Y * 9.0));
+    assert!(uphill > level + 0.15, "{uphill} radians against {level}");
+    Ok(())
+}
+
+#[test]
+fn the_camera_stays_in_front_of_a_beacon() -> Result {
+    let (mut world, _) = play(&[])?;
+    let beacon = BEACONS[1].place;
+    for metres in [4.0, 6.0, 8.0] {
+        stand(&mut world, beacon + heading(0.0) * metres, 0.0);
+        (0..60).for_each(|_| world.state.swing_boom(Vec2::ZERO));
+        assert!(world.state.camera().position.z < beacon.y - 1.0, "from {metres} m");
     }
     Ok(())
 }
