@@ -1,12 +1,12 @@
 //! The look of each zone out of doors: its ambient, its fog, and the haze that takes light.
 
 use zonelight::{
-    DefaultZone, Fog, Haze, HazeBillow, Look, Prism, Scene, TextureId, Transform, Zone, ZoneId,
-    ZoneShape,
-    glam::{FloatExt, Vec3},
+    Aabb, DefaultZone, Fog, Haze, HazeBillow, Look, Prism, Scene, TextureId, Transform, Zone,
+    ZoneId, ZoneShape,
+    glam::{FloatExt, Vec3, Vec3Swizzles, vec3},
 };
 
-use super::{Detail, OUTDOORS, Studio};
+use super::{Detail, OUTDOORS, Studio, sky::TO_MOON};
 use crate::{
     Result,
     world::{Place, Places},
@@ -18,9 +18,16 @@ const WOODS: [[f32; 2]; 6] =
     [[-40.0, 30.0], [-22.0, 18.0], [1.0, 22.0], [7.0, 46.0], [-12.0, 54.0], [-34.0, 50.0]];
 /// The y between which that haze lies.
 const WOODS_HEIGHTS: [f32; 2] = [-1.0, 11.0];
-/// The same, at sparing detail. Haze within the ground fog is lit again at each of the fog's steps.
-const OVER_THE_FOG: [f32; 2] = [4.0, 14.0];
+/// At sparing detail the haze is even, and fills the ellipsoid in this box, which shows no corner.
+/// It leaves out the grove's trail, where the edge of each near trunk would take rays of its own.
+const SPARING_WOODS: Aabb = Aabb { min: vec3(-23.0, 2.5, 19.0), max: vec3(3.0, 19.0, 48.0) };
 const DAWN_FOG: [f32; 3] = [0.384, 0.204, 0.204];
+
+/// Whether a tree at `foot` cuts the moonlight into shafts even at sparing detail.
+pub fn makes_shafts(foot: Vec3) -> bool {
+    let moonward = SPARING_WOODS.center() + TO_MOON * 5.0;
+    foot.xz().distance(moonward.xz()) < SPARING_WOODS.size().max_element() / 2.0
+}
 
 pub struct Air {
     woods: ZoneId,
@@ -30,11 +37,9 @@ pub struct Air {
 
 impl Air {
     pub fn new(studio: &mut Studio, places: &Places, sky: TextureId) -> Result<Self> {
-        let prism = Prism::new(WOODS, studio.detail.choose(OVER_THE_FOG, WOODS_HEIGHTS))?;
-        let mut woods = Zone::shaped(Transform::default(), prism);
+        let mut woods = Zone::shaped(Transform::default(), Prism::new(WOODS, WOODS_HEIGHTS)?);
         if studio.detail == Detail::Sparing {
-            // Even haze is far cheaper than haze that fades, and in an ellipsoid shows no edge.
-            woods.shape = ZoneShape::Sphere;
+            (woods.shape, woods.bounds) = (ZoneShape::Sphere, SPARING_WOODS);
         }
         let woods = studio.scene.add(woods.with_priority(-1).with_name("Woods"))?;
         if studio.detail == Detail::Full {
@@ -86,7 +91,7 @@ impl Hour {
     }
 
     fn woods_haze(&self) -> Haze {
-        Haze::new(self.mix([0.0, 0.003, 0.012], [0.2, 0.11, 0.1]), 0.018)
+        Haze::new(self.mix([0.0, 0.003, 0.012], [0.2, 0.11, 0.1]), 0.017)
             .with_scatter(self.scatter([0.7, 0.85, 1.0]))
             .with_anisotropy(0.55)
             .with_blend(self.detail.choose(0.0, 6.0))

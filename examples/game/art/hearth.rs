@@ -44,7 +44,7 @@ impl Hearth {
         let lamp = |at: Vec3| Light::point(at).with_range(12.0).with_light_mask(INDOORS);
         let firelight = lamp(HEARTH + vec3(0.0, 0.7, 0.65)).with_color([1.0, 0.55, 0.24]);
         let lamps = [
-            firelight.with_intensity(28.0),
+            firelight.with_intensity(23.0),
             lamp(TABLE_LAMP).with_color(LAMPLIGHT).with_intensity(2.5),
         ];
         let room = Room::lit_by(&lamps, ROOM, lodge::albedo);

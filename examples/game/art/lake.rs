@@ -8,7 +8,7 @@ use zonelight::{
 };
 
 use super::{
-    Studio,
+    Detail, Studio,
     model::{Model, hex, placed, spoke},
 };
 use crate::{
@@ -29,7 +29,10 @@ pub fn build(studio: &mut Studio) -> Result {
     let pads = studio.object("lily pads", lily_pads(random), leaf)?;
     studio.scene.add(pads.with_zone_mask(0).with_cast_shadows(true))?;
 
-    let water = Material::new(hex(0x2a7080)).with_roughness(0.15).with_double_sided(true);
+    // From below, each of its pixels would trace the light in the water for itself.
+    let water = Material::new(hex(0x2a7080))
+        .with_roughness(0.15)
+        .with_double_sided(studio.detail == Detail::Full);
     let water = studio.scene.add(water.with_alpha_mode(AlphaMode::Blend).with_alpha(0.55))?;
     let mut surface = Model::default();
     // In software, each small blended triangle costs as much as dozens of pixels.
@@ -78,7 +81,7 @@ fn lily_pads(random: &mut fastrand::Rng) -> Model {
     let (mut model, mut pads) = (Model::default(), Vec::<Pad>::new());
     for _ in 0..2500 {
         // They lie toward the moon, so that their shadows fall on the shrine.
-        let center = around(random, LAKE - Vec2::Y * 2.0, 14.0);
+        let center = around(random, LAKE - Vec2::Y * 3.5, 13.0);
         let radius = between(random, 0.55, 1.2);
         let is_apart = |pad: &Pad| pad.center.distance(center) > SPACING * (pad.radius + radius);
         let is_in_raft = noise(center / 2.4 + 3.0) > -0.5 && grounded(center).y < -0.4;

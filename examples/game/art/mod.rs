@@ -75,7 +75,8 @@ impl Art {
             .with_tonemap(Tonemap::Shoulder)
             .with_quality(quality)
             .with_lod_error(detail.choose(2.5, 1.0))
-            .with_shadow_distance(detail.choose(40.0, 80.0));
+            .with_occlusion_culling(detail == Detail::Full)
+            .with_shadow_distance(detail.choose(60.0, 80.0));
         scene.set_settings(settings.with_bloom(0.1).with_exposure(0.95))?;
         let matte = scene.add(Material::new(Vec3::ONE).with_specular(0.0))?;
         let studio = &mut Studio { scene, matte, detail };

@@ -8,19 +8,17 @@ use zonelight::{
 };
 
 use super::{
-    Detail, Studio,
+    Detail, Studio, air,
     model::{Model, hex, placed, spoke},
     show,
 };
 use crate::{
     Result,
     math::{between, lift},
-    world::woods::{self, Species, Tree},
+    world::woods::{Species, Tree},
 };
 
 const NEEDLES: [u32; 4] = [0x3c5c54, 0x48664c, 0x385458, 0x546848];
-/// Metres from the grove's line within which trees stand in its haze.
-const SHAFT_CASTERS: f32 = 15.0;
 /// Metres that are kept clear about the line of sight, at the keeper and at the camera.
 const BERTH: [f32; 2] = [0.35, 2.0];
 /// Metres between the points at which that line is tested.
@@ -95,8 +93,7 @@ impl Trees {
             let kind = random.choice(alike.collect::<Vec<_>>()).ok_or("a species has no model")?;
             let yaw = random.f32() * TAU;
             let mut object = kinds[kind].object.clone();
-            // At any detail, those that stand in the haze cut the moonlight into shafts.
-            object.cast_shadows |= woods::distance_to_grove(foot.xz()) < SHAFT_CASTERS;
+            object.cast_shadows |= air::makes_shafts(foot);
             let object = studio.put(&object, placed(foot, yaw, scale))?;
             planted.push(Planted { object, kind, foot, yaw, scale });
         }

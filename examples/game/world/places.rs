@@ -2,7 +2,7 @@
 
 use zonelight::{
     Aabb, Scene, Transform, Zone, ZoneId, ZoneShape,
-    glam::{Quat, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, vec3},
+    glam::{Quat, Vec2, Vec2Swizzles, Vec3, vec3},
 };
 
 use super::{

@@ -28,14 +28,10 @@ pub struct Tree {
     pub species: Species,
 }
 
-pub fn distance_to_grove(point: Vec2) -> f32 {
-    distance_to_path(point, &GROVE)
-}
-
 fn species_at(point: Vec2) -> Species {
     if island::marshiness(point).max(island::moonlessness(point)) > 0.45 {
         Species::Snag
-    } else if distance_to_grove(point) < GROVE_REACH {
+    } else if distance_to_path(point, &GROVE) < GROVE_REACH {
         Species::OldPine
     } else {
         Species::Pine
