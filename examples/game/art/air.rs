@@ -15,9 +15,9 @@ use crate::{
 /// The x and z of each corner of the haze in the woods. It lies in the grove's shadow, where the
 /// light that gets through stands out as shafts.
 const WOODS: [[f32; 2]; 6] =
-    [[-40.0, 30.0], [-22.0, 18.0], [1.0, 22.0], [7.0, 46.0], [-12.0, 54.0], [-34.0, 50.0]];
+    [[-40.0, 30.0], [-22.0, 18.0], [-2.0, 22.0], [1.0, 45.0], [-12.0, 49.0], [-34.0, 46.0]];
 /// The y between which that haze lies.
-const WOODS_HEIGHTS: [f32; 2] = [-1.0, 11.0];
+const WOODS_HEIGHTS: [f32; 2] = [-1.0, 10.0];
 /// At sparing detail the haze is even, and fills the ellipsoid in this box, which shows no corner.
 /// It leaves out the grove's trail, where the edge of each near trunk would take rays of its own.
 const SPARING_WOODS: Aabb = Aabb { min: vec3(-23.0, 2.5, 19.0), max: vec3(3.0, 19.0, 48.0) };
@@ -91,7 +91,7 @@ impl Hour {
     }
 
     fn woods_haze(&self) -> Haze {
-        Haze::new(self.mix([0.0, 0.003, 0.012], [0.2, 0.11, 0.1]), 0.017)
+        Haze::new(self.mix([0.0, 0.003, 0.012], [0.2, 0.11, 0.1]), self.detail.choose(0.016, 0.021))
             .with_scatter(self.scatter([0.7, 0.85, 1.0]))
             .with_anisotropy(0.55)
             .with_blend(self.detail.choose(0.0, 6.0))

@@ -1,4 +1,4 @@
-//! The crag, its tunnel and its round cave. The crystals' light is baked into the cave's 3D texture.
+//! The crag, its tunnel and its round cave. The crystals' light is the cave's 3D texture.
 
 use std::f32::consts::PI;
 

@@ -20,7 +20,7 @@ use crate::{
 const HOOK: Vec3 = vec3(0.7, 2.35, -0.95);
 
 const LANTERN_LIGHT: Vec3 = vec3(1.0, 0.54, 0.2);
-/// What scales the lantern's light in the air. The marsh's mist is dark, to keep the moon out of it.
+/// What scales the lantern's light in the air. The marsh's mist scatters little, to stay dark.
 const GLOW: f32 = 0.4;
 const GLOW_IN_MARSH: f32 = 4.2;
 

@@ -114,7 +114,7 @@ impl Trees {
         Ok(())
     }
 
-    /// The share of its width that `tree` can keep, and stay out of the way from `eye` to `subject`.
+    /// The share of its width that `tree` can keep, and not hide `subject` from `eye`.
     fn girth(&self, tree: &Planted, eye: Vec3, subject: Vec3) -> f32 {
         /// Metres from a trunk beyond which no bough is in the way.
         const WIDEST: f32 = 8.0;
