@@ -6,7 +6,7 @@ use zonelight::glam::Vec3;
 
 const LEAF_TRIANGLES: usize = 8;
 /// Faces nearer to each other than this, in metres, are in the same place.
-const COINCIDENT: f32 = 1e-3;
+pub const COINCIDENT: f32 = 1e-3;
 /// How far past its edges a triangle is hit, as a share of it, so that no ray slips through a seam.
 const SEAM: f32 = 1e-5;
 

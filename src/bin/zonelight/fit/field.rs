@@ -72,6 +72,11 @@ impl Grid {
     }
 }
 
+/// A cell or a tile, and its eight neighbours.
+pub fn block(center: IVec2) -> impl Iterator<Item = IVec2> {
+    (0..9).map(move |index| center + IVec2::new(index % 3 - 1, index / 3 - 1))
+}
+
 pub fn at_height(point: Vec2, y: f32) -> Vec3 {
     Vec3::new(point.x, y, point.y)
 }

@@ -2,6 +2,8 @@
 //!
 //! The outline has to pass through every gate: behind the wall's near face, and before its far one.
 
+use std::f32::consts::SQRT_2;
+
 use zonelight::glam::{Vec2, Vec3Swizzles};
 
 use super::{
@@ -13,14 +15,16 @@ use super::{
 
 /// How far into a wall its far face is sought, in metres.
 const THICKEST_WALL: f32 = 2.0;
-/// The share of a wall's thickness that the outline may use.
-pub const USABLE: f32 = 0.8;
 /// How far a wall may be from the middle of the last column of air, in cells.
 const WALL_REACH: f32 = 3.0;
 /// The heights of the rays in a span, as shares of it.
 const RAY_HEIGHTS: [f32; 3] = [0.13, 0.52, 0.91];
 /// A face whose normal has less than this in the plan is a floor or a ceiling.
 const LEAST_UPRIGHT: f32 = 0.2;
+/// How far a point that was not measured on a triangle may be out, in cells.
+const RASTER_ERROR: f32 = 2.0;
+/// No zone waits outdoors, so a room may leave out this many metres of a window's reveal.
+const REVEAL: f32 = 0.7;
 /// How far a straight doorway may stray from its chord, in cells.
 const STRAIGHT: f32 = 2.0;
 /// How far round a doorway its wall is sought, in metres.
@@ -37,6 +41,8 @@ pub struct Gate {
     /// Out of the room. A doorway has one too, if it is straight.
     pub normal: Option<Vec2>,
     pub doorway: Option<Doorway>,
+    /// How far short of `near` the outline may pass, in metres, if it is a doorway or a jamb.
+    pub slack: f32,
 }
 
 /// Where a room ends in air: at a door, a window or a missing wall.
@@ -45,6 +51,14 @@ pub struct Doorway {
     pub beyond: Place,
     /// In metres.
     pub height: f32,
+    /// The y of its middle.
+    pub middle: f32,
+}
+
+impl Gate {
+    pub fn leads_to_room(&self) -> bool {
+        self.doorway.is_some_and(|doorway| doorway.beyond != Place::Outdoors)
+    }
 }
 
 /// In the order of `border`. An edge that has none of the room's air gives no gate.
@@ -59,7 +73,24 @@ pub fn measure(bvh: &Bvh, places: &Places, room: usize, border: &[Edge]) -> Vec<
             surveyor.aim_doorway(run);
         }
     }
+    loosen_reveals(&mut gates, places.field.grid.cell);
     gates
+}
+
+/// Gives more slack to each opening to the outdoors, and to its jambs.
+fn loosen_reveals(gates: &mut [Gate], cell: f32) {
+    let count = gates.len();
+    let reach = ((REVEAL / cell * SQRT_2) as usize).min(count);
+    for index in 0..count {
+        if gates[index].doorway.is_some_and(|doorway| doorway.beyond == Place::Outdoors) {
+            for near in index + count - reach..=index + count + reach {
+                let gate = &mut gates[near % count];
+                if !gate.leads_to_room() {
+                    gate.slack = gate.slack.max(REVEAL);
+                }
+            }
+        }
+    }
 }
 
 /// Of the least squares line, which a staircase of columns sways less than it does the `chord`.
@@ -80,13 +111,19 @@ impl Surveyor<'_> {
     fn gate(&self, edge: Edge) -> Option<Gate> {
         let field = &self.places.field;
         let own = Place::Room(self.room as u32);
-        let spans = field.column_at(edge.cell).filter(|&span| self.places.of_span[span] == own);
-        spans.clone().next()?;
+        let air_at =
+            |cell| field.column_at(cell).filter(move |&span| self.places.of_span[span] == own);
+        // The footprint covers a little of the wall beside a window. The air is behind that.
+        let mut inward =
+            (0..=(REVEAL / field.grid.cell) as i32).map(|steps| edge.cell - edge.outward * steps);
+        let edge = Edge { cell: inward.find(|&cell| air_at(cell).next().is_some())?, ..edge };
+        let spans = air_at(edge.cell);
         let center = field.grid.center(edge.cell);
         let outward = edge.outward.as_vec2();
         let near = center + outward * field.grid.cell / 2.0;
         let doorway = spans.clone().find_map(|span| self.doorway(span, edge));
-        let mut gate = Gate { near, far: None, normal: None, doorway };
+        let mut gate =
+            Gate { near, far: None, normal: None, doorway, slack: RASTER_ERROR * field.grid.cell };
         if doorway.is_some() {
             return Some(gate);
         }
@@ -104,7 +141,7 @@ impl Surveyor<'_> {
             gate.near = center + outward * hit.distance;
             gate.normal = Some(normal);
             let thickness = self.thickness(gate.near, normal, air);
-            gate.far = thickness.map(|thickness| gate.near + normal * thickness * USABLE);
+            gate.far = thickness.map(|thickness| gate.near + normal * thickness);
         }
         Some(gate)
     }
@@ -114,7 +151,8 @@ impl Surveyor<'_> {
         let mut neighbours = field.neighbours(span, edge.outward);
         let other = neighbours.find(|&other| self.places.is_foreign(other, self.room))?;
         let height = field.spans[span].overlap(&field.spans[other]);
-        Some(Doorway { beyond: self.places.of_span[other], height })
+        let middle = field.spans[span].floor.max(field.spans[other].floor) + height / 2.0;
+        Some(Doorway { beyond: self.places.of_span[other], height, middle })
     }
 
     /// Gives each straight piece of a doorway its normal, by Douglas and Peucker's splitting.
@@ -134,7 +172,25 @@ impl Surveyor<'_> {
             let rough = regression_normal(gates, chord);
             let normal = self.wall_normal([start, start + chord], rough).unwrap_or(rough);
             gates.iter_mut().for_each(|gate| gate.normal = Some(normal));
+            let last = gates.len() - 1;
+            gates[0].far = self.face_beside(&gates[0], normal, -normal.perp());
+            gates[last].far = self.face_beside(&gates[last], normal, normal.perp());
         }
+    }
+
+    /// The wall's face in the next room, just `aside` of a doorway's end. A corridor has no wall of
+    /// its own across its mouth, and this keeps it from standing out into its hall.
+    fn face_beside(&self, end: &Gate, normal: Vec2, aside: Vec2) -> Option<Vec2> {
+        let field = &self.places.field;
+        let doorway = end.doorway.filter(|_| end.leads_to_room())?;
+        let origin = end.near + (aside + normal) * JAMB_REACH;
+        let mut column = field.column_at(field.grid.cell_at(origin));
+        column.find(|&it| {
+            field.spans[it].holds(doorway.middle) && self.places.of_span[it] == doorway.beyond
+        })?;
+        let back = at_height(-normal, 0.0);
+        let hit = self.bvh.first_hit(at_height(origin, doorway.middle), back, 2.0 * JAMB_REACH)?;
+        (hit.normal.xz().dot(normal) >= ROUGHLY).then(|| origin - normal * hit.distance)
     }
 
     /// The normal of the largest upright triangle round a doorway that lies roughly along it.

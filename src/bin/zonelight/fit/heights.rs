@@ -11,6 +11,8 @@ const DEPTH: f32 = 0.1;
 const SHARED_DEPTH: f32 = 0.5;
 /// A drain or a flue of less than this area, in square metres, does not count.
 const SMALLEST_PIT: f32 = 0.1;
+/// How far a steep roof's ridge may be above the columns' ceilings, in cells.
+const RIDGE: f32 = 3.0;
 /// The share of a floor or a ceiling that may be given up.
 const UNUSUAL: f32 = 0.1;
 /// What is left of a slab where a pit or a lantern is kept, in metres.
@@ -69,15 +71,20 @@ fn extent(places: &Places, room: usize, end: End) -> f32 {
     beyond.sort_unstable_by(|&a, &b| far_face(a).total_cmp(&far_face(b)));
 
     // A pit or a lantern that pierces the slab is given up, or the slab's far face would be held.
-    let slab_end = beyond.get((UNUSUAL * beyond.len() as f32) as usize).map(|&it| far_face(it));
-    if let Some(slab_end) = slab_end.filter(|&end| end >= usual) {
+    let slab_end = beyond.get((UNUSUAL * faces.len() as f32) as usize).map(|&it| far_face(it));
+    let is_pitched = slab_end.is_some_and(|end| end < usual);
+    if let Some(slab_end) = slab_end.filter(|_| !is_pitched) {
         faces.retain(|&face| face <= usual.max(slab_end - LEAST_SLAB));
     }
     let face = faces[faces.len() - 1];
-    let Some(&next) = beyond.iter().find(|&&other| far_face(other) > face - 1e-3) else {
-        return face + DEPTH;
-    };
-    let half_slab = (far_face(next) - face).max(0.0) / 2.0;
-    let is_shared = places.of_span[next] != Place::Outdoors && half_slab <= SHARED_DEPTH;
-    face + if is_shared { half_slab } else { half_slab.min(DEPTH) }
+    let next = beyond.iter().copied().find(|&other| far_face(other) > face - 1e-3);
+    let half_slab = next.map_or(f32::INFINITY, |next| (far_face(next) - face).max(0.0) / 2.0);
+    let is_shared = next.is_some_and(|next| places.of_span[next] != Place::Outdoors);
+    face + if is_shared && half_slab <= SHARED_DEPTH {
+        half_slab
+    } else if is_pitched && !is_shared {
+        RIDGE * field.grid.cell
+    } else {
+        half_slab.min(DEPTH)
+    }
 }

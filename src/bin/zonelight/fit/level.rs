@@ -54,16 +54,15 @@ impl Level {
         let bvh = self.bvh()?;
         let point = (point.as_dvec3() - self.origin).as_vec3();
         let grid = self.grid(options);
-        let mut reach = FIRST_REACH;
-        loop {
-            let tiles = tiles::roofed_round(bvh, grid, point.xz(), reach)?;
-            let places = survey(bvh, grid, &tiles, options)?;
-            let span = locate::span_at(bvh, &places, point)?;
-            if places.reach_of(span, point.xz()) + REACH_MARGIN < reach {
-                return Room::fit(bvh, &places, places.room_of(span)?, options, self.origin);
-            }
-            reach *= 2.0;
+        let survey_round =
+            |reach| survey(bvh, grid, &tiles::roofed_round(bvh, grid, point.xz(), reach)?, options);
+        let mut places = survey_round(FIRST_REACH)?;
+        let mut span = locate::span_at(bvh, &places, point)?;
+        if places.reach_of(span, point.xz()) + REACH_MARGIN > FIRST_REACH {
+            places = survey_round(f32::INFINITY)?;
+            span = locate::span_at(bvh, &places, point)?;
         }
+        Room::fit(bvh, &places, places.room_of(span)?, options, self.origin)
     }
 
     /// Every enclosed room, the largest first.

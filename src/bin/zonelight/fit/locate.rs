@@ -22,11 +22,15 @@ pub fn span_at(bvh: &Bvh, places: &Places, point: Vec3) -> Result<usize, Error> 
     if field.column_at(field.grid.cell_at(point.xz())).is_empty() {
         return Err(Error::NoCeiling);
     }
-    let span = nearest_in_sight(bvh, places, point).or_else(|| above_furniture(places, point));
-    span.ok_or_else(|| {
-        let is_solid = places::is_inside_solid(bvh, point, true);
-        if is_solid { Error::Solid } else { Error::Cramped }
-    })
+    let in_sight = nearest_in_sight(bvh, places, point);
+    if let Some(span) = in_sight.filter(|&span| places.of_span[span] != Place::Outdoors) {
+        return Ok(span);
+    }
+    // A hollow wall with no top or no bottom has outdoor air in it.
+    if places::is_inside_solid(bvh, point, in_sight.is_none()) {
+        return above_furniture(places, point).ok_or(Error::Solid);
+    }
+    in_sight.or_else(|| above_furniture(places, point)).ok_or(Error::Cramped)
 }
 
 fn nearest_in_sight(bvh: &Bvh, places: &Places, point: Vec3) -> Option<usize> {

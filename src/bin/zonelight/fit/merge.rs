@@ -13,12 +13,14 @@ const RECESS: f32 = 0.22;
 /// the arm a little over twice as long as it is wide. A longer one is a corridor.
 const ARM: f32 = 0.15;
 /// Such an opening takes this share of the arm's cross-section.
-const NOT_NARROWED: f32 = 0.85;
+const NOT_NARROWED: f32 = 0.75;
 /// With this share open to the outdoors, it is a porch or the space under the eaves.
 const PORCH: f32 = 0.35;
 /// An opening that takes this share of the cross-section on both sides is no door. It is what is
 /// left under a beam or an arch.
 const CONTINUATION: f32 = 0.65;
+/// The narrowest way round a piece of furniture, in metres.
+const WALKWAY: f32 = 0.5;
 /// A wing is at least this deep, in metres.
 const WING_DEPTH: f32 = 1.5;
 /// And its ceiling is at least this much lower than its hall's.
@@ -29,6 +31,7 @@ pub struct Merged {
     /// For each patch, the region that took it, or else itself.
     parents: Vec<usize>,
     pub regions: Vec<Region>,
+    pub openings: Openings,
 }
 
 /// A region's wish to join another.
@@ -37,6 +40,8 @@ struct Bid {
     guest: usize,
     host: usize,
     opening: Opening,
+    /// Of the opening, with its furniture taken away.
+    area: f32,
     /// Of the guest's sides, that are open to the host.
     share: f32,
 }
@@ -44,15 +49,15 @@ struct Bid {
 impl Merged {
     pub fn new(field: &Field, patches: &Patches) -> Self {
         let parents = (0..patches.regions.len()).collect();
-        let mut merged = Self { parents, regions: patches.regions.clone() };
-        let mut openings = patches.openings.clone();
+        let mut merged =
+            Self { parents, regions: patches.regions.clone(), openings: patches.openings.clone() };
         loop {
-            let bids = merged.bids(field, patches, &openings);
+            let bids = merged.bids(field, patches);
             if bids.is_empty() {
                 return merged;
             }
             merged.accept(&bids);
-            openings = merged.regroup(openings);
+            merged.regroup();
         }
     }
 
@@ -61,12 +66,14 @@ impl Merged {
     }
 
     /// Each region's bid for its largest opening, with the most open regions first.
-    fn bids(&self, field: &Field, patches: &Patches, openings: &Openings) -> Vec<Bid> {
+    fn bids(&self, field: &Field, patches: &Patches) -> Vec<Bid> {
         let mut bids = Vec::new();
-        for (&[a, b], &opening) in openings {
+        for (&[a, b], &opening) in &self.openings {
             for [guest, host] in [[a, b], [b, a]] {
-                let share = opening.side_area() / self.regions[guest].side_area;
-                let bid = Bid { guest, host, opening, share };
+                let region = &self.regions[guest];
+                let gain = unscreened(&opening, region.height());
+                let share = gain * opening.side_area() / region.side_area;
+                let bid = Bid { guest, host, opening, area: gain * opening.area(), share };
                 if self.is_open_enough(&bid) && !self.is_wing(field, patches, &bid) {
                     bids.push(bid);
                 }
@@ -91,7 +98,7 @@ impl Merged {
         }
         let section = |region: usize| self.regions[region].width * self.regions[region].height();
         let larger_section = section(bid.guest).max(section(bid.host));
-        let area = bid.opening.area();
+        let area = bid.area;
         let is_arm = bid.share >= ARM && area >= NOT_NARROWED * section(bid.guest);
         bid.share >= RECESS || is_arm || area >= CONTINUATION * larger_section
     }
@@ -134,16 +141,22 @@ impl Merged {
     }
 
     /// Sums the openings by the regions that they now join.
-    fn regroup(&mut self, openings: Openings) -> Openings {
-        let mut regrouped = Openings::new();
-        for (pair, opening) in openings {
+    fn regroup(&mut self) {
+        for (pair, opening) in std::mem::take(&mut self.openings) {
             let [a, b] = pair.map(|region| self.region_of(region));
             if a == b {
                 self.regions[a].side_area -= 2.0 * opening.side_area();
             } else {
-                regrouped.entry([a.min(b), a.max(b)]).or_default().add(&opening);
+                self.openings.entry([a.min(b), a.max(b)]).or_default().add(&opening);
             }
         }
-        regrouped
     }
+}
+
+/// How many times larger an opening is without the shelves that stand across it. Those that one
+/// can walk round, and see over, close nothing.
+fn unscreened(opening: &Opening, height: f32) -> f32 {
+    let can_walk_round = opening.clear_length >= WALKWAY;
+    let whole = if can_walk_round { opening.ceiling_length * height } else { 0.0 };
+    (whole / opening.side_area()).max(1.0)
 }

@@ -4,9 +4,10 @@
 
 use std::collections::BTreeMap;
 
-use zonelight::glam::Vec2;
+use zonelight::glam::{IVec2, Vec2};
 
 use super::{
+    HEADROOM,
     clearance::Clearance,
     field::{Field, STEPS, Span},
 };
@@ -17,6 +18,9 @@ pub const OUTDOORS: usize = 0;
 pub const CEILING_STEP: f32 = 0.15;
 /// Spans that share less of the taller one's height are apart, as over a wall that stops short.
 const LEAST_OVERLAP: f32 = 0.5;
+
+/// An opening that comes this near to the ceiling, in metres, reaches it.
+const DEEPEST_JOIST: f32 = 0.35;
 
 /// The measures of a patch, or of several together, in metres.
 #[derive(Clone, Copy, Default)]
@@ -41,6 +45,10 @@ pub struct Opening {
     pub length: f32,
     /// The difference between the two ceilings, times the area.
     pub ceiling_step: f32,
+    /// Of the sides that are open from floor to ceiling, in plan.
+    pub clear_length: f32,
+    /// Of the sides that are open at the ceiling, whatever stands below.
+    pub ceiling_length: f32,
 }
 
 /// By the indices of two regions, the lower first.
@@ -70,6 +78,22 @@ impl Region {
 }
 
 impl Opening {
+    /// Through one side of one column.
+    fn between(a: &Span, b: &Span, step: IVec2, cell: f32) -> Self {
+        let height = a.overlap(b);
+        let taller = a.height().max(b.height());
+        let ceiling_step = (a.ceiling - b.ceiling).abs();
+        let is_at_ceiling = ceiling_step <= DEEPEST_JOIST && taller.is_finite();
+        let is_clear = is_at_ceiling && height >= taller - DEEPEST_JOIST && height >= HEADROOM;
+        Self {
+            faces: step.abs().as_vec2() * height * cell,
+            length: cell,
+            ceiling_step: ceiling_step * height * cell,
+            clear_length: if is_clear { cell } else { 0.0 },
+            ceiling_length: if is_at_ceiling { cell } else { 0.0 },
+        }
+    }
+
     /// As `Region::side_area` counts it.
     pub fn side_area(&self) -> f32 {
         self.faces.element_sum()
@@ -84,6 +108,8 @@ impl Opening {
         self.faces += other.faces;
         self.length += other.length;
         self.ceiling_step += other.ceiling_step;
+        self.clear_length += other.clear_length;
+        self.ceiling_length += other.ceiling_length;
     }
 }
 
@@ -139,11 +165,8 @@ impl Patches {
                     if other_patch == patch {
                         side_area -= area;
                     } else if other_patch < patch {
-                        self.openings.entry([other_patch, patch]).or_default().add(&Opening {
-                            faces: step.abs().as_vec2() * area,
-                            length: cell,
-                            ceiling_step: (own.ceiling - beside.ceiling).abs() * area,
-                        });
+                        let opening = Opening::between(&own, &beside, step, cell);
+                        self.openings.entry([other_patch, patch]).or_default().add(&opening);
                     }
                 }
             }

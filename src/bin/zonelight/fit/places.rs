@@ -6,7 +6,7 @@ use zonelight::glam::{Vec2, Vec3};
 
 use super::{
     Error, HEADROOM, Options,
-    bvh::Bvh,
+    bvh::{Bvh, COINCIDENT, Hit},
     clearance::Clearance,
     field::{Field, at_height},
     galleries,
@@ -24,7 +24,7 @@ const LEAST_WIDTH: f32 = 0.6;
 /// metres, it is taken to be solid.
 const THICKEST_WALL: f32 = 2.0;
 /// Level rays that test whether a point is inside a solid.
-const FAN_RAYS: u32 = 16;
+const FAN_RAYS: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Place {
@@ -65,6 +65,10 @@ impl Places {
         rooms.sort_by(|&a, &b| merged.regions[b].volume.total_cmp(&merged.regions[a].volume));
         let mut of_region = vec![Place::Cavity; all.len()];
         of_region[OUTDOORS] = Place::Outdoors;
+        // A nook that is open to the outdoors is part of them, unless it is a room.
+        for (&[_, nook], _) in merged.openings.range(..[OUTDOORS + 1, 0]) {
+            of_region[nook] = Place::Outdoors;
+        }
         for (index, &region) in (0..).zip(&rooms) {
             of_region[region] = Place::Room(index);
         }
@@ -118,12 +122,20 @@ fn is_room(bvh: &Bvh, field: &Field, region: &Region) -> bool {
         && !is_inside_solid(bvh, point, region.width < THICKEST_WALL)
 }
 
-/// Whether most of the faces round `point` show it their backs.
+/// Whether the faces round `point` show it their backs.
 pub fn is_inside_solid(bvh: &Bvh, point: Vec3, count_double_sided: bool) -> bool {
-    let backs = (0..FAN_RAYS).filter(|&ray| {
-        let direction = Vec2::from_angle((ray as f32 + 0.3) * TAU / FAN_RAYS as f32);
-        let hit = bvh.first_hit(point, at_height(direction, 0.0), f32::INFINITY);
-        hit.is_some_and(|hit| hit.is_back && (count_double_sided || !hit.double_sided))
-    });
-    backs.count() as u32 > FAN_RAYS * 5 / 8
+    let is_back = |hit: &Hit| hit.is_back && (count_double_sided || !hit.double_sided);
+    // Two faces in one place say nothing. They may be a thin wall, or a cupboard against a wall.
+    let sees_back = |direction| {
+        let first = bvh.first_hit(point, direction, f32::INFINITY)?;
+        let mut same_place = bvh.hits(point, direction, first.distance + COINCIDENT);
+        same_place.all(|hit| is_back(&hit) == is_back(&first)).then(|| is_back(&first))
+    };
+    let level =
+        (0..FAN_RAYS).map(|ray| Vec2::from_angle((ray as f32 + 0.3) * TAU / FAN_RAYS as f32));
+    let votes: Vec<_> =
+        level.filter_map(|direction| sees_back(at_height(direction, 0.0))).collect();
+    let backs = votes.iter().filter(|&&is_back| is_back).count();
+    let top = if sees_back(Vec3::Y) == Some(true) { FAN_RAYS / 4 } else { 0 };
+    backs > FAN_RAYS / 4 && backs + top > votes.len() - backs
 }

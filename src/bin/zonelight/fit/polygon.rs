@@ -6,11 +6,18 @@ use zonelight::{glam::Vec2, limits::PRISM_POINTS};
 
 use super::{
     gates::Gate,
-    sides::{RELIEF, Side, Window},
+    sides::{PARALLEL, RELIEF, Side, Window},
 };
 
 /// How far a corner may be from the ends of the walls that make it, in metres.
 const CORNER_REACH: f32 = 1.5 * RELIEF;
+/// How far back along a side, in metres, a corner may be without more checks. Sides lie inside
+/// their walls, so they cross early at every corner that juts into a room.
+const RETREAT: f32 = 0.6;
+/// In metres. A shorter one is a chamfer.
+const SHORTEST_FACET: f32 = 0.7;
+/// The sine of the least turn between facets.
+const LEAST_TURN: f32 = 0.1;
 /// A detour of up to this many metres along the walls may be left out.
 const LONGEST_DETOUR: f32 = 3.0;
 
@@ -33,9 +40,21 @@ fn longest_detour(sides: &[Side], gates: &[Gate], cell: f32) -> Option<Range<usi
             between(side(before), side(end), gates).len() as f32 * cell <= LONGEST_DETOUR
         };
         let ends = (start + 1..before + sides.len() - 1).take_while(is_short);
-        let end = ends.filter(|&end| can_join(side(before), side(end), gates, cell)).last()?;
+        let can_skip_to = |&end: &usize| {
+            !(start..end).any(|it| is_facet(side(before), side(it), side(end), cell))
+                && can_join(side(before), side(end), gates)
+        };
+        let end = ends.filter(can_skip_to).last()?;
         Some(start % sides.len()..start % sides.len() + end - start)
     })
+}
+
+/// Whether a side is a stage in the turn from one wall to another, as in a round room.
+fn is_facet(before: &Side, side: &Side, after: &Side, cell: f32) -> bool {
+    side.gates.len() as f32 * cell >= SHORTEST_FACET
+        && before.normal.perp_dot(side.normal) > LEAST_TURN
+        && side.normal.perp_dot(after.normal) > LEAST_TURN
+        && before.normal.perp_dot(after.normal) > LEAST_TURN
 }
 
 /// The gates after one side and before another. The indices wrap round.
@@ -45,16 +64,31 @@ fn between(before: &Side, after: &Side, gates: &[Gate]) -> Range<usize> {
 }
 
 /// Whether joining two sides directly still passes through all the gates between them.
-fn can_join(before: &Side, after: &Side, gates: &[Gate], cell: f32) -> bool {
+fn can_join(before: &Side, after: &Side, gates: &[Gate]) -> bool {
     let joint = joint(before, after, gates);
-    let start = joint[0] - before.normal.perp() * 2.0 * CORNER_REACH;
-    let end = joint[joint.len() - 1] + after.normal.perp() * 2.0 * CORNER_REACH;
-    let path = [&[start][..], &joint, &[end]].concat();
-    between(before, after, gates).all(|index| {
+    // A step between sides that are not parallel would lie along no wall.
+    let is_neat = joint.len() == 1 || before.normal.dot(after.normal) >= PARALLEL;
+    is_neat && passes(before, &joint, after, between(before, after, gates), gates)
+}
+
+/// Whether the path along one side, through `joint` and along another passes through some gates.
+fn passes(
+    before: &Side,
+    joint: &[Vec2],
+    after: &Side,
+    mut indices: impl Iterator<Item = usize>,
+    gates: &[Gate],
+) -> bool {
+    let start = joint[0] - before.along() * 2.0 * CORNER_REACH;
+    let end = joint[joint.len() - 1] + after.along() * 2.0 * CORNER_REACH;
+    let path = [&[start][..], joint, &[end]].concat();
+    indices.all(|index| {
         let gate = &gates[index % gates.len()];
         let [from, to] = nearest_segment(&path, gate.near);
         let normal = -(to - from).perp().normalize_or_zero();
-        Window::of(gate, normal, cell).holds(from.dot(normal))
+        // No side was placed to meet the room beyond such a doorway, so it gets less slack.
+        let slack = if gate.leads_to_room() { gate.slack / 4.0 } else { gate.slack };
+        Window::of(&Gate { slack, ..*gate }, normal).holds(from.dot(normal))
     })
 }
 
@@ -82,11 +116,17 @@ pub fn corners(sides: &[Side], gates: &[Gate]) -> Vec<Vec2> {
 fn joint(before: &Side, after: &Side, gates: &[Gate]) -> Vec<Vec2> {
     let end = before.project(gates[(before.gates.end - 1) % gates.len()].near);
     let start = after.project(gates[after.gates.start % gates.len()].near);
-    let along = before.normal.perp();
+    let along = before.along();
     let crossing = end + along * (after.offset - end.dot(after.normal)) / along.dot(after.normal);
     let reach = CORNER_REACH + end.distance(start) / 2.0;
     let is_near = crossing.distance(end).max(crossing.distance(start)) <= reach;
-    if is_near { vec![crossing] } else { vec![end, start] }
+    // A crossing that cuts a side short must not cut through that side's wall.
+    let past =
+        |index: usize, side: &Side| (gates[index % gates.len()].near - crossing).dot(side.along());
+    let lost_end = before.gates.clone().rev().take_while(|&index| past(index, before) > RETREAT);
+    let lost_start = after.gates.clone().take_while(|&index| past(index, after) < -RETREAT);
+    let is_good = is_near && passes(before, &[crossing], after, lost_end.chain(lost_start), gates);
+    if is_good { vec![crossing] } else { vec![end, start] }
 }
 
 /// Makes `points` fit to be a prism's: on a grid of `1 / scale` metres, simple, and few enough.

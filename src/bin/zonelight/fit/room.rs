@@ -18,7 +18,7 @@ use super::{
 };
 
 /// An opening of this share of the room's height is a gap in its wall, and not a window.
-const FULL_HEIGHT: f32 = 0.8;
+const FULL_HEIGHT: f32 = 0.6;
 /// A gap that is wider than a door, or takes this share of the way round, is a missing wall.
 const MISSING_WALL: f32 = 0.2;
 /// So is one of this share of the room's width, unless it is as narrow as half a door.
@@ -63,7 +63,10 @@ impl Room {
 
         let is_free = sides.iter().all(|side| side.freedom >= CENTIMETRE_FREEDOM);
         let points = corners.iter().map(|&corner| corner - local.xz()).collect();
-        let points = polygon::tidy(points, if is_free { 100.0 } else { 1000.0 });
+        let mut points = polygon::tidy(points, if is_free { 100.0 } else { 1000.0 });
+        let first = (0..points.len())
+            .min_by(|&a, &b| (points[a].element_sum()).total_cmp(&points[b].element_sum()));
+        points.rotate_left(first.unwrap_or(0));
         let heights = [bottom, top].map(|y| ((y - local.y) * 1000.0).round() / 1000.0);
         Prism::new(points.iter().copied(), heights).map_err(|_| Error::Cramped)?;
         Ok(Self { position, points, heights })

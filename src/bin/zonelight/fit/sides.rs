@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use zonelight::glam::Vec2;
 
-use super::gates::{Gate, USABLE};
+use super::gates::Gate;
 
 /// How far into a thick wall a side lies, in metres. In a thinner one it lies at the middle.
 const DEPTH: f32 = 0.25;
@@ -15,15 +15,24 @@ const LEEWAY: f32 = 0.004;
 /// How far a side goes past the middle of a doorway, in metres, so that rounding leaves no gap.
 const OVERLAP: f32 = 0.01;
 /// The most that it may go past, in metres.
-const MOST_OVERLAP: f32 = 0.6;
-/// How far a point that was not measured on a triangle may be out, in cells.
-const RASTER_ERROR: f32 = 1.5;
+const MOST_OVERLAP: f32 = 0.2;
+/// The share of a wall's thickness that a side goes through, at most, to reach a doorway's middle.
+const USABLE: f32 = 0.9;
 /// The cosine of 12°. A side begins and ends on faces that are turned less than that from it.
-const PARALLEL: f32 = 0.978;
+pub const PARALLEL: f32 = 0.978;
 /// A face that is turned further than this cosine is a jamb, or the flank of a pilaster.
 const FACING: f32 = 0.5;
 /// A wall's own direction counts for more than a doorway's, which is only as good as the columns.
-const DOORWAY_WEIGHT: f32 = 0.5;
+const DOORWAY_WEIGHT: f32 = 0.2;
+
+/// A face that is further than this from a wall, in metres, is not part of it.
+const SAME_FACE: f32 = 0.35;
+/// What a gate that faces elsewhere takes from a side's score. So a side passes a pilaster to
+/// reach more wall, but does not go round a corner to reach a jamb.
+const DETOUR_COST: f32 = 0.5;
+
+/// How far a staircase of columns strays from its own line, in cells.
+const STAIRCASE: f32 = 0.75;
 
 /// The line of points whose dot product with `normal` is `offset`.
 #[derive(Clone)]
@@ -61,21 +70,26 @@ pub fn fit(gates: &[Gate], cell: f32) -> Vec<Side> {
 }
 
 impl Side {
+    /// The way that it runs round the room.
+    pub fn along(&self) -> Vec2 {
+        self.normal.perp()
+    }
+
     pub fn project(&self, point: Vec2) -> Vec2 {
         point + self.normal * (self.offset - point.dot(self.normal))
     }
 }
 
 impl Window {
-    pub fn of(gate: &Gate, normal: Vec2, cell: f32) -> Self {
+    pub fn of(gate: &Gate, normal: Vec2) -> Self {
         let near = gate.near.dot(normal);
         if gate.doorway.is_some() {
-            Self { least: near - RASTER_ERROR * cell, most: near + MOST_OVERLAP }
+            Self { least: near - gate.slack, most: near + MOST_OVERLAP }
         } else if is_facing(gate, normal) {
             let far = gate.far.map_or(f32::INFINITY, |far| far.dot(normal) + LEEWAY);
             Self { least: near - LEEWAY, most: far.min(near + RELIEF) }
         } else {
-            Self { least: near - RASTER_ERROR * cell, most: near + RELIEF }
+            Self { least: near - gate.slack, most: near + RELIEF }
         }
     }
 
@@ -108,7 +122,12 @@ impl Ring<'_> {
             let gates = self.grow(seed, normal, &free);
             last_normal = normal;
             last_end = gates.end;
-            let score: f32 = gates.clone().map(|index| support(self.gate(index), normal)).sum();
+            let weight = if self.gate(seed).doorway.is_some() { DOORWAY_WEIGHT } else { 1.0 };
+            let score = weight
+                * gates
+                    .clone()
+                    .map(|index| support(self.gate(index), self.gate(seed)))
+                    .sum::<f32>();
             if score > best_score {
                 best_score = score;
                 best = Some((normal, gates));
@@ -119,32 +138,36 @@ impl Ring<'_> {
 
     /// The gates round `seed` that one line can pass through.
     fn grow(&self, seed: usize, normal: Vec2, free: &Range<usize>) -> Range<usize> {
-        let mut window = Window::of(self.gate(seed), normal, self.cell);
+        let mut window = Window::of(self.gate(seed), normal);
         let ahead = seed + 1..free.end.min(seed + self.gates.len());
-        let end = self.advance(ahead, normal, &mut window).unwrap_or(seed) + 1;
+        let end = self.advance(ahead, self.gate(seed), normal, &mut window).unwrap_or(seed) + 1;
         let behind = free.start.max(end.saturating_sub(self.gates.len()))..seed;
-        self.advance(behind.rev(), normal, &mut window).unwrap_or(seed)..end
+        self.advance(behind.rev(), self.gate(seed), normal, &mut window).unwrap_or(seed)..end
     }
 
-    /// Narrows `window` up to the last parallel gate that leaves it open, and returns that gate.
+    /// Goes on while `window` stays open, and then narrows it up to the gate that scores best.
     fn advance(
         &self,
         indices: impl Iterator<Item = usize>,
+        seed: &Gate,
         normal: Vec2,
         window: &mut Window,
     ) -> Option<usize> {
         let mut last = None;
         let mut trial = *window;
+        let mut gain = 0.0;
         for index in indices {
             let gate = self.gate(index);
-            let own = Window::of(gate, normal, self.cell);
+            let own = Window::of(gate, normal);
             trial = Window { least: trial.least.max(own.least), most: trial.most.min(own.most) };
             if trial.least > trial.most {
                 break;
             }
-            if is_parallel(gate, normal) {
+            gain += support(gate, seed);
+            if gain > 0.0 && is_parallel(gate, normal) {
                 *window = trial;
                 last = Some(index);
+                gain = 0.0;
             }
         }
         last
@@ -158,15 +181,23 @@ impl Ring<'_> {
             walls.clone().map(|gate| gate.near.dot(normal)).fold(f32::NEG_INFINITY, f32::max);
         let fars = walls.filter_map(|gate| Some(gate.far?.dot(normal)));
         let far = fars.fold(f32::INFINITY, f32::min);
-        let in_wall =
-            if near.is_finite() { near + DEPTH.min((far - near) / USABLE / 2.0) } else { near };
+        let thickness = far - near;
 
-        let runs = gates.chunk_by(|a, b| a.doorway.is_some() == b.doorway.is_some());
-        let doorways = runs.filter(|run| run[0].doorway.is_some());
-        let past_doors = doorways.map(|run| self.past_doorway(run, normal)).fold(in_wall, f32::max);
-        let least = gates.iter().map(|gate| Window::of(gate, normal, self.cell).least);
-        let offset = least.fold(past_doors, f32::max).min(far + LEEWAY);
-        Side { normal, offset, freedom: (offset - near).min((far - near) / 8.0), gates: range }
+        // With no wall to lie in, it follows its openings to the outdoors too.
+        let is_door =
+            |gate: &Gate| gate.leads_to_room() || near.is_infinite() && is_parallel(gate, normal);
+        let doorways =
+            gates.chunk_by(|a, b| is_door(a) == is_door(b)).filter(|run| is_door(run[0]));
+        let mut offset = doorways.map(|run| self.past_doorway(run, normal)).fold(near, f32::max);
+        if near.is_finite() {
+            offset = offset.max(near + DEPTH.min(thickness / 2.0));
+            offset = offset.min(near + (USABLE * thickness).max(thickness / 2.0) + LEEWAY / 2.0);
+        } else {
+            let beside =
+                gates.iter().filter(|gate| is_parallel(gate, normal)).filter_map(|gate| gate.far);
+            offset = beside.map(|face| face.dot(normal) + LEEWAY / 2.0).fold(offset, f32::min);
+        }
+        Side { normal, offset, freedom: (offset - near).min(far - offset), gates: range }
     }
 
     /// The room beyond has the same gates, so it reaches at least as far from its own side.
@@ -174,7 +205,7 @@ impl Ring<'_> {
         let offsets = gates.iter().map(|gate| gate.near.dot(normal));
         let mean = offsets.clone().sum::<f32>() / gates.len() as f32;
         let most = offsets.fold(mean, f32::max);
-        OVERLAP + if most - mean < RASTER_ERROR * self.cell / 2.0 { mean } else { most }
+        OVERLAP + if most - mean < STAIRCASE * self.cell { mean } else { most }
     }
 }
 
@@ -190,9 +221,16 @@ fn is_facing(gate: &Gate, normal: Vec2) -> bool {
     cosine(gate, normal) >= FACING
 }
 
-/// How much a gate speaks for a side: 1 if it lies exactly along it, and less as it turns away.
-fn support(gate: &Gate, normal: Vec2) -> f32 {
-    let turn = ((1.0 - cosine(gate, normal)).max(0.0) / (1.0 - PARALLEL)).sqrt();
-    let weight = if gate.doorway.is_some() { DOORWAY_WEIGHT } else { 1.0 };
-    weight * (1.0 - turn / 2.0).max(0.0)
+/// How much a gate speaks for the side through `seed`: 1 if it lies along it, and less as it turns.
+fn support(gate: &Gate, seed: &Gate) -> f32 {
+    let (Some(own), Some(normal)) = (gate.normal, seed.normal) else { return 0.0 };
+    let turn = ((1.0 - own.dot(normal)).max(0.0) / (1.0 - PARALLEL)).sqrt();
+    let support = 1.0 - turn / 2.0;
+    if gate.doorway.is_some() {
+        support.max(0.0)
+    } else if (gate.near - seed.near).dot(normal).abs() > SAME_FACE {
+        support.clamp(-DETOUR_COST, 0.0)
+    } else {
+        support.max(-DETOUR_COST)
+    }
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::{
     field::{Field, STEPS},
     merge::Merged,
-    patches::{OUTDOORS, Patches, Region},
+    patches::{CEILING_STEP, OUTDOORS, Opening, Patches, Region},
     places::Place,
 };
 
@@ -13,18 +13,17 @@ use super::{
 const DEEPEST: f32 = 2.5;
 
 /// An arch or a grille breaks a threshold into slivers of less than this, in square metres.
-const SLIVER: f32 = 1.0;
-/// They have less than this share of their room's height.
-const LOW: f32 = 0.9;
+const SLIVER: f32 = 0.3;
 
-/// What a patch opens on to.
-#[derive(Clone, Copy, Default)]
-struct Contacts {
-    /// The place of one taller neighbour.
-    first: Option<Place>,
-    /// Whether another is in a different place.
-    has_second: bool,
-    /// Of all its openings to them, in metres.
+/// A threshold's opening to one place is at least this share of its opening to the other. A beam
+/// that ends at a door has less.
+const EVEN: f32 = 0.3;
+
+/// All of a patch's openings to one place.
+#[derive(Clone, Copy)]
+struct Contact {
+    place: Place,
+    /// In metres.
     length: f32,
 }
 
@@ -36,12 +35,14 @@ pub fn share_out(
     of_patch: &[Place],
 ) -> Vec<Place> {
     let mut is_threshold = find(patches, of_patch);
+    let ceiling = |region: &Region| field.spans[region.heart].ceiling;
     for (patch, region) in patches.regions.iter().enumerate().skip(OUTDOORS + 1) {
         is_threshold[patch] |= region.area < SLIVER
             && match of_patch[patch] {
                 Place::Outdoors => true,
                 Place::Room(_) => {
-                    region.height() < LOW * merged.regions[merged.region_of(patch)].height()
+                    ceiling(region)
+                        < ceiling(&merged.regions[merged.region_of(patch)]) - CEILING_STEP
                 }
                 Place::Cavity => false,
             };
@@ -75,18 +76,20 @@ fn find(patches: &Patches, of_patch: &[Place]) -> Vec<bool> {
         OUTDOORS => f32::INFINITY,
         _ => patches.regions[patch].height(),
     };
-    let mut contacts = vec![Contacts::default(); of_patch.len()];
-    for (&[a, b], opening) in &patches.openings {
+    let mut contacts: Vec<Vec<Contact>> = vec![Vec::new(); of_patch.len()];
+    for (&[a, b], &Opening { length, .. }) in &patches.openings {
         let [low, tall] = if height(a) < height(b) { [a, b] } else { [b, a] };
         let place = of_patch[tall];
-        if place != Place::Cavity {
-            let contacts = &mut contacts[low];
-            contacts.has_second |= *contacts.first.get_or_insert(place) != place;
-            contacts.length += opening.length;
+        match contacts[low].iter_mut().find(|contact| contact.place == place) {
+            Some(contact) => contact.length += length,
+            None if place != Place::Cavity => contacts[low].push(Contact { place, length }),
+            None => {}
         }
     }
-    let is_threshold = |(contacts, region): (&Contacts, &Region)| {
-        contacts.has_second && region.area <= DEEPEST * contacts.length / 2.0
+    let is_threshold = |(mut contacts, region): (Vec<Contact>, &Region)| {
+        contacts.sort_by(|a, b| b.length.total_cmp(&a.length));
+        let [first, second, ..] = contacts[..] else { return false };
+        second.length >= EVEN * first.length && region.area <= DEEPEST * second.length
     };
-    contacts.iter().zip(&patches.regions).map(is_threshold).collect()
+    contacts.into_iter().zip(&patches.regions).map(is_threshold).collect()
 }

@@ -7,7 +7,7 @@ use zonelight::glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use super::{
     Error, HEADROOM, TALLEST_ROOM,
     bvh::{Bounds, Bvh},
-    field::{Grid, TILE},
+    field::{Grid, TILE, block},
 };
 
 /// About 8 million columns.
@@ -122,11 +122,6 @@ fn too_large(grid: Grid) -> Error {
 fn tile_at(grid: Grid, point: Vec2) -> IVec2 {
     let tile = grid.cell_at(point).div_euclid(IVec2::splat(TILE));
     tile.clamp(IVec2::splat(-LAST_TILE), IVec2::splat(LAST_TILE))
-}
-
-/// A tile and its eight neighbours.
-fn block(tile: IVec2) -> impl Iterator<Item = IVec2> {
-    (0..9).map(move |index| tile + IVec2::new(index % 3 - 1, index / 3 - 1))
 }
 
 /// So that the same level always gives the same rooms.
