@@ -4,6 +4,7 @@ mod baking;
 #[cfg(target_os = "linux")]
 mod driver;
 mod files;
+mod fitting;
 mod outputs;
 #[cfg(target_os = "linux")]
 mod pipeline_cache;
