@@ -17,7 +17,7 @@ CHAPEL_RADIUS, CHAPEL_HEIGHT = 4.0, 6.6
 DOOR_WIDTH = 3.4
 # The chapel's wall meets the hall's at the jambs of the door.
 CHAPEL_Z = -LENGTH - THICK - math.sqrt(CHAPEL_RADIUS**2 - (DOOR_WIDTH / 2) ** 2)
-MOULDING = [(0.3, 0.0), (0.3, -0.08), (0.16, -0.14), (0.0, -0.08), (0.0, 0.0)][::-1]
+MOULDING = [(0.0, 0.0), (0.0, -0.08), (0.16, -0.14), (0.3, -0.08), (0.3, 0.0)]
 
 glb = Glb()
 STONE, PAVING = glb.stone(textures.ashlar(), 0.85), glb.stone(textures.paving(), 0.22)

@@ -11,6 +11,7 @@ Point = tuple[float, float, float]
 Flat = tuple[float, float]
 # From along a wall, up it and into it, to the world.
 Placing = Callable[[float, float, float], Point]
+SMOOTH_COSINE = 0.9
 
 
 @dataclass
@@ -50,14 +51,23 @@ class Part:
     def lathe(self, profile: Sequence[Flat], at: Point = (0, 0, 0), sides: int = 16) -> None:
         """Turns radii and heights about y. A profile that rises faces outward."""
         girth = max(radius for radius, _ in profile)
-        for (r0, y0), (r1, y1) in pairwise(profile):
+        slopes = [np.array([y1 - y0, r0 - r1]) for (r0, y0), (r1, y1) in pairwise(profile)]
+        slopes = [slope / np.linalg.norm(slope) for slope in slopes]
+
+        def normal(band: int, end: int, angle: float) -> Point:
+            """Bands that meet at a shallow angle are smoothed."""
+            other = slopes[min(max(band + 2 * end - 1, 0), len(slopes) - 1)]
+            out, up = slopes[band] + other * (slopes[band] @ other > SMOOTH_COSINE)
+            return out * math.sin(angle), up, out * math.cos(angle)
+
+        for band, rings in enumerate(pairwise(profile)):
             for side in range(sides):
                 a, b = (math.tau * step / sides for step in (side, side + 1))
-                ends = ((a, r0, y0), (b, r0, y0), (b, r1, y1), (a, r1, y1))
+                ends = [(t, end, *rings[end]) for t, end in ((a, 0), (b, 0), (b, 1), (a, 1))]
                 self.quad(
-                    [(at[0] + r * math.sin(t), at[1] + y, at[2] + r * math.cos(t)) for t, r, y in ends],
-                    [(t * girth, y + r) for t, r, y in ends],
-                    [((y1 - y0) * math.sin(t), r0 - r1, (y1 - y0) * math.cos(t)) for t, _, _ in ends],
+                    [(at[0] + r * math.sin(t), at[1] + y, at[2] + r * math.cos(t)) for t, _, r, y in ends],
+                    [(t * girth, y + r) for t, _, r, y in ends],
+                    [normal(band, end, t) for t, end, _, _ in ends],
                 )
 
     def sweep(self, place: Placing, path: Sequence[Flat], profile: Sequence[Flat]) -> None:

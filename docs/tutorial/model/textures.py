@@ -1,12 +1,13 @@
 """Stone that tiles, from a fixed seed."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-Field = NDArray[np.float64]
+Field: TypeAlias = NDArray[np.float64]
 SIDE = 512
 
 

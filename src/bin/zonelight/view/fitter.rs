@@ -4,7 +4,10 @@ use std::{sync::Arc, task::Waker};
 
 use zonelight::{Prism, Scene, Transform, Zone, ZoneId, glam::Vec3};
 
-use super::{edit::Editor, job::Job};
+use super::{
+    edit::{Editor, tidy},
+    job::Job,
+};
 use crate::{
     Result,
     fit::{Level, Options, Room},
@@ -46,7 +49,8 @@ impl Fitter {
         }
         let mut added = 0;
         for Room { position, points, heights } in rooms {
-            let zone = Zone::shaped(Transform::at(position), Prism::new(points, heights)?);
+            let zone =
+                Zone::shaped(Transform::at(tidy::cleaned(position)), Prism::new(points, heights)?);
             match same_room(editor.scene(), &zone) {
                 Some(known) => editor.selected = editor.id_of_zone(Some(known)),
                 None => {
