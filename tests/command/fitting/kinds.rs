@@ -3,14 +3,14 @@
 use std::f32::consts::TAU;
 
 use zonelight::{
-    Queries,
+    Queries, ZoneShape,
     glam::{Affine3A, Quat, Vec2, Vec3},
 };
 
 use super::{
     building::{Building, Opening, Room, SLAB, rectangle, sides},
     fit, level,
-    pieces::Piece,
+    pieces::{Piece, at_height},
     truth,
 };
 
@@ -179,4 +179,28 @@ fn a_double_sided_box_is_a_room() {
     let file = fit(&folder, "--at 0,0,0");
     let zone = file.scene.get(file.zones[0]).unwrap();
     assert!((zone.volume() / 60.0 - 1.0).abs() < 0.05, "{zone:?}");
+}
+
+#[test]
+fn a_ragged_cave_is_held_whole_by_few_corners() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let corner = |index| Vec2::from_angle(index as f32 * TAU / 150.0) * (6.0 + 0.2 * rng.f32());
+    let outline: Vec<_> = (0..150).map(corner).collect();
+    let mut building = Building::new(0.0);
+    for [from, to] in sides(&outline) {
+        building.pieces.push(Piece::wall(from, to, [0.0, 3.0], 0.0).flattened()[0]);
+    }
+    for y in [0.0, 3.0 + SLAB] {
+        building.add_slab([-7.0, -7.0], [7.0, 7.0], y);
+    }
+    let file = fit(&level(&building, Affine3A::IDENTITY), "--at 0,1,0");
+    let ZoneShape::Prism(prism) = &file.scene.get(file.zones[0]).unwrap().shape else { panic!() };
+    assert!(prism.points().len() <= 64, "{prism:?}");
+    let mut queries = Queries::new();
+    let query = queries.of(&file.scene);
+    for [from, to] in sides(&outline) {
+        let face = from.midpoint(to) + (to - from).normalize().perp() * 0.01;
+        assert!(query.zone_at(at_height(face, 1.0)).is_some(), "{face}");
+        assert!(query.zone_at(at_height(face * 1.1, 1.0)).is_none(), "{face}");
+    }
 }

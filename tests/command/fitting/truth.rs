@@ -45,7 +45,7 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn zones_at(&self, point: Vec3) -> Vec<ZoneId> {
-        self.query.zones_at(self.to_world.transform_point3(point)).into_iter().collect()
+        self.query.zones_at(self.to_world.transform_point3(point)).collect()
     }
 
     /// One zone, and no other, holds the room's faces. It holds none of their far sides.

@@ -5,7 +5,8 @@ use zonelight::glam::{IVec2, Vec3, Vec3Swizzles};
 use super::{
     Error,
     bvh::Bvh,
-    field::at_height,
+    field::{STEPS, at_height},
+    heights,
     patches::CEILING_STEP,
     places::{self, Place, Places},
 };
@@ -14,6 +15,8 @@ use super::{
 const SEARCH_CELLS: i32 = 5;
 /// And up or down, in metres.
 const SEARCH_HEIGHT: f32 = 1.0;
+/// A room's ceiling goes on for this many metres, one way or the other, where a lintel does not.
+const CEILING_BREADTH: f32 = 1.0;
 /// A point within this many metres of a surface is on both sides of it.
 const ON_SURFACE: f32 = 2e-3;
 
@@ -30,7 +33,11 @@ pub fn span_at(bvh: &Bvh, places: &Places, point: Vec3) -> Result<usize, Error> 
     if places::is_inside_solid(bvh, point, in_sight.is_none()) {
         return above_furniture(places, point).ok_or(Error::Solid);
     }
-    in_sight.or_else(|| above_furniture(places, point)).ok_or(Error::Cramped)
+    in_sight.or_else(|| above_furniture(places, point)).ok_or_else(|| {
+        let is_in_slab =
+            bvh.first_hit(point, Vec3::Y, f32::INFINITY).is_some_and(|hit| hit.is_back);
+        if is_in_slab { Error::Solid } else { Error::Cramped }
+    })
 }
 
 fn nearest_in_sight(bvh: &Bvh, places: &Places, point: Vec3) -> Option<usize> {
@@ -60,9 +67,17 @@ fn above_furniture(places: &Places, point: Vec3) -> Option<usize> {
     let mut column = field.column_at(field.grid.cell_at(point.xz()));
     let span = column
         .find(|&span| field.spans[span].floor > point.y && places.of_span[span] != Place::Cavity)?;
-    let room = &places.rooms[places.room_of(span).ok()?];
-    let floor = room.spans.iter().map(|&it| field.spans[it].floor).fold(f32::INFINITY, f32::min);
-    // The air over a wall, in a window, has a lower ceiling than the room.
-    let ceiling = field.spans[room.region.heart].ceiling - CEILING_STEP;
-    (point.y > floor && field.spans[span].ceiling > ceiling).then_some(span)
+    let [bottom, _] = heights::of(places, places.room_of(span).ok()?);
+
+    // The air over a wall, in a window, has a ceiling that soon ends on both sides of the wall.
+    let goes_on = |&step: &IVec2| {
+        let next = |span: usize, _| {
+            let rise = |other: usize| field.spans[other].ceiling - field.spans[span].ceiling;
+            let highest = field.neighbours(span, step).next_back();
+            highest.filter(|&other| rise(other).abs() <= CEILING_STEP)
+        };
+        (0..(CEILING_BREADTH / field.grid.cell) as u32).try_fold(span, next).is_some()
+    };
+    let is_under_ceiling = STEPS[..2].iter().all(|&step| [step, -step].iter().any(goes_on));
+    (point.y > bottom && is_under_ceiling).then_some(span)
 }

@@ -13,11 +13,12 @@
 //! | [`galleries`] | parts an aisle from a corridor that has the same ceiling |
 //! | [`places`], [`thresholds`] | tells rooms from solids, and shares out their doorways |
 //! | [`footprint`], [`gates`] | walks round a room, and measures its walls on the triangles |
-//! | [`sides`], [`polygon`] | draws few straight sides inside those walls |
+//! | [`sides`], [`polygon`], [`coarsen`] | draws few straight sides inside those walls |
 //! | [`heights`] | finds its floor and ceiling |
 
 mod bvh;
 mod clearance;
+mod coarsen;
 pub mod command;
 mod error;
 mod field;

@@ -5,6 +5,7 @@ use std::{cmp::Reverse, ops::Range};
 use zonelight::{glam::Vec2, limits::PRISM_POINTS};
 
 use super::{
+    coarsen::coarsen,
     gates::Gate,
     sides::{PARALLEL, RELIEF, Side, Window},
 };
@@ -132,14 +133,18 @@ fn joint(before: &Side, after: &Side, gates: &[Gate]) -> Vec<Vec2> {
 /// Makes `points` fit to be a prism's: on a grid of `1 / scale` metres, simple, and few enough.
 pub fn tidy(mut points: Vec<Vec2>, scale: f32) -> Vec<Vec2> {
     let mut tolerance = 0.5 / scale;
-    // Rounding can make new crossings, but each pass that finds one leaves fewer points.
+    // Rounding and coarsening can make new crossings, but every pass leaves fewer points.
     loop {
         points.iter_mut().for_each(|point| *point = (*point * scale).round() / scale);
         drop_flat_corners(&mut points, tolerance);
         if points.len() > PRISM_POINTS {
             tolerance *= 2.0;
         } else if !cut_off_a_loop(&mut points) {
-            return points;
+            let count = points.len();
+            coarsen(&mut points);
+            if points.len() == count {
+                return points;
+            }
         }
     }
 }
