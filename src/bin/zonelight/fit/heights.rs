@@ -70,10 +70,13 @@ fn extent(places: &Places, room: usize, end: End) -> f32 {
     let mut beyond: Vec<_> = spans.iter().filter_map(first_beyond).collect();
     beyond.sort_unstable_by(|&a, &b| far_face(a).total_cmp(&far_face(b)));
 
+    // Most of a pitched roof's outside is lower than the top of its inside.
+    let nearer = beyond.partition_point(|&other| far_face(other) < usual);
+    let is_pitched = nearer > faces.len() / 2;
+
     // A pit or a lantern that pierces the slab is given up, or the slab's far face would be held.
-    let slab_end = beyond.get((UNUSUAL * faces.len() as f32) as usize).map(|&it| far_face(it));
-    let is_pitched = slab_end.is_some_and(|end| end < usual);
-    if let Some(slab_end) = slab_end.filter(|_| !is_pitched) {
+    let slab_end = beyond.get(nearer + (UNUSUAL * faces.len() as f32) as usize);
+    if let Some(slab_end) = slab_end.filter(|_| !is_pitched).map(|&other| far_face(other)) {
         faces.retain(|&face| face <= usual.max(slab_end - LEAST_SLAB));
     }
     let face = faces[faces.len() - 1];

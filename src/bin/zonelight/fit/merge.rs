@@ -79,12 +79,15 @@ impl Merged {
                 }
             }
         }
+
+        bids.sort_by(|a, b| a.guest.cmp(&b.guest).then(b.share.total_cmp(&a.share)));
+        bids.dedup_by_key(|bid| bid.guest);
+        // A region that opens mainly to the outdoors joins no room, even if it is no porch.
+        bids.retain(|bid| bid.host != OUTDOORS || bid.share >= PORCH);
         // Recesses go first, so that a corridor meets a whole hall, and not just the hall's aisle.
         if bids.iter().any(|bid| bid.share >= RECESS) {
             bids.retain(|bid| bid.share >= RECESS);
         }
-        bids.sort_by(|a, b| a.guest.cmp(&b.guest).then(b.share.total_cmp(&a.share)));
-        bids.dedup_by_key(|bid| bid.guest);
         bids.sort_by(|a, b| b.share.total_cmp(&a.share));
         bids
     }
@@ -94,7 +97,7 @@ impl Merged {
             return false;
         }
         if bid.host == OUTDOORS {
-            return bid.share >= PORCH;
+            return bid.share >= RECESS;
         }
         let section = |region: usize| self.regions[region].width * self.regions[region].height();
         let larger_section = section(bid.guest).max(section(bid.host));
