@@ -188,6 +188,10 @@ impl Fault {
         self.0.key.as_deref()
     }
 
+    pub fn unknown_key(&self) -> Option<&str> {
+        self.key().filter(|_| matches!(self.0.cause, Cause::UnknownKey { .. }))
+    }
+
     /// Says whose outline is at fault, if one is. A name is quicker to find than an index.
     pub fn naming(mut self, name: Option<String>) -> Self {
         let is_of_outline = self.key().is_some_and(|key| key.ends_with("points"));

@@ -106,6 +106,7 @@ fn a_lone_file_that_its_lights_leave_black_gets_a_sun_and_ambient_too() {
     let in_front = json!({ "translation": [0, 0, 1] });
     let useless = [
         (json!({ "type": "point", "intensity": 0.05 }), in_front.clone()),
+        (json!({ "type": "point", "extras": { "view_mask": 0 } }), in_front.clone()),
         (json!({ "type": "point", "range": 0.5 }), in_front.clone()),
         (json!({ "type": "point" }), json!({ "translation": [0, 0, 30] })),
         (json!({ "type": "point", "intensity": 9 }), json!({ "translation": [0, 0, -1] })),

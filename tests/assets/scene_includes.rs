@@ -44,6 +44,10 @@ fn named_cameras_join_an_included_one_and_replace_their_namesakes() {
         folder.scene(&format!("include = ['level.toml', 'shots.toml']\n{}", door(2))).unwrap();
     assert_eq!((file.camera.position.z, file.cameras.len()), (5.0, 1));
     assert_eq!(file.cameras[0].camera.position.z, 2.0);
+
+    let lone = "include = 'level.toml'\ncamera = { name = 'door', position = [0, 0, 1], target = [0, 0, 0] }";
+    let file = folder.scene(lone).unwrap();
+    assert_eq!((file.camera.position.z, file.cameras[0].camera.position.z), (5.0, 1.0));
 }
 
 #[test]
@@ -106,7 +110,7 @@ fn what_cannot_be_included_is_refused_with_the_reason() {
     refused(folder.scene("include = 'level.glb'"), &["[[object]]"]);
     refused(folder.scene("include = 3"), &["include is 3"]);
     refused(folder.scene("includes = 'a.toml'"), &["the nearest is `include`"]);
-    refused(folder.scene("[[zone]]\ninclude = 'a.toml'"), &["zone[0].include"]);
+    refused(folder.scene("[[zone]]\ninclude = 'a.toml'"), &["zone[0].include", "top of the file"]);
 
     for link in 0..=limits::INCLUDES {
         folder.write(&format!("{link}.toml"), format!("include = '{}.toml'", link + 1));

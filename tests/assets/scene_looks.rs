@@ -41,10 +41,23 @@ fn a_zones_own_keys_lie_over_its_looks_one_by_one() {
 }
 
 #[test]
+fn an_optional_key_that_is_false_is_left_out_with_nothing_beneath_it() {
+    let scene =
+        parse("render.occlusion = false\nzone = [{ haze.billow = false, probes = false }]").scene;
+    let zone = only::<Zone>(&scene);
+    assert!(scene.settings().occlusion.is_none() && zone.probes.is_none());
+    assert_eq!(zone.look.haze.unwrap().billow, None);
+    refuses("zone = [{ haze = true }]", &["must be a table"]);
+}
+
+#[test]
 fn the_default_zone_takes_a_look() {
     let file = parse("look = [{ name = 'day', ambient = [1, 2, 3] }]\ndefault_zone.look = 'day'");
     assert_eq!(file.scene.default_zone().look.ambient, Vec3::new(1.0, 2.0, 3.0));
-    refuses(&format!("default_zone.look = 'damp'\n{DAMP}"), &[":6: default_zone.blend"]);
+    refuses(
+        &format!("default_zone.look = 'damp'\n{DAMP}"),
+        &[":1: default_zone.look", "one with no `blend`"],
+    );
 }
 
 #[test]
@@ -52,6 +65,8 @@ fn a_looks_faults_are_named_even_while_nothing_uses_it() {
     refuses("[[look]]\nname = 'a'\nambiant = 1", &[":3: look[0].ambiant", "`ambient`"]);
     refuses("[[look]]\nname = 'a'\nhaze.density = -1", &[":3: look[0].haze.density"]);
     refuses("[[look]]\nname = 'a'\nsize = [1, 1, 1]", &["look[0].size", "no place or shape"]);
+    refuses("look = [{ name = 'a', sky = true }]", &["only the default zone"]);
+    refuses("look = [{ name = 'a', look = 'a' }]", &["cannot take another"]);
     refuses("[[look]]\nblend = 1", &["look[0].name is required"]);
     refuses("look = [{ name = 'a' }, { name = 'a' }]", &["look[1].name", "no other look"]);
     refuses(&format!("zone = [{{ look = 'dump' }}]\n{DAMP}"), &["zone[0].look", "\"damp\""]);

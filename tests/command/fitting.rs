@@ -22,7 +22,8 @@ use self::{
 use crate::run::{Folder, Run};
 
 const SEEDS: u64 = 10;
-const CAMERA: &str = "camera = { position = [0, 2, 10], target = [0, 0, 0] }\n";
+const PREAMBLE: &str =
+    "render.zoning = 'pixel'\ncamera = { position = [0, 2, 10], target = [0, 0, 0] }\n";
 
 /// Two rooms of 4 by 5 m side by side, with a door between them. They lie at negative x and z.
 fn cottage() -> Building {
@@ -44,7 +45,7 @@ fn cottage() -> Building {
 fn level(building: &Building, to_world: Affine3A) -> Folder {
     let pieces: Vec<_> = building.pieces.iter().map(|piece| piece.moved(to_world)).collect();
     let folder = Folder::new();
-    folder.write("level.toml", CAMERA.to_owned() + &pieces::as_objects(&pieces));
+    folder.write("level.toml", PREAMBLE.to_owned() + &pieces::as_objects(&pieces));
     folder
 }
 
@@ -74,7 +75,7 @@ fn every_room_of_a_seeded_plan_gets_its_own_prism() {
             let turn = angle.to_degrees();
             let object =
                 format!("mesh = 'level.glb'\nposition = {position}\nrotation = [0, {turn}, 0]");
-            folder.write("level.toml", format!("{CAMERA}[[object]]\n{object}"));
+            folder.write("level.toml", format!("{PREAMBLE}[[object]]\n{object}"));
         }
         if let Err(failure) = truth::check(&building, to_world, &fit(&folder, "--all")) {
             failures.push(format!("seed {seed}: {failure}"));

@@ -218,7 +218,7 @@ object = [{ mesh = 'plane', scale = 50 }]
     assert_eq!(fs::read_to_string(folder.path("floor.toml")).unwrap(), scene);
     app.xdotool("key ctrl+s mousemove 1000 590 key h");
     app.wait_for("the save", |app| app.title() == "floor.toml - zonelight");
-    let zone = "\n[[zone]]\nname = \"box\"\nposition = [-5, 1.45, 0]\nsize = [4, 3, 4]\n";
+    let zone = "\n[[zone]]\nname = \"box-1\"\nposition = [-5, 1.45, 0]\nsize = [4, 3, 4]\n";
     assert_eq!(fs::read_to_string(folder.path("floor.toml")).unwrap(), format!("{scene}{zone}"));
 
     folder.zonelight("render floor.toml -o floor.png --size 800x400 --validate").succeeds();

@@ -7,8 +7,29 @@ use super::value::{Data, Value};
 
 /// The lists of a scene file, to which each file adds.
 const LISTS: &[&str] = &["camera", "light", "look", "mask", "object", "zone"];
+/// Keys with no default, which `false` leaves out. It does so through every layer, or with none.
+const OPTIONAL: &[&str] = &[
+    "ambient_ground",
+    "band",
+    "billow",
+    "boundary",
+    "explored",
+    "fill_light",
+    "ground_fog",
+    "haze",
+    "height_fog",
+    "local_lights",
+    "occlusion",
+    "probes",
+    "rim",
+];
 
 impl Value {
+    /// Whether it is a `false` that stands for leaving `key` out.
+    pub(super) fn leaves_out(&self, key: &str) -> bool {
+        matches!(self.data, Data::Bool(false)) && OPTIONAL.contains(&key)
+    }
+
     /// Two tables merge, key by key. Any other value replaces the one beneath it, and `false`
     /// takes away one that is not a boolean.
     pub fn laid_over(self, beneath: Self) -> Self {
@@ -30,10 +51,9 @@ impl Value {
             let is_list = lists.contains(&key.as_str());
             let merged = match entries.remove(&key) {
                 None => over,
+                Some(_) if over.leaves_out(&key) => over,
                 Some(under) if over.takes_away(&under) => continue,
-                Some(under) if is_list && over.items().or(under.items()).is_some() => {
-                    over.appended_to(under)
-                }
+                Some(under) if is_list && over.joins(&under, &key) => over.appended_to(under),
                 Some(under) => over.laid_over(under),
             };
             entries.insert(key, merged);
@@ -43,6 +63,13 @@ impl Value {
 
     fn takes_away(&self, beneath: &Self) -> bool {
         matches!(self.data, Data::Bool(false)) && !matches!(beneath.data, Data::Bool(_))
+    }
+
+    /// Two lone tables merge instead, unless they are cameras of different names.
+    fn joins(&self, earlier: &Self, key: &str) -> bool {
+        let [name, earlier_name] = [self, earlier].map(|it| it.entry("name").map(Self::to_string));
+        let is_another_camera = key == "camera" && name.is_some() && name != earlier_name;
+        is_another_camera || self.items().or(earlier.items()).is_some()
     }
 
     fn appended_to(self, earlier: Self) -> Self {

@@ -43,7 +43,8 @@ impl<'a> Reader<'a> {
         if !known.contains(&key) {
             known.push(key);
         }
-        self.value.entry(key)
+        let is_left_out = |it: &&Value| self.dialect == Dialect::SceneFile && it.leaves_out(key);
+        self.value.entry(key).filter(|value| !is_left_out(value))
     }
 
     pub fn has(&self, key: &'static str) -> bool {
@@ -165,6 +166,10 @@ impl<'a> Reader<'a> {
         let Some(key) = self.unknown_keys().min_by_key(|key| self.place_of(key).line) else {
             return Ok(());
         };
+        if key == "include" && self.dialect == Dialect::SceneFile {
+            let advice = "TOML puts this in the table above it; move it to the top of the file";
+            return Err(self.at(key, Fault::malformed(advice)));
+        }
         let nearest = nearest(key, self.known.borrow().iter().copied());
         Err(self.unknown(key, nearest.unwrap_or_default()))
     }

@@ -34,7 +34,10 @@ pub fn is_too_dark(scene: &Scene, camera: &Camera) -> bool {
         }
         let is_lit = |weights: &Vec3| {
             let point = a * weights.x + b * weights.y + c * weights.z;
-            let lights = scene.iter::<Light>().map(|(_, light)| lux(light, point, normal * facing));
+            let lights = scene.iter::<Light>().map(|(_, light)| light).filter(|light| {
+                light.light_mask & object.light_mask != 0 && light.view_mask & camera.view_mask != 0
+            });
+            let lights = lights.map(|light| lux(light, point, normal * facing));
             glows(material) || lights.sum::<f32>() >= LEAST_LUX
         };
         let lit_points = spread_over_a_triangle(points_each).filter(is_lit).count();

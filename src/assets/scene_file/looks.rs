@@ -39,6 +39,8 @@ impl Looks {
         for table in root.tables("look")? {
             let name = table.require("name", TEXT)?;
             table.forbid(PLACING_KEYS, "a look has no place or shape")?;
+            table.forbid(&["look"], "one look cannot take another")?;
+            table.forbid(&["sky"], "only the default zone has it")?;
             let mut look = table.whole().clone();
             look.remove("name");
             check(look.clone(), table.path())?;
@@ -66,7 +68,19 @@ impl Looks {
         };
         let mut merged = table.whole().clone().laid_over(look.clone());
         merged.remove("look");
-        Reader::new(&merged, table.path().into(), Dialect::SceneFile)?.read(read)
+        let outcome = Reader::new(&merged, table.path().into(), Dialect::SceneFile)?.read(read);
+        // The default zone lacks many of a zone's keys.
+        outcome.map_err(|fault| {
+            let is_the_looks = |key: &&str| look.entries().iter().any(|(own, _)| own == key);
+            let key = fault.unknown_key().and_then(|key| key.strip_prefix(table.path()));
+            match key.and_then(|key| key.strip_prefix('.')).filter(is_the_looks) {
+                Some(key) => table.invalid(
+                    "look",
+                    format_args!("one with no `{key}`, which has no meaning here"),
+                ),
+                None => fault,
+            }
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Kinds of building that the seeded plans do not have.
 
-use std::f32::consts::TAU;
+use std::{f32::consts::TAU, fs};
 
 use zonelight::{
     Queries, ZoneShape,
@@ -8,11 +8,13 @@ use zonelight::{
 };
 
 use super::{
+    PREAMBLE,
     building::{Building, Opening, Room, SLAB, rectangle, sides},
     fit, level,
     pieces::{Piece, at_height},
     truth,
 };
+use crate::{run::Folder, support::repository};
 
 /// Square to the axes, and askew.
 fn placements() -> [Affine3A; 2] {
@@ -203,4 +205,69 @@ fn a_ragged_cave_is_held_whole_by_few_corners() {
         assert!(query.zone_at(at_height(face, 1.0)).is_some(), "{face}");
         assert!(query.zone_at(at_height(face * 1.1, 1.0)).is_none(), "{face}");
     }
+}
+
+#[test]
+fn a_great_arch_leaves_no_gap_and_each_face_over_it_to_its_own_room() {
+    let abbey = fs::read(repository("docs/tutorial/abbey.glb")).unwrap();
+    for degrees in [0.0_f32, 35.0] {
+        let folder = Folder::new();
+        folder.write("abbey.glb", &abbey);
+        folder.write(
+            "level.toml",
+            format!("{PREAMBLE}[[object]]\nmesh = 'abbey.glb'\nrotation = [0, {degrees}, 0]\n"),
+        );
+        let file = fit(&folder, "--all");
+        let [hall, chapel] = file.zones[..] else { panic!("{:?}", file.zones) };
+        let mut queries = Queries::new();
+        let query = queries.of(&file.scene);
+        let zone_at = |x, y, z| query.zone_at(Vec3::new(x, y, z).rotate_y(degrees.to_radians()));
+        for x in [-1.6, -0.8, 0.0, 0.8, 1.6] {
+            assert_eq!(
+                [zone_at(x, 6.2, -22.49), zone_at(x, 6.2, -23.11)],
+                [hall, chapel].map(Some)
+            );
+            for centimetres in 2230..2330 {
+                let z = centimetres as f32 / -100.0;
+                assert!(zone_at(x, 0.01, z).is_some(), "a gap at {x}, {z}, turned by {degrees}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_grate_in_a_cellars_ceiling_does_not_lift_it_through_the_floor_above() {
+    let mut building = Building::new(0.3);
+    building.add_slab([0.0, 0.0], [8.0, 6.0], 0.0);
+    building.add_slab([0.0, 0.0], [8.0, 6.0], 6.0);
+    for floor in [0.0, 3.0] {
+        building.add_room(rectangle([0.0, 0.0], [8.0, 6.0]), [floor, floor + 3.0 - SLAB], &[]);
+    }
+    for [min, max] in [
+        [[0.0, 0.0], [8.0, 2.0]],
+        [[0.0, 4.0], [8.0, 6.0]],
+        [[0.0, 2.0], [3.0, 4.0]],
+        [[5.0, 2.0], [8.0, 4.0]],
+    ] {
+        building.add_slab(min, max, 3.0);
+    }
+    for bar in 0..7 {
+        let x = 3.2 + 0.25 * bar as f32;
+        building.pieces.push(Piece::between([x, 2.5, 2.0], [x + 0.08, 2.6, 4.0]));
+    }
+    let (cellar, hall) =
+        ([[1.0, 0.01, 1.0], [1.0, 2.69, 1.0]], [[1.0, 3.01, 1.0], [7.0, 5.69, 5.0]]);
+    assert_zones(&building, &[&cellar, &hall], &[]);
+}
+
+#[test]
+fn the_ground_under_an_overhang_is_no_part_of_the_room_behind_its_door() {
+    let mut building = Building::new(0.3);
+    building.add_room(rectangle([0.0, 0.0], [4.0, 4.0]), [0.0, 3.0], &[Opening::Gap(1.8)]);
+    building.add_slab([-9.0, -9.0], [13.0, 13.0], 0.0);
+    building.add_slab([0.0, -3.0], [4.0, 4.0], 3.0 + SLAB);
+    for x in [0.0, 4.0] {
+        building.add_wall([Vec2::new(x, -2.0), Vec2::new(x, 0.0)], [0.0, 3.0], Opening::None, 0.5);
+    }
+    assert_zones(&building, &[&[[0.16, 1.0, 0.16], [3.84, 2.99, 3.84]]], &[[2.0, 1.0, -1.5]]);
 }

@@ -25,6 +25,8 @@ const LEAST_UPRIGHT: f32 = 0.2;
 const RASTER_ERROR: f32 = 2.0;
 /// No zone waits outdoors, so a room may leave out this many metres of a window's reveal.
 const REVEAL: f32 = 0.7;
+/// The share of a lintel's thickness that a room takes. It is more than the next room leaves.
+const LINTEL_DEPTH: f32 = 0.15;
 /// How far a straight doorway may stray from its chord, in cells.
 const STRAIGHT: f32 = 2.0;
 /// How far round a doorway its wall is sought, in metres.
@@ -41,6 +43,8 @@ pub struct Gate {
     /// Out of the room. A doorway has one too, if it is straight.
     pub normal: Option<Vec2>,
     pub doorway: Option<Doorway>,
+    /// A point in the wall over a doorway, which the outline should reach.
+    pub lintel: Option<Vec2>,
     /// How far short of `near` the outline may pass, in metres, if it is a doorway or a jamb.
     pub slack: f32,
 }
@@ -122,9 +126,16 @@ impl Surveyor<'_> {
         let outward = edge.outward.as_vec2();
         let near = center + outward * field.grid.cell / 2.0;
         let doorway = spans.clone().find_map(|span| self.doorway(span, edge));
-        let mut gate =
-            Gate { near, far: None, normal: None, doorway, slack: RASTER_ERROR * field.grid.cell };
+        let mut gate = Gate {
+            near,
+            far: None,
+            normal: None,
+            doorway,
+            lintel: None,
+            slack: RASTER_ERROR * field.grid.cell,
+        };
         if doorway.is_some() {
+            gate.lintel = spans.clone().find_map(|span| self.lintel(span, edge));
             return Some(gate);
         }
 
@@ -153,6 +164,24 @@ impl Surveyor<'_> {
         let height = field.spans[span].overlap(&field.spans[other]);
         let middle = field.spans[span].floor.max(field.spans[other].floor) + height / 2.0;
         Some(Doorway { beyond: self.places.of_span[other], height, middle })
+    }
+
+    /// A point inside the wall over a doorway, if the room ends at that wall's face. It does where
+    /// the next room has all of the arch, and that room stops short of this one's face.
+    fn lintel(&self, span: usize, edge: Edge) -> Option<Vec2> {
+        let field = &self.places.field;
+        let doorway = self.doorway(span, edge).filter(|it| it.beyond != Place::Outdoors)?;
+        let [head, ceiling] = [doorway.middle + doorway.height / 2.0, field.spans[span].ceiling];
+        if ceiling - head < LEAST_GAP {
+            return None;
+        }
+        let (center, outward) = (field.grid.center(edge.cell), edge.outward.as_vec2());
+        let origin = at_height(center, head.midpoint(ceiling));
+        let hit =
+            self.bvh.first_hit(origin, at_height(outward, 0.0), WALL_REACH * field.grid.cell)?;
+        let (face, normal) = (center + outward * hit.distance, -hit.normal.xz().try_normalize()?);
+        let thickness = self.thickness(face, normal, Span { floor: head, ..field.spans[span] })?;
+        Some(face + normal * thickness * LINTEL_DEPTH)
     }
 
     /// Gives each straight piece of a doorway its normal, by Douglas and Peucker's splitting.

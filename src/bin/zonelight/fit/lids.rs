@@ -138,5 +138,7 @@ impl Search<'_> {
 /// Whether a ceiling at about `y` runs on for `cells` steps from `span`.
 fn has_ceiling(field: &Field, span: usize, step: IVec2, cells: u32, y: f32) -> bool {
     let is_level = |&other: &usize| (field.spans[other].ceiling - y).abs() < SAME_LEVEL;
-    (0..cells).try_fold(span, |span, _| field.neighbours(span, step).find(is_level)).is_some()
+    // The air over a grate's bars is too shallow to be open to that under the ceiling.
+    let Some(first) = field.column_beside(span, step).find(is_level) else { return false };
+    (1..cells).try_fold(first, |span, _| field.neighbours(span, step).find(is_level)).is_some()
 }

@@ -124,8 +124,11 @@ fn joint(before: &Side, after: &Side, gates: &[Gate]) -> Vec<Vec2> {
     // A crossing that cuts a side short must not cut through that side's wall.
     let past =
         |index: usize, side: &Side| (gates[index % gates.len()].near - crossing).dot(side.along());
-    let lost_end = before.gates.clone().rev().take_while(|&index| past(index, before) > RETREAT);
-    let lost_start = after.gates.clone().take_while(|&index| past(index, after) < -RETREAT);
+    // Nothing hides a doorway's corner, so none of that may be cut.
+    let retreat =
+        |index: usize| if gates[index % gates.len()].leads_to_room() { 0.0 } else { RETREAT };
+    let lost_end = before.gates.clone().rev().take_while(|&it| past(it, before) > retreat(it));
+    let lost_start = after.gates.clone().take_while(|&it| past(it, after) < -retreat(it));
     let is_good = is_near && passes(before, &[crossing], after, lost_end.chain(lost_start), gates);
     if is_good { vec![crossing] } else { vec![end, start] }
 }

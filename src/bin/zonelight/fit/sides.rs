@@ -205,7 +205,10 @@ impl Ring<'_> {
         let offsets = gates.iter().map(|gate| gate.near.dot(normal));
         let mean = offsets.clone().sum::<f32>() / gates.len() as f32;
         let most = offsets.fold(mean, f32::max);
-        OVERLAP + if most - mean < STAIRCASE * self.cell { mean } else { most }
+        let middle = if most - mean < STAIRCASE * self.cell { mean } else { most };
+        let lintels =
+            gates.iter().filter(|gate| is_parallel(gate, normal)).filter_map(|gate| gate.lintel);
+        lintels.map(|point| point.dot(normal)).fold(middle + OVERLAP, f32::max)
     }
 }
 

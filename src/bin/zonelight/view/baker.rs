@@ -22,16 +22,18 @@ use super::{edit::Editor, job::Job};
 use crate::{Result, bake};
 
 pub struct Baker {
+    /// Whether the user has asked for a bake that is not yet in its file.
+    pub is_to_be_kept: bool,
     scene: PathBuf,
     validate: bool,
     waker: Waker,
     /// The newest, so that an edit bakes only what it reaches.
     bake: Bake,
+    /// Of the scene's files, as they were edited when the last bake was started.
+    baked_texts: Vec<String>,
     running: Option<Running>,
     /// Whether to start as soon as none is running.
     is_due: bool,
-    /// Whether the user has asked for a bake that is not yet in its file.
-    is_to_be_kept: bool,
 }
 
 struct Running {
@@ -57,6 +59,7 @@ impl Baker {
             validate,
             waker,
             bake: bake.unwrap_or_default(),
+            baked_texts: Vec::new(),
             running: None,
             is_due: false,
             is_to_be_kept: false,
@@ -65,7 +68,7 @@ impl Baker {
 
     /// Lights a scene that has just been loaded with what there is, and bakes the rest in memory.
     pub fn adopt(&mut self, scene: &mut Scene) -> Result {
-        self.cancel();
+        self.stop_the_thread();
         self.is_due = bake::wants_a_bake(scene);
         self.apply(scene)
     }
@@ -79,14 +82,18 @@ impl Baker {
         if !bake::wants_a_bake(scene) {
             return Err("there is nothing to bake; tick `probes` or `capture` in a zone".into());
         }
-        self.cancel();
+        self.stop_the_thread();
         (self.is_due, self.is_to_be_kept) = (true, true);
         Ok(())
     }
 
     pub fn cancel(&mut self) {
-        self.running.iter().for_each(|running| running.shared.is_cancelled.store(true, Relaxed));
+        self.stop_the_thread();
         (self.is_due, self.is_to_be_kept) = (false, false);
+    }
+
+    fn stop_the_thread(&self) {
+        self.running.iter().for_each(|running| running.shared.is_cancelled.store(true, Relaxed));
     }
 
     /// While it bakes. At 100, the cubes are being drawn.
@@ -105,11 +112,17 @@ impl Baker {
             self.apply(&mut editor.file.scene)?;
             news = self.is_to_be_kept.then(|| "baked; its file is written when you save".into());
         }
-        if self.running.is_none() && std::mem::take(&mut self.is_due) {
-            self.start(editor)?;
+        if self.running.is_some() {
+            return Ok(news);
         }
-        // Until then, the bake's file still suits the scene's.
-        if self.running.is_none() && self.is_to_be_kept && !editor.has_unsaved_work() {
+        // Until the work is saved, the bake's old file is the one that suits the scene's.
+        self.is_to_be_kept &= bake::wants_a_bake(editor.scene());
+        let may_keep = self.is_to_be_kept && !editor.has_unsaved_work();
+        let is_outdated = || !editor.file.sources.iter().map(|it| &it.text).eq(&self.baked_texts);
+        if std::mem::take(&mut self.is_due) || (may_keep && is_outdated()) {
+            self.start(editor).inspect_err(|_| self.is_to_be_kept = false)?;
+            news = news.filter(|_| !may_keep);
+        } else if may_keep {
             news = Some(format!("baked into {}", self.keep()?.display()));
         }
         Ok(news)
@@ -130,6 +143,7 @@ impl Baker {
     /// The thread loads a scene of its own from the edited text, so the result suits that text.
     fn start(&mut self, editor: &Editor) -> Result {
         let (sources, path) = (editor.edited_sources()?, self.scene.clone());
+        self.baked_texts = sources.iter().map(|source| source.text.clone()).collect();
         let (last, validate) = (self.bake.clone(), self.validate);
         let shared = Arc::new(Shared::default());
         let watched = shared.clone();

@@ -57,6 +57,14 @@ impl Messages {
         self.show(text, true);
     }
 
+    /// What a thread's work came to, if it has ended.
+    pub fn report(&mut self, news: crate::Result<Option<String>>) {
+        match news {
+            Ok(news) => news.into_iter().for_each(|news| self.note(news)),
+            Err(error) => self.refuse(error),
+        }
+    }
+
     fn show(&mut self, text: String, is_refusal: bool) {
         self.notice = Some(Notice { text, is_refusal, until: Instant::now() + NOTICE_LASTS });
     }

@@ -1,8 +1,8 @@
 //! The viewer's colours and spacing: lantern amber on night blue.
 
 use egui::{
-    Button, Color32, Context, Frame, Margin, Rect, RichText, Stroke, Theme, Ui, style::ScrollStyle,
-    vec2,
+    Button, Color32, Context, Frame, Margin, Rect, RichText, Stroke, SurrenderFocusOn, Theme, Ui,
+    style::ScrollStyle, vec2,
 };
 
 pub const AMBER: Color32 = Color32::from_rgb(255, 184, 102);
@@ -16,6 +16,8 @@ pub fn apply(context: &Context) {
     context.options_mut(|options| {
         // Input is timed by the frame, so on a slow device any click would seem too long.
         options.input_options.max_click_duration = f64::INFINITY;
+        // So that what was typed counts before the click does.
+        options.input_options.surrender_focus_on = SurrenderFocusOn::Presses;
         options.zoom_with_keyboard = false;
     });
     context.global_style_mut(|style| {

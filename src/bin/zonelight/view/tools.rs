@@ -161,6 +161,11 @@ impl Tools {
         start.map_or(Ok(()), |start| editor.add_wall(mask, Wall::new(start.xz(), end.xz())))
     }
 
+    /// For an undo. Returns whether that was all of it, as it is for a prism that is being drawn.
+    pub fn take_back_a_corner(&mut self) -> bool {
+        self.corners.pop().is_some() && self.in_hand == Some(Tool::Prism)
+    }
+
     /// Closes a prism, and puts the tool down. A prism that is refused can still be drawn on.
     pub fn finish(&mut self, editor: &mut Editor) -> Result {
         if let (Some(Tool::Prism), Some(&first)) = (self.in_hand, self.corners.first()) {

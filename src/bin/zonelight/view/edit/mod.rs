@@ -1,22 +1,20 @@
 //! A scene that is being edited: what it holds, what has changed, and how to undo that.
 
 mod history;
+mod saving;
 mod thing;
 pub mod tidy;
 
 use std::collections::{BTreeSet, HashSet};
 
-use zonelight::{
-    Light, Object, Scene, Wall, Zone, ZoneId,
-    assets::{SceneFile, Source},
-};
+use zonelight::{Light, Object, Scene, Wall, Zone, ZoneId, assets::SceneFile};
 
 pub use self::thing::{Kind, Thing};
 use self::{
     history::{Change, History},
     thing::Slot,
 };
-use super::save::{self, Edit, Home, Keys, Layout};
+use super::save::{Home, Layout};
 use crate::Result;
 
 /// Names a thing for as long as the scene is open, through deleting and undoing.
@@ -115,7 +113,9 @@ impl Editor {
 
     /// Its name, or else what it is and its number.
     pub fn label(&self, id: Id) -> String {
-        self.entries[id.0].slot.label(self.scene())
+        let Entry { home, slot, .. } = &self.entries[id.0];
+        let mask_name = home.as_ref().and_then(|home| home.mask_name.clone());
+        mask_name.unwrap_or_else(|| slot.label(self.scene()))
     }
 
     /// A glTF file that was opened alone has none.
@@ -127,12 +127,11 @@ impl Editor {
         self.entries[id.0].home.is_none()
     }
 
-    /// `base`, with a number after it if a zone has that name already.
+    /// `base` with the first number that no zone has after it, as `zonelight fit` names them.
     pub fn unused_name(&self, base: &str) -> String {
         let zones = self.scene().iter::<Zone>();
         let taken: HashSet<_> = zones.filter_map(|(_, zone)| zone.name.as_deref()).collect();
-        let numbered = (2..).map(|number| format!("{base} {number}"));
-        let mut names = std::iter::once(base.to_owned()).chain(numbered);
+        let mut names = (1..).map(|number| format!("{base}-{number}"));
         names.find(|name| !taken.contains(name.as_str())).unwrap_or_default()
     }
 
@@ -162,7 +161,7 @@ impl Editor {
         let entry = &self.entries[id.0];
         let mut thing = entry.now.clone().filter(Thing::comes_and_goes).ok_or(NOTHING_CHOSEN)?;
         if let Thing::Zone(Zone { name: Some(name), .. }) = &mut thing {
-            let base = name.trim_end_matches(|it: char| it.is_ascii_digit()).strip_suffix(' ');
+            let base = name.trim_end_matches(|it: char| it.is_ascii_digit()).strip_suffix('-');
             *name = self.unused_name(base.unwrap_or(name)).into();
         }
         match &entry.home {
@@ -258,51 +257,6 @@ impl Editor {
         let restored = step.iter().find(|it| it.thing.as_ref().is_some_and(Thing::comes_and_goes));
         self.selected = restored.map_or(self.selected, |change| change.id);
         step.into_iter().rev().map(|change| self.swap(change)).collect()
-    }
-
-    pub fn has_unsaved_work(&self) -> bool {
-        !self.unsaved.is_empty()
-    }
-
-    /// The scene's files as a save would leave them.
-    pub fn edited_sources(&self) -> Result<Vec<Source>> {
-        let changed = self.entries.iter().filter(|entry| entry.now != entry.loaded);
-        let edits = changed.filter_map(|entry| {
-            let [loaded, now] = [&entry.loaded, &entry.now].map(Option::as_ref);
-            Some(Edit { home: entry.home.as_ref()?, loaded, now })
-        });
-        let texts = save::rewrite(&self.loaded_texts, &edits.collect::<Vec<_>>())?;
-        let mut sources = self.file.sources.clone();
-        sources.iter_mut().zip(texts).for_each(|(source, text)| source.text = text);
-        Ok(sources)
-    }
-
-    /// Returns the labels of the edited things that belong to models, and so were not saved.
-    pub fn save(&mut self) -> Result<Vec<String>> {
-        let mut sources = self.edited_sources()?;
-        Source::save_all(&mut sources)?;
-        self.file.sources = sources;
-        self.unsaved.clear();
-        self.entries.iter_mut().for_each(|entry| entry.saved.clone_from(&entry.now));
-        let left = self.entries.iter().filter(|it| it.home.is_none() && it.now != it.loaded);
-        Ok(left.map(|entry| entry.slot.label(self.scene())).collect())
-    }
-
-    /// Whether `other` has been loaded from the text that this was last loaded from or saved as.
-    pub fn has_the_text_of(&self, other: &Self) -> bool {
-        self.file.sources == other.file.sources
-    }
-
-    /// Whether the two held the same things, when they were last loaded or saved.
-    pub fn has_the_things_of(&self, other: &Self) -> bool {
-        self.saved_keys() == other.saved_keys()
-    }
-
-    fn saved_keys(&self) -> Vec<Keys> {
-        let entries = self.entries.iter().filter(|entry| entry.saved.is_some());
-        let mut entries: Vec<_> = entries.collect();
-        entries.sort_by_key(|entry| (entry.saved.as_ref().map(Thing::kind), entry.home.is_none()));
-        entries.into_iter().filter_map(|entry| entry.saved.as_ref()).map(Keys::of).collect()
     }
 
     /// Selects what is selected in the scene that this one replaces.

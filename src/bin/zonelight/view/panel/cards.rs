@@ -15,7 +15,7 @@ pub fn show(
     is_quitting: &mut bool,
 ) -> bool {
     let room = theme::card_room(ui, room);
-    let is_asking = *is_quitting || project.is_behind;
+    let is_asking = *is_quitting || project.is_stuck();
     let area = Area::new("cards".into()).interactable(is_asking).fade_in(false);
     let shown = area.fixed_pos(room.min).show(ui.ctx(), |ui| {
         ui.set_max_width(room.width().max(120.0));
@@ -25,7 +25,7 @@ pub fn show(
                 ui.weak("This is the last good scene. Save the file again to reload it.");
             });
         }
-        if project.is_behind && project.editor.has_unsaved_work() {
+        if project.is_stuck() {
             theme::card(ui, theme::AMBER).show(ui, |ui| ask_which_to_keep(ui, project));
         }
         let has_quit = *is_quitting
@@ -47,7 +47,10 @@ pub fn show(
 }
 
 fn ask_which_to_keep(ui: &mut Ui, project: &mut Project) {
-    ui.label("A file has changed outside, and your edits here are not saved.");
+    ui.label(match project.is_behind {
+        true => "A file has changed outside, and your edits here are not saved.",
+        false => "Your edits could not be saved.",
+    });
     ui.horizontal_wrapped(|ui| {
         if project.can_catch_up() && ui.button("Reload, and drop my edits").clicked() {
             project.attempt(Project::catch_up);
@@ -59,14 +62,19 @@ fn ask_which_to_keep(ui: &mut Ui, project: &mut Project) {
 }
 
 fn ask_to_save(ui: &mut Ui, project: &mut Project, is_quitting: &mut bool) -> bool {
-    ui.label("There is unsaved work.");
+    let is_unsaved = project.editor.has_unsaved_work();
+    ui.label(if is_unsaved {
+        "There is unsaved work."
+    } else {
+        "Quitting when the bake is saved."
+    });
     let row = ui.horizontal_wrapped(|ui| {
-        if ui.button("Save and quit").clicked() {
+        if is_unsaved && ui.button("Save and quit").clicked() {
             project.attempt(Project::save);
         }
         let is_dropped = ui.button("Quit without saving").clicked();
         *is_quitting = !ui.button("Stay").clicked();
-        is_dropped || !project.editor.has_unsaved_work()
+        is_dropped || !project.has_work_to_lose()
     });
     row.inner
 }

@@ -1,8 +1,8 @@
-//! Save, undo, redo and bake, and the rows of tools: as buttons and as keys.
+//! The buttons that save, undo, redo and bake, and the rows of tools.
 
 use std::time::Duration;
 
-use egui::{Button, Key, KeyboardShortcut, Modifiers, ProgressBar, Ui};
+use egui::{Button, ProgressBar, Ui};
 
 use crate::{
     Result,
@@ -18,47 +18,9 @@ use crate::{
 /// Each showing of a bake's progress draws the scene, and takes that time from the bake.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(700);
 
-const TOOL_KEYS: [(Key, Tool); 4] =
-    [(Key::B, Tool::Box), (Key::P, Tool::Prism), (Key::F, Tool::Room), (Key::L, Tool::Lamp)];
+pub type Command = fn(&mut Project) -> Result;
 
-type Command = fn(&mut Project) -> Result;
-
-const BAKE: Command = |project| project.baker.ask(project.editor.scene());
-
-/// `is_chosen` is whether the selected thing's handles are shown.
-pub fn obey_keys(ui: &Ui, project: &mut Project, tools: &mut Tools, is_chosen: bool) {
-    let is_pressed = |modifiers, key| {
-        ui.input_mut(|input| input.consume_shortcut(&KeyboardShortcut::new(modifiers, key)))
-    };
-    let command = Modifiers::COMMAND;
-    let is_typing = ui.ctx().egui_wants_keyboard_input();
-    let shortcuts: [(bool, Modifiers, Key, Command); 7] = [
-        (true, command, Key::S, Project::save),
-        (true, command, Key::B, BAKE),
-        (!is_typing, command | Modifiers::SHIFT, Key::Z, Project::redo),
-        (!is_typing, command, Key::Y, Project::redo),
-        (!is_typing, command, Key::Z, Project::undo),
-        (!is_typing && is_chosen, command, Key::D, |it| it.editor.copy(it.editor.selected)),
-        (!is_typing && is_chosen, Modifiers::NONE, Key::Delete, |it| {
-            it.editor.delete(it.editor.selected)
-        }),
-    ];
-    for (is_offered, modifiers, key, command) in shortcuts {
-        // Several presses may fall within one slow frame.
-        let presses = |input: &mut egui::InputState| input.count_and_consume_key(modifiers, key);
-        let count = if is_offered { ui.input_mut(presses) } else { 0 };
-        (0..count).for_each(|_| project.attempt(command));
-    }
-    if is_typing {
-        return;
-    }
-    if is_pressed(Modifiers::NONE, Key::Enter) {
-        project.attempt(|project| tools.finish(&mut project.editor));
-    }
-    for (_, tool) in TOOL_KEYS.into_iter().filter(|&(key, _)| is_pressed(Modifiers::NONE, key)) {
-        tools.take(Some(tool));
-    }
-}
+pub const BAKE: Command = |project| project.baker.ask(project.editor.scene());
 
 pub fn show(ui: &mut Ui, project: &mut Project, fly: &Fly) {
     let (editor, percent) = (&project.editor, project.baker.percent());

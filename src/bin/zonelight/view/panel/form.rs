@@ -3,11 +3,14 @@
 use std::{ops::RangeInclusive, sync::Arc};
 
 use egui::{
-    ComboBox, DragValue, Grid, RichText, Slider, SliderClamping, TextEdit, Ui, emath::Numeric,
+    ComboBox, DragValue, Grid, Key, RichText, Slider, SliderClamping, TextEdit, Ui, emath::Numeric,
 };
 use zonelight::glam::{Quat, Vec3};
 
-use crate::view::{edit::tidy, theme, words};
+use crate::view::{
+    edit::{Id, tidy},
+    theme, words,
+};
 
 /// Points.
 pub const KEY_WIDTH: f32 = 98.0;
@@ -18,6 +21,11 @@ impl Form<'_> {
     pub fn section(ui: &mut Ui, title: &str, rows: impl FnOnce(&mut Form<'_>)) {
         theme::heading(ui, title);
         Grid::new(title).num_columns(2).min_row_height(16.0).show(ui, |ui| rows(&mut Form(ui)));
+    }
+
+    /// The controls of one of several things. What is typed for it never goes to the next.
+    pub fn of<T>(ui: &mut Ui, thing: Id, sections: impl FnOnce(&mut Ui) -> T) -> T {
+        ui.push_id(thing, sections).inner
     }
 
     fn row<T>(&mut self, key: &str, controls: impl FnOnce(&mut Ui) -> T) -> T {
@@ -36,13 +44,17 @@ impl Form<'_> {
 
     /// An empty one is none.
     pub fn name(&mut self, key: &str, value: &mut Option<Arc<str>>) {
-        let mut text = value.as_deref().unwrap_or_default().to_owned();
-        if self
-            .row(key, |ui| ui.add(TextEdit::singleline(&mut text).desired_width(160.0)))
-            .changed()
-        {
-            *value = (!text.is_empty()).then(|| text.into());
-        }
+        self.row(key, |ui| {
+            let id = ui.id().with(key);
+            let so_far = ui.data_mut(|data| data.remove_temp::<String>(id));
+            let mut text = so_far.unwrap_or_else(|| value.as_deref().unwrap_or_default().into());
+            let field = ui.add(TextEdit::singleline(&mut text).id(id).desired_width(160.0));
+            if field.has_focus() {
+                ui.data_mut(|data| data.insert_temp(id, text));
+            } else if field.lost_focus() && !ui.input(|input| input.key_pressed(Key::Escape)) {
+                *value = (!text.is_empty()).then(|| text.into());
+            }
+        });
     }
 
     pub fn choice<T: Clone + PartialEq>(
@@ -65,7 +77,7 @@ impl Form<'_> {
         let mut degrees = tidy::degrees_of(*value);
         self.row(key, |ui| {
             for angle in degrees.as_mut() {
-                ui.add(DragValue::new(angle).speed(0.5).suffix("°"));
+                ui.add(typed(angle).speed(0.5).suffix("°"));
             }
         });
         if degrees != tidy::degrees_of(*value) {
@@ -78,7 +90,7 @@ impl Form<'_> {
         self.row(key, |ui| {
             for angle in angles {
                 let mut degrees = tidy::rounded(angle.to_degrees(), 100.0);
-                let control = DragValue::new(&mut degrees).speed(0.2).suffix("°").range(0.0..=90.0);
+                let control = typed(&mut degrees).speed(0.2).suffix("°").range(0.0..=90.0);
                 if ui.add(control.clamp_existing_to_range(false)).changed() {
                     *angle = tidy::rounded(degrees, 100.0).to_radians();
                 }
@@ -91,7 +103,13 @@ impl Form<'_> {
     }
 
     pub fn slider(&mut self, key: &str, value: &mut f32, range: RangeInclusive<f32>) {
-        self.row(key, |ui| ui.add(Slider::new(value, range).clamping(SliderClamping::Edits)));
+        self.row(key, |ui| {
+            ui.add(
+                Slider::new(value, range)
+                    .clamping(SliderClamping::Edits)
+                    .update_while_editing(false),
+            )
+        });
     }
 
     /// From 0 to 1.
@@ -101,7 +119,7 @@ impl Form<'_> {
 
     /// Of either sign.
     pub fn number(&mut self, key: &str, value: &mut impl Numeric) {
-        self.row(key, |ui| ui.add(DragValue::new(value).speed(0.05)));
+        self.row(key, |ui| ui.add(typed(value).speed(0.05)));
     }
 
     /// Not negative.
@@ -110,13 +128,13 @@ impl Form<'_> {
     }
 
     pub fn bits(&mut self, key: &str, value: &mut u32) {
-        self.row(key, |ui| ui.add(DragValue::new(value).hexadecimal(8, false, true).prefix("0x")));
+        self.row(key, |ui| ui.add(typed(value).hexadecimal(8, false, true).prefix("0x")));
     }
 
     pub fn numbers(&mut self, key: &str, values: &mut [f32]) {
         self.row(key, |ui| {
             for value in values {
-                ui.add(DragValue::new(value).speed(0.05));
+                ui.add(typed(value).speed(0.05));
             }
         });
     }
@@ -128,10 +146,12 @@ impl Form<'_> {
     /// Linear RGB, which may pass 1.
     pub fn color(&mut self, key: &str, value: &mut Vec3) {
         self.row(key, |ui| {
-            amounts(ui, value.as_mut());
             let mut picked = value.min(Vec3::ONE).to_array();
             if ui.color_edit_button_rgb(&mut picked).changed() {
                 *value = Vec3::from(picked).map(|part| tidy::rounded(part, 1e4));
+            }
+            for part in value.as_mut() {
+                ui.add(amount(part).max_decimals(3));
             }
         });
     }
@@ -162,5 +182,10 @@ fn amounts(ui: &mut Ui, values: &mut [f32]) {
 /// A drag changes it in proportion, so that one control suits 0.01 and 1000.
 fn amount(value: &mut f32) -> DragValue<'_> {
     let speed = (*value * 0.01).clamp(0.002, 10.0);
-    DragValue::new(value).speed(speed).range(0.0..=f32::INFINITY)
+    typed(value).speed(speed).range(0.0..=f32::INFINITY)
+}
+
+/// What is typed counts only once it is whole, since a scene may refuse the start of it.
+fn typed(value: &mut impl Numeric) -> DragValue<'_> {
+    DragValue::new(value).update_while_editing(false)
 }

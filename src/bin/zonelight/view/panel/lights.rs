@@ -18,7 +18,9 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, list: &mut List, tools: &mut Tools
     let ids: Vec<_> = editor.all(Kind::Light).map(|(id, _)| id).collect();
     let Some(Thing::Light(mut light)) = list.show(ui, editor, &ids)? else { return Ok(()) };
     let kind = light.kind;
-    Form::section(ui, "Light", |form| controls(form, &mut light));
+    Form::of(ui, editor.selected, |ui| {
+        Form::section(ui, "Light", |form| controls(form, &mut light))
+    });
     if light.kind != kind {
         drop_what_it_cannot_have(&mut light);
     }

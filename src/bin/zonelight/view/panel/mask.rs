@@ -2,7 +2,8 @@
 
 use egui::Ui;
 use zonelight::{
-    Band, Billow, Boundary, DarkFog, FillLight, GroundFog, LightMask, LocalLights, Rim, glam::Vec3,
+    Band, Billow, Boundary, DarkFog, FillLight, GroundFog, LightMask, LocalLights, Rim, Wall,
+    glam::Vec3,
 };
 
 use super::{commands::tool_row, form::Form, list::List};
@@ -49,7 +50,7 @@ impl Masks {
             return Ok(());
         };
         let walls = show_walls(ui, editor, id, list, tools);
-        controls(ui, &mut mask);
+        Form::of(ui, id, |ui| controls(ui, &mut mask));
         editor.set(id, mask).and(walls)
     }
 }
@@ -65,6 +66,11 @@ fn show_walls(
     tool_row(ui, editor, tools, &[(Tool::Walls { mask }, "Draw walls")]);
     let ids: Vec<_> = editor.walls_of(mask).map(|(id, _)| id).collect();
     let Some(Thing::Wall(mut wall)) = list.show(ui, editor, &ids)? else { return Ok(()) };
+    Form::of(ui, editor.selected, |ui| wall_controls(ui, &mut wall));
+    editor.set(editor.selected, wall)
+}
+
+fn wall_controls(ui: &mut Ui, wall: &mut Wall) {
     Form::section(ui, "Wall", |form| {
         form.numbers("from", wall.from.as_mut());
         form.numbers("to", wall.to.as_mut());
@@ -72,7 +78,6 @@ fn show_walls(
         form.optional("height", &mut height, 2.0, |form, height| form.amount("", height));
         wall.height = height.unwrap_or(f32::INFINITY);
     });
-    editor.set(editor.selected, wall)
 }
 
 fn controls(ui: &mut Ui, mask: &mut LightMask) {

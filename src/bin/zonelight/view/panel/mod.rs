@@ -9,6 +9,7 @@ mod list;
 mod mask;
 mod picture;
 mod pointer;
+mod shortcuts;
 mod stage;
 #[cfg(test)]
 mod tests;
@@ -17,7 +18,9 @@ mod zones;
 use egui::{Context, RichText, ScrollArea, Ui};
 use zonelight::{DebugView, Stats};
 
-use self::{cost::Cost, list::List, mask::Masks, picture::Picture, stage::Stage};
+use self::{
+    cost::Cost, list::List, mask::Masks, picture::Picture, shortcuts::Shortcuts, stage::Stage,
+};
 use super::{
     edit::{Editor, Kind},
     fly::Fly,
@@ -32,8 +35,8 @@ const WIDTH: f32 = 320.0;
 const MOST_SHARE: f32 = 0.3;
 /// The panel shrinks this far to fit. Past that it is cut, and scrolls.
 const LEAST_ZOOM: f32 = 0.75;
-/// Points that its rows need.
-const LEAST_CONTENT: f32 = 280.0;
+/// Points that its row of tabs needs.
+const LEAST_CONTENT: f32 = 226.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
@@ -76,6 +79,7 @@ pub struct Panel {
     cost: Cost,
     list: List,
     masks: Masks,
+    shortcuts: Shortcuts,
     stage: Stage,
 }
 
@@ -93,6 +97,7 @@ impl Panel {
             cost: Cost::default(),
             list: List::default(),
             masks: Masks::default(),
+            shortcuts: Shortcuts::default(),
             stage: Stage::default(),
         }
     }
@@ -113,7 +118,7 @@ impl Panel {
 
     /// If not, it asks what to do with the unsaved work.
     pub fn may_quit(&mut self, project: &Project) -> bool {
-        self.is_quitting = project.editor.has_unsaved_work();
+        self.is_quitting = project.has_work_to_lose();
         if self.is_quitting {
             crate::tell("warning", "there is unsaved work");
         }
@@ -133,7 +138,7 @@ impl Panel {
         ui.ctx().set_zoom_factor(zoom_for(room * ui.ctx().zoom_factor()));
 
         let is_chosen = Tab::of_selection(&project.editor) == Some(self.tab) && !self.is_hidden;
-        commands::obey_keys(ui, project, &mut self.stage.tools, is_chosen);
+        self.shortcuts.read(ui, project, &mut self.stage.tools, is_chosen);
         if !self.is_hidden {
             let side = egui::Panel::right("panel").exact_size(WIDTH.min(room)).resizable(false);
             side.frame(theme::side()).show(ui, |ui| {
@@ -152,6 +157,7 @@ impl Panel {
         let mask = self.masks.chosen(&project.editor);
         let has_picked =
             self.stage.show(ui, stage::Setting { whole, rest, tab, mask }, project, fly);
+        self.shortcuts.obey(ui, project);
         if has_picked || project.editor.selected != selected {
             self.tab = Tab::of_selection(&project.editor).unwrap_or(self.tab);
         }
@@ -181,7 +187,7 @@ impl Panel {
         theme::choice(ui, &mut self.tab, &Tab::ALL);
         ui.separator();
 
-        let page = ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false);
+        let page = ScrollArea::both().id_salt(self.tab as u8).auto_shrink(false);
         page.show(ui, |ui| project.attempt(|project| self.page(ui, project, fly, stats)));
     }
 

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use zonelight::{
-    DebugView, Look, Occlusion, Scene, Zone,
+    DebugView, LightMask, Look, Occlusion, Scene, Zone,
     glam::{Vec2, Vec3},
 };
 
@@ -10,7 +10,7 @@ use super::form::Form;
 use crate::{
     Result,
     view::{
-        edit::{Editor, Id, Thing},
+        edit::{Editor, Id, Kind, Thing},
         fly::Fly,
         words::TONEMAPS,
     },
@@ -92,7 +92,7 @@ impl Picture {
             let views: Vec<_> = DebugView::ALL.iter().map(|&view| (view, view.name())).collect();
             form.choice("view", view, &views);
             choose_a_camera(form, editor, fly);
-            choose_a_team(form, editor.scene(), fly);
+            choose_a_team(form, editor, fly);
             form.slider("render scale", &mut self.scale, 0.25..=1.0);
             form.flag("time runs", &mut self.time_runs);
             let target = fly.camera.position + fly.camera.forward() * 10.0;
@@ -120,14 +120,12 @@ fn choose_a_camera(form: &mut Form<'_>, Editor { file, .. }: &Editor, fly: &mut 
 }
 
 /// A team is the view mask of one or more of the scene's masks.
-fn choose_a_team(form: &mut Form<'_>, scene: &Scene, fly: &mut Fly) {
+fn choose_a_team(form: &mut Form<'_>, editor: &Editor, fly: &mut Fly) {
     let mut teams = vec![(None, "the camera's".to_owned())];
-    for (id, mask) in scene.masks().filter(|(_, mask)| mask.view_mask != u32::MAX) {
-        if teams.iter().all(|(team, _)| *team != Some(mask.view_mask)) {
-            teams.push((
-                Some(mask.view_mask),
-                format!("mask[{}], 0x{:X}", id.index(), mask.view_mask),
-            ));
+    for (id, thing) in editor.all(Kind::Mask) {
+        let &Thing::Mask(LightMask { view_mask, .. }) = thing else { continue };
+        if view_mask != u32::MAX && teams.iter().all(|(team, _)| *team != Some(view_mask)) {
+            teams.push((Some(view_mask), format!("{}, 0x{view_mask:X}", editor.label(id))));
         }
     }
     fly.team.take_if(|chosen| teams.iter().all(|(team, _)| *team != Some(*chosen)));

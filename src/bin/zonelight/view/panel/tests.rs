@@ -70,9 +70,13 @@ impl Bench {
         bench
     }
 
-    /// And lets the layout settle.
     fn send(&mut self, event: Event) {
-        for events in [vec![event], Vec::new(), Vec::new(), Vec::new()] {
+        self.send_all(vec![event]);
+    }
+
+    /// In one frame, and then lets the layout settle.
+    fn send_all(&mut self, events: Vec<Event>) {
+        for events in [events, Vec::new(), Vec::new(), Vec::new()] {
             let input = RawInput { screen_rect: Some(self.whole()), events, ..RawInput::default() };
             let mut output = self.context.run_ui(input, |ui| {
                 self.panel.show(ui, &mut self.project, &mut self.fly, &Stats::default());
@@ -153,7 +157,7 @@ impl Bench {
         self.find("unsaved");
         self.key(Modifiers::COMMAND, Key::S);
         assert!(!self.project.editor.has_unsaved_work());
-        assert!(self.folder.editor().has_the_things_of(&self.project.editor));
+        assert_eq!(self.folder.editor().first_difference(&self.project.editor), None);
     }
 }
 
@@ -186,6 +190,7 @@ fn the_panel_covers_less_than_a_third_of_any_window() {
         let picture = bench.context.read_response("scene".into()).unwrap().rect;
         assert!(picture.width() > bench.whole().width() * 0.69, "{picture:?} of {width}");
         assert!(bench.find("Save").x > picture.right());
+        assert!(width < 640.0 || bench.find("Cost").x + 20.0 < bench.whole().right());
     }
 }
 
@@ -208,6 +213,44 @@ fn a_click_on_the_scene_explains_its_zone_and_opens_its_controls() {
     bench.send(Event::PointerGone);
     bench.press(&["Reload, and drop"]);
     bench.find("7.25");
+}
+
+#[test]
+fn what_is_typed_counts_when_it_is_whole_and_a_save_waits_for_it() {
+    let scene = "zone = [{ name = 'hall' }, { name = 'porch' }]
+        object = [{ mesh = 'cube', zone = 'hall' }]
+        light = [{ type = 'point', position = [0, 0, 0], range = 6 }]";
+    let mut bench = Bench::new(scene);
+    let type_in = |bench: &mut Bench, key: &str, text: &str| {
+        bench.click_beside(key);
+        bench.key(Modifiers::COMMAND, Key::A);
+        text.chars().for_each(|letter| bench.send(Event::Text(letter.into())));
+    };
+    bench.press(&["porch"]);
+    type_in(&mut bench, "name", "hallway");
+    bench.key(Modifiers::NONE, Key::Enter);
+    type_in(&mut bench, "priority", "7");
+    bench.key(Modifiers::NONE, Key::Escape);
+    type_in(&mut bench, "blend", "3");
+    bench.press(&["hall", "Lights", "lamp 0"]);
+    type_in(&mut bench, "range", "0.5");
+    bench.key(Modifiers::COMMAND, Key::S);
+
+    let saved = bench.folder.editor();
+    let porch = saved.zone(1);
+    assert_eq!((porch.name.as_deref(), porch.priority, porch.blend), (Some("hallway"), 0, 3.0));
+    assert_eq!((saved.zone(0).blend, saved.light(0).range), (0.0, 0.5));
+}
+
+#[test]
+fn keys_that_fall_within_one_frame_act_in_order() {
+    let mut bench = Bench::new("[[zone]]");
+    bench.press(&["zone[0]"]);
+    let modifiers = Modifiers::COMMAND;
+    let press =
+        |key| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    bench.send_all([Key::D, Key::D, Key::D, Key::Z, Key::S].map(press).into());
+    assert_eq!(bench.folder.editor().all(Kind::Zone).count(), 3);
 }
 
 #[test]
@@ -249,7 +292,7 @@ fn a_zone_is_added_moved_sized_turned_copied_and_deleted_and_each_is_one_undo() 
     bench.drag("Turn(1)", Vec3::Y.cross(arm) * 30f32.to_radians());
     assert_eq!(tidy::degrees_of(step(&bench).transform.rotation), Vec3::Y * 30.0);
     bench.key(Modifiers::COMMAND, Key::D);
-    assert_eq!(step(&bench).with_name("box 2"), bench.project.editor.zone(1));
+    assert_eq!(step(&bench).with_name("box-2"), bench.project.editor.zone(1));
     bench.key(Modifiers::NONE, Key::Delete);
     step(&bench);
     bench.assert_it_saves();
@@ -268,6 +311,8 @@ fn a_zone_is_added_moved_sized_turned_copied_and_deleted_and_each_is_one_undo() 
 fn a_prism_is_drawn_and_its_corners_are_dragged_added_and_removed() {
     let mut bench = Bench::new(FLOOR);
     bench.key(Modifiers::NONE, Key::P);
+    bench.click(bench.seen([9.0, 0.0, -9.0]));
+    bench.key(Modifiers::COMMAND, Key::Z);
     for [x, z] in [[-4.0, -4.0], [4.0, -4.0], [4.0, 4.0], [-4.0, -4.0]] {
         bench.click(bench.seen([x, 0.0, z]));
     }
@@ -361,13 +406,17 @@ fn a_click_in_a_room_fits_a_zone_to_it_once_and_a_click_outside_says_why_not() {
 
 #[test]
 fn the_tone_map_is_saved_and_the_team_and_the_camera_are_not() {
-    let mask = |bit| format!("[[mask]]\nsize = [8, 8]\nresolution = [8, 8]\nview_mask = {bit}\n");
+    let mask = |bit| {
+        format!(
+            "[[mask]]\nname = 'team {bit}'\nsize = [8, 8]\nresolution = [8, 8]\nview_mask = {bit}\n"
+        )
+    };
     let camera =
         |name, z| format!("{{ name = '{name}', position = [0, 0, {z}], target = [0, 0, 0] }}");
     let scene =
         format!("camera = [{}, {}]\n{}{}", camera("door", 1), camera("altar", 2), mask(1), mask(2));
     let mut bench = Bench::new(&scene);
-    bench.press(&["Picture", "the camera's", "mask[1]", "the main one", "altar"]);
+    bench.press(&["Picture", "the camera's", "team 2", "the main one", "altar"]);
     assert_eq!((bench.fly.eye().view_mask, bench.fly.eye().position.z), (2, 2.0));
     assert!(!bench.project.editor.has_unsaved_work());
     bench.press(&["neutral", "agx"]);

@@ -1,7 +1,7 @@
 //! The tools that add zones, the list of them, and the controls of one.
 
 use egui::{Button, Ui};
-use zonelight::{Aabb, Haze, HazeBillow, HeightFog, Look, Prism, Probes, Zone, ZoneShape};
+use zonelight::{Aabb, Fog, Haze, HazeBillow, HeightFog, Look, Prism, Probes, Zone, ZoneShape};
 
 use super::{commands::tool_row, form::Form, list::List};
 use crate::{
@@ -33,23 +33,25 @@ pub fn show(ui: &mut Ui, project: &mut Project, list: &mut List, tools: &mut Too
     let editor = &mut project.editor;
     let zones = editor.all(Kind::Zone).map(|(id, _)| id);
     let ids: Vec<_> = [Id::DEFAULT_ZONE].into_iter().chain(zones).collect();
-    match list.show(ui, editor, &ids)? {
+    let chosen = list.show(ui, editor, &ids)?;
+    Form::of(ui, editor.selected, |ui| match chosen {
         Some(Thing::DefaultZone(mut zone)) => {
-            look_controls(ui, &mut zone.look);
+            look_controls(ui, &mut zone.look, None);
             editor.set(Id::DEFAULT_ZONE, zone)
         }
         Some(Thing::Zone(mut zone)) => {
             let shaped = shape_controls(ui, &mut zone);
-            look_controls(ui, &mut zone.look);
+            look_controls(ui, &mut zone.look, Some(&mut zone.inherit_fog));
             bake_controls(ui, &mut zone);
             rank_controls(ui, &mut zone);
             shaped.and_then(|()| editor.set(editor.selected, zone))
         }
         _ => Ok(()),
-    }
+    })
 }
 
-fn look_controls(ui: &mut Ui, look: &mut Look) {
+/// The default zone has no fog round it to inherit.
+fn look_controls(ui: &mut Ui, look: &mut Look, inherits_fog: Option<&mut bool>) {
     Form::section(ui, "Light", |form| {
         form.color("ambient", &mut look.ambient);
         form.optional("ambient_ground", &mut look.ambient_ground, look.ambient, |form, color| {
@@ -63,16 +65,8 @@ fn look_controls(ui: &mut Ui, look: &mut Look) {
         form.bits("light_mask", &mut look.light_mask);
         form.bits("shadow_mask", &mut look.shadow_mask);
     });
-    Form::section(ui, "Fog", |form| {
-        form.color("color", &mut look.fog.color);
-        form.number("start", &mut look.fog.start);
-        form.amount("end", &mut look.fog.end);
-        form.amount("sun_scatter", &mut look.fog.sun_scatter);
-        form.optional("height_fog", &mut look.height_fog, HeightFog::default(), |form, band| {
-            form.number("  level", &mut band.level);
-            form.amount("  scale", &mut band.scale);
-            form.amount("  ramp", &mut band.ramp);
-        });
+    Form::section(ui, "Air", |form| {
+        fog_controls(form, look, inherits_fog);
         form.optional("haze", &mut look.haze, Haze::new(look.fog.color, 0.05), |form, haze| {
             form.color("  color", &mut haze.color);
             form.amounts("  density", haze.density.as_mut());
@@ -88,6 +82,43 @@ fn look_controls(ui: &mut Ui, look: &mut Look) {
             });
         });
     });
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum FogKind {
+    Own,
+    None,
+    Inherited,
+}
+
+fn fog_controls(form: &mut Form<'_>, look: &mut Look, inherits: Option<&mut bool>) {
+    let before = match inherits {
+        Some(true) => FogKind::Inherited,
+        _ if look.fog == Fog::NONE => FogKind::None,
+        _ => FogKind::Own,
+    };
+    let kinds =
+        [(FogKind::Own, "its own"), (FogKind::None, "none"), (FogKind::Inherited, "inherit")];
+    let mut kind = before;
+    form.choice("fog", &mut kind, if inherits.is_some() { &kinds } else { &kinds[..2] });
+    if kind != before {
+        look.fog = if kind == FogKind::None { Fog::NONE } else { Fog::default() };
+        look.height_fog.take_if(|_| kind == FogKind::Inherited);
+        inherits.into_iter().for_each(|inherits| *inherits = kind == FogKind::Inherited);
+    }
+    if kind == FogKind::Own {
+        form.color("  color", &mut look.fog.color);
+        form.number("  start", &mut look.fog.start);
+        form.amount("  end", &mut look.fog.end);
+        form.amount("  sun_scatter", &mut look.fog.sun_scatter);
+    }
+    if kind != FogKind::Inherited {
+        form.optional("height_fog", &mut look.height_fog, HeightFog::default(), |form, band| {
+            form.number("  level", &mut band.level);
+            form.amount("  scale", &mut band.scale);
+            form.amount("  ramp", &mut band.ramp);
+        });
+    }
 }
 
 fn blend_controls(form: &mut Form<'_>, key: &str, width: &mut f32, faces: &mut Option<[f32; 6]>) {
@@ -147,7 +178,6 @@ fn rank_controls(ui: &mut Ui, zone: &mut Zone) {
     Form::section(ui, "Among the others", |form| {
         form.flag("enabled", &mut zone.enabled);
         form.number("priority", &mut zone.priority);
-        form.flag("inherit fog", &mut zone.inherit_fog);
         form.flag("override", &mut zone.r#override);
         form.flag("gradient", &mut zone.gradient);
         form.flag("sheltered", &mut zone.sheltered);

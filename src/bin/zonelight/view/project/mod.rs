@@ -1,5 +1,6 @@
 //! The open scene and its files: reloading, saving and baking, with no edit lost on either side.
 
+mod starter;
 #[cfg(test)]
 mod tests;
 
@@ -20,10 +21,9 @@ use zonelight::{
 
 use super::{
     baker::Baker,
-    edit::{Editor, tidy::Snap},
+    edit::Editor,
     fitter::Fitter,
     messages::Messages,
-    save::Literal,
     watch::{self, Reload},
 };
 use crate::Result;
@@ -37,6 +37,8 @@ pub struct Project {
     pub generation: u32,
     /// Whether a file has changed outside while there was unsaved work.
     pub is_behind: bool,
+    /// Whether the last save failed.
+    was_refused: bool,
     path: PathBuf,
     validate: bool,
     waker: Waker,
@@ -63,6 +65,7 @@ impl Project {
             waker,
             generation: 0,
             is_behind: false,
+            was_refused: false,
             path: path.to_owned(),
             validate,
             waiting: None,
@@ -91,12 +94,15 @@ impl Project {
         if !self.editor.has_unsaved_work() {
             self.attempt(Self::catch_up);
         }
-        for news in [self.fitter.advance(&mut self.editor), self.baker.advance(&mut self.editor)] {
-            match news {
-                Ok(news) => news.into_iter().for_each(|news| self.messages.note(news)),
-                Err(error) => self.messages.refuse(error),
-            }
-        }
+        self.was_refused &= self.editor.has_unsaved_work();
+        let news = self.fitter.advance(&mut self.editor);
+        self.messages.report(news);
+        self.advance_the_bake();
+    }
+
+    fn advance_the_bake(&mut self) {
+        let news = self.baker.advance(&mut self.editor);
+        self.messages.report(news);
     }
 
     fn receive(
@@ -111,8 +117,7 @@ impl Project {
             return Err(file.warnings.join("\n").into());
         }
         let loaded = Editor::new(file)?;
-        let is_the_same =
-            loaded.has_the_text_of(&self.editor) && loaded.has_the_things_of(&self.editor);
+        let is_the_same = loaded.has_the_text_of(&self.editor);
         if is_of_text_alone && is_the_same && !self.is_behind && !self.messages.is_broken() {
             // Its own save. Keeping the scene keeps what there is to undo.
             self.messages.warn_of(loaded.file.warnings);
@@ -175,20 +180,33 @@ impl Project {
         if !self.editor.has_scene_file() {
             return Err("a glTF file is never written; start a scene file first".into());
         }
-        let left_out = self.editor.save().inspect_err(|error| {
+        let saved = self.editor.save();
+        self.was_refused = saved.is_err();
+        let written = saved.inspect_err(|error| {
             let cause = error.downcast_ref::<AssetError>().map(AssetError::cause);
             self.is_behind |= matches!(cause, Some(Cause::Changed));
         })?;
         // What was waiting lacks this save. The watcher will bring both.
-        self.waiting.take_if(|waiting| !waiting.has_the_text_of(&self.editor));
-        self.messages.note(format_args!("saved {}", self.name()));
-        match &left_out[..] {
-            [] => Ok(()),
-            labels => {
-                let labels = labels.join(", ");
-                Err(format!("saved, but for what belongs to a glTF model: {labels}").into())
-            }
+        self.waiting
+            .take_if(|waiting| !written.is_empty() && !waiting.has_the_text_of(&self.editor));
+        match &written[..] {
+            [] => self.messages.note("the files are up to date"),
+            written => self.messages.note(format_args!("saved {}", listed(written))),
         }
+        self.advance_the_bake();
+        match self.editor.labels_beyond_saving().join(", ") {
+            labels if labels.is_empty() => Ok(()),
+            labels => Err(format!("saved, but for what belongs to a glTF model: {labels}").into()),
+        }
+    }
+
+    /// Whether there is unsaved work that a plain save may not keep.
+    pub fn is_stuck(&self) -> bool {
+        (self.is_behind || self.was_refused) && self.editor.has_unsaved_work()
+    }
+
+    pub fn has_work_to_lose(&self) -> bool {
+        self.editor.has_unsaved_work() || self.baker.is_to_be_kept
     }
 
     /// Writes each edited file under a new name beside it.
@@ -197,31 +215,28 @@ impl Project {
         for (source, stored) in edited.iter().zip(&self.editor.file.sources) {
             if source.text != stored.text {
                 let path = write_new(&source.path.with_extension("mine.toml"), &source.text)?;
-                names.push(path.display().to_string());
+                names.push(path);
             }
         }
-        self.messages.note(format_args!("your edits are in {}", names.join(" and ")));
+        self.messages.note(format_args!("your edits are in {}", listed(&names)));
         Ok(())
     }
 
     /// For a glTF file that was opened alone: writes a scene file that places it, and opens that.
     pub fn start_a_scene_file(&mut self, camera: &Camera) -> Result {
-        let [position, target] = [0.0, 10.0]
-            .map(|metres| Snap::FINE.point(camera.position + camera.forward() * metres).literal());
-        let (near, far, model) = (camera.near.literal(), camera.far.literal(), self.name());
-        let text = format!(
-            "[render]\nzoning = \"pixel\"\n\n\
-             [camera]\nposition = {position}\ntarget = {target}\nnear = {near}\nfar = {far}\n\n\
-             [default_zone]\nambient = [0.3, 0.3, 0.3]\nfog = \"none\"\n\n\
-             [[object]]\nmesh = {}\n",
-            model.as_str().literal()
-        );
-        let path = write_new(&self.path.with_extension("toml"), &text)?;
+        let path =
+            write_new(&self.path.with_extension("toml"), &starter::text(&self.name(), camera))?;
+        starter::light_as_when_alone(&path, &self.path)?;
         let opened = Self::open(&path, self.validate, self.waker.clone())?;
         *self = Self { generation: self.generation + 1, ..opened };
         self.messages.note(format_args!("started {}", path.display()));
         Ok(())
     }
+}
+
+fn listed(paths: &[PathBuf]) -> String {
+    let names = paths.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy());
+    names.collect::<Vec<_>>().join(" and ")
 }
 
 /// If `path` is taken, a number goes before its extension.

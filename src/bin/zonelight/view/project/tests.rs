@@ -140,9 +140,68 @@ fn a_bake_shows_at_once_and_its_file_is_written_with_the_scenes() {
     project.undo().unwrap();
     assert!(is_baked(&project));
     project.save().unwrap();
-    project.wait_for("the bake's file", |project| has_said(project, "baked into"));
+    assert!(!project.has_work_to_lose() && has_a_fresh_bake(&folder));
+}
+
+fn has_a_fresh_bake(folder: &Folder) -> bool {
     let bake = Bake::load(folder.path("scene.toml.bake")).unwrap();
-    assert_eq!(crate::bake::stale_zones(&bake, folder.editor().scene()), []);
+    crate::bake::stale_zones(&bake, folder.editor().scene()).is_empty()
+}
+
+#[test]
+fn a_bake_that_was_asked_for_suits_the_saved_scene_whatever_happens_meanwhile() {
+    let scene = format!("{SCENE}probes.rays = 1\n");
+    let interruptions: [&dyn Fn(&mut Project, &Folder); 3] = [
+        &|project, _| project.undo().unwrap(),
+        &|project, _| {
+            project.editor.edit_zone(0, |zone| zone.look.ambient.y = 3.0);
+            project.save().unwrap();
+        },
+        &|project, folder| {
+            folder.write("scene.toml", &format!("{scene}ambient = [0, 0, 9]"));
+            project.wait_for("the change", Project::can_catch_up);
+            project.catch_up().unwrap();
+        },
+    ];
+    for interrupt in interruptions {
+        let folder = Folder::with_scene(&scene);
+        let mut project = folder.project();
+        project.editor.edit_zone(0, |zone| zone.look.ambient.x = 2.0);
+        project.baker.ask(project.editor.scene()).unwrap();
+        project.advance();
+        interrupt(&mut project, &folder);
+        project.wait_for("the bake's file", |project| !project.has_work_to_lose());
+        assert!(has_a_fresh_bake(&folder));
+    }
+}
+
+#[test]
+fn a_started_scene_file_keeps_the_light_that_the_model_had_alone() {
+    let folder = Folder::with_scene("");
+    let blinding = MODEL.replace(
+        r#""extras": { "ambient": [1, 1, 1], "blend": 3 } }]"#,
+        r#""mesh": 0, "extensions": { "KHR_lights_punctual": { "light": 0 } } }],
+        "extensions": { "KHR_lights_punctual": { "lights": [{ "type": "directional", "intensity": 640 }] } },
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3" }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
+        "buffers": [{ "byteLength": 36, "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA" }]"#,
+    );
+    for (name, model) in
+        [("blinding.gltf", blinding.clone()), ("weak.gltf", blinding.replace("640", "0.01"))]
+    {
+        folder.write(name, &model);
+        let mut project = Project::open(&folder.path(name), true, Waker::noop().clone()).unwrap();
+        let look = |Project { editor, .. }: &Project| {
+            let (scene, exposure) = (editor.scene(), editor.scene().settings().exposure);
+            let lux: f32 = scene.iter::<Light>().map(|(_, light)| light.intensity * exposure).sum();
+            (lux, scene.default_zone().look.ambient * exposure, editor.file.camera.projection)
+        };
+        let (alone, camera) = (look(&project), project.editor.file.camera);
+        project.start_a_scene_file(&camera).unwrap();
+        assert!(alone.0 >= 2.5);
+        assert_eq!(look(&project), alone);
+    }
 }
 
 #[test]

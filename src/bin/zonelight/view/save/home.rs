@@ -9,14 +9,14 @@ use crate::{
 };
 
 /// The way to a table, or to a list of them.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Address {
     /// Among the scene's files.
     pub source: usize,
     pub steps: Vec<Step>,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Step {
     Key(&'static str),
     Index(usize),
@@ -79,6 +79,8 @@ pub struct Home {
     pub(super) place: Place,
     /// The tables that its own lies over, from the lowest up: its look, and included files'.
     pub(super) beneath: Vec<Address>,
+    /// A scene does not keep it.
+    pub mask_name: Option<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -115,11 +117,21 @@ impl Home {
     }
 
     pub(super) fn at(address: Address) -> Self {
-        Self { place: Place::Table(address), beneath: Vec::new() }
+        Self { place: Place::Table(address), beneath: Vec::new(), mask_name: None }
     }
 
     pub(super) fn at_end_of(list: Address) -> Self {
-        Self { place: Place::EndOf { list, like: None }, beneath: Vec::new() }
+        Self { place: Place::EndOf { list, like: None }, beneath: Vec::new(), mask_name: None }
+    }
+
+    /// Sorts the lists of one kind of thing as they are loaded.
+    pub fn list_order(&self) -> impl Ord + use<> {
+        match &self.place {
+            Place::Table(address) if matches!(address.steps.last(), Some(Step::Index(_))) => {
+                address.outer()
+            }
+            Place::Table(address) | Place::EndOf { list: address, .. } => address.clone(),
+        }
     }
 
     pub(super) fn source(&self) -> usize {

@@ -47,6 +47,10 @@ impl Layout {
             home(stack)
         };
         let homes = |key| stacks(files, key).into_iter().filter_map(home).collect();
+        let named_home = |stack: Stack| {
+            let name = stack.iter().rev().find_map(|table| word_at(table, "name"));
+            Some(Home { mask_name: name.map(str::to_owned), ..home(stack)? })
+        };
 
         let wall_lists: Vec<_> =
             stacks(files, "mask").iter().map(|it| wall_list(files, it)).collect();
@@ -55,7 +59,7 @@ impl Layout {
             default_zone: own_table("default_zone"),
             zones: homes("zone"),
             lights: homes("light"),
-            masks: homes("mask"),
+            masks: stacks(files, "mask").into_iter().filter_map(named_home).collect(),
             walls: wall_lists.iter().flat_map(|list| list.tables(files)).map(Home::at).collect(),
             new_walls: wall_lists.into_iter().map(Home::at_end_of).collect(),
         })

@@ -1,7 +1,7 @@
 //! Adds a table to a list, and takes one out, whether the list is `[[zone]]` or `zone = [...]`.
 
 use toml_edit::{
-    Array, ArrayOfTables, DocumentMut, InlineTable, Item, RawString, Table, Value,
+    Array, ArrayOfTables, DocumentMut, Item, RawString, Table, Value,
     visit_mut::{VisitMut, visit_table_mut},
 };
 
@@ -37,7 +37,7 @@ pub fn append(
             tables.len() - 1
         }
         Item::Value(Value::Array(tables)) => {
-            push_in_line_with_the_rest(tables, table);
+            insert_inline(tables, tables.len(), table.into());
             tables.len() - 1
         }
         _ => unreachable!("it has been made a list"),
@@ -45,16 +45,32 @@ pub fn append(
     Ok(list.then(Step::Index(index)))
 }
 
-fn push_in_line_with_the_rest(tables: &mut Array, table: InlineTable) {
-    let before_last = tables.iter().last().map(|last| text_of(last.decor().prefix()));
-    let indent = before_last.and_then(|text| text.rsplit_once('\n'));
-    match indent.map(|(_, indent)| format!("\n{indent}")) {
-        Some(prefix) => tables.push_formatted(Value::from(table).decorated(prefix, "")),
-        None => tables.push(table),
-    }
+/// It gets a line of its own if the others have theirs, and each keeps the comment at its end.
+pub fn insert_inline(list: &mut Array, index: usize, value: Value) {
+    let before_last = list.iter().last().map(|last| text_of(last.decor().prefix()));
+    let Some((_, indent)) = before_last.and_then(|text| text.rsplit_once('\n')) else {
+        list.insert(index, value);
+        return list.fmt();
+    };
+    let new_line = format!("\n{indent}");
+    let prefix = match list.get_mut(index) {
+        Some(next) => {
+            let prefix = text_of(next.decor().prefix()).to_owned();
+            next.decor_mut().set_prefix(new_line);
+            prefix
+        }
+        None => {
+            let trailing = text_of(Some(list.trailing())).to_owned();
+            let (comment, end) = trailing.split_at(trailing.rfind('\n').unwrap_or(0));
+            list.set_trailing(end);
+            format!("{comment}{new_line}")
+        }
+    };
+    list.insert_formatted(index, value.decorated(prefix, ""));
 }
 
-/// A comment that a blank line parts from the table is not about it alone, and stays.
+/// A comment that a blank line parts from the table is not about it alone, and stays. So does
+/// one that opens the file.
 pub fn remove(files: &mut [DocumentMut], table: &Address) -> Result {
     let removed = match (table.steps.last(), table.outer().reach(files)?) {
         (Some(&Step::Index(index)), Item::ArrayOfTables(tables)) => Some(tables.remove(index)),
@@ -65,15 +81,30 @@ pub fn remove(files: &mut [DocumentMut], table: &Address) -> Result {
         _ => std::mem::take(table.reach(files)?).into_table().ok(),
     };
     let Some(removed) = removed else { return Ok(()) };
-    let above = text_of(removed.decor().prefix()).replace('\r', "");
-    if let Some((comment, _)) = above.rsplit_once("\n\n").filter(|(it, _)| it.contains('#')) {
-        keep_comment(&mut files[table.source], removed.position(), &format!("{comment}\n"));
+    let (file, above) =
+        (&mut files[table.source], text_of(removed.decor().prefix()).replace('\r', ""));
+    let mut opens_the_file = file.get_values().is_empty();
+    each_table(file, |other| {
+        opens_the_file &= other.position().is_none_or(|it| it == 0 || Some(it) > removed.position())
+    });
+    let parted = above.rsplit_once("\n\n").map(|(comment, _)| format!("{comment}\n"));
+    let kept = parted.or(opens_the_file.then_some(above));
+    if let Some(comment) = kept.filter(|it| it.contains('#')) {
+        keep_comment(file, removed.position(), &comment);
+    }
+    // With no list of its own, a mask would take an included file's walls.
+    let (list, includes_others) = (table.outer(), table.source > 0);
+    if includes_others && list.steps.last() == Some(&Step::Key("wall")) {
+        let list = list.reach(files)?;
+        if list.as_array_of_tables().is_some_and(ArrayOfTables::is_empty) {
+            *list = Array::new().into();
+        }
     }
     Ok(())
 }
 
-/// What stands before a table is the end of the line of the one before, with its comment.
-fn remove_inline(tables: &mut Array, index: usize) {
+/// What stands before an item is the end of the line of the one before, with its comment.
+pub fn remove_inline(tables: &mut Array, index: usize) {
     let removed = tables.remove(index);
     let before = text_of(removed.decor().prefix());
     if let Some(next) = tables.get_mut(index) {

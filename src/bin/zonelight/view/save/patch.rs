@@ -1,8 +1,11 @@
 //! Changes a table so that it gives other keys, and touches no more of it than it must.
 
-use toml_edit::{InlineTable, Item, Value};
+use toml_edit::{Array, InlineTable, Item, Value};
 
-use super::keys::{Content, Keys, Row};
+use super::{
+    keys::{Content, Keys, Row},
+    lists,
+};
 use crate::Result;
 
 /// `table` lies over those `beneath`, from the lowest up. Together they gave `old`, if that is known.
@@ -63,6 +66,9 @@ fn apply_within(
 
 /// A value that is there keeps its place, and the comment beside it.
 fn set(table: &mut Item, key: &str, mut value: Value) {
+    if let (true, Value::Array(items)) = (table.get(key).is_some_and(Item::is_array), &value) {
+        return table[key].as_array_mut().into_iter().for_each(|list| set_items(list, items));
+    }
     let written = table.get(key).and_then(Item::as_value);
     match written.filter(|it| !it.as_inline_table().is_some_and(InlineTable::is_dotted)) {
         Some(written) => {
@@ -75,6 +81,23 @@ fn set(table: &mut Item, key: &str, mut value: Value) {
             respace(table);
         }
     }
+}
+
+/// Those that are the same at either end stay, with their comments.
+fn set_items(written: &mut Array, items: &Array) {
+    let (old, new): (Vec<_>, Vec<_>) = (written.iter().collect(), items.iter().collect());
+    let is_same = |(a, b): &(&&Value, &&Value)| reads_the_same(a, b);
+    let start = old.iter().zip(&new).take_while(is_same).count();
+    let kept = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(is_same).count();
+    let (old_end, new_end) = (old.len() - kept, new.len() - kept);
+    for (index, &item) in new.iter().enumerate().take(new_end).skip(start) {
+        if index >= old_end {
+            lists::insert_inline(written, index, item.clone());
+        } else if !written.get(index).is_some_and(|old| reads_the_same(old, item)) {
+            written.replace(index, item.clone());
+        }
+    }
+    (new_end..old_end).rev().for_each(|index| lists::remove_inline(written, index));
 }
 
 fn remove(table: &mut Item, key: &str) {

@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 use zonelight::{
-    Aabb, Band, Boundary, DarkFog, Fog, GroundFog, Haze, HazeBillow, HeightFog, Light, LightKind,
-    LightMask, Look, Occlusion, Prism, Probes, Tonemap, Transform, Wall, Zone, ZoneShape,
+    Aabb, Band, Boundary, DarkFog, DefaultZone, FillLight, Fog, GroundFog, Haze, HazeBillow,
+    HeightFog, Light, LightKind, LightMask, Look, Occlusion, Prism, Probes, Tonemap, Transform,
+    Wall, Zone, ZoneShape,
     glam::{Quat, Vec2, Vec3},
 };
 
@@ -42,7 +43,7 @@ fn saved(text: &str, edit: impl FnOnce(&mut Editor)) -> String {
     let mut editor = folder.editor();
     edit(&mut editor);
     editor.save().unwrap();
-    assert!(folder.editor().has_the_things_of(&editor), "{}", folder.read("scene.toml"));
+    assert_eq!(folder.editor().first_difference(&editor), None);
     folder.read("scene.toml")
 }
 
@@ -76,6 +77,85 @@ fn a_deleted_table_takes_its_own_comments_and_no_others() {
     let without = |index| saved(inline, |it| it.delete(it.nth(Kind::Zone, index)).unwrap());
     assert_eq!(without(0), "zone = [\n  { blend = 2 }, # two\n]\n");
     assert_eq!(without(1), "zone = [\n  { blend = 1 }, # one\n]\n");
+}
+
+#[test]
+fn the_comment_that_opens_a_file_stays() {
+    let text = saved("# The keep.\n[[zone]]\n\n[render]\n", |it| {
+        it.delete(it.nth(Kind::Zone, 0)).unwrap()
+    });
+    assert_eq!(text, "# The keep.\n\n[render]\n");
+}
+
+#[test]
+fn a_prisms_other_corners_keep_their_lines_and_comments() {
+    let text = |lines: &[&str]| {
+        format!(
+            "[[zone]]\nshape = 'prism'\nheights = [0, 3]\npoints = [\n  {}\n]\n",
+            lines.join("\n  ")
+        )
+    };
+    let [a, b, c, d] = ["[0, 0], # door", "[4.0, 0],", "[4, 4], # stair", "[0, 4], # window"];
+    let with = |corners: &[[f32; 2]]| {
+        let prism = Prism::new(corners.iter().copied(), [0.0, 3.0]).unwrap();
+        saved(&text(&[a, b, c, d]), |it| {
+            it.edit_zone(0, |zone| *zone = zone.clone().with_shape(prism))
+        })
+    };
+    let [first, second, third, last] = [[0.0, 0.0], [4.0, 0.0], [4.0, 4.0], [0.0, 4.0]];
+    assert_eq!(with(&[first, second, [5.0, 5.0], last]), text(&[a, b, "[5, 5], # stair", d]));
+    assert_eq!(with(&[first, third, last]), text(&[a, c, d]));
+    assert_eq!(with(&[first, [2.0, 1.0], second, third, last]), text(&[a, "[2, 1],", b, c, d]));
+    assert_eq!(with(&[first, second, third, last, [1.0, 2.0]]), text(&[a, b, c, d, "[1, 2],"]));
+}
+
+#[test]
+fn what_an_included_file_has_does_not_come_back() {
+    let own = "include = 'included.toml'\n[[mask.wall]]\nfrom = [0, 0]\nto = [2, 2]";
+    let folder = Folder::with_scene(own);
+    let hazy =
+        "look = [{ name = 'a', haze = {} }]\ndefault_zone = { look = 'a', haze.density = 1 }";
+    let walled =
+        "mask = { size = [8, 8], resolution = [8, 8], wall = [{ from = [0, 0], to = [1, 0] }] }";
+    folder.write("included.toml", &format!("{hazy}\n{walled}"));
+    let mut editor = folder.editor();
+    editor.delete(editor.nth(Kind::Wall, 0)).unwrap();
+    editor.set(Id::DEFAULT_ZONE, DefaultZone::default()).unwrap();
+    editor.save().unwrap();
+    let scene = folder.editor().file.scene;
+    assert_eq!((scene.count::<Wall>(), scene.default_zone().look.haze), (0, None));
+}
+
+#[test]
+fn what_would_not_load_as_it_is_shown_is_not_saved() {
+    let refused = |text: &str, edit: &dyn Fn(&mut Editor), words: &str| {
+        let folder = Folder::with_scene(text);
+        folder.write("included.toml", PLAIN);
+        image::RgbImage::new(2, 2).save(folder.path("rgb.png")).unwrap();
+        let mut editor = folder.editor();
+        edit(&mut editor);
+        let error = editor.save().unwrap_err().to_string();
+        assert!(error.contains(words) && editor.has_unsaved_work(), "{error}");
+        assert_eq!(folder.read("scene.toml"), text);
+    };
+    let edit_mask = |editor: &mut Editor, edit: fn(&mut LightMask)| {
+        let mut mask = *editor.scene().mask().unwrap();
+        edit(&mut mask);
+        editor.set(editor.nth(Kind::Mask, 0), mask).unwrap();
+    };
+    let mask = "[mask]\nname = 'night'\nsize = [8, 8]\ntexture = 'rgb.png'\n";
+    refused(
+        mask,
+        &|it| edit_mask(it, |mask| mask.fill_light = Some(FillLight::new(1.0))),
+        "four channels",
+    );
+    refused(
+        &format!("{mask}to_distance = true"),
+        &|it| edit_mask(it, |mask| mask.boundary = None),
+        "night",
+    );
+    let add = |editor: &mut Editor| editor.add(Light::point([0.0; 3])).unwrap();
+    refused("include = 'included.toml'\nlight = false", &add, "lamp 0");
 }
 
 #[test]
