@@ -1,9 +1,12 @@
 //! Each pass's time, the frame's counts, and memory.
 
 use egui::{Align2, Color32, Sense, TextStyle, Ui, vec2};
-use zonelight::{Light, Object, Scene, Stats, Zone};
+use zonelight::{Object, Stats};
 
-use crate::view::theme;
+use crate::view::{
+    edit::{Editor, Kind},
+    theme,
+};
 
 /// Seconds over which times are averaged, so that they can be read.
 const SMOOTHING: f32 = 0.5;
@@ -32,7 +35,7 @@ impl Cost {
         self.passes = passes.collect();
     }
 
-    pub fn show(&mut self, ui: &mut Ui, stats: &Stats, scene: &Scene) {
+    pub fn show(&mut self, ui: &mut Ui, stats: &Stats, editor: &Editor) {
         ui.checkbox(&mut self.draws_every_frame, "draw every frame, to time it");
         ui.spacing_mut().item_spacing.y = 1.0;
         theme::heading(ui, "Time");
@@ -41,7 +44,8 @@ impl Cost {
         bars(ui, "passes, on the GPU", self.passes.iter().copied(), "ms", theme::AMBER);
 
         theme::heading(ui, "Counts");
-        let items = [scene.count::<Object>(), scene.count::<Zone>(), scene.count::<Light>()];
+        let [zones, lights] = [Kind::Zone, Kind::Light].map(|kind| editor.all(kind).count());
+        let items = [editor.scene().count::<Object>(), zones, lights];
         line(ui, "objects, zones, lights", items.map(|it| it.to_string()).join(", "), None);
         let counts = [
             ("draw commands", stats.draw_calls),

@@ -200,7 +200,7 @@ impl Panel {
             Tab::Picture => self.picture.show(ui, &mut project.editor, fly, &mut self.view),
             Tab::Cost => {
                 ui.add(egui::Label::new(RichText::new(&self.device).small().weak()).truncate());
-                self.cost.show(ui, stats, project.editor.scene());
+                self.cost.show(ui, stats, &project.editor);
                 Ok(())
             }
         }
