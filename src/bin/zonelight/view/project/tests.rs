@@ -151,7 +151,8 @@ fn has_a_fresh_bake(folder: &Folder) -> bool {
 #[test]
 fn a_bake_that_was_asked_for_suits_the_saved_scene_whatever_happens_meanwhile() {
     let scene = format!("{SCENE}probes.rays = 1\n");
-    let interruptions: [&dyn Fn(&mut Project, &Folder); 3] = [
+    type Interruption<'a> = &'a dyn Fn(&mut Project, &Folder);
+    let interruptions: [Interruption<'_>; 3] = [
         &|project, _| project.undo().unwrap(),
         &|project, _| {
             project.editor.edit_zone(0, |zone| zone.look.ambient.y = 3.0);
