@@ -114,18 +114,17 @@ fn update_aloud(bake: &mut Bake, scene: &mut Scene, validate: bool) -> Result {
         ControlFlow::Continue(())
     };
     bake.trace_probes(scene, BakeOptions::default().with_progress(&mut show))?;
-    let stale = bake.stale_captures(scene);
-    if !stale.is_empty() {
-        tell("capturing", names(scene, &stale));
-    }
-    capture(bake, scene, validate)
+    capture(bake, scene, validate, |names| tell("capturing", names))
 }
 
 /// Draws the cubes that are stale, on a device that is made only if there are any, and applies all.
-pub fn capture(bake: &mut Bake, scene: &mut Scene, validate: bool) -> Result {
-    if bake.stale_captures(scene).is_empty() {
+/// `announce` is given their zones' names first.
+pub fn capture(bake: &mut Bake, scene: &mut Scene, validate: bool, announce: fn(String)) -> Result {
+    let stale = bake.stale_captures(scene);
+    if stale.is_empty() {
         return Ok(bake.apply(scene)?);
     }
+    announce(names(scene, &stale));
     let device = Device::new(DeviceOptions::default().with_validation(validate))?;
     bake.capture(scene, &mut Offscreen::new(&device)?)?;
     Ok(device.close()?)

@@ -12,6 +12,7 @@ mod supersample;
 mod view;
 
 use std::{
+    collections::HashSet,
     io::{self, Write},
     path::Path,
     process::ExitCode,
@@ -23,7 +24,7 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use zonelight::{
-    Camera, DebugView, Scene, ZoneId,
+    Camera, DebugView, Scene, Zone, ZoneId,
     assets::{AssetError, SceneFile},
     glam::UVec2,
 };
@@ -112,6 +113,14 @@ fn zone_label(scene: &Scene, id: ZoneId) -> String {
         Some(name) => format!("{name:?}"),
         None => format!("zone[{}]", id.index()),
     }
+}
+
+/// `base-1`, `base-2` and so on, less those that zones have.
+fn unused_zone_names(scene: &Scene, base: &str) -> impl Iterator<Item = String> {
+    let zones = scene.iter::<Zone>();
+    let taken: HashSet<_> = zones.filter_map(|(_, zone)| zone.name.as_deref()).collect();
+    let names = (1..).map(move |number| format!("{base}-{number}"));
+    names.filter(move |name| !taken.contains(name.as_str()))
 }
 
 fn parse_size(text: &str) -> std::result::Result<UVec2, &'static str> {

@@ -1,13 +1,12 @@
 //! `zonelight fit`: prints rooms as a scene file's zones.
 
 use std::{
-    collections::HashSet,
     io::{self, BufWriter, Write},
     ops::RangeInclusive,
     path::PathBuf,
 };
 
-use zonelight::{Zone, glam::Vec3, limits};
+use zonelight::{glam::Vec3, limits};
 
 use super::{Error, Level, Options, Room};
 use crate::Result;
@@ -44,20 +43,11 @@ pub fn run(arguments: &Arguments) -> Result {
     let level = Level::of(&scene);
     let options =
         Options { door: arguments.door, cell: arguments.cell, ceiling: arguments.ceiling };
-    let rooms = match arguments.at {
-        Some(point) => level.room_at(point, &options).map(|room| vec![room]),
-        None => level.rooms(&options),
-    };
+    let rooms = level.find(arguments.at, &options);
     let rooms = rooms.map_err(|error| format!("{error}{}", advice(error, &options)))?;
-    if rooms.is_empty() {
-        return Err("no place in this scene is enclosed by a floor, walls and a ceiling".into());
-    }
 
-    let taken: HashSet<_> =
-        scene.iter::<Zone>().filter_map(|(_, zone)| zone.name.as_deref()).collect();
-    let names = (1..).map(|number| format!("room-{number}")).filter(|it| !taken.contains(&**it));
     let mut out = BufWriter::new(io::stdout().lock());
-    for (room, name) in rooms.iter().zip(names) {
+    for (room, name) in rooms.iter().zip(crate::unused_zone_names(&scene, "room")) {
         write_zone(&mut out, room, &name)?;
     }
     Ok(out.flush()?)

@@ -11,6 +11,8 @@ pub enum Error {
     Open,
     #[error("this place is not enclosed: a gap {width:.1} m wide leads outdoors")]
     Gap { width: f32 },
+    #[error("no place in this scene is enclosed by a floor, walls and a ceiling")]
+    NoRooms,
     #[error("this point is inside a wall, or something else that is solid")]
     Solid,
     #[error("this place is too small to be a room")]

@@ -49,8 +49,17 @@ impl Level {
         Self { origin, bvh: Ok(Bvh::new(triangles)) }
     }
 
+    /// The room that holds `point`, or with none, every room. There is at least one.
+    pub fn find(&self, point: Option<Vec3>, options: &Options) -> Result<Vec<Room>, Error> {
+        let rooms = match point {
+            Some(point) => vec![self.room_at(point, options)?],
+            None => self.rooms(options)?,
+        };
+        if rooms.is_empty() { Err(Error::NoRooms) } else { Ok(rooms) }
+    }
+
     /// The room that holds `point`, at any height.
-    pub fn room_at(&self, point: Vec3, options: &Options) -> Result<Room, Error> {
+    fn room_at(&self, point: Vec3, options: &Options) -> Result<Room, Error> {
         let bvh = self.bvh()?;
         let point = (point.as_dvec3() - self.origin).as_vec3();
         let grid = self.grid(options);
@@ -66,7 +75,7 @@ impl Level {
     }
 
     /// Every enclosed room, the largest first.
-    pub fn rooms(&self, options: &Options) -> Result<Vec<Room>, Error> {
+    fn rooms(&self, options: &Options) -> Result<Vec<Room>, Error> {
         let bvh = self.bvh()?;
         let grid = self.grid(options);
         let places = survey(bvh, grid, &tiles::roofed(bvh, grid)?, options)?;

@@ -184,6 +184,6 @@ fn update(mut bake: Bake, scene: &mut Scene, validate: bool, shared: &Shared) ->
     let options = BakeOptions::default().with_threads(threads).with_progress(&mut watch);
     bake.trace_probes(scene, options)?;
     shared.percent.store(100, Relaxed);
-    bake::capture(&mut bake, scene, validate)?;
+    bake::capture(&mut bake, scene, validate, |_| {})?;
     Ok(bake)
 }

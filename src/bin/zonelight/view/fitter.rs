@@ -31,10 +31,7 @@ impl Fitter {
             return Err("the last room is still being fitted".into());
         }
         let level = self.level.get_or_insert_with(|| Level::of(scene).into()).clone();
-        let work = move || match point {
-            Some(point) => Ok(vec![level.room_at(point, &Options::default())?]),
-            None => Ok(level.rooms(&Options::default())?),
-        };
+        let work = move || Ok(level.find(point, &Options::default())?);
         self.job = Some(Job::start("fit", waker, work)?);
         Ok(())
     }
@@ -43,12 +40,8 @@ impl Fitter {
     pub fn advance(&mut self, editor: &mut Editor) -> Result<Option<String>> {
         let Some(outcome) = self.job.as_ref().and_then(Job::outcome) else { return Ok(None) };
         self.job = None;
-        let rooms = outcome?;
-        if rooms.is_empty() {
-            return Err("no place in this scene is enclosed by a floor, walls and a ceiling".into());
-        }
         let mut added = 0;
-        for Room { position, points, heights } in rooms {
+        for Room { position, points, heights } in outcome? {
             let zone =
                 Zone::shaped(Transform::at(tidy::cleaned(position)), Prism::new(points, heights)?);
             match same_room(editor.scene(), &zone) {

@@ -98,6 +98,11 @@ impl Tools {
         *self = Self { in_hand: tool, corners: Vec::new() };
     }
 
+    /// Takes it, or puts it down if it is in hand.
+    pub fn toggle(&mut self, tool: Tool) {
+        self.take((self.in_hand != Some(tool)).then_some(tool));
+    }
+
     /// Returns the point whose room is to be found, for that tool.
     pub fn click(
         &mut self,

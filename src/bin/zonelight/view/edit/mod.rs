@@ -5,7 +5,7 @@ mod saving;
 mod thing;
 pub mod tidy;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use zonelight::{Light, Object, Scene, Wall, Zone, ZoneId, assets::SceneFile};
 
@@ -127,12 +127,8 @@ impl Editor {
         self.entries[id.0].home.is_none()
     }
 
-    /// `base` with the first number that no zone has after it, as `zonelight fit` names them.
     pub fn unused_name(&self, base: &str) -> String {
-        let zones = self.scene().iter::<Zone>();
-        let taken: HashSet<_> = zones.filter_map(|(_, zone)| zone.name.as_deref()).collect();
-        let mut names = (1..).map(|number| format!("{base}-{number}"));
-        names.find(|name| !taken.contains(name.as_str())).unwrap_or_default()
+        crate::unused_zone_names(self.scene(), base).next().unwrap_or_default()
     }
 
     pub fn set(&mut self, id: Id, thing: impl Into<Thing>) -> Result {

@@ -69,6 +69,6 @@ pub fn tool_row(ui: &mut Ui, editor: &Editor, tools: &mut Tools, row: &[(Tool, &
     };
     if let Some(clicked) = theme::buttons(ui, row.iter().map(button).collect::<Vec<_>>()) {
         let (tool, _) = row[clicked];
-        tools.take(Some(tool).filter(|&tool| tools.in_hand() != Some(tool)));
+        tools.toggle(tool);
     }
 }

@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, project: &mut Project, list: &mut List, tools: &mut Too
     let may_fit = project.editor.has_scene_file() && !project.fitter.is_busy();
     let one = Button::new("Fit a room").selected(tools.in_hand() == Some(Tool::Room));
     match theme::buttons(ui, [(may_fit, one), (may_fit, Button::new("Fit all rooms"))]) {
-        Some(0) => tools.take(Some(Tool::Room).filter(|&it| tools.in_hand() != Some(it))),
+        Some(0) => tools.toggle(Tool::Room),
         Some(_) => project.fit(None)?,
         None => {}
     }
